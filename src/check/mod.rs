@@ -1,0 +1,165 @@
+//! Syntax trees to a typed program: names, types, limits, flow warnings and table analysis.
+//!
+//! After a mistake the checker goes on with [`Type::Error`], which fits everything and is never
+//! reported, so one mistake gives one diagnostic.
+
+mod analysis;
+mod arguments;
+mod constant;
+mod declare;
+mod definition;
+mod expr;
+mod flow;
+mod measure;
+mod node;
+mod scale;
+mod scope;
+mod signature;
+mod table;
+mod test;
+mod tree;
+mod unknown;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use measure::Measures;
+use scope::Scope;
+pub use scope::Symbol;
+
+use crate::diagnostic::Finding;
+use crate::ir::{Arena, Expr, ExprKind, Local, Program, Type};
+use crate::load::{File, Loaded};
+use crate::source::{FileId, Span};
+use crate::syntax::ast;
+
+/// Everything that checking learns. The program is whole only if no finding is an error.
+pub struct Checked {
+    pub program: Program,
+    pub findings: Vec<Finding>,
+}
+
+pub fn check(loaded: Loaded) -> Checked {
+    let Loaded { sources, files, findings, .. } = loaded;
+    let mut checker = Checker { files: &files, findings, scope: Scope::new(&files), ..Checker::default() };
+    checker.program.sources = Arc::new(sources);
+    checker.program.distances = checker.scope.view(0).distances.clone();
+    checker.intern("");
+    checker.declare_all();
+    checker.define_all();
+    checker.check_trees();
+    checker.check_tests();
+    checker.analyze_tables();
+    let Checker { program, mut findings, .. } = checker;
+    drop_allowed(&mut findings, &files);
+    Checked { program, findings }
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    files: &'a [File],
+    scope: Scope<'a>,
+    items: Vec<Item<'a>>,
+    program: Program,
+    constants: Arena<Constant>,
+    measures: Measures,
+    string_indices: HashMap<String, usize>,
+    findings: Vec<Finding>,
+    /// Items that the one being defined needs first.
+    missing: Vec<usize>,
+    /// How often the nearest name has been searched for.
+    suggestions: usize,
+    /// Steps spent on evaluating constants.
+    constant_work: u64,
+    frame: Frame,
+}
+
+/// A top-level declaration.
+struct Item<'a> {
+    syntax: &'a ast::Declaration,
+    symbol: Symbol,
+    /// Itself, or the first declaration of the same host leaf.
+    first: usize,
+    progress: Progress,
+    has_errors: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Waiting,
+    Underway,
+    Done,
+}
+
+/// Its value is a constant or an error.
+#[derive(Default)]
+pub struct Constant(Expr);
+
+/// What is known inside the declaration being checked.
+#[derive(Default)]
+struct Frame {
+    file: FileId,
+    locals: Vec<Local>,
+    local_indices: HashMap<String, usize>,
+    usage: Vec<Usage>,
+    /// The nesting of the expression being checked.
+    level: u32,
+    in_test: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    read: bool,
+    written: bool,
+}
+
+impl Checker<'_> {
+    fn report(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    /// Reports a mistake in an expression, and gives its stand-in.
+    fn fail(&mut self, finding: Finding) -> Expr {
+        let span = finding.span;
+        self.report(finding);
+        error(span)
+    }
+
+    fn has_errors_since(&self, mark: usize) -> bool {
+        self.findings[mark..].iter().any(Finding::is_error)
+    }
+
+    fn text(&self, span: Span) -> &str {
+        self.program.sources.text(span)
+    }
+
+    fn node_of(&self, kind: ExprKind, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
+        Expr { kind, operands, ty, span, level: self.frame.level }.folded()
+    }
+
+    fn intern(&mut self, text: &str) -> u64 {
+        let strings = &mut self.program.strings;
+        *self.string_indices.entry(text.to_owned()).or_insert_with(|| {
+            strings.push(text.to_owned());
+            strings.len() - 1
+        }) as u64
+    }
+}
+
+fn error(span: Span) -> Expr {
+    Expr { span, ..Expr::default() }
+}
+
+fn drop_allowed(findings: &mut Vec<Finding>, files: &[File]) {
+    let mut allowed: Vec<_> = files.iter().flat_map(|file| file.syntax.allowed.iter().copied()).collect();
+    allowed.sort_unstable_by_key(|&(code, span)| (code, span.file, span.start, std::cmp::Reverse(span.end)));
+    allowed.dedup_by(|inner, outer| inner.0 == outer.0 && outer.1.contains(inner.1));
+    findings.retain(|finding| {
+        let key = (finding.code, finding.span.file, finding.span.start);
+        let before = allowed.partition_point(|&(code, span)| (code, span.file, span.start) <= key);
+        let is_allowed = allowed[..before]
+            .last()
+            .is_some_and(|&(code, span)| code == finding.code && span.contains(finding.span));
+        finding.is_error() || !is_allowed
+    });
+}

@@ -1,0 +1,122 @@
+//! The third pass: the bodies of trees, then what needs callees before their callers.
+
+use super::declare::named;
+use super::flow::Flow;
+use super::{Checker, Frame, Progress, Symbol};
+use crate::diagnostic::{Code, Finding};
+use crate::ir::{Id, Local, Node, NodeKind, Role, Tree};
+use crate::source::Span;
+use crate::syntax::ast::{DeclarationKind, TreeBody};
+use crate::words::join;
+
+impl Checker<'_> {
+    pub(super) fn check_trees(&mut self) {
+        for item in 0..self.items.len() {
+            if let (Symbol::Tree(id), DeclarationKind::Tree(Some(body))) =
+                (self.items[item].symbol, &self.items[item].syntax.kind)
+            {
+                self.tree_body(id, body, self.items[item].has_errors);
+            }
+        }
+        let order = self.callees_first();
+        order.iter().for_each(|&tree| self.measure_tree(tree));
+        let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings);
+        order.iter().for_each(|&tree| flow.check_tree(tree));
+    }
+
+    fn tree_body(&mut self, id: Id<Tree>, syntax: &TreeBody, head_has_errors: bool) {
+        let mark = self.findings.len();
+        self.frame = Frame { file: syntax.body.span.file, ..Frame::default() };
+        for parameter in self.program.trees[id].locals.clone() {
+            self.enter_local(parameter);
+        }
+        let mut initial_values = Vec::new();
+        for local in &syntax.locals {
+            let value = self.initializer(local.annotation.as_ref(), &local.value);
+            self.add_local(
+                &local.name,
+                Local { name: named(&local.name), ty: value.ty, role: Role::Variable, default: None },
+            );
+            initial_values.push(value);
+        }
+        let mut body = self.body(&syntax.body);
+        if head_has_errors || self.has_errors_since(mark) {
+            // Keeps the calls, which may hold a circle, but marks the tree so that no warning is guessed.
+            body.children.push(Node::default());
+        } else {
+            self.report_unused();
+        }
+        let tree = &mut self.program.trees[id];
+        (tree.locals, tree.initial_values, tree.body) =
+            (std::mem::take(&mut self.frame.locals), initial_values, body);
+    }
+
+    pub(super) fn report_unused(&mut self) {
+        for (local, usage) in self.frame.locals.iter().zip(&self.frame.usage) {
+            let name = &local.name;
+            let message = match local.role {
+                Role::Out if !usage.written => format!("nothing writes the `out` parameter `{name}`"),
+                Role::Variable if !usage.read => format!("nothing reads the variable `{name}`"),
+                Role::Value | Role::Live if !usage.read => format!("nothing uses the parameter `{name}`"),
+                _ => continue,
+            };
+            self.findings.push(Finding::new(Code::Unused, name.span, message).help("use it or remove it"));
+        }
+    }
+
+    /// Every tree, after those that it calls. Reports each call that closes a circle.
+    fn callees_first(&mut self) -> Vec<Id<Tree>> {
+        let trees = &self.program.trees;
+        let mut progress = vec![Progress::Waiting; trees.len()];
+        let mut order = Vec::new();
+        let mut path: Vec<(Id<Tree>, Vec<(Id<Tree>, Span)>)> = Vec::new();
+        let mut roots = trees.ids();
+        loop {
+            let next = match path.last_mut() {
+                Some((_, calls)) => calls.pop(),
+                None => Some(match roots.next() {
+                    Some(root) => (root, Span::default()),
+                    None => return order,
+                }),
+            };
+            match next.map(|(callee, span)| (callee, span, progress[callee.index()])) {
+                None => {
+                    let finished = path.pop().map(|(tree, _)| tree);
+                    finished.inspect(|tree| progress[tree.index()] = Progress::Done);
+                    order.extend(finished);
+                }
+                Some((callee, _, Progress::Waiting)) => {
+                    progress[callee.index()] = Progress::Underway;
+                    let mut calls = Vec::new();
+                    collect_calls(&trees[callee].body, &mut calls);
+                    calls.reverse();
+                    path.push((callee, calls));
+                }
+                Some((callee, span, Progress::Underway)) => {
+                    let name = &trees[callee].name;
+                    let between = path.iter().rev().map(|(tree, _)| *tree).take_while(|&tree| tree != callee);
+                    let through = join(between.map(|tree| format!("`{}`", trees[tree].name)), "and");
+                    let message = format!(
+                        "`{name}` calls itself{}{through}",
+                        if through.is_empty() { "" } else { ", through " }
+                    );
+                    let finding =
+                        Finding::new(Code::Recursion, span, message).also(name.span, "declared here");
+                    self.findings.push(
+                        finding.help(
+                            "a tree cannot hold itself; to do something again, use `repeat` or `retry`",
+                        ),
+                    );
+                }
+                Some((_, _, Progress::Done)) => {}
+            }
+        }
+    }
+}
+
+fn collect_calls(node: &Node, calls: &mut Vec<(Id<Tree>, Span)>) {
+    if let NodeKind::Call(tree) = node.kind {
+        calls.push((tree, node.head));
+    }
+    node.children.iter().for_each(|child| collect_calls(child, calls));
+}

@@ -1,0 +1,164 @@
+//! Words for names that mean nothing, or more than one thing.
+
+use super::expr::BUILT_IN_VALUES;
+use super::scope::{Entry, Found, Namespace, Symbol};
+use super::signature::BUILT_IN_TYPES;
+use super::{Checker, error};
+use crate::diagnostic::{Code, Finding};
+use crate::ir::{Expr, Named, Type};
+use crate::syntax::ast::Name;
+use crate::syntax::vocabulary::NODE_WORDS;
+use crate::words::{nearest, one_of};
+
+/// Each search reads every name, and few diagnostics are shown, so later ones go without.
+const SUGGESTIONS: usize = 300;
+
+/// What the place of an unknown name asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Type,
+    /// With a block after it, or not.
+    Node(bool),
+    Action,
+    Variable,
+    Value(Option<Type>),
+}
+
+impl Checker<'_> {
+    /// What a lookup found, unless two things are equally near.
+    pub(super) fn settle(&mut self, found: Found, name: &Name) -> Entry {
+        let (entry, Some(rival)) = (found.entry, found.rival) else { return found.entry };
+        let finding =
+            Finding::new(Code::AmbiguousName, name.span, format!("`{}` could mean two things", name.text))
+                .also(entry.span, "this one")
+                .also(rival.span, "or this one");
+        self.report(match (entry.symbol, rival.symbol) {
+            (Symbol::Member(one, _), Symbol::Member(other, _)) => {
+                let written = [one, other].map(|id| format!("{}.{}", self.program.enums[id].name, name.text));
+                finding.help(format!("write {}", one_of(&written))).replace_with(&written[0])
+            }
+            _ => finding.help("both files are imported equally near; rename one of the two"),
+        });
+        Entry { symbol: Symbol::Broken, ..entry }
+    }
+
+    pub(super) fn unknown(&mut self, name: &Name, wanted: Wanted) -> Expr {
+        let text = name.text.as_str();
+        let noun = match wanted {
+            Wanted::Type => "type",
+            Wanted::Node(_) => "action, tree or condition",
+            Wanted::Action => "action",
+            Wanted::Variable => "variable",
+            Wanted::Value(_) => "value",
+        };
+        let finding =
+            Finding::new(Code::UnknownName, name.span, format!("there is no {noun} named `{text}`"));
+        let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
+        if let Some(meant) = meant {
+            return self.fail(finding.did_you_mean(&meant));
+        }
+        // It may well be declared in the import that failed.
+        if self.scope.view(self.frame.file).is_incomplete {
+            return error(name.span);
+        }
+        let declaration = match wanted {
+            Wanted::Value(Some(Type::Enum(id))) => {
+                let enumeration = &self.program.enums[id];
+                let help = format!(
+                    "the members of `{}` are {}",
+                    enumeration.name,
+                    crate::words::all_of(&enumeration.members)
+                );
+                return self.fail(finding.help(help));
+            }
+            Wanted::Value(Some(Type::String)) => {
+                return self.fail(finding.help(format!("text goes in quotes: `\"{text}\"`")));
+            }
+            Wanted::Node(true) => {
+                return self.fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
+            }
+            Wanted::Type => format!("type {text}"),
+            Wanted::Node(false) | Wanted::Action => format!("action {text}"),
+            Wanted::Variable => format!("var {text} = 0"),
+            Wanted::Value(Some(Type::Bool)) => format!("condition {text}"),
+            Wanted::Value(Some(Type::Error) | None) => format!("input {text}: float"),
+            Wanted::Value(Some(ty)) => format!("input {text}: {}", self.program.type_name(ty)),
+        };
+        self.fail(finding.help(format!("declare it, as in `{declaration}`, or import the file that does")))
+    }
+
+    fn nearest_name(&mut self, text: &str, wanted: Wanted) -> Option<String> {
+        self.suggestions += usize::from(self.missing.is_empty());
+        if self.suggestions > SUGGESTIONS || !self.missing.is_empty() {
+            return None;
+        }
+        let fits = |symbol: Symbol| match wanted {
+            Wanted::Type => symbol.is_type(),
+            Wanted::Node(_) => symbol.is_value() || matches!(symbol, Symbol::Action(_) | Symbol::Tree(_)),
+            Wanted::Action => matches!(symbol, Symbol::Action(_)),
+            Wanted::Variable => matches!(symbol, Symbol::Variable(_) | Symbol::Input(_) | Symbol::Action(_)),
+            Wanted::Value(_) => symbol.is_value(),
+        };
+        let declared = self.scope.visible(self.frame.file, Namespace::Declarations);
+        let mut names: Vec<&str> =
+            declared.filter(|(_, entry)| fits(entry.symbol)).map(|(name, _)| name).collect();
+        match wanted {
+            Wanted::Type => names.extend(BUILT_IN_TYPES.map(|(name, _)| name)),
+            Wanted::Node(_) => names.extend(NODE_WORDS),
+            Wanted::Value(_) => {
+                names.extend(self.scope.visible(self.frame.file, Namespace::Members).map(|(name, _)| name));
+                names.extend(
+                    BUILT_IN_VALUES.map(|(name, _)| name).into_iter().chain(["true", "false", "none"]),
+                );
+            }
+            Wanted::Action | Wanted::Variable => {}
+        }
+        if wanted != Wanted::Type {
+            names.extend(self.frame.locals.iter().map(|local| local.name.text.as_str()));
+        }
+        nearest(text, names).map(str::to_owned)
+    }
+
+    /// A name that is not among a few known ones: "`Size` has no member `huge`".
+    pub(super) fn not_among<'n>(
+        name: &Name,
+        code: Code,
+        owner: &str,
+        noun: &str,
+        known: impl Iterator<Item = &'n str> + Clone,
+    ) -> Finding {
+        let finding = Finding::new(code, name.span, format!("`{owner}` has no {noun} `{}`", name.text));
+        match nearest(&name.text, known.clone().take(1000)) {
+            Some(meant) => finding.did_you_mean(meant),
+            None if known.clone().next().is_none() => finding.help(format!("it has no {noun}s")),
+            None => finding.help(format!("write {}", one_of(known))),
+        }
+    }
+}
+
+pub fn texts(names: &[Named]) -> impl Iterator<Item = &str> + Clone {
+    names.iter().map(|name| name.text.as_str())
+}
+
+/// Our word for what other languages and behavior tree libraries call something.
+fn foreign_word(text: &str, wanted: Wanted) -> Option<&'static str> {
+    Some(match (wanted, text.to_lowercase().replace('_', "").as_str()) {
+        (Wanted::Type, "f32" | "f64" | "double" | "number" | "real") => "float",
+        (Wanted::Type, "i32" | "i64" | "u32" | "u64" | "usize" | "integer" | "long") => "int",
+        (Wanted::Type, "boolean") => "bool",
+        (Wanted::Type, "str" | "text") => "string",
+        (Wanted::Type, "time" | "seconds") => "duration",
+        (Wanted::Node(true), "fallback" | "select") => "selector",
+        (Wanted::Node(true), "reactivefallback" | "reactiveselector") => "reactive selector",
+        (Wanted::Node(true), "reactivesequence") => "reactive sequence",
+        (Wanted::Node(true), "seq") => "sequence",
+        (Wanted::Node(true), "loop" | "forever") => "repeat",
+        (Wanted::Node(true), "inverter") => "invert",
+        (Wanted::Node(true), "forcesuccess" | "try") => "optional",
+        (Wanted::Node(false), "success" | "pass" | "alwayssuccess") => "succeed",
+        (Wanted::Node(false), "failure" | "alwaysfailure") => "fail",
+        (Wanted::Node(false), "running" | "delay") => "wait",
+        (Wanted::Value(_), "null" | "nil" | "nullptr") => "none",
+        _ => return None,
+    })
+}

@@ -1,0 +1,74 @@
+//! `btc check`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Console, Format, Stop, files, programs};
+use crate::Watcher;
+use crate::words::count;
+
+/// Reports every error and warning
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  btc check trees --deny-warnings")]
+pub struct Check {
+    /// Files, or folders to search for `.bt` files
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Check again whenever one of the files, or one that they import, is saved
+    #[arg(long)]
+    watch: bool,
+    /// How to write the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Check {
+    pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        let files = files::find(&self.paths)?;
+        if self.watch { self.keep_checking(console) } else { self.check(&files, console).map(drop) }
+    }
+
+    /// Gives every path that was read or looked for.
+    fn check(&self, files: &[PathBuf], console: &mut Console) -> Result<Vec<PathBuf>, Stop> {
+        console.format = self.format;
+        let (programs, mut paths) = (programs(), Vec::new());
+        for file in files {
+            let mut attempt = programs.attempt(file);
+            let diagnostics =
+                attempt.result.as_ref().map_or_else(|errors| errors, |program| program.warnings());
+            console.has_failed |= self.deny_warnings && !diagnostics.is_empty();
+            console.report(diagnostics, diagnostics.omitted())?;
+            paths.append(&mut attempt.paths);
+        }
+        if self.format == Format::Human {
+            let found = match (console.errors, console.warnings) {
+                (0, 0) => "no mistakes found".to_owned(),
+                (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+            };
+            console.print(&format!("checked {}: {found}", count(files.len(), "file")))?;
+        }
+        Ok(paths)
+    }
+
+    fn keep_checking(&self, console: &mut Console) -> Result<(), Stop> {
+        let cannot_watch = |error| Stop::Usage(format!("cannot watch for changes: {error}"));
+        let mut watcher = Watcher::new().map_err(cannot_watch)?;
+        watcher.watch(&self.paths).map_err(cannot_watch)?;
+        loop {
+            *console = Console::new();
+            // A file may be gone for a moment, so that ends nothing.
+            match files::find(&self.paths).and_then(|files| self.check(&files, console)) {
+                Ok(paths) => watcher.watch(paths).map_err(cannot_watch)?,
+                Err(Stop::Usage(message)) => console.remark(&format!("error: {message}"))?,
+                Err(stop) => return Err(stop),
+            }
+            console.remark("watching for changes; Ctrl-C ends\n")?;
+            while !watcher.has_changed() {
+                std::thread::sleep(Duration::from_millis(25));
+            }
+        }
+    }
+}

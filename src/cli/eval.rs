@@ -1,0 +1,82 @@
+//! `btc eval`
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::{Console, Stop, files, programs};
+use crate::arithmetic::Word;
+use crate::diagnostic::Diagnostics;
+use crate::explain::{Call, brief};
+use crate::testing;
+use crate::words::{all_of, excerpt_of};
+
+/// Evaluates an expression, such as a call of a rule table
+///
+/// There is no host, so an input has its type's default, and a variable its first value.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  btc eval guard.bt \"stance(35, true)\" --explain")]
+pub struct Eval {
+    /// The file whose names the expression can use
+    file: PathBuf,
+    /// The expression
+    #[arg(allow_hyphen_values = true, value_name = "EXPR")]
+    expression: String,
+    /// For each table called, show every degree, each rule that fired, and why the winner won
+    #[arg(long)]
+    explain: bool,
+}
+
+impl Eval {
+    pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        files::require_file(&self.file)?;
+        let attempt = programs().attempt_with(&self.file, |loaded| loaded.add_expression(&self.expression));
+        let program = attempt.result.map_err(|errors| console.reject(&errors))?.ir;
+        let (_, expression) = program.lets.iter().last().expect("the expression is the last `let`");
+        let mut explanations = String::new();
+        let explain =
+            |call: Call, result| explanations.extend(self.explain.then(|| explanation(call, result)));
+        let (value, plan) = testing::evaluate(&program, &expression.value, explain)
+            .map_err(|finding| console.reject(&Diagnostics::new(vec![finding], &program.sources)))?;
+        if !plan.leaves.is_empty() {
+            let inputs = all_of(plan.leaves.iter().map(|&(leaf, _)| &program.leaves[leaf].name));
+            console.remark(&format!(
+                "note: with no host, {inputs} can only give a default: false, 0, the first member or none"
+            ))?;
+        }
+        console.print(&(explanations + &program.show_value(value, expression.value.ty)))
+    }
+}
+
+fn explanation(call: Call, result: Word) -> String {
+    let (program, table) = (call.program, call.table());
+    let mut text = format!("{}\n", table.name);
+    for (index, parameter) in table.parameters.iter().enumerate() {
+        let show = |value| program.show_value(value, parameter.ty);
+        let (given, clamped) = (show(call.arguments[index]), show(call.clamped(index)));
+        _ = write!(text, "  {} = {given}", parameter.name);
+        if given != clamped {
+            _ = write!(text, ", clamped to {clamped}");
+        }
+        let degrees: Vec<String> =
+            call.degrees(index).map(|(term, degree)| format!("{term} {}", brief(degree))).collect();
+        _ = writeln!(text, "{}{}", if degrees.is_empty() { "" } else { ": " }, degrees.join(", "));
+    }
+    let fired: Vec<(usize, f64)> = call.fired().collect();
+    let width =
+        fired.iter().map(|&(rule, _)| call.outcome(rule).chars().count()).fold("outcome".len(), usize::max);
+    if !fired.is_empty() {
+        _ = writeln!(text, "  strength  {:width$}  line  rule", "outcome");
+    }
+    for (rule, strength) in fired {
+        let span = table.rule_spans[rule];
+        let line = program.sources.file(span.file).line_of(span.start as usize) + 1;
+        _ = writeln!(
+            text,
+            "  {:8}  {:width$}  {line:>4}  {}",
+            brief(strength),
+            call.outcome(rule),
+            excerpt_of(program.sources.text(span), 100)
+        );
+    }
+    text + &format!("  result {}: {}\n\n", program.show_value(result, table.result), call.reason(result))
+}

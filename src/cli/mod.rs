@@ -1,0 +1,65 @@
+//! The `btc` command line: one module a command. All terminal and process work is here.
+
+mod check;
+mod console;
+mod coverage;
+mod eval;
+mod files;
+mod render;
+mod show;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use console::{Console, Stop};
+
+use crate::{Program, ProgramBuilder};
+
+/// Checks, tests, draws and runs `.bt` behavior trees and fuzzy rule tables.
+#[derive(Parser)]
+#[command(name = "btc", version, after_help = "Example:\n  btc new soldier.bt\n  btc run soldier.bt")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Test(test::Test),
+    Eval(eval::Eval),
+    Show(show::Show),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Human,
+    /// For programs, on standard output
+    Json,
+}
+
+/// The whole of `btc`.
+pub fn main() -> ExitCode {
+    let mut console = Console::new();
+    let outcome = match Cli::parse().command {
+        Command::Check(command) => command.run(&mut console),
+        Command::Test(command) => command.run(&mut console),
+        Command::Eval(command) => command.run(&mut console),
+        Command::Show(command) => command.run(&mut console),
+    };
+    console.exit(outcome)
+}
+
+/// How every command loads programs.
+fn programs() -> ProgramBuilder<'static> {
+    Program::builder()
+}
+
+/// A file that was named on the command line. Its errors end the command, and its warnings are left to `check`.
+fn load(path: &std::path::Path, console: &mut Console) -> Result<Program, Stop> {
+    files::require_file(path)?;
+    programs().load(path).map_err(|diagnostics| console.reject(&diagnostics))
+}

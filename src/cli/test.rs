@@ -1,0 +1,71 @@
+//! `btc test`
+
+use std::path::PathBuf;
+
+use super::coverage::Tally;
+use super::{Console, Stop, files, programs};
+use crate::compile::Target;
+use crate::diagnostic::Diagnostics;
+use crate::testing::{self, Coverage};
+use crate::words::count;
+
+/// Runs `test` blocks against scripted leaves, with no host
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  btc test trees --filter door --coverage")]
+pub struct Test {
+    /// Files, or folders to search for `.bt` files
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose names contain this, in any letter case
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Show the nodes and rules that no test reached
+    #[arg(long)]
+    coverage: bool,
+}
+
+impl Test {
+    pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        let (programs, mut tally) = (programs(), Tally::default());
+        let (mut passed, mut failed, mut skipped, mut broken) = (0, 0, 0, 0);
+        for file in files::find(&self.paths)? {
+            let program = match programs.load(&file).map_err(|errors| console.reject(&errors)) {
+                Ok(program) => program.ir,
+                Err(Stop::Rejected) => {
+                    broken += 1;
+                    continue;
+                }
+                Err(stop) => return Err(stop),
+            };
+            let (target, mut coverage) = (Target::scripted(&program), Coverage::default());
+            let chosen: Vec<_> =
+                program.tests.iter().filter(|test| test.name.text.to_lowercase().contains(&filter)).collect();
+            let run = |test: &&_| {
+                testing::run(&program, test, &target, self.coverage.then_some(&mut coverage)).err()
+            };
+            let failures: Vec<_> = chosen.iter().filter_map(run).collect();
+            (passed, failed) = (passed + chosen.len() - failures.len(), failed + failures.len());
+            skipped += program.tests.len() - chosen.len();
+            let failures = Diagnostics::new(failures, &program.sources);
+            console.report(&failures, failures.omitted())?;
+            if self.coverage {
+                tally.add(&program, &coverage);
+            }
+        }
+        if self.coverage {
+            console.print(&tally.report())?;
+        }
+        if broken > 0 {
+            console
+                .remark(&format!("note: the tests of {} with errors were not run", count(broken, "file")))?;
+        } else if passed + failed == 0 && skipped > 0 {
+            console.has_failed = true;
+            console.remark(&format!(
+                "error: of {}, none has a name that contains `{filter}`",
+                count(skipped, "test")
+            ))?;
+        }
+        console.print(&format!("{passed} passed, {failed} failed"))
+    }
+}

@@ -1,0 +1,205 @@
+//! Bytecode as text, for `btc show --as bytecode`.
+
+use std::fmt::Write;
+
+use super::assembler::Assembly;
+use super::{Plan, Target, Tracing, emit, optimize};
+use crate::arithmetic::{Binary, Comparison, Word};
+use crate::ir::{Id, NodeKind, Program, Type};
+use crate::limits;
+use crate::vm::{self, Code, Op, Operand, PointId, Points, Site, Slot, Test};
+use crate::words::{count, excerpt, printable};
+
+/// The plan must have been laid out for the same target.
+pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
+    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, Tracing::Off));
+    optimize::optimize(&mut assembly);
+    list(program, plan, &assembly)
+}
+
+pub(super) fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -> String {
+    let lister = Lister { program, code, names: slot_names(program, plan, code) };
+    let mut text = format!(
+        "// {}, {} of state an agent\n",
+        count(code.ops.len(), "instruction"),
+        count(code.initial.len() * 8, "byte")
+    );
+    let mut marks = vec![Vec::new(); code.ops.len()];
+    marks[0].push("tick".to_owned());
+    marks[code.halt as usize].push("halt the agent".to_owned());
+    for (id, point) in code.points.iter().enumerate().skip(vm::FIRST_POINT as usize) {
+        marks[point.resume as usize].push(format!("resume p{id}"));
+        if point.halt != vm::NO_ROUTINE {
+            marks[point.halt as usize].push(format!("halt p{id}"));
+        }
+    }
+    let mut last_origin = None;
+    for (pc, (op, &origin)) in code.ops.iter().zip(origins).enumerate() {
+        if !marks[pc].is_empty() {
+            _ = writeln!(text, "{}:", marks[pc].join(", "));
+        }
+        let node = &plan.nodes[origin];
+        let is_new = last_origin.replace(origin) != Some(origin)
+            && origin != 0
+            && !matches!(node.kind, NodeKind::Body);
+        let line = program.sources.file(node.head.file).line_of(node.head.start as usize) + 1;
+        let comment = is_new.then(|| format!("// {line}: {}", excerpt(program.sources.text(node.head))));
+        let row = format!("{pc:>5}  {:<58} {}", lister.op(*op), comment.unwrap_or_default());
+        _ = writeln!(text, "{}", printable(row.trim_end()));
+    }
+    text
+}
+
+fn slot_names(program: &Program, plan: &Plan, code: &Code) -> Vec<String> {
+    let name = |slot: usize| {
+        if slot < plan.state_words { format!("s{slot}") } else { format!("t{}", slot - plan.state_words) }
+    };
+    let mut names: Vec<String> = (0..code.initial.len() + 1).map(name).collect();
+    let variables = program.variables.iter().map(|(_, variable)| variable.name.text.as_str());
+    for (slot, name) in [(vm::CLOCK, "now"), (vm::ROOT, "root")]
+        .into_iter()
+        .chain(plan.globals.iter().copied().zip(variables))
+    {
+        names[usize::from(slot)] = name.to_owned();
+    }
+    names
+}
+
+struct Lister<'a> {
+    program: &'a Program,
+    code: &'a Code,
+    names: Vec<String>,
+}
+
+impl Lister<'_> {
+    fn op(&self, op: Op) -> String {
+        let s = |slot: Slot| &self.names[usize::from(slot)];
+        let jump = |when: bool, condition: String, target| {
+            format!("{} {condition} goto {target}", if when { "if" } else { "unless" })
+        };
+        let compare = |test: Test, a, b: String, target| {
+            jump(test.when(), format!("{} {} {b}", s(a), symbol(test.comparison())), target)
+        };
+        match op {
+            Op::Set { to, value } => format!("{} = {}", s(to), untyped(value)),
+            Op::Copy { to, from } => format!("{} = {}", s(to), s(from)),
+            Op::Unary { operation, to, a } => format!("{} = {operation:?} {}", s(to), s(a)),
+            Op::Binary { operation, to, a, b } => format!("{} = {operation:?} {}, {}", s(to), s(a), s(b)),
+            Op::BinaryConstant { operation, to, a, value } => {
+                format!("{} = {operation:?} {}, {}", s(to), s(a), operand(operation, value))
+            }
+            Op::Read { to, site } => format!("{} = {}", s(to), self.site(&self.code.inputs[site as usize])),
+            Op::Sense { to, sensor } => format!("{} = sensor {sensor}", s(to)),
+            Op::Infer { to, table, arguments } => {
+                format!("{} = infer table {table} from {}…", s(to), s(arguments))
+            }
+            Op::InferHolding { to, table, arguments, margin, .. } => {
+                format!("{} = infer table {table} from {}…, margin {}", s(to), s(arguments), s(margin))
+            }
+            Op::DrawBelow { to, total } => format!("{} = draw below {}", s(to), s(total)),
+            Op::DrawBetween { to, a, b } => format!("{} = draw from {} to {}", s(to), s(a), s(b)),
+            Op::Shuffle { at, count } => format!("{} = shuffle {count}", s(at)),
+            Op::Rank { at, count, scores, favored } => {
+                format!("{} = rank {count} by {}…, favoring {}", s(at), s(scores), s(favored))
+            }
+            Op::Next { to, at, .. } => format!("{} = next in {}", s(to), s(at)),
+            Op::Jump { target } => format!("goto {target}"),
+            Op::JumpIf { test, a, b, target } => compare(test, a, s(b).clone(), target),
+            Op::JumpIfConstant { test, a, value, target } => {
+                let ty = if test.comparison() as u8 >= Comparison::EqualFloat as u8 {
+                    Type::Float
+                } else {
+                    Type::Int
+                };
+                compare(test, a, self.program.show_value(value, ty), target)
+            }
+            Op::JumpIfInput { when, site, target } => {
+                jump(when, self.site(&self.code.inputs[site as usize]), target)
+            }
+            Op::JumpIfAt { when, position, points, target } => {
+                jump(when, format!("{} in {}", s(position), range(points)), target)
+            }
+            Op::Switch { a, first, count } => {
+                format!("goto {:?}[{}]", &self.code.switches[first as usize..][..count as usize], s(a))
+            }
+            Op::Finish { status } => format!("answer {status}"),
+            Op::Act { position, site, point, target } => {
+                let (call, running) =
+                    (self.site(&self.code.actions[site as usize]), self.code.points[point as usize].running);
+                format!("act {call} as {}=p{point}, failure {target}, running {running}", s(position))
+            }
+            Op::ActOnce { site } => format!("act once {}", self.site(&self.code.actions[site as usize])),
+            Op::HaltAction { site } => {
+                format!("halt {}", self.program.leaves[Id::new(self.code.actions[site as usize].leaf)].name)
+            }
+            Op::Mark { position, point } => format!("{} = {}", s(position), point_name(point)),
+            Op::Open { position, point, inner } => format!("{} = p{point}, {} = idle", s(position), s(inner)),
+            Op::Resume { position } => format!("resume {}", s(position)),
+            Op::Branch { position, points } => {
+                format!("resume {} if in {}, else halt it", s(position), range(points))
+            }
+            Op::Halt { position, points } => format!("halt {} if in {}", s(position), range(points)),
+            Op::Return { position } => format!("return through {}", s(position)),
+            Op::Displace { position, yields } => {
+                format!("displace {}{}", s(position), if yields { " until an action starts" } else { "" })
+            }
+            Op::Rejoin { points, .. } => format!("resume displaced if in {}", range(points)),
+            Op::Dismiss { points } => format!("halt displaced if in {}", range(points)),
+            Op::Preempt => "preempt displaced".to_owned(),
+            Op::Note(note) => format!("note {note:?}"),
+        }
+    }
+
+    fn site(&self, site: &Site) -> String {
+        let leaf = &self.program.leaves[Id::new(site.leaf)];
+        let arguments: Vec<String> = (site.arguments.iter().zip(&leaf.parameters))
+            .map(|(argument, parameter)| match *argument {
+                Operand::Constant(value) => self.program.show_value(value, parameter.ty),
+                Operand::Slot(slot) => self.names[usize::from(slot)].clone(),
+            })
+            .collect();
+        if arguments.is_empty() {
+            leaf.name.to_string()
+        } else {
+            format!("{}({})", leaf.name, arguments.join(", "))
+        }
+    }
+}
+
+/// A word has no type, but few integers look like a float of everyday size.
+fn untyped(value: Word) -> String {
+    let as_float = f64::from_bits(value);
+    if (1e-100..1e100).contains(&as_float.abs()) {
+        format!("{as_float:?}")
+    } else {
+        (value as i64).to_string()
+    }
+}
+
+fn operand(operation: Binary, value: Word) -> String {
+    if format!("{operation:?}").ends_with("Float") {
+        format!("{:?}", f64::from_bits(value))
+    } else {
+        (value as i64).to_string()
+    }
+}
+
+fn symbol(comparison: Comparison) -> &'static str {
+    ["==", "!=", "<", "<=", ">", ">="][comparison as usize % 6]
+}
+
+fn point_name(point: PointId) -> String {
+    match point {
+        vm::SUCCEEDED => "succeeded".to_owned(),
+        vm::FAILED => "failed".to_owned(),
+        _ => format!("p{point}"),
+    }
+}
+
+fn range(points: Points) -> String {
+    match points.count {
+        0 => "none".to_owned(),
+        1 => point_name(points.first),
+        _ => format!("{}..{}", point_name(points.first), point_name(points.end() - 1)),
+    }
+}

@@ -1,0 +1,81 @@
+//! One entry of a typed program to bytecode. Of hosts it knows only the [`Target`].
+//!
+//! `expand` inlines every call into a [`Plan`], `layout` gives each node its words and points,
+//! `emit` writes instructions, and `optimize` tidies them.
+
+mod assembler;
+mod emit;
+mod expand;
+mod layout;
+#[cfg(feature = "cli")]
+pub mod listing;
+mod optimize;
+mod plan;
+
+pub use expand::{expand_test, expand_tree};
+pub use layout::lay_out;
+pub use plan::{NodeId, Plan, PlanNode};
+
+use crate::diagnostic::{Code, Finding};
+use crate::ir::{Program, Type};
+use crate::source::Span;
+use crate::{limits, vm};
+
+/// What compiling needs to know of a host.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// For each host type.
+    pub type_words: Vec<usize>,
+    pub leaves: Vec<LeafTraits>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LeafTraits {
+    /// Of an action's own data.
+    pub data_words: usize,
+    pub has_halt_hook: bool,
+    /// The parameters for which it is not called with `none`.
+    pub refuses_none: Vec<usize>,
+    /// Where an input stands among the values that are read straight from memory.
+    pub sensor: Option<u16>,
+}
+
+impl Target {
+    /// The host of `test` blocks, which also stands in wherever there is none.
+    pub fn scripted(program: &Program) -> Target {
+        let leaf = LeafTraits { has_halt_hook: true, ..LeafTraits::default() };
+        Target { type_words: vec![1; program.host_types.len()], leaves: vec![leaf; program.leaves.len()] }
+    }
+
+    pub fn width(&self, ty: Type) -> usize {
+        if let Type::Host(id) = ty { self.type_words[id.index()] } else { 1 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tracing {
+    Off,
+    /// With a [`vm::Note`] wherever something happens. Words, points and sites are the same, so
+    /// either code can tick any agent.
+    On,
+}
+
+/// The plan must have been laid out for the same target.
+pub fn compile(
+    program: &Program,
+    plan: &Plan,
+    target: &Target,
+    tracing: Tracing,
+) -> Result<vm::Code, Finding> {
+    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, tracing));
+    if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
+        return Err(too_much_state(plan.span));
+    }
+    optimize::optimize(&mut assembly);
+    Ok(assembly.code)
+}
+
+pub fn too_much_state(span: Span) -> Finding {
+    Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", limits::STATE_BYTES >> 10))
+        .help("each variable, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
+}

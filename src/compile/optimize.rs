@@ -1,0 +1,112 @@
+//! Small passes over finished code. None changes what a host or an observer can see.
+
+use super::assembler::{Assembly, entries, retarget};
+use crate::vm::{Code, NO_ROUTINE, Op, Pc};
+
+type Pass = fn(&mut Assembly);
+
+/// Each with its name, in order.
+pub const PASSES: [(&str, Pass); 5] = [
+    ("thread jumps", thread_jumps),
+    ("drop unreachable code", drop_unreachable),
+    ("turn branches around jumps", turn_branches),
+    ("drop jumps to the next instruction", drop_idle_jumps),
+    ("skip empty halt routines", skip_empty_halts),
+];
+
+pub fn optimize(assembly: &mut Assembly) {
+    PASSES.iter().for_each(|(_, pass)| pass(assembly));
+}
+
+/// A jump to a jump goes to where that leads, and a jump to an ending becomes it.
+fn thread_jumps(Assembly { code, .. }: &mut Assembly) {
+    let mut ends: Vec<Pc> = (0..)
+        .zip(&code.ops)
+        .map(|(pc, op)| if let Op::Jump { target } = op { *target } else { pc })
+        .collect();
+    // Each round doubles the length of the chains that are settled. No jumps form a circle.
+    while (0..ends.len())
+        .filter(|&pc| {
+            let further = ends[ends[pc] as usize];
+            std::mem::replace(&mut ends[pc], further) != further
+        })
+        .count()
+        > 0
+    {}
+    retarget(code, |pc| ends[pc as usize]);
+    for pc in 0..code.ops.len() {
+        if let (Op::Jump { .. }, ending @ (Op::Finish { .. } | Op::Return { .. })) =
+            (code.ops[pc], code.ops[ends[pc] as usize])
+        {
+            code.ops[pc] = ending;
+        }
+    }
+}
+
+fn drop_unreachable(assembly: &mut Assembly) {
+    let code = &mut assembly.code;
+    let mut is_reached = vec![false; code.ops.len()];
+    let mut pending: Vec<Pc> = entries(code).map(|pc| *pc).chain([0]).collect();
+    while let Some(pc) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[pc as usize], true) {
+            let op = code.ops[pc as usize];
+            pending.extend(op.target().into_iter().chain(op.goes_on().then_some(pc + 1)));
+        }
+    }
+    keep(assembly, &is_reached);
+}
+
+/// `if c goto a; goto b; a:` becomes `if not c goto b; a:`.
+fn turn_branches(assembly: &mut Assembly) {
+    let code = &mut assembly.code;
+    let is_target = targets(code);
+    let mut is_kept = vec![true; code.ops.len()];
+    for pc in 1..code.ops.len() {
+        if let (Some(mut opposite), Op::Jump { target }) = (code.ops[pc - 1].opposite(), code.ops[pc])
+            && opposite.target() == Some(pc as Pc + 1)
+            && !is_target[pc]
+        {
+            opposite.target_mut().into_iter().for_each(|own| *own = target);
+            (code.ops[pc - 1], is_kept[pc]) = (opposite, false);
+        }
+    }
+    keep(assembly, &is_kept);
+}
+
+fn drop_idle_jumps(assembly: &mut Assembly) {
+    let is_kept: Vec<bool> =
+        (1..).zip(&assembly.code.ops).map(|(target, op)| *op != Op::Jump { target }).collect();
+    keep(assembly, &is_kept);
+}
+
+/// A routine that only returns is not called.
+fn skip_empty_halts(assembly: &mut Assembly) {
+    let code = &mut assembly.code;
+    for point in
+        code.points.iter_mut().filter(|point| matches!(code.ops[point.halt as usize], Op::Return { .. }))
+    {
+        point.halt = NO_ROUTINE;
+    }
+    drop_unreachable(assembly);
+}
+
+/// For each instruction, whether anything but the one before it leads there.
+fn targets(code: &mut Code) -> Vec<bool> {
+    let mut is_target = vec![false; code.ops.len()];
+    retarget(code, |pc| {
+        is_target[pc as usize] = true;
+        pc
+    });
+    is_target
+}
+
+/// Removes the other instructions. What led to one of them leads to the next that is kept.
+fn keep(Assembly { code, origins }: &mut Assembly, is_kept: &[bool]) {
+    let new_places: Vec<Pc> =
+        is_kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + Pc::from(kept)))).collect();
+    retarget(code, |pc| new_places[pc as usize]);
+    let mut kept = is_kept.iter();
+    code.ops.retain(|_| kept.next() == Some(&true));
+    let mut kept = is_kept.iter();
+    origins.retain(|_| kept.next() == Some(&true));
+}

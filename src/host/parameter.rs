@@ -1,0 +1,232 @@
+//! What a leaf's closure can ask for, and how each gets it from an agent's words.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::value::{RustType, Value, Words};
+use crate::arithmetic::Word;
+use crate::vm::Operand;
+
+/// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
+/// after the context; it stands for no `.bt` parameter.
+///
+/// It dereferences to the action's own data, which is kept inside the agent and is all zeros at the start.
+///
+/// ```
+/// use btlang::{Host, Run, Status};
+///
+/// let mut host = Host::<Vec<u32>>::new();
+/// host.action("count_to", |_: &mut Vec<u32>, mut count: Run<u32>, goal: u32| {
+///     *count += 1;
+///     if *count < goal { Status::Running } else { Status::Success }
+/// })
+/// .on_halt(|interrupted_at: &mut Vec<u32>, count: Run<u32>| interrupted_at.push(*count));
+/// ```
+#[derive(Debug)]
+pub struct Run<'a, T = ()> {
+    is_starting: bool,
+    data: &'a mut T,
+}
+
+impl<T> Run<'_, T> {
+    /// Whether this call starts the action, rather than resumes or halts it.
+    pub fn is_starting(&self) -> bool {
+        self.is_starting
+    }
+}
+
+impl<T> Deref for Run<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.data
+    }
+}
+
+impl<T> DerefMut for Run<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.data
+    }
+}
+
+/// One parameter of a closure, as linking sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wants {
+    Value(RustType),
+    Out(RustType),
+    Run { bytes: usize, name: &'static str },
+}
+
+/// Where one call finds one of its closure's arguments, or leaves its result.
+#[derive(Clone)]
+pub struct Port {
+    pub operand: Operand,
+    pub codec: Codec,
+}
+
+/// What a value needs besides its words.
+#[derive(Clone, Debug, Default)]
+pub enum Codec {
+    #[default]
+    Plain,
+    /// For each member in the tree's order, its place in Rust's; and the reverse.
+    Members(Arc<[Vec<Word>; 2]>),
+    Strings(Arc<[String]>),
+}
+
+impl Codec {
+    #[inline(always)]
+    pub fn decode<T: Value>(&self, operand: Operand, words: &[Word]) -> Option<T> {
+        match (T::TYPE, self) {
+            (RustType::Enum { .. }, Codec::Members(orders)) => {
+                T::decode(|_| orders[0][operand.get(words) as usize])
+            }
+            _ => T::decode(|index| operand.word(index).get(words)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn encode<T: Value>(&self, value: T) -> Words {
+        let mut encoded = value.encode();
+        if let (RustType::Enum { .. }, Codec::Members(orders)) = (T::TYPE, self) {
+            encoded[0] = orders[1][encoded[0] as usize];
+        }
+        encoded
+    }
+}
+
+impl Port {
+    /// The agent's words from this port on. Only what is written has a port in them.
+    #[inline(always)]
+    pub fn words<'w>(&self, words: &'w mut [Word]) -> &'w mut [Word] {
+        match self.operand {
+            Operand::Slot(slot) => &mut words[usize::from(slot)..],
+            Operand::Constant(_) => unreachable!("a constant is never written"),
+        }
+    }
+}
+
+/// The marker keeps the implementations apart, and is inferred.
+pub trait Parameter<Marker>: 'static {
+    /// The same type, borrowing for one call.
+    type Item<'call>;
+    /// What the argument borrows from.
+    type Held<'port>;
+
+    fn wants() -> Wants;
+
+    /// Nothing for a `none` that the type has no place for.
+    fn load<'port>(port: &'port Port, words: &mut [Word], resumes: bool) -> Option<Self::Held<'port>>;
+
+    fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<Self::Item<'call>>;
+
+    #[inline(always)]
+    fn store(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word]) {}
+}
+
+pub struct ByValue;
+pub struct ByOut<T>(PhantomData<T>);
+pub struct ByText;
+pub struct ByRun;
+
+impl<T: Value> Parameter<ByValue> for T {
+    type Item<'call> = T;
+    type Held<'port> = T;
+
+    fn wants() -> Wants {
+        Wants::Value(T::TYPE)
+    }
+
+    #[inline(always)]
+    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<T> {
+        port.codec.decode(port.operand, words)
+    }
+
+    #[inline(always)]
+    fn lend(held: &mut Option<T>) -> Option<T> {
+        held.take()
+    }
+}
+
+impl Parameter<ByText> for &'static str {
+    type Item<'call> = &'call str;
+    type Held<'port> = &'port str;
+
+    fn wants() -> Wants {
+        Wants::Value(RustType::String)
+    }
+
+    #[inline]
+    fn load<'port>(port: &'port Port, words: &mut [Word], _: bool) -> Option<&'port str> {
+        let Codec::Strings(strings) = &port.codec else { return None };
+        Some(&strings[port.operand.get(words) as usize])
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<&str>) -> Option<&'call str> {
+        *held
+    }
+}
+
+impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
+    type Item<'call> = &'call mut T;
+    /// With the words that it would have if left alone.
+    type Held<'port> = (T, Words);
+
+    fn wants() -> Wants {
+        Wants::Out(T::TYPE)
+    }
+
+    #[inline]
+    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<(T, Words)> {
+        let value = || port.codec.decode::<T>(port.operand, words);
+        Some((value()?, port.codec.encode(value()?)))
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<(T, Words)>) -> Option<&'call mut T> {
+        held.as_mut().map(|(value, _)| value)
+    }
+
+    /// Only if it changed: Rust's type may be narrower, and two arguments may be one variable.
+    #[inline]
+    fn store(held: Option<(T, Words)>, port: &Port, words: &mut [Word]) {
+        let changed = held
+            .map(|(value, before)| (port.codec.encode(value), before))
+            .filter(|(after, before)| after != before);
+        if let Some((after, _)) = changed {
+            port.words(words)[..T::TYPE.width()].copy_from_slice(&after[..T::TYPE.width()]);
+        }
+    }
+}
+
+impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
+    type Item<'call> = Run<'call, T>;
+    type Held<'port> = (bool, T);
+
+    fn wants() -> Wants {
+        Wants::Run { bytes: size_of::<T>(), name: std::any::type_name::<T>() }
+    }
+
+    #[inline]
+    fn load(port: &Port, words: &mut [Word], resumes: bool) -> Option<(bool, T)> {
+        let stored = &bytemuck::cast_slice(port.words(words))[..size_of::<T>()];
+        Some((!resumes, if resumes { bytemuck::pod_read_unaligned(stored) } else { T::zeroed() }))
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<(bool, T)>) -> Option<Run<'call, T>> {
+        held.as_mut().map(|(is_starting, data)| Run { is_starting: *is_starting, data })
+    }
+
+    #[inline]
+    fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) {
+        if let Some((_, data)) = held {
+            bytemuck::cast_slice_mut(port.words(words))[..size_of::<T>()]
+                .copy_from_slice(bytemuck::bytes_of(&data));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! `.bt` is a checked text language of behavior trees and fuzzy rule tables, for game characters
+//! and robots. This is a whole embedding:
+//!
+//! ```
+#![doc = include_str!("../examples/minimal.rs")]
+//! ```
+//!
+//! A [`Program`] is checked text. A [`Host`] holds your leaves, and links a program's entry tree
+//! into a [`Behavior`]. That is shared by any number of [`Agent`]s, each a few flat bytes.
+//!
+//! Turn off the default features to leave out the `btc` tool and all that it depends on.
+
+mod arithmetic;
+mod behavior;
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+mod compile;
+mod diagnostic;
+mod explain;
+mod fuzzy;
+mod host;
+mod ir;
+mod limits;
+mod load;
+mod program;
+mod source;
+mod status;
+mod syntax;
+mod testing;
+mod vm;
+#[cfg(feature = "watch")]
+mod watch;
+mod words;
+
+pub use behavior::{Agent, Behavior};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use host::value::{HostType, Value};
+pub use host::{Context, Host, RegisteredAction, RegisteredInput, Run};
+pub use load::{FolderLoader, Loader, MemoryLoader};
+pub use program::{Program, ProgramBuilder};
+pub use status::Status;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
+
+/// What our macros and the `btc` binary need. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    pub use crate::host::context::Borrowing;
+    pub use crate::host::value::{RustType, Words, one_word};
+}

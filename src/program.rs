@@ -1,0 +1,185 @@
+//! A checked program, and the ways to load one.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::check::{Checked, check};
+use crate::compile::{self, Plan, Target, Tracing};
+use crate::diagnostic::{Code, Diagnostics, Finding};
+use crate::ir::{self, Id, Tree};
+use crate::limits;
+use crate::load::{self, FileSystem, Loader, MemoryLoader};
+use crate::source::Span;
+use crate::words::{all_of, nearest};
+
+/// A `.bt` file and all that it imports, checked and free of errors. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Program {
+    pub(crate) ir: Arc<ir::Program>,
+    warnings: Diagnostics,
+}
+
+impl Program {
+    /// Reads and checks a file. [`Program::builder`] can serve modules, or load from elsewhere.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the file and its imports, along with any warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
+        Program::builder().load(path)
+    }
+
+    /// Checks a text that imports nothing.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the text, along with any warnings.
+    pub fn parse(text: &str) -> Result<Program, Diagnostics> {
+        const NAME: &str = "<text>";
+        Program::builder().loader(MemoryLoader::new().file(NAME, text)).load(NAME)
+    }
+
+    /// A way to load programs that starts from the file system, with no modules.
+    pub fn builder() -> ProgramBuilder<'static> {
+        ProgramBuilder { loader: Box::new(FileSystem), modules: Vec::new() }
+    }
+
+    /// What is probably a mistake, though the program can run.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// The files that were read, as the loader knows them, starting with the one asked for.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.ir.sources.files.iter().filter_map(|source| source.path.as_deref())
+    }
+
+    /// The tree of that name, if it can be an entry.
+    pub(crate) fn entry(&self, name: &str) -> Result<Id<Tree>, Finding> {
+        let trees = &self.ir.trees;
+        let Some(id) = self.ir.find(trees, name, |tree| &tree.name) else {
+            let finding =
+                Finding::new(Code::UnknownName, Span::default(), format!("there is no tree named `{name}`"));
+            let names = || trees.iter().map(|(_, tree)| tree.name.text.as_str());
+            return Err(finding.help(match nearest(name, names()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if trees.len() == 0 => format!("an agent starts in a tree: add `tree {name} {{ … }}`"),
+                None => format!("add `tree {name} {{ … }}`; the program has {}", all_of(names())),
+            }));
+        };
+        match trees[id].parameters().iter().find(|parameter| parameter.default.is_none()) {
+            None => Ok(id),
+            Some(parameter) => {
+                let message =
+                    format!("`{name}` cannot be an entry, since nothing would give it `{}`", parameter.name);
+                Err(Finding::new(Code::Arguments, parameter.name.span, message)
+                    .help("give it a default, or call it from a tree without parameters"))
+            }
+        }
+    }
+
+    /// An entry laid out for no host in particular.
+    pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(Plan, Target), Finding> {
+        let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::scripted(&self.ir));
+        compile::lay_out(&self.ir, &mut plan, &target)?;
+        Ok((plan, target))
+    }
+
+    /// Only compiling tells how large an agent is, so the default entry is compiled to see.
+    fn check_state_size(&self) -> Result<(), Finding> {
+        let Ok(main) = self.entry("main") else { return Ok(()) };
+        let (plan, target) = self.plan(main)?;
+        compile::compile(&self.ir, &plan, &target, Tracing::Off).map(drop)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("file", &self.ir.sources.file(0).name).finish_non_exhaustive()
+    }
+}
+
+/// Loads programs with your own modules, or through your own [`Loader`].
+///
+/// ```
+/// use btlang::{Host, MemoryLoader, Program};
+///
+/// let mut host = Host::<u32>::new();
+/// host.action("step", |steps: &mut u32| *steps += 1);
+///
+/// let program = Program::builder()
+///     .module("game", host.declarations())
+///     .loader(MemoryLoader::new().file("walker.bt", "import game\ntree main { step }"))
+///     .load("walker.bt")?;
+/// assert!(host.link(&program, "main").is_ok());
+/// # Ok::<(), btlang::Diagnostics>(())
+/// ```
+pub struct ProgramBuilder<'a> {
+    loader: Box<dyn Loader + Send + Sync + 'a>,
+    modules: Vec<(String, String)>,
+}
+
+/// The outcome of a load, whether or not it succeeded.
+pub(crate) struct Attempt {
+    pub result: Result<Program, Diagnostics>,
+    /// Every path that was read or looked for.
+    pub paths: Vec<PathBuf>,
+}
+
+impl ProgramBuilder<'_> {
+    /// Takes files from `loader`, and from nowhere else.
+    #[must_use]
+    pub fn loader<'b>(self, loader: impl Loader + Send + Sync + 'b) -> ProgramBuilder<'b> {
+        ProgramBuilder { loader: Box::new(loader), modules: self.modules }
+    }
+
+    /// Serves `text` to any file that says `import name`. It usually comes from
+    /// [`Host::declarations`](crate::Host::declarations).
+    #[must_use]
+    pub fn module(mut self, name: &str, text: impl Into<String>) -> Self {
+        self.modules.retain(|(earlier, _)| earlier != name);
+        self.modules.push((name.to_owned(), text.into()));
+        self
+    }
+
+    /// Reads and checks a file.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the file and its imports, along with any warnings.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
+        self.attempt(path.as_ref()).result
+    }
+
+    pub(crate) fn attempt(&self, path: &Path) -> Attempt {
+        self.attempt_with(path, |_| {})
+    }
+
+    /// `amend` may add to the files before they are checked.
+    pub(crate) fn attempt_with(&self, path: &Path, amend: impl FnOnce(&mut load::Loaded)) -> Attempt {
+        limits::with_deep_stack(|| {
+            let mut loaded = load::load(path, &*self.loader, &self.modules);
+            amend(&mut loaded);
+            let paths = std::mem::take(&mut loaded.paths);
+            Attempt { result: finish(check(loaded)), paths }
+        })
+    }
+}
+
+fn finish(Checked { program, mut findings }: Checked) -> Result<Program, Diagnostics> {
+    let mut program = Program { ir: Arc::new(program), warnings: Diagnostics::default() };
+    if !findings.iter().any(Finding::is_error) {
+        findings.extend(program.check_state_size().err());
+    }
+    let has_errors = findings.iter().any(Finding::is_error);
+    program.warnings = Diagnostics::new(findings, &program.ir.sources);
+    if has_errors { Err(program.warnings) } else { Ok(program) }
+}
+
+impl fmt::Debug for ProgramBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let modules: Vec<&String> = self.modules.iter().map(|(name, _)| name).collect();
+        f.debug_struct("ProgramBuilder").field("modules", &modules).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! Puts a parse failure into words. No name of a grammar rule leaves this module.
+
+mod habits;
+mod token;
+
+use std::ops::Range;
+
+pub use token::in_token;
+
+use super::piece::Rule;
+use super::token::{Kind, Tokens};
+use crate::diagnostic::{Code, Finding};
+use crate::source::Span;
+use crate::words::{excerpt, join};
+
+/// Where pest gave up, and what it would have accepted there.
+pub struct Mistake<'a> {
+    pub tokens: &'a Tokens<'a>,
+    pub piece: Range<usize>,
+    /// What the piece should have been.
+    pub rule: Rule,
+    /// The token that does not fit, or the one after the line end that does not.
+    pub at: usize,
+    pub at_line_end: bool,
+    pub expected: Vec<Rule>,
+}
+
+impl Mistake<'_> {
+    pub fn explain(&self) -> Finding {
+        habits::recognize(self).unwrap_or_else(|| self.unexpected())
+    }
+
+    /// "expected …, found …"
+    fn unexpected(&self) -> Finding {
+        let mut wanted: Vec<&str> = self.expected.iter().filter_map(|&rule| describe(rule)).collect();
+        wanted.sort_unstable_by_key(|words| (!words.starts_with('`'), *words));
+        wanted.dedup();
+        if wanted.contains(&"a node") || wanted.contains(&"a value") {
+            wanted.retain(|&words| words != "a name");
+        }
+        if self.expects_node() {
+            wanted = vec!["a node"];
+        }
+        let wanted = join(wanted.into_iter().map(String::from), "or");
+        let found = excerpt(self.found());
+        self.error(match (wanted.is_empty(), self.at_line_end) {
+            (true, true) => "this ends too early".to_owned(),
+            (true, false) => format!("`{found}` cannot stand here"),
+            (false, true) => format!("expected {wanted} after `{}`", excerpt(self.before(1))),
+            (false, false) => format!("expected {wanted}, but found `{found}`"),
+        })
+    }
+
+    fn error(&self, message: impl Into<String>) -> Finding {
+        Finding::new(Code::Syntax, self.span(), message)
+    }
+
+    fn span(&self) -> Span {
+        self.tokens.span(if self.at_line_end { self.at - 1 } else { self.at })
+    }
+
+    /// Nothing at the end of a line.
+    fn found(&self) -> &str {
+        if self.at_line_end { "" } else { self.tokens.word(self.at) }
+    }
+
+    fn found_kind(&self) -> Option<Kind> {
+        self.tokens.kind(self.at).filter(|_| !self.at_line_end)
+    }
+
+    fn before(&self, distance: usize) -> &str {
+        self.at
+            .checked_sub(distance)
+            .filter(|index| self.piece.contains(index))
+            .map_or("", |at| self.tokens.word(at))
+    }
+
+    fn after(&self) -> &str {
+        self.tokens.word(self.at + 1)
+    }
+
+    /// The first token of the node, step or declaration that has the mistake.
+    fn statement(&self) -> usize {
+        let starts = |&index: &usize| {
+            self.tokens.code[index].follows_end || matches!(self.tokens.word(index - 1), "{" | ";" | "=>")
+        };
+        (self.piece.start + 1..self.at + usize::from(!self.at_line_end))
+            .rev()
+            .find(starts)
+            .unwrap_or(self.piece.start)
+    }
+
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    fn expects_node(&self) -> bool {
+        self.expects(Rule::succeed)
+    }
+}
+
+/// Words for what a rule accepts. Nothing for what could only continue the text before it.
+fn describe(rule: Rule) -> Option<&'static str> {
+    use Rule::*;
+    Some(match rule {
+        end | comma_end | EOI => "the end of the line",
+        open_brace | block => "`{`",
+        close_brace => "`}`",
+        close_paren => "`)`",
+        close_bracket => "`]`",
+        comma => "`,`",
+        annotation => "`:` and a type",
+        arrow => "`->`",
+        fat_arrow => "`=>`",
+        dots => "`..`",
+        equals => "`=`",
+        name | member | term | reference => "a name",
+        type_name => "a type",
+        parameter => "a parameter",
+        expr | argument | number | scored_arm => "a value",
+        pattern | match_arm => "a pattern",
+        string => "text in double quotes",
+        sequence => "`sequence`",
+        selector => "`selector`",
+        while_word => "`while`",
+        if_word => "`if`",
+        k_else => "`else`",
+        k_then | if_rest => "`then`",
+        k_finally => "`finally`",
+        k_is => "`is`",
+        k_with => "`with`",
+        option | option_name => "an option",
+        hedged_term | value_name => "a term",
+        any_of | all_of | clause => "a condition such as `health is weak`",
+        answer => "`success`, `failure` or `running`",
+        event => "an action",
+        _ => return None,
+    })
+}

@@ -1,0 +1,129 @@
+//! Words for a step that failed: expected beside actual, and how the step would have to read.
+
+use super::script::Event;
+use crate::Status;
+use crate::arithmetic::Word;
+use crate::diagnostic::{Code, Finding};
+use crate::ir::{ExpectedEvent, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, show_duration};
+use crate::source::Span;
+use crate::words::excerpt;
+
+/// Events shown of one step.
+const LISTED: usize = 200;
+
+/// A `tick`, `halt` or `reset` that went otherwise.
+pub struct Mismatch<'a> {
+    pub program: &'a Program,
+    pub test: &'a Test,
+    pub step: &'a TestStep,
+    /// The one expected, and the one given.
+    pub answers: Option<(Status, Status)>,
+    pub expected: Option<&'a [ExpectedEvent]>,
+    pub actual: &'a [Event],
+    /// For each position that both lists have.
+    pub agreements: &'a [bool],
+}
+
+impl Mismatch<'_> {
+    pub fn explain(&self) -> Finding {
+        let expected = self.expected.unwrap_or_default();
+        let written = |event: &ExpectedEvent| excerpt(self.program.sources.text(event.span));
+        let first = self.agreements.iter().position(|agrees| !agrees).unwrap_or(self.agreements.len());
+        let label = match (self.answers, expected.get(first), self.actual.get(first)) {
+            (Some((expected, given)), ..) if expected != given => {
+                format!("the answer is {given}, not {expected}")
+            }
+            (_, Some(expected), Some(actual)) => {
+                format!("event {} is `{}`, not `{}`", first + 1, self.show(actual), written(expected))
+            }
+            (_, Some(expected), None) => format!("`{}` does not happen", written(expected)),
+            (_, None, actual) => {
+                format!("`{}` happens too", actual.map(|actual| self.show(actual)).unwrap_or_default())
+            }
+        };
+        let answers = self.answers.unzip();
+        let wanted = outcome(answers.0, self.expected.map(|events| events.iter().map(written)));
+        let got = outcome(answers.1, Some(self.actual.iter().map(|event| self.show(event))));
+        // What the author wrote stays where it is right.
+        let corrected =
+            self.actual.iter().enumerate().map(|(index, event)| match self.agreements.get(index) {
+                Some(true) => written(&expected[index]),
+                _ => self.show(event),
+            });
+        let start = match self.step.kind {
+            TestStepKind::Tick { time: 0, .. } => "tick".to_owned(),
+            TestStepKind::Tick { time, .. } => format!("tick {}", show_duration(time)),
+            TestStepKind::Halt(_) => "halt".to_owned(),
+            _ => "reset".to_owned(),
+        };
+        let arrow = if self.answers.is_some() { "-> " } else { "" };
+        let passing = format!("{start} {arrow}{}", outcome(answers.1, self.expected.map(|_| corrected)));
+        failed(self.test, self.step.span, label)
+            .help(format!("expected: {wanted}\n  actual: {got}\nto pass, the step would read: {passing}"))
+    }
+
+    fn show(&self, event: &Event) -> String {
+        let leaf = &self.program.leaves[event.action];
+        let visible = leaf.parameters.iter().filter(|parameter| parameter.role != Role::Out);
+        let arguments: Vec<String> = visible
+            .zip(&event.arguments)
+            .map(|(parameter, &value)| self.program.show_value(value, parameter.ty))
+            .collect();
+        let phase = match event.phase {
+            Phase::Start => "start",
+            Phase::Resume => "resume",
+            Phase::Halt => "halt",
+        };
+        if arguments.is_empty() {
+            format!("{phase} {}", leaf.name)
+        } else {
+            format!("{phase} {}({})", leaf.name, arguments.join(", "))
+        }
+    }
+}
+
+/// "running [start walk]"
+fn outcome(answer: Option<Status>, events: Option<impl ExactSizeIterator<Item = String>>) -> String {
+    let list = events.map(|events| {
+        let more = (events.len() > LISTED).then(|| "…".to_owned());
+        format!("[{}]", events.take(LISTED).chain(more).collect::<Vec<_>>().join(", "))
+    });
+    answer.map(|answer| answer.to_string()).into_iter().chain(list).collect::<Vec<_>>().join(" ")
+}
+
+/// `sides` are those of a comparison, with their values.
+pub fn false_claim(
+    program: &Program,
+    test: &Test,
+    step: &TestStep,
+    sides: Option<[(&Expr, Word); 2]>,
+    is_equality: bool,
+) -> Finding {
+    let text = |span: Span| program.sources.text(span);
+    let claim = excerpt(text(step.span).trim_start_matches("expect"));
+    let Some([(left, left_value), (right, right_value)]) = sides else {
+        let help =
+            format!("expected: true\n  actual: false\nto pass, the step would read: expect not ({claim})");
+        return failed(test, step.span, "this is false".into()).help(help);
+    };
+    let (actual, wanted) =
+        (program.show_value(left_value, left.ty), program.show_value(right_value, right.ty));
+    let (subject, operator) = (
+        excerpt(text(left.span)),
+        excerpt(text(Span { start: left.span.end, end: right.span.start, ..left.span })),
+    );
+    let wanted = if is_equality { wanted } else { format!("{operator} {wanted}") };
+    let help = format!(
+        "expected: {wanted}\n  actual: {actual}\nto pass, the step would read: expect {subject} == {actual}"
+    );
+    failed(test, step.span, format!("`{subject}` is {actual}")).help(help)
+}
+
+fn failed(test: &Test, span: Span, label: String) -> Finding {
+    Finding::new(
+        Code::TestFailed,
+        span,
+        format!("the test \"{}\" fails", crate::words::excerpt_of(&test.name.text, 200)),
+    )
+    .label(label)
+}

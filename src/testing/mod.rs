@@ -1,0 +1,221 @@
+//! Runs `test` blocks: one more host, whose leaves follow a script.
+
+mod failure;
+mod script;
+
+use std::collections::HashSet;
+
+use failure::Mismatch;
+use script::{Script, ScriptedAnswer};
+
+use crate::arithmetic::Word;
+use crate::compile::{self, Plan, Target, Tracing};
+use crate::diagnostic::{Diagnostics, Finding};
+use crate::explain::Call;
+use crate::ir::{self, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
+use crate::source::Span;
+use crate::vm::{self, Code};
+use crate::{Program, Status};
+
+impl Program {
+    /// Runs the `test` blocks of the file that was loaded, as `btc test` does, and says how many passed.
+    ///
+    /// ```
+    /// let program = btlang::Program::parse(r#"
+    ///     action knock
+    ///     test "it tries twice" {
+    ///         run retry 2 { knock }
+    ///         given knock = failure
+    ///         tick -> running [knock]
+    ///         tick -> failure [knock]
+    ///     }
+    /// "#)?;
+    /// assert_eq!(program.run_tests()?, 1);
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A diagnostic for each test that fails, with the code `test-failed`.
+    pub fn run_tests(&self) -> Result<usize, Diagnostics> {
+        let target = Target::scripted(&self.ir);
+        let failures: Vec<Finding> =
+            self.ir.tests.iter().filter_map(|test| run(&self.ir, test, &target, None).err()).collect();
+        if failures.is_empty() {
+            Ok(self.ir.tests.len())
+        } else {
+            Err(Diagnostics::new(failures, &self.ir.sources))
+        }
+    }
+}
+
+/// The heads of the nodes that tests have entered, the rules that have fired, and the `else`s that have answered.
+#[derive(Default)]
+pub struct Coverage {
+    pub reached: HashSet<Span>,
+}
+
+impl Coverage {
+    fn note_call(&mut self, call: Call) {
+        let table = call.table();
+        let mut fired = call.fired().map(|(rule, _)| table.rule_spans[rule]).peekable();
+        let otherwise = table.otherwise.as_ref().filter(|_| fired.peek().is_none());
+        self.reached.extend(fired.chain(otherwise.map(|otherwise| otherwise.span)));
+    }
+}
+
+/// Stops at the first step that fails. `target` is [`Target::scripted`].
+pub fn run(
+    program: &ir::Program,
+    test: &Test,
+    target: &Target,
+    coverage: Option<&mut Coverage>,
+) -> Result<(), Finding> {
+    let (plan, code) =
+        build(program, test, target, if coverage.is_some() { Tracing::On } else { Tracing::Off })?;
+    let mut runner = Runner::new(program, test, &plan, &code);
+    runner.script.coverage = coverage.map(|coverage| &mut *coverage);
+    test.steps.iter().try_for_each(|step| runner.step(step))
+}
+
+/// The value of an expression in a new agent, where every input has its type's default.
+#[cfg(feature = "cli")]
+pub fn evaluate(
+    program: &ir::Program,
+    expr: &ir::Expr,
+    mut on_table: impl FnMut(Call, Word),
+) -> Result<(Word, Plan), Finding> {
+    let test = Test { probes: vec![expr.clone()], ..Test::default() };
+    let (plan, code) = build(program, &test, &Target::scripted(program), Tracing::On)?;
+    let mut runner = Runner::new(program, &test, &plan, &code);
+    runner.script.on_table = Some(&mut on_table);
+    Ok((runner.value(0), plan))
+}
+
+fn build(
+    program: &ir::Program,
+    test: &Test,
+    target: &Target,
+    tracing: Tracing,
+) -> Result<(Plan, Code), Finding> {
+    let mut plan = compile::expand_test(program, test);
+    compile::lay_out(program, &mut plan, target)?;
+    let code = compile::compile(program, &plan, target, tracing)?;
+    Ok((plan, code))
+}
+
+struct Runner<'a> {
+    program: &'a ir::Program,
+    test: &'a Test,
+    plan: &'a Plan,
+    code: &'a Code,
+    script: Script<'a>,
+    words: Vec<Word>,
+}
+
+impl<'a> Runner<'a> {
+    fn new(program: &'a ir::Program, test: &'a Test, plan: &'a Plan, code: &'a Code) -> Runner<'a> {
+        let mut words = code.initial.clone();
+        words[usize::from(vm::SEED)] = test.seed;
+        Runner { program, test, plan, code, script: Script::new(program, plan, code), words }
+    }
+
+    fn step(&mut self, step: &TestStep) -> Result<(), Finding> {
+        self.script.events.clear();
+        match &step.kind {
+            TestStepKind::GivenAnswers(action, answers) => {
+                let answer = |answer: &ir::Answer| ScriptedAnswer {
+                    status: answer.status,
+                    outputs: answer
+                        .outputs
+                        .iter()
+                        .map(|&(position, probe)| (position, self.value(probe)))
+                        .collect(),
+                };
+                let answers = answers.iter().map(answer).collect();
+                self.script.answers.insert(*action, answers);
+            }
+            TestStepKind::GivenInput { input, arguments, value } => {
+                let (arguments, value) =
+                    (arguments.as_ref().map(|probes| self.values(probes)), self.value(*value));
+                self.script.set_input(*input, arguments, value);
+            }
+            TestStepKind::GivenVariable(id, value) => {
+                let value = self.value(*value);
+                self.words[usize::from(self.plan.globals[id.index()])] = value;
+            }
+            TestStepKind::Tick { time, answer, events } => {
+                vm::advance_clock(&mut self.words, *time);
+                let status = self.run_from(vm::resume_address(self.code, &self.words));
+                return self.compare(step, answer.map(|expected| (expected, status)), events.as_deref());
+            }
+            TestStepKind::Halt(events) | TestStepKind::Reset(events) => {
+                self.run_from(self.code.halt);
+                if let TestStepKind::Reset(_) = step.kind {
+                    vm::renew(self.code, &mut self.words);
+                }
+                return self.compare(step, None, events.as_deref());
+            }
+            TestStepKind::Expect { claim, sides, is_equality } if self.value(*claim) == 0 => {
+                let sides = sides.map(|sides| sides.map(|side| (&self.test.probes[side], self.value(side))));
+                return Err(failure::false_claim(self.program, self.test, step, sides, *is_equality));
+            }
+            TestStepKind::Expect { .. } => {}
+        }
+        Ok(())
+    }
+
+    /// `answers` is the one expected, and the one given.
+    fn compare(
+        &mut self,
+        step: &TestStep,
+        answers: Option<(Status, Status)>,
+        expected: Option<&[ExpectedEvent]>,
+    ) -> Result<(), Finding> {
+        let actual = std::mem::take(&mut self.script.events);
+        let agreements: Vec<bool> = expected
+            .unwrap_or_default()
+            .iter()
+            .zip(&actual)
+            .map(|(expected, actual)| self.agree(expected, actual))
+            .collect();
+        let events_agree =
+            expected.is_none_or(|expected| expected.len() == actual.len() && !agreements.contains(&false));
+        if events_agree && answers.is_none_or(|(expected, given)| expected == given) {
+            return Ok(());
+        }
+        Err(Mismatch {
+            program: self.program,
+            test: self.test,
+            step,
+            answers,
+            expected,
+            actual: &actual,
+            agreements: &agreements,
+        }
+        .explain())
+    }
+
+    fn agree(&mut self, expected: &ExpectedEvent, actual: &script::Event) -> bool {
+        let arguments = expected.arguments.as_ref().map(|probes| self.values(probes));
+        expected.action == actual.action
+            && expected.phase.map_or(actual.phase != Phase::Halt, |phase| phase == actual.phase)
+            && arguments.is_none_or(|arguments| {
+                self.script.comparable(expected.action, arguments) == actual.arguments
+            })
+    }
+
+    fn values(&mut self, probes: &[Probe]) -> Vec<Word> {
+        probes.iter().map(|&probe| self.value(probe)).collect()
+    }
+
+    fn value(&mut self, probe: Probe) -> Word {
+        let (start, result) = self.code.probes[probe];
+        start.map(|start| self.run_from(start));
+        result.get(&self.words)
+    }
+
+    fn run_from(&mut self, start: vm::Pc) -> Status {
+        vm::run(self.code, start, &mut self.words, &mut self.script)
+    }
+}

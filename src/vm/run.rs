@@ -1,0 +1,206 @@
+//! The interpreter's loop.
+
+use super::random::Generator;
+use super::{Code, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, order};
+use crate::Status;
+use crate::arithmetic::{Word, float, int};
+
+/// Runs from `start` to a [`Op::Finish`]. Only a halt's return and the next child of a shuffled or
+/// ranked order jump backward, so every instruction runs a bounded number of times.
+#[inline(always)]
+pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
+    let ops = &code.ops[..];
+    let mut pc = start as usize;
+    // The child that a reactive node was running, while it tries the earlier ones. Those start
+    // afresh, so no reactive node inside them has one too: a single variable serves all.
+    let mut displaced = Displaced::default();
+    loop {
+        let op = &ops[pc];
+        pc += 1;
+        let mut jump_if = |taken: bool, target: Pc| {
+            if taken {
+                pc = target as usize;
+            }
+        };
+        match *op {
+            Op::Set { to, value } => words[at(to)] = value,
+            Op::Copy { to, from } => words[at(to)] = words[at(from)],
+            Op::Unary { operation, to, a } => words[at(to)] = operation.apply(words[at(a)]),
+            Op::Binary { operation, to, a, b } => words[at(to)] = operation.apply(words[at(a)], words[at(b)]),
+            Op::BinaryConstant { operation, to, a, value } => {
+                words[at(to)] = operation.apply(words[at(a)], value)
+            }
+            Op::Read { to, site } => words[at(to)] = leaves.read(site as usize, words),
+            Op::Sense { to, sensor } => {
+                words[at(to)] = f64::from(leaves.sensors()[usize::from(sensor)]).to_bits()
+            }
+            Op::Infer { .. }
+            | Op::InferHolding { .. }
+            | Op::DrawBelow { .. }
+            | Op::DrawBetween { .. }
+            | Op::Shuffle { .. }
+            | Op::Rank { .. }
+            | Op::Next { .. } => compute(code, op, words),
+
+            Op::Jump { target } => pc = target as usize,
+            Op::JumpIf { test, a, b, target } => jump_if(test.passes(words[at(a)], words[at(b)]), target),
+            Op::JumpIfConstant { test, a, value, target } => {
+                jump_if(test.passes(words[at(a)], value), target)
+            }
+            Op::JumpIfInput { when, site, target } => {
+                jump_if((leaves.read(site as usize, words) != 0) == when, target)
+            }
+            Op::JumpIfAt { when, position, points, target } => {
+                jump_if(points.contains(point_in(words, position)) == when, target)
+            }
+            Op::Switch { a, first, count } => {
+                if words[at(a)] < Word::from(count) {
+                    pc = code.switches[first as usize + words[at(a)] as usize] as usize;
+                }
+            }
+            Op::Finish { status } => {
+                if status != Status::Running {
+                    words[at(ROOT)] = IDLE.into();
+                }
+                return status;
+            }
+
+            Op::Act { position, site, point, target } => {
+                let resumes = point_in(words, position) == point;
+                match leaves.act(site as usize, words, resumes) {
+                    Status::Success => {}
+                    Status::Failure => pc = target as usize,
+                    Status::Running => {
+                        words[at(position)] = point.into();
+                        pc = code.points[point as usize].running as usize;
+                    }
+                }
+            }
+            Op::ActOnce { site } => {
+                if leaves.act(site as usize, words, false) == Status::Running {
+                    leaves.halt(site as usize, words);
+                }
+            }
+            Op::HaltAction { site } => leaves.halt(site as usize, words),
+
+            Op::Mark { position, point } => words[at(position)] = point.into(),
+            Op::Open { position, point, inner } => {
+                (words[at(position)], words[at(inner)]) = (point.into(), IDLE.into())
+            }
+            Op::Resume { position } => {
+                let point = point_in(words, position);
+                if point >= FIRST_POINT {
+                    pc = code.points[point as usize].resume as usize;
+                }
+            }
+            Op::Branch { position, points } => {
+                let point = point_in(words, position);
+                if points.contains(point) {
+                    pc = code.points[point as usize].resume as usize;
+                } else {
+                    words[at(position)] = IDLE.into();
+                    pc = call_halt(code, point, pc, words);
+                }
+            }
+            Op::Halt { position, points } => {
+                let point = point_in(words, position);
+                if points.contains(point) {
+                    words[at(position)] = IDLE.into();
+                    pc = call_halt(code, point, pc, words);
+                }
+            }
+            Op::Return { position } => {
+                pc = (words[at(position)] >> 32) as usize;
+                words[at(position)] &= Word::from(PointId::MAX);
+            }
+
+            Op::Displace { position, yields } => {
+                let point = point_in(words, position);
+                if point != IDLE {
+                    displaced = Displaced { point, yields };
+                    words[at(position)] = IDLE.into();
+                }
+            }
+            Op::Rejoin { position, points } => {
+                if points.contains(displaced.point) {
+                    words[at(position)] = displaced.point.into();
+                    pc = code.points[std::mem::take(&mut displaced).point as usize].resume as usize;
+                }
+            }
+            Op::Dismiss { points } => {
+                if points.contains(displaced.point) {
+                    pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
+                }
+            }
+            Op::Preempt => {
+                if displaced.yields {
+                    pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
+                }
+            }
+
+            Op::Note(note) => leaves.note(note, words),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Displaced {
+    point: PointId,
+    /// It is halted as soon as an action starts, as in a `priority`.
+    yields: bool,
+}
+
+#[inline(always)]
+fn at(slot: Slot) -> usize {
+    usize::from(slot)
+}
+
+#[inline(always)]
+fn point_in(words: &[Word], position: Slot) -> PointId {
+    words[at(position)] as PointId
+}
+
+/// Where to go in order to halt `point` and then come back to `next`.
+#[inline(always)]
+fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
+    let point = &code.points[point as usize];
+    if point.halt == NO_ROUTINE {
+        return next;
+    }
+    words[at(point.position)] |= (next as Word) << 32;
+    point.halt as usize
+}
+
+/// The instructions that do much work each. Kept out of the loop, so that it stays small.
+#[inline(never)]
+fn compute(code: &Code, op: &Op, words: &mut [Word]) {
+    match *op {
+        Op::Infer { to, table, arguments } => {
+            words[at(to)] = code.engines[table as usize].infer(&words[at(arguments)..])
+        }
+        Op::InferHolding { to, table, arguments, margin, position } => {
+            let (engine, arguments) = (&code.engines[table as usize], &words[at(arguments)..]);
+            words[at(to)] = match point_in(words, position) {
+                IDLE => engine.infer(arguments),
+                _ => engine.infer_holding(arguments, words[at(to)], float(words[at(margin)])),
+            };
+        }
+        Op::DrawBelow { to, total } => {
+            words[at(to)] =
+                Generator::with(words, |generator, words| generator.below(float(words[at(total)]))).to_bits();
+        }
+        Op::DrawBetween { to, a, b } => {
+            words[at(to)] = Generator::with(words, |generator, words| {
+                generator.between(int(words[at(a)]), int(words[at(b)]))
+            }) as Word;
+        }
+        Op::Shuffle { at: first, count } => order::shuffle(words, at(first), count.into()),
+        Op::Rank { at: first, count, scores, favored } => {
+            order::rank(words, at(first), count.into(), at(scores), words[at(favored)])
+        }
+        Op::Next { to, at: first, count } => {
+            words[at(to)] = order::next(&mut words[at(first)..], count.into())
+        }
+        _ => unreachable!("{op:?} belongs to the loop"),
+    }
+}
