@@ -25,6 +25,8 @@ mod limits;
 mod load;
 mod program;
 mod source;
+#[cfg(all(test, feature = "cli"))]
+mod stages;
 mod status;
 mod syntax;
 mod testing;

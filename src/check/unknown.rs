@@ -75,7 +75,8 @@ impl Checker<'_> {
                 return self.fail(finding.help(format!("text goes in quotes: `\"{text}\"`")));
             }
             Wanted::Node(true) => {
-                return self.fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
+                return self
+                    .fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
             }
             Wanted::Type => format!("type {text}"),
             Wanted::Node(false) | Wanted::Action => format!("action {text}"),

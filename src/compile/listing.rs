@@ -17,7 +17,20 @@ pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
     list(program, plan, &assembly)
 }
 
-pub(super) fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -> String {
+/// The code as it is emitted, and after each pass that changes it.
+#[cfg(test)]
+pub fn listing_of_passes(program: &Program, plan: &Plan, target: &Target) -> String {
+    let mut assembly = emit::emit(program, plan, target, Tracing::Off);
+    let mut stages = vec![("emitted", list(program, plan, &assembly))];
+    for (name, pass) in optimize::PASSES {
+        pass(&mut assembly);
+        stages.push((name, list(program, plan, &assembly)));
+    }
+    stages.dedup_by(|later, earlier| later.1 == earlier.1);
+    stages.iter().map(|(name, text)| format!("==== {name}\n{text}\n")).collect()
+}
+
+fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -> String {
     let lister = Lister { program, code, names: slot_names(program, plan, code) };
     let mut text = format!(
         "// {}, {} of state an agent\n",

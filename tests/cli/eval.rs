@@ -1,0 +1,50 @@
+use crate::Folder;
+
+const RULES: &str = "\
+enum Plan { fight, flee }
+input health: float
+scale Health 0 .. 100 { weak, strong }
+rules plan(health: Health, armed: bool) -> Plan {
+  | health | armed | then  |
+  | weak   | -     | flee  |
+  | strong | true  | fight |
+  else flee
+}
+rules pace(health: Health) -> float {
+  if health is weak then 1
+  if health is strong then health / 10
+}
+";
+
+fn eval(arguments: &[&str]) -> crate::Outcome {
+    Folder::with(&[("a.bt", RULES)]).btc(&[&["eval", "a.bt"], arguments].concat())
+}
+
+#[test]
+fn it_prints_values_as_they_are_written() {
+    let values =
+        ["-7 % 3", "1min / 8", "Plan.flee", "pace(50)", "\"a\\n\""].map(|expression| eval(&[expression]).out);
+    assert_eq!(values, ["2\n", "7.5s\n", "flee\n", "3\n", "\"a\\n\"\n"]);
+}
+
+#[test]
+fn explaining_shows_degrees_rules_and_the_reason() {
+    let explain = |expression| eval(&[expression, "--explain"]).out;
+    insta::assert_snapshot!(
+        ["plan(70, true)", "plan(50, true)", "plan(120, false)", "pace(25)"].map(explain).join("----\n")
+    );
+}
+
+#[test]
+fn it_says_that_inputs_have_no_host() {
+    let outcome = eval(&["health + 1"]);
+    assert!(outcome.out == "1\n" && outcome.err.contains("`health`"), "{outcome:?}");
+}
+
+#[test]
+fn a_mistake_points_into_the_expression() {
+    for expression in ["pase(1)", "1 +", "", "(("] {
+        let outcome = eval(&[expression]);
+        assert!(outcome.status == 1 && outcome.err.contains("<expression>:1:"), "{outcome:?}");
+    }
+}

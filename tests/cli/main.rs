@@ -1,0 +1,71 @@
+//! `btc`, as a user runs it.
+
+#![cfg(feature = "cli")]
+
+mod check;
+mod eval;
+mod show;
+mod test;
+
+use std::fs;
+use std::process::Command;
+
+/// An empty folder to work in.
+struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_btc"));
+        command.current_dir(self.0.path()).args(arguments);
+        command
+    }
+
+    fn btc(&self, arguments: &[&str]) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+#[test]
+fn every_command_has_help_with_an_example() {
+    let folder = Folder::with(&[]);
+    let overview = folder.btc(&["--help"]).out;
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = listed.filter(|&command| command != "help").collect();
+    assert!(commands.contains(&"check"));
+    for command in commands {
+        let help = folder.btc(&[command, "--help"]).out;
+        assert!(
+            help.split("Example").nth(1).is_some_and(|example| example.contains(&format!("btc {command}"))),
+            "{help}"
+        );
+    }
+}

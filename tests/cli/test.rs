@@ -1,0 +1,60 @@
+use crate::Folder;
+
+const DOOR: &str = "\
+action open
+action smash
+scale Level 0 .. 1 { low, high }
+rules force(anger: Level) -> float {
+  if anger is low then 1
+  if anger is high then 9
+}
+tree main {
+  selector { open; smash }
+}
+tree spare {
+  wait
+}
+test \"An open door\" { run main; tick -> success [open]; expect force(0) == 1 }
+test \"a shut door\" { run main; given open = failure; tick 1s -> running [open] }
+";
+
+#[test]
+fn a_failure_shows_the_step_as_it_would_pass() {
+    let folder = Folder::with(&[("door.bt", DOOR)]);
+    let outcome = folder.btc(&["test"]);
+    assert_eq!((outcome.status, outcome.out.as_str()), (1, "1 passed, 1 failed\n"));
+    let corrected = outcome.err.lines().find_map(|line| line.split_once("would read: ")).unwrap().1;
+    assert_eq!(corrected, "tick 1s -> success [open, start smash]");
+    folder.write("door.bt", &DOOR.replace("tick 1s -> running [open]", corrected));
+    assert_eq!(folder.btc(&["test"]).out, "2 passed, 0 failed\n");
+}
+
+#[test]
+fn a_filter_picks_tests_and_must_match_one() {
+    let folder = Folder::with(&[("door.bt", DOOR)]);
+    let outcomes = ["an OPEN", "window"]
+        .map(|filter| folder.btc(&["test", "--filter", filter]))
+        .map(|outcome| (outcome.status, outcome.out));
+    assert_eq!(outcomes, [(0, "1 passed, 0 failed\n".into()), (1, "0 passed, 0 failed\n".into())]);
+}
+
+#[test]
+fn coverage_shows_what_no_test_reached() {
+    let folder = Folder::with(&[("door.bt", DOOR)]);
+    insta::assert_snapshot!(folder.btc(&["test", "--coverage", "--filter", "open"]).out, @r"
+    not reached in door.bt:
+        6 │   if anger is high then 9
+        9 │   selector { open; smash }    ◀ `smash`
+       12 │   wait
+
+    coverage: 2 of 4 nodes, 1 of 2 rules
+    1 passed, 0 failed
+    ");
+}
+
+#[test]
+fn a_file_with_errors_fails_the_run_and_hides_no_other() {
+    let folder = Folder::with(&[("a.bt", "tree main { oops }"), ("b.bt", "test \"t\" { expect true }")]);
+    let outcome = folder.btc(&["test"]);
+    assert_eq!((outcome.status, outcome.out.as_str()), (1, "1 passed, 0 failed\n"));
+}

@@ -1,0 +1,73 @@
+use btlang::{Host, Program, Run, host_enum, host_type};
+
+use crate::{Log, ticks};
+
+enum Mood {
+    Calm,
+    Angry,
+}
+host_enum!(Mood { Calm, Angry });
+
+struct Unit(u32);
+host_type!(Unit(u32));
+
+#[test]
+fn every_missing_or_mistyped_leaf_is_reported_at_once() {
+    let mut host = Host::<Log>::new();
+    host.action("patrol", |_: &mut Log| {});
+    host.action("walk(speed)", |_: &mut Log, _: i32| {});
+    host.action("jump", |_: &mut Log| {});
+    host.action("find", |_: &mut Log, _: &mut Unit| {});
+    host.action("dig", |_: &mut Log, _: Run<u8>| {}).on_halt(|_: &mut Log, _: Run<u64>| {});
+    host.action("read(page)", |_: &mut Log, _: i64| {});
+    host.condition("hide", |_: &Log| true);
+    host.input("health", |_: &Log| 3);
+    host.input("mood", |_: &Log| Mood::Calm);
+    let program = Program::parse(
+        "type Unit
+enum Mood { calm, sad }
+action potrol
+action walk(speed: float)
+action jump(height: float)
+action find(out unit: Unit)
+action dig
+action read(out page: int)
+action hide
+action never_used
+input health: float
+input mood: Mood
+condition lost
+tree main { potrol; walk(1); jump(1); find(_); dig; read(_); hide; health > 1; mood == sad; lost }",
+    );
+    let errors = host.link(&program.unwrap(), "main").unwrap_err();
+    assert!(errors.iter().all(|error| error.code() == "link"));
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
+fn an_entry_must_exist_and_need_no_arguments() {
+    let (host, program) = (
+        Host::<Log>::new(),
+        Program::parse("tree guard(laps: int) { laps > 0 }\ntree idle(n: int = 1) { n == 1 }").unwrap(),
+    );
+    let first_error = |entry| {
+        host.link(&program, entry)
+            .unwrap_err()
+            .iter()
+            .map(|error| (error.code(), error.help().unwrap().to_owned()))
+            .next()
+    };
+    assert_eq!(first_error("gaurd"), Some(("unknown-name", "did you mean `guard`?".into())));
+    assert_eq!(first_error("guard").unwrap().0, "arguments");
+    assert_eq!(ticks(&host.link(&program, "idle").unwrap(), 1)[0].0, btlang::Status::Success);
+}
+
+#[test]
+fn several_entries_share_a_host_and_need_only_their_own_leaves() {
+    let mut host = Host::<Log>::new();
+    host.action("say", |log: &mut Log, text: &str| log.push(text.into()));
+    let program = Program::parse("action say(text: string); action fly\ntree dog { say(\"woof\") }\ntree cat { say(\"miaow\") }\ntree bird { fly }").unwrap();
+    let said = ["dog", "cat"].map(|entry| ticks(&host.link(&program, entry).unwrap(), 1).remove(0).1);
+    assert_eq!(said, [["woof"], ["miaow"]]);
+    assert!(host.link(&program, "bird").is_err());
+}

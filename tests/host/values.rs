@@ -1,0 +1,131 @@
+use std::time::Duration;
+
+use btlang::{Host, Program, host_enum, host_type};
+
+use crate::{Log, first_tick, link, ticks};
+
+#[derive(Clone, Copy, Debug)]
+enum Gait {
+    Walk,
+    RunFast,
+    Crawl,
+}
+host_enum!(Gait { Walk, RunFast, Crawl });
+
+#[derive(Clone, Copy, Debug)]
+struct Pose {
+    x: f64,
+    y: f64,
+    z: f64,
+    heading: f64,
+}
+host_type!(Pose { x, y, z, heading }: f64);
+
+#[derive(Clone, Copy, Debug)]
+struct Unit(u32);
+host_type!(Unit(u32));
+
+#[test]
+fn scalars_cross_and_saturate() {
+    let mut host = Host::<Log>::new();
+    host.action("take", |log: &mut Log, a: u8, b: i16, c: f32, d: bool, e: Duration, f: &str| {
+        log.push(format!("{a} {b} {c} {d} {e:?} {f}"));
+    });
+    host.input("huge", |_: &Log| u64::MAX);
+    host.input("age", |_: &Log| Duration::MAX);
+    let text = r#"tree main {
+        take(7, -7, 0.5, true, 1.5s, "é\n")
+        take(huge, -huge, 2, huge == 9_223_372_036_854_775_807 and age > 100_000min, -1s, "")
+        take(-1, 0, 0, false, 0s, "")
+    }"#;
+    assert_eq!(
+        first_tick(&host, text),
+        ["7 -7 0.5 true 1.5s é\n", "255 -32768 2 true 0ns ", "0 0 0 false 0ns "]
+    );
+}
+
+#[test]
+fn enum_members_pair_by_name_in_any_order() {
+    let mut host = Host::<Log>::new();
+    host.input("gait", |_: &Log| Gait::RunFast);
+    host.action("go", |log: &mut Log, gait: Gait| log.push(format!("{gait:?}")));
+    host.action("slow_down", |_: &mut Log, gait: &mut Gait| *gait = Gait::Crawl);
+    let program = Program::parse(
+        "enum Gait { crawl, walk, run_fast }
+         input gait: Gait; action go(gait: Gait); action slow_down(out gait: Gait)
+         tree main { var own = walk; gait == run_fast; go(gait); go(own); slow_down(own); own == crawl; go(own) }",
+    );
+    let behavior = host.link(&program.unwrap(), "main").unwrap();
+    assert_eq!(ticks(&behavior, 1)[0].1, ["RunFast", "Walk", "Crawl"]);
+}
+
+#[test]
+fn a_wide_value_is_stored_passed_and_compared_whole() {
+    let mut host = Host::<Log>::new();
+    host.input("pose(heading)", |_: &Log, heading: f64| Pose { x: 0.0, y: 0.0, z: 0.0, heading });
+    host.action("face", |log: &mut Log, pose: Option<Pose>| {
+        log.push(format!("{:?}", pose.map(|pose| pose.heading)))
+    });
+    let text = "tree main {
+        var kept: Pose = none
+        face(kept)
+        kept = pose(2)
+        kept == pose(2) and kept != pose(3) and pose(0) != none
+        face(kept)
+    }";
+    assert_eq!(first_tick(&host, text), ["None", "Some(2.0)"]);
+}
+
+#[test]
+fn an_input_that_refuses_none_gives_its_default() {
+    let mut host = Host::<Log>::new();
+    host.input("nobody", |_: &Log| None::<Unit>);
+    host.input("zero", |_: &Log| Unit(0));
+    host.input("level_of", |_: &Log, unit: Unit| unit.0 + 5);
+    host.action("say", |log: &mut Log, number: i64| log.push(number.to_string()));
+    assert_eq!(first_tick(&host, "tree main { say(level_of(nobody)); say(level_of(zero)) }"), ["0", "5"]);
+}
+
+#[test]
+fn an_out_argument_that_is_left_alone_keeps_its_precision() {
+    let mut host = Host::<Log>::new();
+    host.action("first_only", |_: &mut Log, first: &mut f32, _: &mut f32| *first = 2.0);
+    host.action("say", |log: &mut Log, number: f64| log.push(number.to_string()));
+    let text = "var a = 0.1; var b = 0.1
+                tree main { first_only(_, a); say(a); first_only(b, b); say(b) }";
+    assert_eq!(first_tick(&host, text), ["0.1", "2"]);
+}
+
+#[test]
+fn sensors_are_read_again_after_an_action() {
+    let mut host = Host::<[f32; 2]>::new();
+    host.sensors(["fuel", "heat"], |readings| readings);
+    host.action("burn", |readings: &mut [f32; 2]| *readings = [readings[0] - 1.0, readings[1] + 2.0]);
+    let text = host.declarations() + "tree main { fuel > 0.5; burn; fuel < 0.5; heat - fuel == 2 }";
+    let behavior = host.link(&Program::parse(&text).unwrap(), "main").unwrap();
+    assert_eq!(
+        behavior.tick(&mut behavior.spawn(0), &mut [1.0, 0.0], Duration::ZERO),
+        btlang::Status::Success
+    );
+}
+
+#[test]
+fn declarations_name_every_type_and_leaf() {
+    let mut host = Host::<Log>::new();
+    host.action("go(to, gait = walk, cry = \"on, on\")", |_: &mut Log, _: Pose, _: Gait, _: &str| {})
+        .doc("Goes.\nFar.");
+    host.action("find(unit)", |_: &mut Log, _: &mut Option<Unit>| {});
+    host.condition("sees", |_: &Log, _: Unit| true);
+    insta::assert_snapshot!(host.declarations(), @r#"
+    type Pose
+    enum Gait { walk, run_fast, crawl }
+    type Unit
+
+    /// Goes.
+    /// Far.
+    action go(to: Pose, gait: Gait = walk, cry: string = "on, on")
+    action find(out unit: Unit)
+    condition sees(argument1: Unit)
+    "#);
+    link(&host, "tree main { var unit: Unit = none; find(unit); sees(unit); go(none) }");
+}
