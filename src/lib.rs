@@ -23,6 +23,7 @@ mod host;
 mod ir;
 mod limits;
 mod load;
+mod migrate;
 mod program;
 mod source;
 #[cfg(all(test, feature = "cli"))]
@@ -30,16 +31,18 @@ mod stages;
 mod status;
 mod syntax;
 mod testing;
+pub mod trace;
 mod vm;
 #[cfg(feature = "watch")]
 mod watch;
 mod words;
 
-pub use behavior::{Agent, Behavior};
+pub use behavior::{Agent, Behavior, Variable};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use host::value::{HostType, Value};
 pub use host::{Context, Host, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};
+pub use migrate::{Reload, Restored, SaveError, SavedAgent};
 pub use program::{Program, ProgramBuilder};
 pub use status::Status;
 #[cfg(feature = "watch")]
@@ -53,3 +56,9 @@ pub mod __private {
     pub use crate::host::context::Borrowing;
     pub use crate::host::value::{RustType, Words, one_word};
 }
+
+/// Runs the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

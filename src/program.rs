@@ -120,13 +120,6 @@ pub struct ProgramBuilder<'a> {
     modules: Vec<(String, String)>,
 }
 
-/// The outcome of a load, whether or not it succeeded.
-pub(crate) struct Attempt {
-    pub result: Result<Program, Diagnostics>,
-    /// Every path that was read or looked for.
-    pub paths: Vec<PathBuf>,
-}
-
 impl ProgramBuilder<'_> {
     /// Takes files from `loader`, and from nowhere else.
     #[must_use]
@@ -149,31 +142,32 @@ impl ProgramBuilder<'_> {
     ///
     /// Every mistake in the file and its imports, along with any warnings.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
-        self.attempt(path.as_ref()).result
-    }
-
-    pub(crate) fn attempt(&self, path: &Path) -> Attempt {
-        self.attempt_with(path, |_| {})
+        self.load_amended(path.as_ref(), |_| {})
     }
 
     /// `amend` may add to the files before they are checked.
-    pub(crate) fn attempt_with(&self, path: &Path, amend: impl FnOnce(&mut load::Loaded)) -> Attempt {
+    pub(crate) fn load_amended(
+        &self,
+        path: &Path,
+        amend: impl FnOnce(&mut load::Loaded),
+    ) -> Result<Program, Diagnostics> {
         limits::with_deep_stack(|| {
             let mut loaded = load::load(path, &*self.loader, &self.modules);
             amend(&mut loaded);
             let paths = std::mem::take(&mut loaded.paths);
-            Attempt { result: finish(check(loaded)), paths }
+            finish(check(loaded), paths)
         })
     }
 }
 
-fn finish(Checked { program, mut findings }: Checked) -> Result<Program, Diagnostics> {
+fn finish(Checked { program, mut findings }: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics> {
     let mut program = Program { ir: Arc::new(program), warnings: Diagnostics::default() };
     if !findings.iter().any(Finding::is_error) {
         findings.extend(program.check_state_size().err());
     }
     let has_errors = findings.iter().any(Finding::is_error);
     program.warnings = Diagnostics::new(findings, &program.ir.sources);
+    program.warnings.files = paths;
     if has_errors { Err(program.warnings) } else { Ok(program) }
 }
 

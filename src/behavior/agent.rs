@@ -42,11 +42,17 @@ impl Agent {
         }
     }
 
+    pub(crate) fn words(&self, owner: u32) -> &[Word] {
+        let (behavior, words) = self.parts();
+        if behavior == owner { words } else { foreign_agent() }
+    }
+
     #[inline(always)]
-    pub(crate) fn parts_mut(&mut self) -> (u32, &mut [Word]) {
+    pub(crate) fn words_mut(&mut self, owner: u32) -> &mut [Word] {
         match &mut self.0 {
-            Storage::Inline { behavior, words } => (*behavior, words),
-            Storage::Heap { behavior, words } => (*behavior, words),
+            Storage::Inline { behavior, words } if *behavior == owner => words,
+            Storage::Heap { behavior, words } if *behavior == owner => words,
+            _ => foreign_agent(),
         }
     }
 
@@ -59,6 +65,11 @@ impl Agent {
     pub fn is_running(&self) -> bool {
         self.parts().1[usize::from(crate::vm::ROOT)] != Word::from(crate::vm::IDLE)
     }
+}
+
+#[cold]
+fn foreign_agent() -> ! {
+    panic!("this agent belongs to another behavior: use the one that spawned it, or move it with `Reload`");
 }
 
 impl Clone for Agent {

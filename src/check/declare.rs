@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
                 Symbol::Input(program.leaves.add(Leaf { name, ..Leaf::default() }))
             }
             DeclarationKind::Const(_) => Symbol::Constant(self.constants.add(Constant::default())),
-            DeclarationKind::Let(_) => Symbol::Let(program.lets.add(Let { name, ..Let::default() })),
+            DeclarationKind::Let(_) => Symbol::Let(program.lets.add(Let::default())),
             DeclarationKind::Var(_) => {
                 Symbol::Variable(program.variables.add(Variable { name, ..Variable::default() }))
             }

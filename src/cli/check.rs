@@ -36,12 +36,11 @@ impl Check {
         console.format = self.format;
         let (programs, mut paths) = (programs(), Vec::new());
         for file in files {
-            let mut attempt = programs.attempt(file);
-            let diagnostics =
-                attempt.result.as_ref().map_or_else(|errors| errors, |program| program.warnings());
+            let loaded = programs.load(file);
+            let diagnostics = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings());
             console.has_failed |= self.deny_warnings && !diagnostics.is_empty();
             console.report(diagnostics, diagnostics.omitted())?;
-            paths.append(&mut attempt.paths);
+            paths.extend(diagnostics.files().map(PathBuf::from));
         }
         if self.format == Format::Human {
             let found = match (console.errors, console.warnings) {

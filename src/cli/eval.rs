@@ -29,8 +29,8 @@ pub struct Eval {
 impl Eval {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         files::require_file(&self.file)?;
-        let attempt = programs().attempt_with(&self.file, |loaded| loaded.add_expression(&self.expression));
-        let program = attempt.result.map_err(|errors| console.reject(&errors))?.ir;
+        let loaded = programs().load_amended(&self.file, |loaded| loaded.add_expression(&self.expression));
+        let program = loaded.map_err(|errors| console.reject(&errors))?.ir;
         let (_, expression) = program.lets.iter().last().expect("the expression is the last `let`");
         let mut explanations = String::new();
         let explain =

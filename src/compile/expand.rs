@@ -173,7 +173,9 @@ impl<'a> Expander<'a> {
             ExprKind::Read(Place::Local(index)) => match self.bindings[frame + index] {
                 Binding::Constant(value) => ExprKind::Constant(value),
                 Binding::Place(place) => ExprKind::Read(place),
-                Binding::Live(argument, frame) => return self.expr(argument, frame),
+                Binding::Live(argument, frame) => {
+                    return Expr { span: expr.span, ..self.expr(argument, frame) };
+                }
                 Binding::Block(..) => unreachable!("the checker lets no tree be read"),
             },
             ExprKind::Let(id) => {
@@ -187,7 +189,7 @@ impl<'a> Expander<'a> {
                 if body.as_constant().is_some()
                     || operands.iter().all(|argument| argument.as_constant().is_some())
                 {
-                    return body;
+                    return Expr { span: expr.span, ..body };
                 }
                 operands.push(body);
                 ExprKind::Bind(first)

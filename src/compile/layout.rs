@@ -36,11 +36,12 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
 fn place(plan: &mut Plan, target: &Target, id: NodeId, position: Slot, first: usize) -> usize {
     let node = &mut plan.nodes[id];
     (node.position, node.state, node.points.first) = (position, first as Slot, plan.point_count);
-    plan.point_count += u32::from(node.point().is_some());
+    plan.point_count += u32::from(node.point().is_some()) + u32::from(node.restart_point().is_some());
     let mut end = first + own_words(node, target);
     if let NodeKind::Scope(_, locals) = &node.kind {
         for &local in locals {
             let local = &mut plan.locals[local];
+            local.scope = id;
             if let Operand::Slot(slot) = &mut local.value {
                 *slot = end as Slot;
                 end += target.width(local.ty);

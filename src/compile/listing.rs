@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::assembler::Assembly;
-use super::{Plan, Target, Tracing, emit, optimize};
+use super::{Plan, PlanNode, Target, Tracing, emit, optimize};
 use crate::arithmetic::{Binary, Comparison, Word};
 use crate::ir::{Id, NodeKind, Program, Type};
 use crate::limits;
@@ -40,7 +40,8 @@ fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -
     let mut marks = vec![Vec::new(); code.ops.len()];
     marks[0].push("tick".to_owned());
     marks[code.halt as usize].push("halt the agent".to_owned());
-    for (id, point) in code.points.iter().enumerate().skip(vm::FIRST_POINT as usize) {
+    for id in plan.nodes.iter().filter_map(PlanNode::point) {
+        let point = code.points[id as usize];
         marks[point.resume as usize].push(format!("resume p{id}"));
         if point.halt != vm::NO_ROUTINE {
             marks[point.halt as usize].push(format!("halt p{id}"));

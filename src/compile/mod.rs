@@ -14,7 +14,7 @@ mod plan;
 
 pub use expand::{expand_test, expand_tree};
 pub use layout::lay_out;
-pub use plan::{NodeId, Plan, PlanNode};
+pub use plan::{NodeId, Plan, PlanLocal, PlanNode};
 
 use crate::diagnostic::{Code, Finding};
 use crate::ir::{Program, Type};

@@ -3,9 +3,10 @@
 //! It outlives compiling: saving, reloading and tracing read an agent's words through it.
 
 use crate::arithmetic::Word;
-use crate::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Type};
+use crate::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Program, Type};
 use crate::source::Span;
 use crate::vm::{Operand, PointId, Points, Slot};
+use crate::words::excerpt;
 
 pub type NodeId = usize;
 
@@ -53,13 +54,15 @@ pub struct PlanLocal {
     pub ty: Type,
     /// Its index among its tree's locals.
     pub declared: usize,
+    /// The call that it belongs to. Not set for a `let`'s parameter.
+    pub scope: NodeId,
     /// A parameter whose argument is a constant takes no word.
     pub value: Operand,
 }
 
 impl PlanLocal {
     pub fn new(ty: Type, declared: usize, constant: Option<Word>) -> PlanLocal {
-        PlanLocal { ty, declared, value: constant.map_or(Operand::Slot(0), Operand::Constant) }
+        PlanLocal { ty, declared, scope: 0, value: constant.map_or(Operand::Slot(0), Operand::Constant) }
     }
 }
 
@@ -86,6 +89,52 @@ impl PlanNode {
             _ => false,
         };
         (stops_here || self.supervises()).then_some(self.points.first)
+    }
+
+    /// Where an agent stands when a reload has halted this node, to start it afresh.
+    pub fn restart_point(&self) -> Option<PointId> {
+        (self.can_run && !self.children.is_empty())
+            .then(|| self.points.first + u32::from(self.point().is_some()))
+    }
+
+    /// Given that its parent is.
+    pub fn is_running(&self, words: &[Word]) -> bool {
+        self.points.contains(words[usize::from(self.position)] as PointId)
+    }
+
+    /// Its first line, for a drawing. A body has none.
+    pub fn label(&self, program: &Program) -> String {
+        if matches!(self.kind, NodeKind::Body) {
+            String::new()
+        } else {
+            excerpt(program.sources.text(self.head))
+        }
+    }
+
+    /// What leads to one of its blocks, if anything that its own label does not say.
+    pub fn arm_label(&self, program: &Program, index: usize) -> Option<String> {
+        let text = |expr: &Expr| excerpt(program.sources.text(expr.span));
+        match &self.kind {
+            NodeKind::Match(patterns) => Some(patterns[index].as_ref().map_or("_".into(), |values| {
+                excerpt(
+                    &values
+                        .iter()
+                        .map(|&value| program.show_value(value, self.exprs[0].ty))
+                        .collect::<Vec<_>>()
+                        .join(" or "),
+                )
+            })),
+            NodeKind::Utility | NodeKind::Random => Some(text(&self.exprs[index])),
+            NodeKind::Choice(_) if index == 0 => (self.children.len() > 1).then(|| "then".to_owned()),
+            NodeKind::Choice(follows) => Some(match follows.get(index) {
+                Some(&follows) => {
+                    format!("else {} {}", if follows { "while" } else { "if" }, text(&self.exprs[index]))
+                }
+                None => "else".to_owned(),
+            }),
+            NodeKind::Finally if index == 1 => Some("finally".to_owned()),
+            _ => None,
+        }
     }
 
     /// One of its own words.

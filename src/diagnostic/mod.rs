@@ -4,6 +4,7 @@ mod code;
 mod finding;
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use code::{Code, Severity};
@@ -77,6 +78,7 @@ impl std::error::Error for Diagnostic {}
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     omitted: usize,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl Diagnostics {
@@ -90,7 +92,7 @@ impl Diagnostics {
             .map(|finding| Diagnostic { finding: finding.clone(), sources: sources.clone() })
             .collect();
         list.sort_by_key(|diagnostic| diagnostic.finding.span);
-        Diagnostics { omitted: findings.len() - list.len(), list }
+        Diagnostics { omitted: findings.len() - list.len(), list, files: Vec::new() }
     }
 
     /// Each diagnostic in turn.
@@ -101,6 +103,11 @@ impl Diagnostics {
     /// Whether nothing was found.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
+    }
+
+    /// If these come from a load: every file that it read or looked for, and so all that a fix could touch.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 
     /// How many more were found than are kept.

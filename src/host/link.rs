@@ -8,7 +8,7 @@ use super::parameter::{Codec, Port, Wants};
 use super::value::RustType;
 use super::{BoundAction, Context, Host, Kind, Registered};
 use crate::Program;
-use crate::behavior::{Behavior, Bound};
+use crate::behavior::{Behavior, Bound, Compiled};
 use crate::compile::{self, LeafTraits, Plan, Target, Tracing};
 use crate::diagnostic::{Code, Diagnostics, Finding};
 use crate::ir::{self, Leaf, Role, Type};
@@ -36,7 +36,7 @@ impl<C: Context + ?Sized> Host<C> {
         let bound = self.bind(&code, &leaves);
         let type_bytes =
             ir.host_types.iter().map(|(_, ty)| self.host_type_bytes(&ty.name.text).next()).collect();
-        Ok(Behavior::new(program.clone(), plan, target, type_bytes, code, bound))
+        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, type_bytes, code), bound))
     }
 
     fn match_leaves(
@@ -290,6 +290,6 @@ fn kind_word(is_bool: bool, has_result: bool) -> &'static str {
     }
 }
 
-fn link_error(span: Span, message: String) -> Finding {
+pub fn link_error(span: Span, message: String) -> Finding {
     Finding::new(Code::Link, span, message)
 }

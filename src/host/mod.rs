@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use context::Context;
 pub use function::{BoundAction, BoundInput};
-pub use link::codec;
+pub use link::{codec, link_error};
 pub use parameter::{Codec, Run};
 
 use function::{ActionFn, InputFn};

@@ -129,7 +129,6 @@ pub struct Variable {
 
 #[derive(Debug, Default)]
 pub struct Let {
-    pub name: Named,
     pub parameters: Vec<Local>,
     pub value: Expr,
 }

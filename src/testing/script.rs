@@ -1,13 +1,14 @@
 //! The host that a test scripts.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::ControlFlow;
 
 use super::Coverage;
 use crate::Status;
 use crate::arithmetic::{Word, float};
 use crate::compile::Plan;
 use crate::explain::Call;
-use crate::ir::{Id, Leaf, Phase, Program, Role, Type};
+use crate::ir::{Id, Leaf, NodeKind, Phase, Program, Role, Type};
 use crate::vm::{Code, Leaves, Note, Operand, Site};
 
 /// Is told of each table call, and its result.
@@ -117,9 +118,9 @@ impl Leaves for Script<'_> {
         &[]
     }
 
-    fn note(&mut self, note: Note, words: &[Word]) {
+    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()> {
         match note {
-            Note::Entered(node) => self
+            Note::Entered(node) if !matches!(self.plan.nodes[node as usize].kind, NodeKind::Body) => self
                 .coverage
                 .iter_mut()
                 .for_each(|coverage| _ = coverage.reached.insert(self.plan.nodes[node as usize].head)),
@@ -130,5 +131,6 @@ impl Leaves for Script<'_> {
             }
             _ => {}
         }
+        ControlFlow::Continue(())
     }
 }

@@ -10,6 +10,7 @@ mod order;
 mod random;
 mod run;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use op::{Note, Op, Points, Test};
@@ -114,8 +115,8 @@ pub trait Leaves {
     fn read(&self, site: usize, words: &mut [Word]) -> Word;
     /// Inputs that are read straight from memory.
     fn sensors(&self) -> &[f32];
-    /// Only code compiled for tracing calls this.
-    fn note(&mut self, note: Note, words: &[Word]);
+    /// Only code compiled for tracing calls this. Breaking ends the run on the spot.
+    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()>;
 }
 
 #[inline(always)]

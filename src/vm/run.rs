@@ -138,7 +138,11 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                 }
             }
 
-            Op::Note(note) => leaves.note(note, words),
+            Op::Note(note) => {
+                if leaves.note(note, words).is_break() {
+                    return Status::Running;
+                }
+            }
         }
     }
 }

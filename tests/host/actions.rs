@@ -1,23 +1,11 @@
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, Host, Run, Status, host_type};
+use btlang::{Agent, Behavior, Host, Status, host_type};
 
-use crate::{Log, link, ticks};
+use crate::{Log, counting_host, link, ticks};
 
 struct Unit(u32);
 host_type!(Unit(u32));
-
-/// `count(n)` runs for `n` ticks.
-fn counting_host() -> Host<Log> {
-    let mut host = Host::<Log>::new();
-    host.action("count", |log: &mut Log, goal: u32, mut done: Run<u32>| {
-        *done += 1;
-        log.push(format!("{} {}", if done.is_starting() { "start" } else { "resume" }, *done));
-        if *done < goal { Status::Running } else { Status::Success }
-    })
-    .on_halt(|log: &mut Log, done: Run<u32>| log.push(format!("halt {}", *done)));
-    host
-}
 
 fn logs(behavior: &Behavior<Log>, count: usize) -> Vec<String> {
     ticks(behavior, count).into_iter().map(|(_, log)| log.join(", ")).collect()

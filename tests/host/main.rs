@@ -3,11 +3,14 @@
 mod actions;
 mod linking;
 mod loading;
+mod reloading;
+mod saving;
+mod tracing;
 mod values;
 
 use std::time::Duration;
 
-use btlang::{Behavior, Host, Program, Status};
+use btlang::{Behavior, Host, Program, Run, Status};
 
 /// What the leaves did, in order.
 type Log = Vec<String>;
@@ -24,6 +27,18 @@ fn ticks(behavior: &Behavior<Log>, count: usize) -> Vec<(Status, Log)> {
         (behavior.tick(&mut agent, &mut log, Duration::from_secs(1)), log)
     };
     (0..count).map(|_| tick()).collect()
+}
+
+/// `count(n)` runs for `n` ticks.
+fn counting_host() -> Host<Log> {
+    let mut host = Host::<Log>::new();
+    host.action("count", |log: &mut Log, goal: u32, mut done: Run<u32>| {
+        *done += 1;
+        log.push(format!("{} {}", if done.is_starting() { "start" } else { "resume" }, *done));
+        if *done < goal { Status::Running } else { Status::Success }
+    })
+    .on_halt(|log: &mut Log, done: Run<u32>| log.push(format!("halt {}", *done)));
+    host
 }
 
 fn first_tick(host: &Host<Log>, text: &str) -> Log {

@@ -129,3 +129,33 @@ fn declarations_name_every_type_and_leaf() {
     "#);
     link(&host, "tree main { var unit: Unit = none; find(unit); sees(unit); go(none) }");
 }
+
+#[test]
+fn handles_read_and_write_variables_of_every_type() {
+    let mut host = Host::<Log>::new();
+    host.action("face", |log: &mut Log, pose: Pose, gait: Gait| {
+        log.push(format!("{} {gait:?}", pose.heading))
+    });
+    let behavior = link(
+        &host,
+        "type Unit\nvar goal: Pose = none; var gait = crawl; var friend: Unit = none\ntree main { face(goal, gait); gait = walk }",
+    );
+    let (goal, gait) =
+        (behavior.variable::<Option<Pose>>("goal").unwrap(), behavior.variable::<Gait>("gait").unwrap());
+    let (mut agent, mut log) = (behavior.spawn(0), Log::new());
+    assert!(goal.get(&agent).is_none());
+    goal.set(&mut agent, Some(Pose { x: 1.0, y: 2.0, z: 3.0, heading: 4.0 }));
+    behavior.tick(&mut agent, &mut log, Duration::ZERO);
+    assert_eq!((log, format!("{:?}", gait.get(&agent))), (vec!["4 Crawl".into()], "Walk".into()));
+
+    let errors = [
+        behavior.variable::<Gait>("gaet").unwrap_err(),
+        behavior.variable::<f32>("gait").unwrap_err(),
+        behavior.variable::<Pose>("goal").unwrap_err(),
+        behavior.variable::<Option<Unit>>("friend").unwrap_err(),
+    ];
+    assert_eq!(
+        errors.map(|errors| errors.iter().next().unwrap().code()),
+        ["unknown-name", "link", "link", "link"]
+    );
+}

@@ -88,8 +88,16 @@ impl<'a> Emitter<'a> {
     fn node(&mut self, id: NodeId, mut exits: Exits) {
         let node = &self.plan.nodes[id];
         let outer = std::mem::replace(&mut self.out.origin, id);
-        let is_noted = self.is_traced && !matches!(node.kind, NodeKind::Body);
-        if is_noted {
+        if let Some(point) = node.restart_point() {
+            let restart = Point {
+                resume: self.out.here(),
+                halt: exits.halted,
+                running: START,
+                position: node.position,
+            };
+            self.out.code.points[point as usize] = restart;
+        }
+        if self.is_traced {
             let mut noting = |note, target| self.out.aside([Op::Note(note)], Op::Jump { target });
             exits.failure = noting(Note::Answered(id as u32, Status::Failure), exits.failure);
             exits.running = noting(Note::Answered(id as u32, Status::Running), exits.running);
@@ -125,7 +133,7 @@ impl<'a> Emitter<'a> {
             NodeKind::Finally => self.finally(node, exits),
             NodeKind::Call(_) | NodeKind::Error => unreachable!("a plan has no {:?}", node.kind),
         }
-        if is_noted {
+        if self.is_traced {
             self.out.push(Op::Note(Note::Answered(id as u32, Status::Success)));
         }
         self.free = self.plan.state_words;

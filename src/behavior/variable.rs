@@ -1,0 +1,116 @@
+//! Typed handles to top-level variables.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::{Agent, Behavior};
+use crate::diagnostic::{Code, Diagnostics, Finding};
+use crate::host::value::{RustType, Value};
+use crate::host::{Codec, Context, codec, link_error};
+use crate::ir::Type;
+use crate::source::Span;
+use crate::vm::{Operand, Slot};
+use crate::words::nearest;
+
+/// Reads and writes one top-level `var` of any agent of one [`Behavior`].
+///
+/// ```
+/// let program = btlang::Program::parse("var laps = 0\ntree main { laps += 1 }")?;
+/// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+/// let laps = behavior.variable::<i64>("laps")?;
+///
+/// let mut agent = behavior.spawn(0);
+/// laps.set(&mut agent, 10);
+/// behavior.tick(&mut agent, &mut (), Default::default());
+/// assert_eq!(laps.get(&agent), 11);
+/// # Ok::<(), btlang::Diagnostics>(())
+/// ```
+///
+/// # Panics
+///
+/// If it is used on an agent of another behavior. After a reload, ask the new behavior for a handle.
+pub struct Variable<T> {
+    behavior: u32,
+    slot: Slot,
+    codec: Codec,
+    value: PhantomData<fn(T) -> T>,
+}
+
+impl<C: Context + ?Sized> Behavior<C> {
+    /// A handle to the top-level `var` of that name. Ask for a host type as an `Option`, since a
+    /// variable may hold `none`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or `T` is not its type.
+    pub fn variable<T: Value>(&self, name: &str) -> Result<Variable<T>, Diagnostics> {
+        let (compiled, program) = (&self.compiled, &self.compiled.program);
+        let report = |finding| Diagnostics::new(vec![finding], &program.sources);
+        let Some(id) = program.find(&program.variables, name, |variable| &variable.name) else {
+            let finding = Finding::new(
+                Code::UnknownName,
+                Span::default(),
+                format!("there is no top-level `var` named `{name}`"),
+            );
+            let meant =
+                nearest(name, program.variables.iter().map(|(_, variable)| variable.name.text.as_str()));
+            return Err(report(
+                meant
+                    .into_iter()
+                    .fold(finding, |finding, meant| finding.help(format!("did you mean `{meant}`?"))),
+            ));
+        };
+        let variable = &program.variables[id];
+        let differs = |how: String| {
+            report(link_error(
+                variable.name.span,
+                format!("`{name}` does not match the host's handle: it {how}"),
+            ))
+        };
+        let codec = codec(program, variable.ty, T::TYPE).map_err(differs)?;
+        match (variable.ty, T::TYPE) {
+            (_, RustType::Host { accepts_none: false, name, .. }) => {
+                Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
+            }
+            (Type::Host(ty), RustType::Host { bytes, name, .. })
+                if compiled.type_bytes[ty.index()] != Some(bytes) =>
+            {
+                Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
+            }
+            _ => Ok(Variable {
+                behavior: compiled.id,
+                slot: compiled.plan.globals[id.index()],
+                codec,
+                value: PhantomData,
+            }),
+        }
+    }
+}
+
+impl<T: Value> Variable<T> {
+    /// Its value in this agent.
+    pub fn get(&self, agent: &Agent) -> T {
+        self.codec
+            .decode(Operand::Slot(self.slot), agent.words(self.behavior))
+            .expect("a handle's type has a place for `none`")
+    }
+
+    /// Changes its value in this agent.
+    pub fn set(&self, agent: &mut Agent, value: T) {
+        let width = T::TYPE.width();
+        agent.words_mut(self.behavior)[usize::from(self.slot)..][..width]
+            .copy_from_slice(&self.codec.encode(value)[..width]);
+    }
+}
+
+impl<T> Clone for Variable<T> {
+    fn clone(&self) -> Variable<T> {
+        Variable { codec: self.codec.clone(), ..*self }
+    }
+}
+
+impl<T> fmt::Debug for Variable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Variable").field("type", &std::any::type_name::<T>()).finish_non_exhaustive()
+    }
+}

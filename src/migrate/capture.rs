@@ -1,0 +1,89 @@
+//! An agent's words to its [`State`]. Nodes are numbered as in the plan.
+
+use super::state::{NodeIndex, Progress, State, Value};
+use crate::arithmetic::{Word, float, int};
+use crate::behavior::Compiled;
+use crate::compile::NodeId;
+use crate::ir::{Decorator, NodeKind, Order, Type};
+use crate::vm::{self, Operand, Slot};
+
+pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
+    let (identities, at) = (compiled.identities(), |slot: Slot| words[usize::from(slot)]);
+    let variable = |(id, variable): (crate::ir::Id<_>, &crate::ir::Variable)| {
+        let slot = Operand::Slot(compiled.plan.globals[id.index()]);
+        (identities.variable_names[id.index()].as_str().into(), value(compiled, variable.ty, slot, words))
+    };
+    let cooldowns =
+        identities.cooldowns.iter().map(|&id| (id as NodeIndex, int(at(compiled.plan.nodes[id].lasting))));
+    State {
+        clock: int(at(vm::CLOCK)),
+        seed: at(vm::SEED),
+        draws: at(vm::DRAWS),
+        variables: compiled.program.variables.iter().map(variable).collect(),
+        cooldowns: cooldowns.filter(|&(_, ends)| ends > int(at(vm::CLOCK))).collect(),
+        running: compiled
+            .running(words)
+            .into_iter()
+            .map(|(id, _)| (id as NodeIndex, progress(compiled, id, words)))
+            .collect(),
+    }
+}
+
+fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<'a> {
+    let node = &compiled.plan.nodes[id];
+    let own = &words[usize::from(node.state)..];
+    match node.kind {
+        _ if compiled.is_restarting(id, words) => Progress::Restarts,
+        NodeKind::Action(leaf) => Progress::Data(
+            bytemuck::cast_slice(&own[..compiled.target.leaves[leaf.index()].data_words]).to_vec(),
+        ),
+        NodeKind::Decorator(Decorator::Timeout) => Progress::Number(int(own[1])),
+        NodeKind::Wait | NodeKind::Decorator(_) if !node.exprs.is_empty() => Progress::Number(int(own[0])),
+        NodeKind::Scope(..) => {
+            let locals = compiled.locals(id).map(|(declared, local)| {
+                (declared.name.text.as_str().into(), value(compiled, local.ty, local.value, words))
+            });
+            Progress::Locals(locals.collect())
+        }
+        NodeKind::Composite(composite) if composite.order == Order::Random => {
+            let children = |indices: &[u16]| {
+                indices.iter().map(|&index| node.children[usize::from(index)] as NodeIndex).collect()
+            };
+            let (tried, to_come) = vm::read_order(own, node.children.len());
+            Progress::Order { tried: children(tried), to_come: children(to_come) }
+        }
+        NodeKind::Parallel(_) | NodeKind::Race => {
+            let marked = |mark| {
+                node.children
+                    .iter()
+                    .zip(own)
+                    .filter(|(_, word)| **word == Word::from(mark))
+                    .map(|(&child, _)| child as NodeIndex)
+                    .collect()
+            };
+            Progress::Finished { succeeded: marked(vm::SUCCEEDED), failed: marked(vm::FAILED) }
+        }
+        NodeKind::Match(_) if node.exprs.len() > 1 => {
+            Progress::Held(value(compiled, node.exprs[0].ty, Operand::Slot(node.word(1)), words))
+        }
+        _ => Progress::Plain,
+    }
+}
+
+fn value<'a>(compiled: &'a Compiled, ty: Type, operand: Operand, words: &[Word]) -> Value<'a> {
+    let (program, word) = (&compiled.program, operand.get(words));
+    match ty {
+        Type::Bool => Value::Bool(word != 0),
+        Type::Float => Value::Float(float(word)),
+        Type::Duration => Value::Duration(int(word)),
+        Type::String => Value::String(program.strings[word as usize].as_str().into()),
+        Type::Enum(id) => Value::Member {
+            enumeration: program.type_name(ty).into(),
+            member: program.enums[id].members[word as usize].text.as_str().into(),
+        },
+        Type::Host(_) => {
+            Value::Host { name: program.type_name(ty).into(), bytes: compiled.host_bytes(ty, operand, words) }
+        }
+        Type::Int | Type::Tree | Type::Error => Value::Int(int(word)),
+    }
+}

@@ -1,0 +1,102 @@
+//! Moves live agents to an edited program.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::capture::capture;
+use super::identity::correspond;
+use super::place::{Fate, Placed, place};
+use crate::arithmetic::Word;
+use crate::behavior::World;
+use crate::compile::NodeId;
+use crate::vm::{self, Note};
+use crate::{Agent, Behavior, Context};
+
+/// Moves agents from one behavior to another, usually an edited version of it.
+///
+/// An agent keeps its clock, its random numbers, each variable whose name and type still match, and
+/// the state of every node that still exists. Where a running node is gone, the nearest node around
+/// it that survives is halted under the old program, and starts afresh on the next tick.
+///
+/// ```
+/// use btlang::{Host, Program, Reload, Status};
+///
+/// let mut host = Host::<u32>::new();
+/// host.action("patrol", |_: &mut u32| Status::Running).on_halt(|halts: &mut u32| *halts += 1);
+/// let link = |tree: &str| host.link(&Program::parse(&(host.declarations() + tree))?, "main");
+///
+/// let old = link("tree main { patrol }")?;
+/// let (mut agent, mut halts) = (old.spawn(0), 0);
+/// old.tick(&mut agent, &mut halts, Default::default());
+///
+/// let new = link("tree main { patrol; wait 1s }")?;
+/// Reload::new(&old, &new).apply(&mut agent, &mut halts);
+/// assert!(new.owns(&agent) && agent.is_running() && halts == 0);
+/// # Ok::<(), btlang::Diagnostics>(())
+/// ```
+pub struct Reload<'a, C: Context + ?Sized> {
+    old: &'a Behavior<C>,
+    new: &'a Behavior<C>,
+    counterparts: Vec<Option<NodeId>>,
+}
+
+impl<'a, C: Context + ?Sized> Reload<'a, C> {
+    /// Pairs the two programs' nodes, once for all agents.
+    pub fn new(old: &'a Behavior<C>, new: &'a Behavior<C>) -> Reload<'a, C> {
+        let counterparts = correspond(
+            &old.compiled.identities().nodes,
+            &new.compiled.identities().nodes,
+            &new.compiled.plan,
+        );
+        Reload { old, new, counterparts }
+    }
+
+    /// Makes an agent of the old behavior one of the new. The context is for the halt hooks and
+    /// cleanups of what cannot go on.
+    ///
+    /// # Panics
+    ///
+    /// If the agent is not the old behavior's.
+    pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
+        let words = agent.words_mut(self.old.compiled.id);
+        let (placed, to_halt) = self.moved(words);
+        to_halt.iter().for_each(|&node| self.halt_only(node, words, context));
+        // Halting may have changed variables and cooldowns.
+        *agent = if to_halt.is_empty() { placed.agent } else { self.moved(words).0.agent };
+    }
+
+    /// With the old nodes that must be halted first, from left to right.
+    fn moved(&self, words: &[Word]) -> (Placed, Vec<NodeId>) {
+        let old = &self.old.compiled;
+        let state = capture(old, words);
+        let placed = place(&state, &old.identities().nodes, &self.counterparts, &self.new.compiled);
+        let restarted = state.running.iter().zip(&placed.fates).filter(|(_, fate)| **fate == Fate::Restarted);
+        let to_halt = restarted
+            .map(|((node, _), _)| *node as NodeId)
+            .filter(|&node| !old.is_restarting(node, words))
+            .collect();
+        (placed, to_halt)
+    }
+
+    /// A halt routine goes on into the nodes around this one, so it is run traced and stopped in time.
+    fn halt_only(&self, id: NodeId, words: &mut [Word], context: &mut C::Lent<'_>) {
+        let (code, node) = (self.old.compiled.traced(), &self.old.compiled.plan.nodes[id]);
+        let position = usize::from(node.position);
+        let mut stop = |note: Note, _: &[Word]| {
+            if note == Note::Halted(id as u32) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        vm::run(
+            code,
+            code.points[words[position] as usize].halt,
+            words,
+            &mut World::new(&self.old.bound, context).listening(&mut stop),
+        );
+        words[position] = node.restart_point().unwrap_or(vm::IDLE).into();
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Reload<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reload").field("old", self.old).field("new", self.new).finish_non_exhaustive()
+    }
+}

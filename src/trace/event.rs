@@ -1,0 +1,216 @@
+//! What an observer is told. Each is a view into the agent, and costs nothing until it is asked.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Inference;
+use crate::arithmetic::Word;
+use crate::behavior::Compiled;
+use crate::compile::NodeId;
+use crate::ir::{ExprKind, NodeKind, Place, Role, Type};
+use crate::vm::{self, Operand};
+use crate::words::{excerpt, printable};
+use crate::{Location, Status};
+
+/// One step of an observed tick or halt.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The tick or halt begins. A tick's time step has been added to the clock.
+    Began(Moment<'a>),
+    /// A node starts. One that is resumed is not entered again.
+    Entered(Node<'a>),
+    /// A node finishes, or stops until the next tick. The nodes inside it have answered before it.
+    Answered(Node<'a>, Status),
+    /// A running node is halted, after the nodes inside it.
+    Halted(Node<'a>),
+    /// A variable gets another value, or a tree's parameter or local gets its first.
+    Changed(Reading<'a>),
+    /// A rule table is evaluated.
+    Inferred(Inference<'a>),
+    /// The tick or halt is over.
+    Ended(Moment<'a>),
+}
+
+/// An agent just before or after a tick or halt.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub(super) compiled: &'a Arc<Compiled>,
+    pub(super) words: &'a [Word],
+}
+
+impl<'a> Moment<'a> {
+    /// The agent's clock.
+    pub fn now(self) -> Duration {
+        Duration::from_nanos(self.words[usize::from(vm::CLOCK)])
+    }
+
+    /// The top-level variables, then the parameters and locals of every tree that is running.
+    pub fn variables(self) -> impl Iterator<Item = Reading<'a>> {
+        let (compiled, words) = (&**self.compiled, self.words);
+        let calls = compiled
+            .running(words)
+            .into_iter()
+            .map(|(id, _)| id)
+            .filter(|&id| !compiled.is_restarting(id, words));
+        let globals = compiled.program.variables.ids().map(move |id| Reading {
+            compiled,
+            place: Place::Global(id),
+            words,
+        });
+        globals.chain(calls.flat_map(move |id| Reading::of_call(compiled, id, words)))
+    }
+}
+
+impl fmt::Debug for Moment<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moment").field("now", &self.now()).finish_non_exhaustive()
+    }
+}
+
+/// One use of a node: a tree that is called twice has two of each. It prints as its first line.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    compiled: &'a Compiled,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    /// Nothing for the sequence that braces imply, which nobody wrote.
+    pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
+        (!matches!(compiled.plan.nodes[id].kind, NodeKind::Body)).then_some(Node { compiled, id })
+    }
+
+    /// A small number that tells it from the other nodes of its behavior. It may change with any edit or release.
+    pub fn id(self) -> usize {
+        self.id
+    }
+
+    /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the node's
+    /// keyword, such as `priority` or `reactive sequence`.
+    pub fn kind(self) -> &'static str {
+        self.compiled.plan.nodes[self.id].kind.word()
+    }
+
+    /// The name of the action or tree that it calls.
+    pub fn name(self) -> Option<&'a str> {
+        self.compiled.plan.nodes[self.id].kind.name(&self.compiled.program)
+    }
+
+    /// Its text, up to its first block.
+    pub fn location(self) -> Location<'a> {
+        Location::new(&self.compiled.program.sources, self.compiled.plan.nodes[self.id].head)
+    }
+}
+
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&excerpt(self.location().text())))
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{self}` at {}", self.location())
+    }
+}
+
+/// A variable or parameter, with its value. It prints as `laps = 3`.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    compiled: &'a Compiled,
+    place: Place,
+    words: &'a [Word],
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn of_call(
+        compiled: &'a Compiled,
+        id: NodeId,
+        words: &'a [Word],
+    ) -> impl Iterator<Item = Reading<'a>> {
+        let locals =
+            if let NodeKind::Scope(_, locals) = &compiled.plan.nodes[id].kind { &locals[..] } else { &[] };
+        locals.iter().map(move |&local| Reading { compiled, place: Place::Local(local), words })
+    }
+
+    /// An assignment's variable, or an action's `out` arguments.
+    pub(super) fn written_by(
+        compiled: &'a Compiled,
+        id: NodeId,
+        words: &'a [Word],
+    ) -> impl Iterator<Item = Reading<'a>> {
+        let node = &compiled.plan.nodes[id];
+        let (assigned, parameters) = match node.kind {
+            NodeKind::Assign(place) => (Some(place), &[][..]),
+            NodeKind::Action(leaf) => (None, &compiled.program.leaves[leaf].parameters[..]),
+            _ => (None, &[][..]),
+        };
+        let passed =
+            parameters.iter().zip(&node.exprs).filter_map(|(parameter, argument)| match argument.kind {
+                ExprKind::Read(place) if parameter.role == Role::Out => Some(place),
+                _ => None,
+            });
+        assigned.into_iter().chain(passed).map(move |place| Reading { compiled, place, words })
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        match self.place {
+            Place::Global(id) => &self.compiled.program.variables[id].name.text,
+            Place::Local(local) => {
+                let local = &self.compiled.plan.locals[local];
+                let NodeKind::Scope(tree, _) = self.compiled.plan.nodes[local.scope].kind else {
+                    unreachable!("a local belongs to a call")
+                };
+                &self.compiled.program.trees[tree].locals[local.declared].name.text
+            }
+        }
+    }
+
+    /// Its value, as `.bt` writes it. A host value is shown as its type and its bytes.
+    pub fn value(self) -> String {
+        let (ty, value) = self.stored();
+        self.compiled.show(ty, value, self.words)
+    }
+
+    /// The call that it belongs to, unless it is a top-level variable.
+    pub fn owner(self) -> Option<Node<'a>> {
+        let Place::Local(local) = self.place else { return None };
+        Node::visible(self.compiled, self.compiled.plan.locals[local].scope)
+    }
+
+    /// Puts its value into a copy of the agent's words, and says whether that changed anything.
+    pub(super) fn copy_to(self, copy: &mut [Word]) -> bool {
+        let (ty, Operand::Slot(slot)) = self.stored() else { return false };
+        let range = usize::from(slot)..usize::from(slot) + self.compiled.target.width(ty);
+        let differs = copy[range.clone()] != self.words[range.clone()];
+        copy[range.clone()].copy_from_slice(&self.words[range]);
+        differs
+    }
+
+    fn stored(self) -> (Type, Operand) {
+        match self.place {
+            Place::Global(id) => (
+                self.compiled.program.variables[id].ty,
+                Operand::Slot(self.compiled.plan.globals[id.index()]),
+            ),
+            Place::Local(local) => {
+                (self.compiled.plan.locals[local].ty, self.compiled.plan.locals[local].value)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Reading<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name(), printable(&self.value()))
+    }
+}
+
+impl fmt::Debug for Reading<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,160 @@
+//! Seeing why an agent did something.
+//!
+//! [`Behavior::tick_observed`] tells an [`Observer`] of every step of a tick, and a [`Recorder`] is
+//! one that writes a trace file. [`Behavior::running`] says where an agent stands.
+//!
+//! Tracing has its own copy of the bytecode, compiled on first use, so plain ticks pay nothing for
+//! it. Any tick of any agent may be observed or not, and the agent does the same either way.
+//!
+//! ```
+//! use btlang::trace::Event;
+//!
+//! let program = btlang::Program::parse("var laps = 0\ntree main { laps += 1; wait }")?;
+//! let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+//! let (mut agent, mut log) = (behavior.spawn(0), Vec::new());
+//! behavior.tick_observed(&mut agent, &mut (), Default::default(), &mut |event: Event| match event {
+//!     Event::Entered(node) => log.push(format!("{}: {node}", node.location())),
+//!     Event::Changed(variable) => log.push(variable.to_string()),
+//!     _ => {}
+//! });
+//! assert_eq!(log, ["<text>:2:6: main", "<text>:2:13: laps += 1", "laps = 1", "<text>:2:24: wait"]);
+//! # Ok::<(), btlang::Diagnostics>(())
+//! ```
+
+mod event;
+pub(crate) mod format;
+mod inference;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) mod read;
+mod recorder;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use event::{Event, Moment, Node, Reading};
+pub use inference::{FiredRule, Inference, TableInput};
+pub use recorder::Recorder;
+
+use crate::arithmetic::Word;
+use crate::behavior::{Compiled, World};
+use crate::explain::Call;
+use crate::host::value::nanoseconds;
+use crate::vm::{self, Note, Pc};
+use crate::{Agent, Behavior, Context, Status};
+
+/// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one.
+pub trait Observer {
+    /// Called for each event, in order.
+    fn observe(&mut self, event: Event<'_>);
+}
+
+impl<F: FnMut(Event<'_>)> Observer for F {
+    fn observe(&mut self, event: Event<'_>) {
+        self(event);
+    }
+}
+
+impl<C: Context + ?Sized> Behavior<C> {
+    /// As [`Behavior::tick`], telling the observer of each step. This allocates.
+    pub fn tick_observed(
+        &self,
+        agent: &mut Agent,
+        context: &mut C::Lent<'_>,
+        step: Duration,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        let words = agent.words_mut(self.compiled.id);
+        vm::advance_clock(words, nanoseconds(step));
+        self.run_observed(vm::resume_address(self.compiled.traced(), words), words, context, observer)
+    }
+
+    /// As [`Behavior::halt`], telling the observer of each step.
+    pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
+        self.run_observed(self.compiled.traced().halt, agent.words_mut(self.compiled.id), context, observer);
+    }
+
+    /// What the agent is running: for each node that has stopped to go on later, the path to it from
+    /// the entry tree. There are several only inside a `parallel` or a `race`, and none if it is idle.
+    ///
+    /// ```
+    /// let program = btlang::Program::parse("tree main { timeout 9s { rest } }\ntree rest { wait 1s }")?;
+    /// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+    /// let mut agent = behavior.spawn(0);
+    /// behavior.tick(&mut agent, &mut (), Default::default());
+    ///
+    /// let path: Vec<String> = behavior.running(&agent)[0].iter().map(|node| node.to_string()).collect();
+    /// assert_eq!(path, ["main", "timeout 9s", "rest", "wait 1s"]);
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    pub fn running(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
+        let running = self.compiled.running(agent.words(self.compiled.id));
+        let is_innermost =
+            |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));
+        let path_to = |innermost: usize| {
+            let outward = std::iter::successors(Some(innermost), |&entry| running[entry].1);
+            let mut path: Vec<Node> =
+                outward.filter_map(|entry| Node::visible(&self.compiled, running[entry].0)).collect();
+            path.reverse();
+            path
+        };
+        (0..running.len()).filter(is_innermost).map(path_to).collect()
+    }
+
+    fn run_observed(
+        &self,
+        start: Pc,
+        words: &mut [Word],
+        context: &mut C::Lent<'_>,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        let compiled = &self.compiled;
+        observer.observe(Event::Began(Moment { compiled, words }));
+        let mut reported = words.to_vec();
+        let mut relay = |note: Note, words: &[Word]| {
+            relay(compiled, note, words, &mut reported, observer);
+            ControlFlow::Continue(())
+        };
+        let status = vm::run(
+            compiled.traced(),
+            start,
+            words,
+            &mut World::new(&self.bound, context).listening(&mut relay),
+        );
+        observer.observe(Event::Ended(Moment { compiled, words }));
+        status
+    }
+}
+
+/// `reported` is the agent's words as the observer last heard of them.
+fn relay(
+    compiled: &Arc<Compiled>,
+    note: Note,
+    words: &[Word],
+    reported: &mut [Word],
+    observer: &mut dyn Observer,
+) {
+    let node = |id: u32| Node::visible(compiled, id as usize);
+    let event = match note {
+        Note::Entered(id) => node(id).map(Event::Entered),
+        Note::Halted(id) => node(id).map(Event::Halted),
+        Note::Answered(id, status) => {
+            let changed =
+                Reading::written_by(compiled, id as usize, words).filter(|reading| reading.copy_to(reported));
+            changed.for_each(|reading| observer.observe(Event::Changed(reading)));
+            node(id).map(|node| Event::Answered(node, status))
+        }
+        Note::Bound(id) => {
+            for reading in Reading::of_call(compiled, id as usize, words) {
+                reading.copy_to(reported);
+                observer.observe(Event::Changed(reading));
+            }
+            None
+        }
+        Note::Inferred { table, arguments, result } => {
+            let call = Call::new(&compiled.program, table, &words[usize::from(arguments)..]);
+            Some(Event::Inferred(Inference { call, result: words[usize::from(result)] }))
+        }
+    };
+    event.into_iter().for_each(|event| observer.observe(event));
+}

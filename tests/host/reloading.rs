@@ -1,0 +1,143 @@
+use std::time::Duration;
+
+use btlang::{Host, Reload, Run, Status};
+
+use crate::{Log, link};
+
+/// `a` to `d` run for ever, and log each call as `start a`, `resume a` or `halt a`.
+pub fn host() -> Host<Log> {
+    let mut host = Host::<Log>::new();
+    for name in ["a", "b", "c", "d"] {
+        host.action(name, move |log: &mut Log, run: Run| {
+            log.push(format!("{} {name}", if run.is_starting() { "start" } else { "resume" }));
+            Status::Running
+        })
+        .on_halt(move |log: &mut Log| log.push(format!("halt {name}")));
+    }
+    host.action("say", |log: &mut Log, number: f64| log.push(format!("say {number}")));
+    host
+}
+
+/// Ticks the old text twice, reloads, and ticks twice: "what the reload did | a tick | a tick".
+fn reload(old: &str, new: &str) -> String {
+    let (old, new) = (link(&host(), old), link(&host(), new));
+    let (mut agent, second) = (old.spawn(0), Duration::from_secs(1));
+    (0..2).for_each(|_| _ = old.tick(&mut agent, &mut Log::new(), second));
+    let mut logs = [(); 3].map(|()| Log::new());
+    Reload::new(&old, &new).apply(&mut agent, &mut logs[0]);
+    logs[1..].iter_mut().for_each(|log| _ = new.tick(&mut agent, log, second));
+    logs.map(|log| log.join(", ")).join(" | ")
+}
+
+const UNDISTURBED: &str = " | resume a | resume a";
+
+#[test]
+fn comments_layout_and_other_branches_disturb_nothing() {
+    let old = "var x = 0\ntree main { priority { while x > 0 { b }; while x == 0 { say(1); a }; c } }";
+    for new in [
+        "var x = 0 // why\ntree main {\n  priority {\n    while x > 0 { b }\n    while x==0 { say(1)\n a }\n c }\n}",
+        "var x = 0\ntree main { priority { while x > 9 { c; d }; while x == 0 { say(1); a }; wait } }",
+        "var x = 0\ntree main { priority { while x < 0 { a }; while x > 0 { b }; while x == 0 { say(1); a; d }; c } }",
+        "var x = 0\ntree main { priority { while x > 0 { b }; while x <= 0 { a } } }",
+    ] {
+        assert_eq!(reload(old, new), UNDISTURBED, "{new}");
+    }
+}
+
+#[test]
+fn a_match_keeps_its_arm_through_new_arms_members_and_numbers() {
+    let program = |members, low, arms| {
+        format!(
+            "enum Plan {{ {members} }}\nscale Level 0 .. 1 {{ low = falling({low}, 1), high = rising(0, 1) }}
+             rules plan(x: Level) -> Plan {{ if x is low then rest; if x is high then work }}
+             tree main {{ match plan(0.4) margin 0.5 {{ {arms} }} }}"
+        )
+    };
+    let old = program("rest, work", 0.0, "rest => a, work => b");
+    // Now `work` is the stronger, but not by the margin.
+    assert_eq!(
+        reload(&old, &program("play, work, rest", -1.0, "play => a, work => b, rest => a")),
+        UNDISTURBED
+    );
+}
+
+#[test]
+fn a_removed_action_is_halted_once_and_only_its_parent_starts_afresh() {
+    let program = |inner| {
+        format!("tree main {{ say(1); do {{ sequence {{ say(2); {inner} }} }} finally {{ say(9) }} }}")
+    };
+    assert_eq!(reload(&program("a"), &program("b")), "halt a | say 2, start b | resume b");
+}
+
+#[test]
+fn a_removed_cleanup_runs_under_the_old_program_and_its_writes_are_kept() {
+    let old = "var x = 0\ntree main { do { a } finally { x = 5; say(1) } }";
+    assert_eq!(
+        reload(old, "var x = 0\ntree main { say(x); b }"),
+        "halt a, say 1 | say 5, start b | resume b"
+    );
+}
+
+#[test]
+fn a_tree_that_can_no_longer_run_is_halted() {
+    assert_eq!(
+        reload("tree main { while true { a } }", "var x = 0\ntree main { while true { x += 1 } }"),
+        "halt a |  | "
+    );
+}
+
+#[test]
+fn variables_match_by_name_and_type() {
+    let old = "enum E { p, q }\nvar e = p; var kept = 0; var retyped = 0\ntree main { e = q; kept = 3; retyped = 4; wait }";
+    let new = "enum E { z, q, p }\nvar added = 7; var retyped = 0.5; var kept = 0; var e = z
+               tree main { e == q; say(kept); say(retyped); say(added); a }";
+    assert_eq!(reload(old, new), " | say 3, say 0.5, say 7, start a | resume a");
+}
+
+#[test]
+fn timers_counts_cooldowns_and_locals_go_on() {
+    let edit =
+        |text: &str| reload(text, &text.replace("tree main {", "tree main { var added = 1\n say(added);"));
+    assert_eq!(edit("tree main { wait 3s; a }"), " |  | start a");
+    assert_eq!(edit("tree main { selector { timeout 3s { a }; b } }"), " | resume a | halt a, start b");
+    assert_eq!(edit("tree main { repeat 3 { say(0) }; a }"), " | say 0, start a | resume a");
+    assert_eq!(edit("tree main { repeat { optional { cooldown 3s { say(0) } } } }"), " |  | say 0");
+    assert_eq!(
+        edit("tree main { note(now / 1s) }\ntree note(at: float) { repeat { say(at) } }"),
+        " | say 1 | say 1"
+    );
+}
+
+#[test]
+fn a_call_that_gains_a_computed_local_starts_afresh() {
+    let new = "tree main { say(1); inner }\ntree inner { var at = now / 1s; say(at); a }";
+    assert_eq!(
+        reload("tree main { say(1); inner }\ntree inner { a }", new),
+        "halt a | say 3, start a | resume a"
+    );
+}
+
+#[test]
+fn a_parallel_starts_new_children_and_remembers_finished_ones() {
+    let old = "tree main { parallel { say(1); a } }";
+    assert_eq!(
+        reload(old, "tree main { parallel { b; a; say(1) } }"),
+        " | start b, resume a | resume b, resume a"
+    );
+    assert_eq!(
+        reload(old, "tree main { parallel 1 { a; say(1) } }"),
+        "halt a | start a, say 1, halt a | start a, say 1, halt a"
+    );
+}
+
+#[test]
+fn two_reloads_between_ticks_halt_once() {
+    let [first, second, third] = ["a", "b", "c"]
+        .map(|action| link(&host(), &format!("tree main {{ say(1); invert {{ {action} }} }}")));
+    let (mut agent, mut log) = (first.spawn(0), Log::new());
+    first.tick(&mut agent, &mut log, Duration::ZERO);
+    Reload::new(&first, &second).apply(&mut agent, &mut log);
+    Reload::new(&second, &third).apply(&mut agent, &mut log);
+    third.tick(&mut agent, &mut log, Duration::ZERO);
+    assert_eq!(log, ["say 1", "start a", "halt a", "start c"]);
+}

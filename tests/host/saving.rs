@@ -1,0 +1,105 @@
+use std::time::Duration;
+
+use btlang::{Agent, Behavior, SaveError, SavedAgent, host_type};
+
+use crate::{Log, counting_host, link, reloading};
+
+const SAMPLE: &[u8] = include_bytes!("../formats/version-1.agent");
+
+struct Unit(u64);
+host_type!(Unit(u64));
+
+/// Has a node in every kind of progress, and a variable of every type.
+fn sample_behavior() -> Behavior<Log> {
+    let mut host = counting_host();
+    host.action("say", |log: &mut Log, text: &str| log.push(text.into()));
+    host.input("unit", |_: &Log, number: u64| Unit(number));
+    link(&host, include_str!("../formats/version-1.bt"))
+}
+
+fn run(behavior: &Behavior<Log>, agent: &mut Agent, ticks: usize) -> Vec<String> {
+    let mut tick = || {
+        let mut log = Log::new();
+        format!("{}: {}", behavior.tick(agent, &mut log, Duration::from_secs(1)), log.join(", "))
+    };
+    (0..ticks).map(|_| tick()).collect()
+}
+
+#[test]
+fn the_version_1_sample_goes_on_as_if_it_had_never_stopped() {
+    let behavior = sample_behavior();
+    let mut restored = behavior.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap();
+    assert_eq!((restored.dropped_actions, restored.dropped_variables), (vec![], vec![]));
+    let rest = run(&behavior, &mut restored.agent, 10);
+    assert_eq!(rest, run(&behavior, &mut behavior.spawn(5), 12)[2..]);
+    assert!(rest[1].contains("ho, intact, cooled"), "{rest:?}");
+}
+
+#[test]
+fn a_save_goes_through_serde() {
+    let saved = SavedAgent::from_bytes(SAMPLE).unwrap();
+    let json = serde_json::to_string(&saved).unwrap();
+    assert_eq!(serde_json::from_str::<SavedAgent>(&json).unwrap(), saved);
+    assert_eq!(postcard::from_bytes::<SavedAgent>(&postcard::to_allocvec(&saved).unwrap()).unwrap(), saved);
+    assert!(
+        serde_json::from_str::<SavedAgent>("[1, 2]").unwrap_err().to_string().contains("not a saved agent")
+    );
+}
+
+#[test]
+fn a_cut_changed_or_foreign_save_is_a_clear_error() {
+    for length in 1..SAMPLE.len() {
+        assert_eq!(SavedAgent::from_bytes(&SAMPLE[..length]), Err(SaveError::Damaged));
+    }
+    for index in 8..SAMPLE.len() {
+        let mut changed = SAMPLE.to_vec();
+        changed[index] ^= 4;
+        assert_eq!(SavedAgent::from_bytes(&changed), Err(SaveError::Damaged));
+    }
+    assert_eq!(SavedAgent::from_bytes(b""), Err(SaveError::NotASave));
+    assert_eq!(SavedAgent::from_bytes(b"BTTRACE\x01"), Err(SaveError::NotASave));
+    assert_eq!(SavedAgent::from_bytes(b"BTAGENT\x09 and so on"), Err(SaveError::Newer(9)));
+
+    let boss = counting_host().link(&btlang::Program::parse("tree boss { wait }").unwrap(), "boss").unwrap();
+    assert_eq!(
+        boss.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap_err(),
+        SaveError::OtherEntry("main".into())
+    );
+}
+
+#[test]
+fn forged_bytes_with_a_valid_checksum_give_an_error_or_an_agent_that_runs() {
+    let (behavior, body) = (sample_behavior(), &SAMPLE[..SAMPLE.len() - 4]);
+    let mut loaded = 0;
+    for (index, change) in (8..body.len()).flat_map(|index| [1, 2, 255].map(|change| (index, change))) {
+        let mut forged = body.to_vec();
+        forged[index] = forged[index].wrapping_add(change);
+        forged.extend(crc32fast::hash(&forged).to_le_bytes());
+        if let Ok(mut restored) = SavedAgent::from_bytes(&forged).and_then(|saved| behavior.restore(&saved)) {
+            // An agent in a possible state is restored from its own save to the very same state.
+            let saved = behavior.save(&restored.agent);
+            assert_eq!(behavior.save(&behavior.restore(&saved).unwrap().agent), saved, "byte {index}");
+            run(&behavior, &mut restored.agent, 4);
+            loaded += 1;
+        }
+    }
+    assert!(loaded > body.len());
+}
+
+#[test]
+fn restoring_into_an_edited_program_tells_what_was_dropped() {
+    let old = link(
+        &reloading::host(),
+        "var gone = 1; var kept = 1\ntree main { parallel { a; invert { parallel { b; c } } } }",
+    );
+    let new =
+        link(&reloading::host(), "var kept = 2\ntree main { parallel { a; invert { parallel { b; d } } } }");
+    let mut agent = old.spawn(0);
+    run(&old, &mut agent, 1);
+    let mut restored = new.restore(&old.save(&agent)).unwrap();
+    assert_eq!(
+        (&restored.dropped_actions, &restored.dropped_variables),
+        (&vec!["b".into(), "c".into()], &vec!["gone".into()])
+    );
+    assert_eq!(run(&new, &mut restored.agent, 1), ["running: resume a, start b, start d"]);
+}
