@@ -11,6 +11,8 @@
 //! Turn off the default features to leave out the `btc` tool and all that it depends on.
 
 mod arithmetic;
+#[cfg(feature = "cli")]
+mod battle;
 mod behavior;
 mod check;
 #[cfg(feature = "cli")]

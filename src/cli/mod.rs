@@ -5,7 +5,11 @@ mod console;
 mod coverage;
 mod eval;
 mod files;
+mod new;
 mod render;
+mod report;
+mod run;
+mod scenario;
 mod show;
 mod test;
 
@@ -28,6 +32,8 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Test(test::Test),
+    Run(run::Run),
+    New(new::New),
     Eval(eval::Eval),
     Show(show::Show),
 }
@@ -47,6 +53,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(command) => command.run(&mut console),
         Command::Test(command) => command.run(&mut console),
+        Command::Run(command) => command.run(&mut console),
+        Command::New(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),
         Command::Show(command) => command.run(&mut console),
     };
@@ -55,7 +63,7 @@ pub fn main() -> ExitCode {
 
 /// How every command loads programs.
 fn programs() -> ProgramBuilder<'static> {
-    Program::builder()
+    Program::builder().module("battle", crate::battle::leaves::host().declarations())
 }
 
 /// A file that was named on the command line. Its errors end the command, and its warnings are left to `check`.

@@ -1,0 +1,92 @@
+//! What `btc run` prints.
+
+use serde_json::{Map, Value, json};
+
+use crate::battle::scenario::Scenario;
+use crate::battle::soldier::Team;
+use crate::battle::tally::Tally;
+use crate::words::{count, printable, thousands};
+
+/// The characters in a bar of 100%.
+const BAR_WIDTH: usize = 40;
+
+pub struct Report {
+    pub trees: [String; 2],
+    pub seed: u64,
+    pub scenario: Scenario,
+    pub tally: Tally,
+}
+
+impl Report {
+    pub fn json(&self) -> Value {
+        let tally = &self.tally;
+        let teams = Team::BOTH.map(|team| {
+            let behaviors: Map<_, _> =
+                tally.shares(team).map(|(name, share)| (name.into(), share.into())).collect();
+            json!({
+                "tree": self.trees[team.index()],
+                "wins": tally.wins[team.index()],
+                "interval": tally.interval(team),
+                "behaviors": behaviors,
+            })
+        });
+        let [_, median, _] = tally.lengths();
+        json!({
+            "battles": tally.battles,
+            "seed": self.seed,
+            "draws": tally.draws(),
+            "median_updates": median,
+            "teams": teams,
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let [first, second] =
+            self.scenario.teams.map(|classes| thousands(classes.iter().sum::<u32>().into()));
+        let seeds = match self.tally.battles {
+            1 => format!("seed {}", self.seed),
+            battles => format!("seeds {} to {}", self.seed, self.seed.wrapping_add(battles - 1)),
+        };
+        let heading =
+            format!("{} of {first} against {second}, {seeds}", count(self.tally.battles as usize, "battle"));
+        [heading, self.team(Team::First), self.team(Team::Second), self.ending()].join("\n\n")
+    }
+
+    fn team(&self, team: Team) -> String {
+        let (wins, [low, high]) = (self.tally.wins[team.index()], self.tally.interval(team));
+        let mut text = format!(
+            "{} won {}: {} (95% interval {} to {})",
+            printable(&self.trees[team.index()]),
+            thousands(wins),
+            percent(wins as f64 / self.tally.battles as f64),
+            percent(low),
+            percent(high),
+        );
+        for (name, share) in self.tally.shares(team).filter(|&(_, share)| share > 0.0) {
+            text += &format!("\n  {:<15} {:>6} {}", name.replace('_', " "), percent(share), bar(share));
+        }
+        text
+    }
+
+    fn ending(&self) -> String {
+        let [shortest, median, longest] = self.tally.lengths();
+        let draws = count(self.tally.draws() as usize, "draw");
+        let seconds = self.scenario.time_after(median).as_secs_f64();
+        let length = format!("{} ({seconds:.1} s)", count(median as usize, "update"));
+        if self.tally.battles == 1 {
+            return format!("{draws}; length {length}");
+        }
+        let (shortest, longest) = (thousands(shortest.into()), thousands(longest.into()));
+        format!("{draws}; median length {length}, shortest {shortest}, longest {longest}")
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// To an eighth of a character, and never empty.
+fn bar(share: f64) -> String {
+    let eighths = ((share * (BAR_WIDTH * 8) as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}

@@ -1,0 +1,111 @@
+//! `btc run`
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::report::Report;
+use super::{Console, Format, Stop, load, programs, scenario};
+use crate::MemoryLoader;
+use crate::battle::fight;
+use crate::battle::leaves::{self, Tree};
+use crate::battle::scenario::Scenario;
+use crate::battle::tally::Tally;
+
+/// The default opponent, and how reports name it.
+const BUILT_IN: &str = include_str!("../../trees/attack_only.bt");
+const BUILT_IN_NAME: &str = "<attack-only>";
+
+/// Fights battles between two trees, and reports who won and how
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  btc run trees/kiting.bt --vs trees/fuzzy.bt --battles 1000")]
+pub struct Run {
+    /// The file whose `main` tree leads each soldier of the first team
+    tree: PathBuf,
+    /// The second team's file [default: the built-in attack-only tree]
+    #[arg(long, value_name = "TREE")]
+    vs: Option<PathBuf>,
+    /// How many battles to fight
+    #[arg(long, value_name = "N", default_value_t = 50, allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    battles: u32,
+    /// The first battle's seed; each later battle's is one more
+    #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
+    seed: u64,
+    /// How many threads to use, which never changes the result [default: one a core]
+    #[arg(long, value_name = "J", allow_negative_numbers = true, value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// A TOML file that changes the teams, the field, the classes or the clock
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// How to write the report, or the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Run {
+    pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        console.format = self.format;
+        // All three are read before any stops the command, so that their mistakes show together.
+        let first = unless_rejected(link(Some(&self.tree), console))?;
+        let second = unless_rejected(link(self.vs.as_deref(), console))?;
+        let scenario = unless_rejected(match &self.scenario {
+            Some(path) => scenario::load(path, console),
+            None => Ok(Scenario::default()),
+        })?;
+        let (Some(first), Some(second), Some(scenario)) = (first, second, scenario) else {
+            return Err(Stop::Rejected);
+        };
+
+        let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
+        let report = Report {
+            trees: [&self.tree, opponent].map(|path| path.display().to_string()),
+            seed: self.seed,
+            tally: self.fight_all(&scenario, [&first, &second])?,
+            scenario,
+        };
+        match self.format {
+            Format::Human => console.print(&report.text()),
+            Format::Json => console.print_json(&report.json()),
+        }
+    }
+
+    fn fight_all(&self, scenario: &Scenario, trees: [&Tree; 2]) -> Result<Tally, Stop> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs = self.jobs.map_or_else(cores, usize::from).min(self.battles as usize);
+        let pool = (rayon::ThreadPoolBuilder::new().num_threads(jobs).build()).map_err(|error| {
+            Stop::Usage(format!("cannot start {jobs} threads: {error}; try fewer `--jobs`"))
+        })?;
+        // It draws only on a terminal, and clears itself when dropped.
+        let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} battles, {eta} left");
+        let progress =
+            ProgressBar::new(self.battles.into()).with_style(style.expect("the template is valid"));
+        let add_battle = |tally: Tally, number: u32| {
+            let battle = fight(scenario, trees, self.seed.wrapping_add(number.into()));
+            progress.inc(1);
+            tally.with(&battle)
+        };
+        let tallies = (0..self.battles).into_par_iter().fold(Tally::default, add_battle);
+        Ok(pool.install(|| tallies.reduce(Tally::default, Tally::merge)))
+    }
+}
+
+/// With no path, the built-in opponent.
+fn link(path: Option<&Path>, console: &mut Console) -> Result<Tree, Stop> {
+    let program = match path {
+        Some(path) => load(path, console)?,
+        None => (programs().loader(MemoryLoader::new().file(BUILT_IN_NAME, BUILT_IN)).load(BUILT_IN_NAME))
+            .map_err(|errors| console.reject(&errors))?,
+    };
+    leaves::host().link(&program, "main").map_err(|errors| console.reject(&errors))
+}
+
+fn unless_rejected<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match result {
+        Err(Stop::Rejected) => Ok(None),
+        other => other.map(Some),
+    }
+}
