@@ -81,7 +81,9 @@ impl Report {
     }
 }
 
+/// Only all is 100%, and only nothing is 0%.
 fn percent(share: f64) -> String {
+    let share = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };
     format!("{:.1}%", share * 100.0)
 }
 
@@ -89,4 +91,13 @@ fn percent(share: f64) -> String {
 fn bar(share: f64) -> String {
     let eighths = ((share * (BAR_WIDTH * 8) as f64).round() as usize).max(1);
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_never_claims_all_or_nothing() {
+        let shown = [0.0, 0.0001, 0.851, 0.9999, 1.0].map(super::percent);
+        assert_eq!(shown, ["0.0%", "0.1%", "85.1%", "99.9%", "100.0%"]);
+    }
 }

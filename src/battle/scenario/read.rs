@@ -30,7 +30,8 @@ impl Mistake {
 impl Scenario {
     /// What the text leaves out is as in the default scenario.
     pub fn from_toml(text: &str) -> Result<Scenario, Vec<Mistake>> {
-        let document = DeTable::parse(text).map_err(|error| {
+        let text = with_plain_white_space(text);
+        let document = DeTable::parse(&text).map_err(|error| {
             let message = format!("this is not valid TOML: {}", error.message());
             let help = "a scenario has lines such as `[field]`, `width = 12.5` and `reach = [1, 2]`";
             vec![Mistake::new(error.span().unwrap_or(0..0), message, Some(help))]
@@ -50,6 +51,19 @@ impl Scenario {
         reader.table("", document.get_ref(), &mut keys);
         if reader.mistakes.is_empty() { Ok(scenario) } else { Err(reader.mistakes) }
     }
+}
+
+/// As in `.bt`, CR ends a line and any other white space is a space. Every byte keeps its offset.
+fn with_plain_white_space(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.replace("\r\n", " \n").chars() {
+        match character {
+            '\r' | '\n' => plain.push('\n'),
+            _ if character.is_whitespace() => plain.push_str(&" ".repeat(character.len_utf8())),
+            _ => plain.push(character),
+        }
+    }
+    plain
 }
 
 struct Reader {
@@ -139,7 +153,7 @@ fn within<T: PartialOrd + Display>(
     limits: &RangeInclusive<T>,
 ) -> Result<T, Mistake> {
     found.filter(|found| limits.contains(found)).ok_or_else(|| {
-        let help = value.get_ref().is_str().then_some("write it without quotes or a unit");
+        let help = value.get_ref().is_str().then_some("write a number, without quotes or a unit");
         Mistake::new(value.span(), format!("`{path}` must be {kind} {}", from_to(limits)), help)
     })
 }

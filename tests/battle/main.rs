@@ -1,0 +1,17 @@
+//! The bundled battle, `btc run`, `btc new` and the trees in `trees/`.
+#![cfg(feature = "cli")]
+
+// The battle is compiled again here, outside the library, where `crate::` reaches only these public
+// names. So this test does not build if the battle uses anything that a game could not.
+#[path = "../../src/battle/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the command line")]
+mod battle;
+use btlang::{Agent, Behavior, Host, HostType, Status, borrowing, host_enum};
+
+mod commands;
+mod deeds;
+mod leaves;
+mod scenarios;
+mod support;
+mod trees;
+mod updates;
