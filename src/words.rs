@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// Lists are cut here, so that a message stays readable whatever the program holds.
-const LISTED: usize = 12;
+const LISTED: usize = 13;
 
 /// "`a`, `b` or `c`"
 pub fn one_of(items: impl IntoIterator<Item: Display>) -> String {

@@ -117,12 +117,15 @@ impl Checker<'_> {
             && !agree(&leaf, &self.program.leaves[id])
         {
             let message = format!("`{}` is declared differently in two files", leaf.name);
-            let other = self.program.show_leaf(&self.program.leaves[id]);
+            // The file being checked comes after its imports, and is the one that its author can change.
+            let first = &self.program.leaves[id];
+            let (later, earlier) = if first_span.file == 0 { (first, &leaf) } else { (&leaf, first) };
+            let other = self.program.show_leaf(earlier);
             let help = format!(
                 "the host knows a leaf by its name alone, so both must read `{other}`, or one needs another name"
             );
-            let finding = Finding::new(Code::DuplicateName, leaf.name.span, message);
-            self.report(finding.also(first_span, "the other declaration").help(help));
+            let finding = Finding::new(Code::DuplicateName, later.name.span, message);
+            self.report(finding.also(earlier.name.span, "the other declaration").help(help));
         }
     }
 }

@@ -5,7 +5,7 @@ use super::scope::{Entry, Found, Namespace, Symbol};
 use super::signature::BUILT_IN_TYPES;
 use super::{Checker, error};
 use crate::diagnostic::{Code, Finding};
-use crate::ir::{Expr, Named, Type};
+use crate::ir::{Expr, Local, Named, Role, Type};
 use crate::syntax::ast::Name;
 use crate::syntax::vocabulary::NODE_WORDS;
 use crate::words::{nearest, one_of};
@@ -53,6 +53,11 @@ impl Checker<'_> {
         };
         let finding =
             Finding::new(Code::UnknownName, name.span, format!("there is no {noun} named `{text}`"));
+        if self.frame.in_test
+            && let Some(help) = self.out_of_a_tests_reach(text, wanted)
+        {
+            return self.fail(finding.help(help));
+        }
         let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
         if let Some(meant) = meant {
             return self.fail(finding.did_you_mean(&meant));
@@ -75,7 +80,8 @@ impl Checker<'_> {
                 return self.fail(finding.help(format!("text goes in quotes: `\"{text}\"`")));
             }
             Wanted::Node(true) => {
-                return self.fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
+                return self
+                    .fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
             }
             Wanted::Type => format!("type {text}"),
             Wanted::Node(false) | Wanted::Action => format!("action {text}"),
@@ -85,6 +91,22 @@ impl Checker<'_> {
             Wanted::Value(Some(ty)) => format!("input {text}: {}", self.program.type_name(ty)),
         };
         self.fail(finding.help(format!("declare it, as in `{declaration}`, or import the file that does")))
+    }
+
+    /// Names that mean something nearby, but not where a test uses them.
+    fn out_of_a_tests_reach(&mut self, text: &str, wanted: Wanted) -> Option<String> {
+        if matches!(wanted, Wanted::Value(_)) && matches!(text, "success" | "failure" | "running") {
+            return Some(format!(
+                "a condition is `true` or `false`; to check the tree's answer, write `tick -> {text}`"
+            ));
+        }
+        if !matches!(wanted, Wanted::Value(_) | Wanted::Variable) || self.suggestions > SUGGESTIONS {
+            return None;
+        }
+        let is_it = |local: &Local| local.role == Role::Variable && local.name.text == text;
+        let (_, tree) = self.program.trees.iter().find(|(_, tree)| tree.locals.iter().any(is_it))?;
+        self.suggestions += 1;
+        Some(format!("it is local to the tree `{}`; a test sees only a top-level `var`", tree.name))
     }
 
     fn nearest_name(&mut self, text: &str, wanted: Wanted) -> Option<String> {
@@ -100,8 +122,10 @@ impl Checker<'_> {
             Wanted::Value(_) => symbol.is_value(),
         };
         let declared = self.scope.visible(self.frame.file, Namespace::Declarations);
-        let mut names: Vec<&str> =
-            declared.filter(|(_, entry)| fits(entry.symbol)).map(|(name, _)| name).collect();
+        let mut names: Vec<&str> = declared
+            .filter(|(_, entry)| entry.symbol == Symbol::Broken || fits(entry.symbol))
+            .map(|(name, _)| name)
+            .collect();
         match wanted {
             Wanted::Type => names.extend(BUILT_IN_TYPES.map(|(name, _)| name)),
             Wanted::Node(_) => names.extend(NODE_WORDS),
@@ -130,6 +154,9 @@ impl Checker<'_> {
         let finding = Finding::new(code, name.span, format!("`{owner}` has no {noun} `{}`", name.text));
         match nearest(&name.text, known.clone().take(1000)) {
             Some(meant) => finding.did_you_mean(meant),
+            None if noun == "term" && matches!(name.text.as_str(), "any" | "all" | "x") => {
+                finding.help("for any value, write `-` in a row, and leave the parameter out of an `if`")
+            }
             None if known.clone().next().is_none() => finding.help(format!("it has no {noun}s")),
             None => finding.help(format!("write {}", one_of(known))),
         }
@@ -157,7 +184,9 @@ fn foreign_word(text: &str, wanted: Wanted) -> Option<&'static str> {
         (Wanted::Node(true), "forcesuccess" | "try") => "optional",
         (Wanted::Node(false), "success" | "pass" | "alwayssuccess") => "succeed",
         (Wanted::Node(false), "failure" | "alwaysfailure") => "fail",
-        (Wanted::Node(false), "running" | "delay") => "wait",
+        (Wanted::Node(false), "running" | "delay" | "sleep") => "wait",
+        (Wanted::Value(Some(Type::Bool)), "yes") => "true",
+        (Wanted::Value(Some(Type::Bool)), "no") => "false",
         (Wanted::Value(_), "null" | "nil" | "nullptr") => "none",
         _ => return None,
     })

@@ -27,7 +27,7 @@ use crate::diagnostic::Finding;
 pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
     let chunks = split::split(tokens);
     let mut file = File { allowed: allow::allowed(tokens), ..File::default() };
-    let mut broken_indent = None;
+    let (mut broken_indent, mut in_fence) = (None, false);
     for chunk in chunks {
         let range = chunk.range.clone();
         let indent = tokens.code[range.start].indent;
@@ -37,6 +37,13 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
             continue;
         }
         broken_indent = None;
+        // Two Markdown fences are one mistake.
+        if tokens.word(range.start).starts_with("```") {
+            in_fence = !in_fence;
+            if !in_fence {
+                continue;
+            }
+        }
         match item(tokens, chunk, findings) {
             Ok(Item::Import(import)) => file.imports.push(import),
             Ok(Item::Declaration(declaration)) => file.declarations.push(*declaration),
@@ -44,7 +51,9 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
             Err(finding) => {
                 findings.push(finding);
                 broken_indent = Some(indent);
-                file.has_broken_import |= matches!(tokens.word(range.start), "import" | "include" | "use");
+                let first = tokens.word(range.start);
+                file.has_broken_import |=
+                    matches!(first, "import" | "include" | "use" | "from") || first.starts_with("#include");
                 file.declarations.extend(salvage(tokens, range));
             }
         }
@@ -104,9 +113,18 @@ fn salvage(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
         is_word.then(|| Name::new(tokens.word(index), tokens.span(index)))
     };
     // With the keyword forgotten, the first word is the name.
-    let name = name_at(range.start + 1).or_else(|| name_at(range.start))?;
-    let members =
-        if keyword == "enum" { (range.start + 2..range.end).filter_map(name_at).collect() } else { vec![] };
+    let second = range.start + 1 + usize::from(tokens.word(range.start + 1) == "mut");
+    let name = name_at(second).or_else(|| name_at(range.start))?;
+    let members = if keyword == "enum" {
+        (second + 1..range.end).filter_map(name_at).collect()
+    } else {
+        // Where `open-door` is used, it reads as a subtraction of `door`.
+        (second + 2..range.end)
+            .step_by(2)
+            .take_while(|&at| tokens.word(at - 1) == "-")
+            .filter_map(name_at)
+            .collect()
+    };
     Some(Declaration {
         name,
         span,

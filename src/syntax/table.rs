@@ -80,7 +80,8 @@ impl Reader<'_> {
                 .also(otherwise.span, "the result when no rule fires")
                 .help("put the `else` last"));
         }
-        if self.tokens.code[line.start].kind == Kind::Bar {
+        let has_bar = line.clone().any(|index| self.tokens.code[index].kind == Kind::Bar);
+        if has_bar && !matches!(self.tokens.word(line.start), "if" | "else") {
             return self.row(line, span);
         }
         let (rule, otherwise) =
@@ -94,12 +95,21 @@ impl Reader<'_> {
         let bars: Vec<usize> =
             line.clone().filter(|&index| self.tokens.code[index].kind == Kind::Bar).collect();
         let cells: Vec<Range<usize>> = bars.windows(2).map(|pair| pair[0] + 1..pair[1]).collect();
-        let is_closed = bars.last() == Some(&(line.end - 1)) && !cells.is_empty();
+        let is_opened = bars[0] == line.start;
+        let is_closed = is_opened && bars.last() == Some(&(line.end - 1)) && !cells.is_empty();
         if is_closed && cells.iter().all(|cell| self.is_decoration(cell.clone())) {
             return Ok(());
         }
         let is_header = self.header.is_none();
         let header = *self.header.get_or_insert(span);
+        // Without a sound header, which has been reported, no row can be read.
+        if !is_header && self.table.columns.is_none() {
+            return Ok(());
+        }
+        if !is_opened {
+            return Err(shape(self.tokens.span(line.start), "this row does not start with `|`")
+                .help("begin and end every row with `|`"));
+        }
         if !is_closed {
             let unclosed = shape(self.tokens.span(line.end - 1), "this row does not end with `|`");
             return Err(piece::first_invalid(self.tokens, line)
@@ -108,8 +118,13 @@ impl Reader<'_> {
         if is_header {
             return self.header_row(&cells, span);
         }
-        // Without a sound header, which has been reported, no row can be read.
-        let Some(columns) = self.table.columns.as_ref().map(Vec::len) else { return Ok(()) };
+        let is_only_dashes = line.clone().all(|index| matches!(self.tokens.word(index), "|" | "-" | ":"));
+        let is_packed = span.range().len() == line.len();
+        if is_only_dashes && (is_packed || cells.iter().any(|cell| cell.len() > 1)) {
+            return Err(shape(span, "this dividing row is too short")
+                .help("write three or more dashes in every cell: `| --- | --- |`"));
+        }
+        let columns = self.table.columns.as_ref().map_or(0, Vec::len);
         let width = columns + 1 + usize::from(self.table.has_weight_column);
         if cells.len() != width {
             let message = format!("this row has {}, but the header has {width}", count(cells.len(), "cell"));

@@ -48,7 +48,7 @@ pub enum Kind {
     Operator,
     /// No part of the language. The patterns keep what other languages write in one piece.
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*\\?"#)]
-    #[regex(r"#[^\r\n]*", allow_greedy = true)]
+    #[regex(r"(#|```)[^\r\n]*", allow_greedy = true)]
     #[regex(r#"'[^'\r\n]*'|[“„”][^“”"\r\n]*[“”"]|‘[^’\r\n]*’|&&|===|!==|\*=|/=|::|:=|\.\.[.=]"#)]
     Invalid,
 }

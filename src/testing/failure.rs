@@ -2,9 +2,11 @@
 
 use super::script::Event;
 use crate::Status;
-use crate::arithmetic::Word;
+use crate::arithmetic::{Word, float};
 use crate::diagnostic::{Code, Finding};
-use crate::ir::{ExpectedEvent, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, show_duration};
+use crate::ir::{
+    ExpectedEvent, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, Type, show_duration,
+};
 use crate::source::Span;
 use crate::words::excerpt;
 
@@ -58,8 +60,22 @@ impl Mismatch<'_> {
         };
         let arrow = if self.answers.is_some() { "-> " } else { "" };
         let passing = format!("{start} {arrow}{}", outcome(answers.1, self.expected.map(|_| corrected)));
-        failed(self.test, self.step.span, label)
-            .help(format!("expected: {wanted}\n  actual: {got}\nto pass, the step would read: {passing}"))
+        let note = self.unscripted().unwrap_or_default();
+        failed(self.test, self.step.span, label).help(format!(
+            "expected: {wanted}\n  actual: {got}\nto pass, the step would read: {passing}{note}"
+        ))
+    }
+
+    /// The likeliest cause of an unwanted success is a forgotten `given`.
+    fn unscripted(&self) -> Option<String> {
+        let (wanted, _) =
+            self.answers.filter(|&(wanted, given)| given == Status::Success && wanted != given)?;
+        let action = self.actual.iter().rfind(|event| event.phase != Phase::Halt)?.action;
+        let scripts =
+            |step: &TestStep| matches!(step.kind, TestStepKind::GivenAnswers(id, _) if id == action);
+        let name = &self.program.leaves[action].name;
+        (!self.test.steps.iter().any(scripts))
+            .then(|| format!("\n`{name}` succeeds at once unless the test says `given {name} = {wanted}`"))
     }
 
     fn show(&self, event: &Event) -> String {
@@ -112,9 +128,14 @@ pub fn false_claim(
         excerpt(text(left.span)),
         excerpt(text(Span { start: left.span.end, end: right.span.start, ..left.span })),
     );
-    let wanted = if is_equality { wanted } else { format!("{operator} {wanted}") };
+    let is_rounding =
+        is_equality && left.ty == Type::Float && (float(left_value) - float(right_value)).abs() <= 1e-9;
+    let passing = if is_rounding { format!("{wanted} within 1e-9") } else { actual.clone() };
+    let tolerance = excerpt(text(Span { start: right.span.end, ..step.span }));
+    let wanted = if is_equality { format!("{wanted} {tolerance}") } else { format!("{operator} {wanted}") };
     let help = format!(
-        "expected: {wanted}\n  actual: {actual}\nto pass, the step would read: expect {subject} == {actual}"
+        "expected: {}\n  actual: {actual}\nto pass, the step would read: expect {subject} == {passing}",
+        wanted.trim_end()
     );
     failed(test, step.span, format!("`{subject}` is {actual}")).help(help)
 }

@@ -67,7 +67,7 @@ impl Checker<'_> {
             ),
             ast::ExprKind::Block(_) => self.fail(
                 Finding::new(Code::Type, span, "a block is not a value")
-                    .help("only a `tree` parameter takes one"),
+                    .help("only a `tree` parameter takes one; to pass a value, write it without braces"),
             ),
         }
     }

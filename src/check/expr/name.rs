@@ -34,7 +34,7 @@ impl Checker<'_> {
             return self.read_local(local, reference, span);
         }
         match declared.map(|found| self.settle(found, name)) {
-            Some(entry) => self.declared_value(entry, reference, span),
+            Some(entry) => self.declared_value(entry, reference, span, expected),
             None => self.built_in(reference, span).unwrap_or_else(|| {
                 self.check_arguments_loosely(reference);
                 self.unknown(name, Wanted::Value(expected))
@@ -195,7 +195,13 @@ impl Checker<'_> {
         self.node_of(ExprKind::Read(Place::Local(index)), Vec::new(), ty, span)
     }
 
-    fn declared_value(&mut self, entry: Entry, reference: &Reference, span: Span) -> Expr {
+    fn declared_value(
+        &mut self,
+        entry: Entry,
+        reference: &Reference,
+        span: Span,
+        expected: Option<Type>,
+    ) -> Expr {
         if let (Symbol::HostType(id), true) = (entry.symbol, self.frame.in_test) {
             return self.stand_in(id, reference, span);
         }
@@ -205,7 +211,14 @@ impl Checker<'_> {
             return if is_reported {
                 error(span)
             } else {
-                self.fail(not_a_value(&reference.name, entry.symbol.noun(), entry.span))
+                let finding = not_a_value(&reference.name, entry.symbol.noun(), entry.span);
+                self.fail(match expected {
+                    Some(Type::Enum(id)) => finding.help(format!(
+                        "write {}; a `match` can then run a node for each",
+                        crate::words::one_of(&self.program.enums[id].members)
+                    )),
+                    _ => finding,
+                })
             };
         }
         let program = &self.program;

@@ -17,6 +17,11 @@ impl Checker<'_> {
         {
             return call;
         }
+        if matches!(syntax.kind, ast::ExprKind::Negate(_)) {
+            let help = "list nodes without bullets; to continue a subtraction, put the `-` at the end of the line before";
+            let finding = Finding::new(Code::Type, syntax.span, "a node cannot start with `-`").help(help);
+            return (NodeKind::Condition, vec![self.fail(finding)], vec![]);
+        }
         let mut condition = self.infer(syntax, Some(Type::Bool));
         if !matches!(condition.ty, Type::Bool | Type::Error) {
             let message = format!(

@@ -71,12 +71,11 @@ impl Checker<'_> {
                 self.matching(syntax, subject, margin.as_deref(), arms)
             }
             ast::NodeKind::Decorator(decorator, argument, block) => {
-                let ty = if matches!(decorator, Decorator::Repeat | Decorator::Retry) {
-                    Type::Int
-                } else {
-                    Type::Duration
+                let check = |argument| match decorator {
+                    Decorator::Repeat | Decorator::Retry => self.rounds(argument),
+                    _ => self.expect(argument, Type::Duration),
                 };
-                let exprs = argument.iter().map(|argument| self.expect(argument, ty)).collect();
+                let exprs = argument.iter().map(check).collect();
                 (NodeKind::Decorator(*decorator), exprs, vec![self.body(block)])
             }
             ast::NodeKind::Finally { body, cleanup } => {
@@ -84,6 +83,17 @@ impl Checker<'_> {
             }
         };
         Node { kind, exprs, children, span: syntax.span, head: syntax.head }
+    }
+
+    fn rounds(&mut self, syntax: &ast::Expr) -> Expr {
+        let rounds = self.infer(syntax, Some(Type::Int));
+        let help = match rounds.ty {
+            Type::Duration => Some("this counts rounds; to limit the time, put a `timeout` around it"),
+            Type::Bool => Some("this counts rounds; to stop on a condition, put a `while` around it"),
+            _ => None,
+        };
+        self.convert(rounds, Type::Int)
+            .unwrap_or_else(|finding| self.fail(help.into_iter().fold(finding, Finding::help)))
     }
 
     fn wait_times(&mut self, shortest: &ast::Expr, longest: Option<&ast::Expr>) -> Vec<Expr> {

@@ -1,6 +1,9 @@
 //! Puts a parse failure into words. No name of a grammar rule leaves this module.
 
-mod habits;
+mod declaration;
+mod expression;
+mod line;
+mod node;
 mod token;
 
 use std::ops::Range;
@@ -27,7 +30,19 @@ pub struct Mistake<'a> {
 
 impl Mistake<'_> {
     pub fn explain(&self) -> Finding {
-        habits::recognize(self).unwrap_or_else(|| self.unexpected())
+        // The mistakes that people really make get their own words. The surest signs come first.
+        let recognizers = [
+            declaration::not_a_declaration,
+            line::in_table,
+            node::in_foreign_statement,
+            expression::in_expression,
+            declaration::in_head,
+            node::in_arm,
+            line::in_test,
+            node::in_statement,
+            node::in_body,
+        ];
+        recognizers.iter().find_map(|recognize| recognize(self)).unwrap_or_else(|| self.unexpected())
     }
 
     /// "expected …, found …"
@@ -36,7 +51,7 @@ impl Mistake<'_> {
         wanted.sort_unstable_by_key(|words| (!words.starts_with('`'), *words));
         wanted.dedup();
         if wanted.contains(&"a node") || wanted.contains(&"a value") {
-            wanted.retain(|&words| words != "a name");
+            wanted.retain(|&words| words != "a name" && words != "text in double quotes");
         }
         if self.expects_node() {
             wanted = vec!["a node"];
@@ -81,17 +96,56 @@ impl Mistake<'_> {
 
     /// The first token of the node, step or declaration that has the mistake.
     fn statement(&self) -> usize {
+        self.statement_of(self.at - usize::from(self.at_line_end))
+    }
+
+    fn statement_of(&self, token: usize) -> usize {
         let starts = |&index: &usize| {
             self.tokens.code[index].follows_end || matches!(self.tokens.word(index - 1), "{" | ";" | "=>")
         };
-        (self.piece.start + 1..self.at + usize::from(!self.at_line_end))
-            .rev()
-            .find(starts)
-            .unwrap_or(self.piece.start)
+        (self.piece.start + 1..=token).rev().find(starts).unwrap_or(self.piece.start)
+    }
+
+    /// The innermost bracket that is open at the mistake.
+    fn enclosing(&self) -> Option<usize> {
+        let mut depth = 0;
+        (self.piece.start..self.at).rev().find(|&index| {
+            let kind = self.tokens.code[index].kind;
+            depth += i32::from(kind.is_closer()) - i32::from(kind.is_opener());
+            depth < 0
+        })
+    }
+
+    fn enclosing_word(&self) -> &str {
+        self.enclosing().map_or("", |opener| self.tokens.word(opener))
+    }
+
+    /// The first token of the node whose brackets hold the mistake.
+    fn owner(&self) -> Option<usize> {
+        self.enclosing().map(|opener| self.statement_of(opener))
+    }
+
+    /// `x--` reads as the start of a subtraction, so it goes wrong only further on.
+    fn is_decrement(&self) -> bool {
+        let first = self.statement();
+        let is_last = |at: usize| {
+            self.tokens.code.get(at + 1).is_none_or(|next| {
+                next.starts_line || matches!(next.kind, Kind::CloseBrace | Kind::Semicolon)
+            })
+        };
+        self.tokens.word(first + 1) == "-" && self.tokens.word(first + 2) == "-" && is_last(first + 2)
     }
 
     fn expects(&self, rule: Rule) -> bool {
-        self.expected.contains(&rule)
+        // Of a rule that can start in only one way, pest names that start.
+        let start = match rule {
+            Rule::annotation => Rule::colon,
+            Rule::arguments => Rule::open_paren,
+            Rule::block => Rule::open_brace,
+            Rule::tick => Rule::k_tick,
+            other => other,
+        };
+        self.expected.contains(&rule) || self.expected.contains(&start)
     }
 
     fn expects_node(&self) -> bool {

@@ -98,6 +98,13 @@ fn invalid(text: &str, span: Span) -> Finding {
         }
         (_, '/') => error(opening(2), "this comment is never closed", "end it with `*/`"),
         (_, '"') => error(span, "this string is never closed", "end it with `\"` on the same line"),
+        (_, '#') if text.starts_with("#include") => {
+            error(opening(8), "there is no `#include`", "write `import`").replace_with("import")
+        }
+        _ if text.starts_with("```") => {
+            error(span, "this is a Markdown code fence", "keep only the lines between the two fences")
+        }
+        ("^", _) => error(span, "there is no `^`", "multiply, as in `x * x`, or use `sqrt(x)`"),
         (_, '#') => error(opening(1), "`#` does not start a comment", "write `//`").replace_with("//"),
         (_, '\'') => error(span, "a string cannot be in single quotes", "write it in double quotes: `\"…\"`"),
         (_, '“' | '”' | '„' | '‘' | '’') => {
