@@ -1,0 +1,123 @@
+//! Runs every example in README.md and docs/*.md, by its info string.
+//!
+//! | Info string | The block |
+//! |---|---|
+//! | `bt` | is a whole program that checks with no diagnostic, and whose tests pass |
+//! | `bt file=NAME` | the same, and is kept under that name for the page's later blocks |
+//! | `bt expect=CODE` | gives exactly that one diagnostic; it may have a `file=` too |
+//! | `toml file=NAME` | is kept under that name |
+//! | `console` | holds `$ btc …` lines, each followed by its output; a line `…` skips any lines |
+//! | `rust` | is left to the doctests |
+//! | `sh`, `text` | is not run |
+#![cfg(feature = "cli")]
+
+mod scratch;
+
+use std::fs;
+use std::path::PathBuf;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use scratch::Scratch;
+
+#[derive(Default)]
+struct Block {
+    line: usize,
+    info: String,
+    text: String,
+}
+
+#[test]
+fn every_example_does_what_its_page_says() {
+    let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let pages: Vec<PathBuf> = docs
+        .chain(["README.md".into()])
+        .filter(|path| path.is_file() && path.extension().is_some_and(|extension| extension == "md"))
+        .collect();
+    let faults: Vec<String> = std::thread::scope(|scope| {
+        let run = |page: &PathBuf| {
+            let faults = faults_of(&fs::read_to_string(page).unwrap());
+            faults.iter().map(|fault| format!("{}:{fault}", page.display())).collect::<Vec<_>>()
+        };
+        let threads: Vec<_> = pages.iter().map(|page| scope.spawn(move || run(page))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    assert!(faults.is_empty(), "\n{}", faults.join("\n\n"));
+}
+
+#[test]
+fn a_wrong_example_is_caught() {
+    for (info, text) in [
+        ("", "tree main { wait }"),
+        ("bt flie=a.bt", "tree main { wait }"),
+        ("bt", "tree main { wait 3 }"),
+        ("bt", "tree main { wait; fail }"),
+        ("bt", "test \"wrong\" { expect false }"),
+        ("bt expect=type", "tree main { wait }"),
+        ("bt expect=syntax", "tree main { wait 3 }"),
+        ("console", "$ btc eval trees/boss.bt \"1 + 1\"\n3"),
+        ("console", "$ btc eval trees/boss.bt \"1 + 1\"\n…\n2\n2"),
+        ("console", "$ btc eval trees/boss.bt \"1 + 1\""),
+        ("console", "$ ls"),
+    ] {
+        assert_eq!(faults_of(&format!("```{info}\n{text}\n```\n")).len(), 1, "{info}: {text}");
+    }
+}
+
+fn faults_of(page: &str) -> Vec<String> {
+    let scratch = Scratch::new();
+    let fault = |block: &Block| run(block, &scratch).err().map(|fault| format!("{}: {fault}", block.line));
+    blocks(page).iter().filter_map(fault).collect()
+}
+
+fn blocks(page: &str) -> Vec<Block> {
+    let (mut blocks, mut open) = (Vec::new(), None);
+    for (event, range) in Parser::new(page).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(kind)) => {
+                let info =
+                    if let CodeBlockKind::Fenced(info) = kind { info.to_string() } else { String::new() };
+                open = Some(Block {
+                    line: page[..range.start].matches('\n').count() + 1,
+                    info,
+                    ..Block::default()
+                });
+            }
+            Event::Text(text) => open.iter_mut().for_each(|block| block.text += &text),
+            Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
+    let unknown = || format!("unknown info string `{}`", block.info);
+    let mut words = block.info.split_whitespace();
+    let (language, mut file, mut code) = (words.next(), None, None);
+    for word in words {
+        match word.split_once('=') {
+            Some(("file", name)) => file = Some(name),
+            Some(("expect", name)) => code = Some(name),
+            _ => return Err(unknown()),
+        }
+    }
+    match (language, file, code) {
+        (Some("bt"), Some(name), _) => {
+            scratch.write(name, &block.text);
+            scratch.program(name, code)
+        }
+        (Some("bt"), None, _) => {
+            scratch.write("example.bt", &block.text);
+            let outcome = scratch.program("example.bt", code);
+            scratch.remove("example.bt");
+            outcome
+        }
+        (Some("toml"), Some(name), None) => {
+            scratch.write(name, &block.text);
+            Ok(())
+        }
+        (Some("console"), None, None) => scratch.console(&block.text),
+        (Some("rust" | "sh" | "text"), None, None) => Ok(()),
+        _ => Err(unknown()),
+    }
+}
