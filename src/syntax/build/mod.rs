@@ -19,6 +19,7 @@ use crate::source::{FileId, Span};
 
 pub type Parsed<T> = Result<T, Finding>;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+type Sieve<'a> = fn(&Pair<'a>) -> bool;
 
 pub enum Item {
     Import(Import),
@@ -71,11 +72,11 @@ impl Name {
 }
 
 /// A rule's inner pairs, without those that only hold the others apart.
-pub struct Parts<'a>(Peekable<std::iter::Filter<Pairs<'a, Rule>, fn(&Pair<'a>) -> bool>>);
+pub struct Parts<'a>(Peekable<std::iter::Filter<Pairs<'a, Rule>, Sieve<'a>>>);
 
 impl<'a> Parts<'a> {
     pub fn new(pairs: Pairs<'a, Rule>) -> Parts<'a> {
-        Parts(pairs.filter(carries_meaning as fn(&Pair<'a>) -> bool).peekable())
+        Parts(pairs.filter(carries_meaning as Sieve<'a>).peekable())
     }
 
     pub fn of(pair: Pair<'a>) -> Parts<'a> {
