@@ -81,9 +81,13 @@ impl Binary {
             Binary::DivideFloat => (x / y).to_bits(),
             Binary::RemainderFloat if y == 0.0 => 0,
             Binary::RemainderFloat => x.rem_euclid(y).abs().to_bits(),
-            // `f64::min` leaves the choice between 0 and -0 to the platform.
-            Binary::MinFloat => (if x.is_nan() || y < x { y } else { x }).to_bits(),
-            Binary::MaxFloat => (if x.is_nan() || y > x { y } else { x }).to_bits(),
+            // `f64::min` leaves the choice between 0 and -0 to the platform. Here -0 is the lesser.
+            Binary::MinFloat => {
+                (if x.is_nan() || y < x || y == x && y.is_sign_negative() { y } else { x }).to_bits()
+            }
+            Binary::MaxFloat => {
+                (if x.is_nan() || y > x || y == x && x.is_sign_negative() { y } else { x }).to_bits()
+            }
             Binary::DurationTimesFloat => rounded(int(a) as f64 * y),
             Binary::FloatTimesDuration => rounded(x * int(b) as f64),
             Binary::DurationOverFloat => rounded(int(a) as f64 / y),

@@ -1,0 +1,147 @@
+//! Random expressions of a given type.
+
+use super::{Generator, TYPES};
+use crate::ast::Operator::*;
+use crate::ast::*;
+use crate::world::INPUTS;
+
+fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr::Binary(operator, Box::new([left, right]))
+}
+
+impl Generator {
+    /// For a place that expects the type, where an `int` widens and `none` needs no other hint.
+    pub(super) fn expected(&mut self, ty: Type, depth: usize) -> Expr {
+        match (ty, self.below(6)) {
+            (Type::Float, 5) => Expr::Widen(self.expr(Type::Int, depth).into()),
+            (Type::Place, 5) => self.literal(ty),
+            (Type::Place, _) if self.only_constants => self.literal(ty),
+            _ => self.expr(ty, depth),
+        }
+    }
+
+    pub(super) fn expr(&mut self, ty: Type, depth: usize) -> Expr {
+        let deeper = depth.saturating_sub(1);
+        let compound = match self.below(if depth == 0 { 7 } else { 14 }) {
+            0 | 1 => None,
+            2..=4 => self.name(ty),
+            5..=7 => self.call(ty, depth),
+            8 => {
+                let parts = [self.expr(Type::Bool, deeper), self.expr(ty, deeper), self.expected(ty, deeper)];
+                Some(Expr::If(parts.into()))
+            }
+            _ if ty == Type::Bool => Some(self.logic(deeper)),
+            _ => self.arithmetic(ty, deeper),
+        };
+        compound.unwrap_or_else(|| match ty {
+            Type::Place => Expr::Call("target".into(), Vec::new()),
+            _ => self.literal(ty),
+        })
+    }
+
+    /// Mostly one that changes from tick to tick.
+    pub(super) fn changing(&mut self, ty: Type) -> Expr {
+        let simple = match self.below(5) {
+            0 | 1 => self.call(ty, 1),
+            2 => self.name(ty),
+            _ => None,
+        };
+        simple.unwrap_or_else(|| self.expr(ty, 2))
+    }
+
+    pub(super) fn literal(&mut self, ty: Type) -> Expr {
+        Expr::Literal(self.value(ty))
+    }
+
+    pub(super) fn value(&mut self, ty: Type) -> Value {
+        match ty {
+            Type::Bool => Value::Bool(self.pick(&[true, false])),
+            Type::Int => Value::Int(self.pick(&[1, 0, 2, 3, 2, 7, (1 << 53) + 1, i64::MAX])),
+            Type::Float => Value::Float(self.pick(&[1.0, 0.0, 0.5, 0.25, 2.5, 0.1, 1e308, 5e-324])),
+            Type::Duration => {
+                Value::Duration(self.pick(&[100_000_000, 0, 1, 250_000_000, 200_000_000, 1_000_000_000]))
+            }
+            Type::Mood => Value::Mood(self.pick(&MOODS)),
+            Type::Place => Value::Place(None),
+            Type::Text => Value::Text(self.pick(&TEXTS)),
+        }
+    }
+
+    fn name(&mut self, ty: Type) -> Option<Expr> {
+        let varies = !self.only_constants;
+        let fits =
+            |role| role == Role::Value(ty) || varies && [Role::Live(ty), Role::Out(ty)].contains(&role);
+        self.name_with(fits).map(|(name, _)| Expr::Name(name))
+    }
+
+    fn call(&mut self, ty: Type, depth: usize) -> Option<Expr> {
+        let fixed = INPUTS
+            .into_iter()
+            .chain([("now", &[][..], Type::Duration), ("feel", &[Type::Float, Type::Bool][..], Type::Mood)])
+            .map(|(name, parameters, ty)| (name.to_owned(), parameters.to_vec(), ty));
+        let lets = self.program.lets.iter().map(|named| {
+            (named.name.clone(), named.parameters.iter().map(|(_, ty)| *ty).collect(), named.ty)
+        });
+        let fitting = fixed.chain(lets).filter(|(_, parameters, result)| {
+            *result == ty && !self.only_constants && (depth > 0 || parameters.is_empty())
+        });
+        let (name, parameters, _) = self.pick_any(fitting.collect())?;
+        Some(Expr::Call(name, parameters.into_iter().map(|ty| self.expected(ty, depth - 1)).collect()))
+    }
+
+    fn logic(&mut self, depth: usize) -> Expr {
+        let (operator, types): (_, &[Type]) = match self.below(4) {
+            0 => return Expr::Not(self.expr(Type::Bool, depth).into()),
+            1 => (self.pick(&[And, Or]), &[Type::Bool]),
+            2 => (self.pick(&[Equal, NotEqual]), if self.only_constants { &[Type::Int] } else { &TYPES }),
+            _ => (
+                self.pick(&[Less, LessOrEqual, Greater, GreaterOrEqual]),
+                &[Type::Int, Type::Float, Type::Duration],
+            ),
+        };
+        let ty = self.pick(types);
+        let [left, right] = self.pair(ty, depth);
+        binary(operator, left, right)
+    }
+
+    /// At least one has the type by itself.
+    fn pair(&mut self, ty: Type, depth: usize) -> [Expr; 2] {
+        let mut pair = [self.expr(ty, depth), self.expected(ty, depth)];
+        pair.rotate_left(self.below(2));
+        pair
+    }
+
+    fn arithmetic(&mut self, ty: Type, depth: usize) -> Option<Expr> {
+        let call = |name: &str, arguments: &[Expr]| Expr::Call(name.into(), arguments.to_vec());
+        let [int, float, duration] = [Type::Int, Type::Float, Type::Duration];
+        Some(match (ty, self.below(12)) {
+            (Type::Bool | Type::Mood | Type::Place | Type::Text, _) => return self.call(ty, depth + 1),
+            (_, 0) => Expr::Negate(self.expr(ty, depth).into()),
+            (_, 1) => call("abs", &[self.expr(ty, depth)]),
+            (_, 2) => call(self.pick(&["min", "max"]), &self.pair(ty, depth)),
+            (_, 3) => {
+                call("clamp", &[self.expected(ty, depth), self.expr(ty, depth), self.expected(ty, depth)])
+            }
+            (_, 4..=6) => Expr::Binary(self.pick(&[Add, Subtract]), self.pair(ty, depth).into()),
+            (Type::Int, 7) => call(self.pick(&["floor", "round"]), &[self.expr(float, depth)]),
+            (Type::Int, _) => Expr::Binary(self.pick(&[Multiply, Remainder]), self.pair(ty, depth).into()),
+            (Type::Float, 7) => call("sqrt", &[self.expected(ty, depth)]),
+            (Type::Float, 8) => {
+                let sides = self.pick(&[int, duration]);
+                Expr::Binary(Divide, self.pair(sides, depth).into())
+            }
+            (Type::Float, _) => {
+                Expr::Binary(self.pick(&[Multiply, Divide, Remainder]), self.pair(ty, depth).into())
+            }
+            (Type::Duration, form) => {
+                let number = self.pick(&[int, float]);
+                let (time, number) = (self.expr(ty, depth), self.expr(number, depth));
+                match form {
+                    7 => binary(Multiply, number, time),
+                    8 | 9 => binary(Multiply, time, number),
+                    _ => binary(Divide, time, number),
+                }
+            }
+        })
+    }
+}

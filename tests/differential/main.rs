@@ -1,0 +1,75 @@
+//! Holds the compiler and the interpreter against a plain tree walker, on random programs.
+//!
+//! The seed is fixed. For a longer run, set `PROPTEST_CASES`; for another, `PROPTEST_RNG_SEED`.
+
+mod ast;
+mod generate;
+mod host;
+mod print;
+mod random;
+mod reference;
+mod regressions;
+mod script;
+#[path = "../support/seeded.rs"]
+mod seeded;
+mod world;
+
+use std::collections::HashSet;
+
+use btlang::Status;
+use proptest::prelude::*;
+
+use print::Printed;
+use reference::Reference;
+use script::{Compiled, Player};
+use world::{Event, Phase, World};
+
+proptest! {
+    #![proptest_config(seeded::config())]
+
+    #[test]
+    fn random_programs_run_as_the_manual_says(program in generate::programs(), script in script::scripts()) {
+        check(&program, &script)?;
+    }
+}
+
+fn check(program: &ast::Program, script: &script::Script) -> Result<(), TestCaseError> {
+    let (printed, host) = (Printed::new(program), host::host());
+    let loaded = host::load(&host, &printed.text())?;
+    let behavior = host.link(&loaded, "main")?;
+    let spawn = || Compiled { behavior: &behavior, agent: behavior.spawn(script.agent_seed) };
+    let new_world = || World::new(script.world_seed);
+
+    let mut world = new_world();
+    let run = spawn().play(&mut world, &script.steps);
+    let mut reference = Reference::new(program, script.agent_seed);
+    let expected = reference.play(&mut new_world(), &script.steps);
+    for (step, (actual, expected)) in run.iter().zip(&expected).enumerate() {
+        prop_assert_eq!(actual, expected, "step {} differs from the reference, on the right", step);
+    }
+    every_start_has_one_ending(&world.events)?;
+
+    let (early, late) = script.steps.split_at(script.steps.len() / 2);
+    let (mut twin, mut world) = (spawn(), new_world());
+    prop_assert_eq!(twin.play(&mut world, early), &run[..early.len()], "equal seeds gave another run");
+    prop_assert_eq!(twin.clone().play(&mut world, late), &run[early.len()..], "a clone went its own way");
+
+    for warning in loaded.warnings().iter().filter(|warning| warning.code() == "unreachable") {
+        let node = printed.node_at(warning.location().start().0);
+        prop_assert!(!reference.ticked.contains(&node), "it was ticked: {}", warning);
+    }
+    Ok(())
+}
+
+/// The run must end with a halt. Only actions with a halt hook can tell.
+fn every_start_has_one_ending(events: &[Event]) -> Result<(), TestCaseError> {
+    let mut open = HashSet::new();
+    for event in events.iter().filter(|event| event.action.hears_halts) {
+        prop_assert_eq!(open.insert(event.ticket), event.phase == Phase::Start, "out of turn: {}", event);
+        if event.answer != Some(Status::Running) {
+            open.remove(&event.ticket);
+        }
+    }
+    prop_assert!(open.is_empty(), "never ended: {:?}", open);
+    Ok(())
+}

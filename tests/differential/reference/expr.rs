@@ -1,0 +1,152 @@
+//! The values of expressions.
+
+use std::cmp::Ordering;
+
+use super::Turn;
+use super::instance::{Binding, Scope};
+use crate::ast::Value::{Bool, Duration, Float, Int};
+use crate::ast::*;
+use crate::world::INPUTS;
+
+impl<'a> Turn<'a, '_> {
+    pub fn initialize(&self, variables: impl Iterator<Item = &'a Variable>, scope: &Scope<'a>) {
+        variables.for_each(|variable| scope.variable(&variable.name).set(self.value(&variable.value, scope)));
+    }
+
+    pub fn is_true(&self, expr: &Expr, scope: &Scope<'a>) -> bool {
+        self.value(expr, scope) == Bool(true)
+    }
+
+    pub fn float(&self, expr: &Expr, scope: &Scope<'a>) -> f64 {
+        let Float(value) = self.value(expr, scope) else { panic!("`{expr}` is not a float") };
+        value
+    }
+
+    pub fn whole(&self, expr: &Expr, scope: &Scope<'a>) -> i64 {
+        let (Int(value) | Duration(value)) = self.value(expr, scope) else { panic!("`{expr}` is not whole") };
+        value
+    }
+
+    pub fn value(&self, expr: &Expr, scope: &Scope<'a>) -> Value {
+        let value = |expr| self.value(expr, scope);
+        match expr {
+            Expr::Literal(value) => *value,
+            Expr::Name(name) => match scope.get(name) {
+                Some(Binding::Live(expr, written_in)) => self.value(expr, written_in),
+                _ => scope.variable(name).get(),
+            },
+            Expr::Call(name, arguments) => self.call(name, &arguments.iter().map(value).collect::<Vec<_>>()),
+            Expr::Widen(inner) => Float(self.whole(inner, scope) as f64),
+            Expr::Not(inner) => Bool(!self.is_true(inner, scope)),
+            Expr::Negate(inner) => signed(value(inner), i64::saturating_neg, |x| -x),
+            Expr::Binary(operator, sides) => binary(*operator, value(&sides[0]), value(&sides[1])),
+            Expr::If(parts) => value(&parts[if self.is_true(&parts[0], scope) { 1 } else { 2 }]),
+        }
+    }
+
+    fn call(&self, name: &str, arguments: &[Value]) -> Value {
+        if let Some(named) = self.agent.program.lets.iter().find(|named| named.name == name) {
+            let parameters = named.parameters.iter().zip(arguments);
+            let scope = self
+                .agent
+                .globals
+                .with(parameters.map(|((name, _), value)| (&**name, Binding::stored(*value))));
+            return self.value(&named.value, &scope);
+        }
+        match (name, arguments) {
+            ("now", []) => Duration(self.agent.clock),
+            ("abs", &[x]) => signed(x, i64::saturating_abs, f64::abs),
+            ("min", &[a, b]) => extreme(Ordering::Less, a, b),
+            ("max", &[a, b]) => extreme(Ordering::Greater, a, b),
+            ("clamp", &[x, low, high]) => extreme(Ordering::Less, high, extreme(Ordering::Greater, low, x)),
+            ("sqrt", &[Float(x)]) => Float(x.sqrt()),
+            ("floor", &[Float(x)]) => Int(x.floor() as i64),
+            ("round", &[Float(x)]) => Int(x.round() as i64),
+            ("feel", &[Float(level), Bool(alarmed)]) => self.feel(level, alarmed, None),
+            ("near" | "exit", [Value::Place(None), ..]) => {
+                INPUTS.iter().find(|input| input.0 == name).unwrap().2.default_value()
+            }
+            _ => self.world.read(name, arguments),
+        }
+    }
+
+    /// `held` is the running outcome of a `match`, with its margin.
+    pub fn feel(&self, level: f64, alarmed: bool, held: Option<(Value, f64)>) -> Value {
+        let level = if level.is_nan() { 0.0 } else { level.clamp(0.0, 4.0) };
+        let degrees = [(2.0 - level) / 2.0, level.min(4.0 - level) / 2.0, (level - 2.0) / 2.0];
+        let rows = self.agent.program.table.iter().filter(|row| row.alarmed.is_none_or(|own| own == alarmed));
+        let rules = rows.map(|row| (Value::Mood(row.outcome), degrees[row.level] * row.weight));
+        let stronger = |best: (Value, f64), rule: (Value, f64)| if rule.1 > best.1 { rule } else { best };
+        let (winner, winning) = rules.clone().fold((Value::Mood(Mood::Calm), 0.0), stronger);
+        let Some((held, margin)) = held else { return winner };
+        let holding = rules.filter(|rule| rule.0 == held).fold((held, 0.0), stronger).1;
+        if holding == 0.0 || winning - holding > margin { winner } else { held }
+    }
+}
+
+fn signed(value: Value, whole: fn(i64) -> i64, float: fn(f64) -> f64) -> Value {
+    match value {
+        Int(x) => Int(whole(x)),
+        Duration(x) => Duration(whole(x)),
+        Float(x) => Float(float(x)),
+        _ => panic!("{value:?} has no sign"),
+    }
+}
+
+fn compare(a: Value, b: Value) -> Option<Ordering> {
+    match (a, b) {
+        (Int(a), Int(b)) | (Duration(a), Duration(b)) => Some(a.cmp(&b)),
+        (Float(a), Float(b)) => a.partial_cmp(&b),
+        _ => panic!("{a:?} and {b:?} have no order"),
+    }
+}
+
+fn extreme(wanted: Ordering, a: Value, b: Value) -> Value {
+    let order = match (a, b) {
+        (Float(x), _) if x.is_nan() => return b,
+        (Float(x), Float(y)) if !y.is_nan() => Some(y.total_cmp(&x)),
+        _ => compare(b, a),
+    };
+    if order == Some(wanted) { b } else { a }
+}
+
+pub fn binary(operator: Operator, a: Value, b: Value) -> Value {
+    use Operator::*;
+    match (operator, a, b) {
+        (Or, Bool(a), Bool(b)) => Bool(a || b),
+        (And, Bool(a), Bool(b)) => Bool(a && b),
+        (Equal, ..) => Bool(a == b),
+        (NotEqual, ..) => Bool(a != b),
+        (Less, ..) => Bool(compare(a, b).is_some_and(Ordering::is_lt)),
+        (LessOrEqual, ..) => Bool(compare(a, b).is_some_and(Ordering::is_le)),
+        (Greater, ..) => Bool(compare(a, b).is_some_and(Ordering::is_gt)),
+        (GreaterOrEqual, ..) => Bool(compare(a, b).is_some_and(Ordering::is_ge)),
+        (Add, Int(a), Int(b)) => Int(a.saturating_add(b)),
+        (Add, Duration(a), Duration(b)) => Duration(a.saturating_add(b)),
+        (Add, Float(a), Float(b)) => Float(a + b),
+        (Subtract, Int(a), Int(b)) => Int(a.saturating_sub(b)),
+        (Subtract, Duration(a), Duration(b)) => Duration(a.saturating_sub(b)),
+        (Subtract, Float(a), Float(b)) => Float(a - b),
+        (Multiply, Int(a), Int(b)) => Int(a.saturating_mul(b)),
+        (Multiply, Float(a), Float(b)) => Float(a * b),
+        (Multiply, Duration(time), Int(by)) | (Multiply, Int(by), Duration(time)) => {
+            Duration(time.saturating_mul(by))
+        }
+        (Multiply, Duration(time), Float(by)) | (Multiply, Float(by), Duration(time)) => {
+            Duration((time as f64 * by).round() as i64)
+        }
+        (Divide, Int(a), Int(b)) | (Divide, Duration(a), Duration(b)) => Float(a as f64 / b as f64),
+        (Divide, Float(a), Float(b)) => Float(a / b),
+        (Divide, Duration(time), Float(by)) => Duration((time as f64 / by).round() as i64),
+        (Divide, Duration(_), Int(0)) => binary(Divide, a, Float(0.0)),
+        (Divide, Duration(time), Int(by)) => {
+            let twice = 2 * i128::from(time) / i128::from(by);
+            Duration(((twice + twice.signum()) / 2).min(i64::MAX.into()) as i64)
+        }
+        (Remainder, Int(_), Int(0)) => Int(0),
+        (Remainder, Int(a), Int(b)) => Int(i128::from(a).rem_euclid(b.into()) as i64),
+        (Remainder, Float(_), Float(0.0)) => Float(0.0),
+        (Remainder, Float(a), Float(b)) => Float(if a % b < 0.0 { a % b + b.abs() } else { (a % b).abs() }),
+        _ => panic!("{a:?} {operator} {b:?} has no meaning"),
+    }
+}

@@ -1,0 +1,13 @@
+//! What random programs have found, as plain tests.
+
+use btlang::Program;
+
+#[test]
+fn min_max_and_clamp_agree_on_the_sign_of_zero() {
+    let text = r#"test "zeros" {
+        expect 1 / min(0.0, -0.0) < 0 and 1 / min(-0.0, 0.0) < 0
+        expect 1 / max(0.0, -0.0) > 0 and 1 / max(-0.0, 0.0) > 0
+        expect 1 / clamp(-0.0, 0, 1) > 0
+    }"#;
+    assert_eq!(Program::parse(text).unwrap().run_tests().unwrap(), 1);
+}

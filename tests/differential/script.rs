@@ -1,0 +1,103 @@
+//! What the host does with an agent, and what it sees.
+
+use std::fmt;
+use std::time::Duration;
+
+use btlang::{Agent, Behavior, Status};
+use proptest::prelude::*;
+
+use crate::world::World;
+
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub agent_seed: u64,
+    pub world_seed: u64,
+    /// The last is a halt.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// After so many changes to the inputs.
+    Tick {
+        milliseconds: u64,
+        changes: usize,
+    },
+    Halt,
+    Reset,
+}
+
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Step::Tick { milliseconds, changes } => write!(f, "{changes} changes, tick {milliseconds}ms"),
+            Step::Halt => f.write_str("halt"),
+            Step::Reset => f.write_str("reset"),
+        }
+    }
+}
+
+pub fn scripts() -> impl Strategy<Value = Script> {
+    let tick = (prop::sample::select(&[0, 1, 100, 100, 150, 1000]), 0..4usize)
+        .prop_map(|(milliseconds, changes)| Step::Tick { milliseconds, changes });
+    let step = prop_oneof![30 => tick, 2 => Just(Step::Halt), 1 => Just(Step::Reset)];
+    let seeds = any::<[u64; 2]>().no_shrink();
+    (seeds, prop::collection::vec(step, 1..60)).prop_map(|([agent_seed, world_seed], mut steps)| {
+        steps.push(Step::Halt);
+        Script { agent_seed, world_seed, steps }
+    })
+}
+
+/// An agent of the library, or of the reference interpreter.
+pub trait Player {
+    fn tick(&mut self, world: &mut World, step: Duration) -> Status;
+    fn halt(&mut self, world: &mut World);
+    fn reset(&mut self, world: &mut World);
+
+    /// One line a step: its answer and its events. As text, NaN equals NaN and 0 differs from -0.
+    fn play(&mut self, world: &mut World, steps: &[Step]) -> Vec<String> {
+        let play_step = |step: &Step| {
+            let (before, mut answer) = (world.events.len(), None);
+            match *step {
+                Step::Tick { milliseconds, changes } => {
+                    world.stir(changes);
+                    answer = Some(self.tick(world, Duration::from_millis(milliseconds)));
+                }
+                Step::Halt => self.halt(world),
+                Step::Reset => self.reset(world),
+            }
+            let events: Vec<String> = world.events[before..].iter().map(ToString::to_string).collect();
+            format!("{answer:?}: {}", events.join("; "))
+        };
+        steps.iter().map(play_step).collect()
+    }
+}
+
+/// Panics if a tick, a halt or a reset allocates.
+#[derive(Clone)]
+pub struct Compiled<'a> {
+    pub behavior: &'a Behavior<World>,
+    pub agent: Agent,
+}
+
+impl Player for Compiled<'_> {
+    fn tick(&mut self, world: &mut World, step: Duration) -> Status {
+        let mut answer = Status::Running;
+        without_allocating(|| answer = self.behavior.tick(&mut self.agent, world, step));
+        assert_eq!(self.agent.is_running(), answer == Status::Running);
+        answer
+    }
+
+    fn halt(&mut self, world: &mut World) {
+        without_allocating(|| self.behavior.halt(&mut self.agent, world));
+        assert!(!self.agent.is_running());
+    }
+
+    fn reset(&mut self, world: &mut World) {
+        without_allocating(|| self.behavior.reset(&mut self.agent, world));
+    }
+}
+
+fn without_allocating(work: impl FnOnce()) {
+    assert_eq!(allocation_counter::measure(work).count_total, 0, "it allocated");
+}
