@@ -17,6 +17,7 @@ pub struct Dominance<'a> {
     /// Each with its input, if it speaks of just one.
     clauses: Vec<(&'a Condition, Option<usize>)>,
     known: HashMap<(usize, usize), bool>,
+    known_to_hold: Vec<Option<bool>>,
 }
 
 impl<'a> Dominance<'a> {
@@ -33,7 +34,8 @@ impl<'a> Dominance<'a> {
             .iter()
             .map(|rule| conjuncts(&rule.condition).into_iter().map(&mut intern).collect())
             .collect();
-        Dominance { rule_base, pieces, rules, clauses, known: HashMap::new() }
+        let known_to_hold = vec![None; clauses.len()];
+        Dominance { rule_base, pieces, rules, clauses, known: HashMap::new(), known_to_hold }
     }
 
     /// Whether `special` is a special case of `general`.
@@ -50,9 +52,23 @@ impl<'a> Dominance<'a> {
                     continue 'clauses;
                 }
             }
-            return Ok(false);
+            if !self.always_holds(self.rules[general][position], budget)? {
+                return Ok(false);
+            }
         }
         Ok(true)
+    }
+
+    /// A cell that lists every value says no more than `-`.
+    fn always_holds(&mut self, clause: usize, budget: &mut Budget) -> Result<bool, Exhausted> {
+        let (condition, Some(input)) = self.clauses[clause] else { return Ok(false) };
+        if let Some(known) = self.known_to_hold[clause] {
+            return Ok(known);
+        }
+        let pieces = &self.pieces.inputs[input];
+        budget.spend(pieces.count() * condition.size() as usize)?;
+        let holds_on = |piece| truth(condition, &|term| pieces.truth(term, piece)) == Truth::One;
+        Ok(*self.known_to_hold[clause].insert((0..pieces.count()).all(holds_on)))
     }
 
     fn clause_covers(&mut self, high: usize, low: usize, budget: &mut Budget) -> Result<bool, Exhausted> {
