@@ -69,7 +69,7 @@ impl Checker<'_> {
                             Err(wrong(label.span, format!("`{}` is given twice", label.text)))
                         }
                         Some(index) => Ok(index),
-                        None => Err(Self::not_among(label, Code::Arguments, name, "parameter", names)),
+                        None => Err(self.not_among(label, Code::Arguments, name, "parameter", names)),
                     }
                 }
                 (None, Some(_)) => Err(wrong(

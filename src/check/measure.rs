@@ -25,6 +25,8 @@ pub struct Measure {
     pub varies: bool,
     pub calls_table: bool,
     pub has_errors: bool,
+    /// It uses something that has no measure, so passing a limit is probably not news.
+    is_partial: bool,
     /// For each of a tree's parameters, how its argument is expanded.
     arguments: Vec<Expansion>,
 }
@@ -156,7 +158,9 @@ impl Checker<'_> {
         } else {
             return Some(measure);
         };
-        self.report(Finding::new(Code::Limit, span, message).help(help));
+        if !measure.is_partial {
+            self.report(Finding::new(Code::Limit, span, message).help(help));
+        }
         None
     }
 }
@@ -186,7 +190,7 @@ impl Walk<'_> {
     }
 
     fn call(&mut self, tree: Id<Tree>, node: &Node, copies: u64, depth: u32) {
-        let Some(callee) = self.measures.trees.get(&tree) else { return self.total.has_errors = true };
+        let Some(callee) = self.measures.trees.get(&tree) else { return self.include_unmeasured() };
         self.include(callee, copies, 0);
         self.total.node_depth = self.total.node_depth.max(depth + callee.node_depth);
         let (mut exprs, mut blocks) = (node.exprs.iter(), node.children.iter());
@@ -212,7 +216,7 @@ impl Walk<'_> {
         let called = match expr.kind {
             ExprKind::Let(id) => Some((self.measures.lets.get(&id), level + 1)),
             ExprKind::Table(id) => Some((self.measures.tables.get(&id), level)),
-            ExprKind::Error => Some((None, level)),
+            ExprKind::Error => return self.total.has_errors = true,
             ExprKind::Read(Place::Local(local))
                 if self.parameters.get(local).is_some_and(|p| p.role == Role::Live) =>
             {
@@ -222,7 +226,7 @@ impl Walk<'_> {
         };
         match called {
             Some((Some(measure), level)) => self.include(measure, copies, level),
-            Some((None, _)) => self.total.has_errors = true,
+            Some((None, _)) => self.include_unmeasured(),
             None => {}
         }
         expr.operands.iter().for_each(|operand| self.expr(operand, copies, base));
@@ -239,6 +243,11 @@ impl Walk<'_> {
         self.total.depth = self.total.depth.max(level + part.depth);
         self.total.calls_table |= part.calls_table;
         self.total.has_errors |= part.has_errors;
+        self.total.is_partial |= part.is_partial;
+    }
+
+    fn include_unmeasured(&mut self) {
+        (self.total.has_errors, self.total.is_partial) = (true, true);
     }
 
     fn add(&mut self, copies: u64, size: u64) {

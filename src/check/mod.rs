@@ -67,8 +67,8 @@ struct Checker<'a> {
     findings: Vec<Finding>,
     /// Items that the one being defined needs first.
     missing: Vec<usize>,
-    /// How often the nearest name has been searched for.
-    suggestions: usize,
+    /// Steps spent on searching for the nearest names.
+    suggestion_work: std::cell::Cell<usize>,
     /// Steps spent on evaluating constants.
     constant_work: u64,
     frame: Frame,

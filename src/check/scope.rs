@@ -121,6 +121,10 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub fn name_count(&self) -> usize {
+        self.names.iter().map(HashMap::len).sum()
+    }
+
     pub fn view(&mut self, file: FileId) -> &View {
         self.views[file as usize].get_or_insert_with(|| View::new(self.files, file))
     }

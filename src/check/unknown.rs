@@ -10,8 +10,8 @@ use crate::syntax::ast::Name;
 use crate::syntax::vocabulary::NODE_WORDS;
 use crate::words::{nearest, one_of};
 
-/// Each search reads every name, and few diagnostics are shown, so later ones go without.
-const SUGGESTIONS: usize = 300;
+/// Pairs of letters compared in search of the nearest names. Few diagnostics are shown, so later ones go without.
+const SUGGESTION_WORK: usize = 200_000_000;
 
 /// What the place of an unknown name asks for.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +75,8 @@ impl Checker<'_> {
                 return self.fail(finding.help(format!("text goes in quotes: `\"{text}\"`")));
             }
             Wanted::Node(true) => {
-                return self.fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
+                return self
+                    .fail(finding.help(format!("to take a block, declare `tree {text}(body: tree)`")));
             }
             Wanted::Type => format!("type {text}"),
             Wanted::Node(false) | Wanted::Action => format!("action {text}"),
@@ -88,10 +89,10 @@ impl Checker<'_> {
     }
 
     fn nearest_name(&mut self, text: &str, wanted: Wanted) -> Option<String> {
-        self.suggestions += usize::from(self.missing.is_empty());
-        if self.suggestions > SUGGESTIONS || !self.missing.is_empty() {
+        if self.suggestion_work.get() > SUGGESTION_WORK || !self.missing.is_empty() {
             return None;
         }
+        self.suggestion_work.update(|work| work + 50 * self.scope.name_count());
         let fits = |symbol: Symbol| match wanted {
             Wanted::Type => symbol.is_type(),
             Wanted::Node(_) => symbol.is_value() || matches!(symbol, Symbol::Action(_) | Symbol::Tree(_)),
@@ -116,11 +117,18 @@ impl Checker<'_> {
         if wanted != Wanted::Type {
             names.extend(self.frame.locals.iter().map(|local| local.name.text.as_str()));
         }
-        nearest(text, names).map(str::to_owned)
+        let compared = names.iter().filter(|name| self.may_compare(text, name)).count();
+        (compared == names.len()).then(|| nearest(text, names))?.map(str::to_owned)
+    }
+
+    fn may_compare(&self, a: &str, b: &str) -> bool {
+        self.suggestion_work.update(|work| work + 50 + a.len() * b.len());
+        self.suggestion_work.get() <= SUGGESTION_WORK
     }
 
     /// A name that is not among a few known ones: "`Size` has no member `huge`".
     pub(super) fn not_among<'n>(
+        &self,
         name: &Name,
         code: Code,
         owner: &str,
@@ -128,7 +136,7 @@ impl Checker<'_> {
         known: impl Iterator<Item = &'n str> + Clone,
     ) -> Finding {
         let finding = Finding::new(code, name.span, format!("`{owner}` has no {noun} `{}`", name.text));
-        match nearest(&name.text, known.clone().take(1000)) {
+        match nearest(&name.text, known.clone().take_while(|known| self.may_compare(&name.text, known))) {
             Some(meant) => finding.did_you_mean(meant),
             None if known.clone().next().is_none() => finding.help(format!("it has no {noun}s")),
             None => finding.help(format!("write {}", one_of(known))),

@@ -11,6 +11,9 @@ use crate::ir::show_float;
 use crate::source::Span;
 use crate::words::{excerpt, join};
 
+/// A gap grows by no more of an enum's members than one would read.
+const LISTED_MEMBERS: usize = 32;
+
 impl Analysis<'_> {
     pub(super) fn gap(&self, firing: &Index, point: &[usize]) -> Finding {
         let table = self.table;
@@ -64,7 +67,9 @@ impl Analysis<'_> {
                 let free = firing.uncovered(input, &boxes);
                 if !only_drop {
                     match self.pieces.inputs[input] {
-                        InputPieces::Choice(_) => side.extend((0..free.len()).filter(|&piece| free[piece])),
+                        InputPieces::Choice(_) => {
+                            side.extend((0..free.len()).filter(|&piece| free[piece]).take(LISTED_MEMBERS))
+                        }
                         InputPieces::Scale(..) => {
                             side.extend((point[input]..free.len()).take_while(|&piece| free[piece]));
                             side.extend((0..point[input]).rev().take_while(|&piece| free[piece]));

@@ -105,14 +105,15 @@ impl<'a> Regions<'a> {
         budget: &mut Budget,
     ) -> Result<Vec<Patch>, Exhausted> {
         let pieces = &self.pieces.inputs[input];
-        let mut cost = 0;
+        if !self.terms.contains_key(&(input, term, degree)) {
+            budget.spend(pieces.count())?;
+        }
         let region = self.terms.entry((input, term, degree)).or_insert_with(|| {
-            cost = pieces.count();
             let mut covered = FixedBitSet::with_capacity(pieces.count());
             covered.extend((0..pieces.count()).filter(|&piece| degree.admits(pieces.truth(term, piece))));
             if covered.is_clear() { Vec::new() } else { vec![Patch(vec![(input, covered)])] }
         });
-        budget.spend(cost + region.iter().map(Patch::cost).sum::<usize>())?;
+        budget.spend(region.iter().map(Patch::cost).sum())?;
         Ok(region.clone())
     }
 

@@ -173,7 +173,7 @@ impl Checker<'_> {
         match enumeration.indices.get(&member.text) {
             Some(&index) => self.literal(index as u64, Type::Enum(id), member.span),
             None => {
-                let finding = Self::not_among(
+                let finding = self.not_among(
                     member,
                     Code::UnknownName,
                     &enumeration.name.text,

@@ -120,7 +120,7 @@ impl Checker<'_> {
         let index = self.frame.local_indices.get(&name.text).copied();
         if index.is_none() {
             let names = table.parameters.iter().map(|parameter| parameter.name.text.as_str());
-            self.report(Self::not_among(name, Code::UnknownName, &table.name.text, "parameter", names));
+            self.report(self.not_among(name, Code::UnknownName, &table.name.text, "parameter", names));
         }
         index
     }
@@ -161,7 +161,7 @@ impl Checker<'_> {
             (None, Type::Enum(id)) => self.member_of(id, name).as_constant().map(|index| index as usize),
             (None, Type::Bool) => {
                 ["false", "true"].iter().position(|&value| value == name.text).or_else(|| {
-                    self.report(Self::not_among(
+                    self.report(self.not_among(
                         name,
                         Code::UnknownName,
                         "bool",
@@ -180,7 +180,7 @@ impl Checker<'_> {
         let index = texts(&scale.terms).position(|term| term == name.text);
         if index.is_none() {
             let finding =
-                Self::not_among(name, Code::UnknownName, &scale.name.text, "term", texts(&scale.terms));
+                self.not_among(name, Code::UnknownName, &scale.name.text, "term", texts(&scale.terms));
             self.report(finding.also(scale.name.span, "declared here"));
         }
         index
@@ -199,6 +199,10 @@ impl Checker<'_> {
     }
 
     fn outcome(&mut self, syntax: &ast::Expr, table: &Table) -> Expr {
+        // The result may have been meant as a scale, whose terms are not values.
+        if table.result == Type::Error {
+            return error(syntax.span);
+        }
         let Inference::Centroid { scale, samples, .. } = table.inference else {
             return self.table_value(syntax, table.result);
         };

@@ -20,7 +20,7 @@ impl Checker<'_> {
         let mut first_spans = [None; OPTIONS.len()];
         for (name, value) in options {
             let Some(option) = OPTIONS.iter().position(|&option| option == name.text) else {
-                self.report(Self::not_among(name, Code::UnknownName, "rules", "option", OPTIONS.into_iter()));
+                self.report(self.not_among(name, Code::UnknownName, "rules", "option", OPTIONS.into_iter()));
                 continue;
             };
             if let Some(first) = first_spans[option].replace(name.span) {

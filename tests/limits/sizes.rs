@@ -1,0 +1,126 @@
+//! Limits on how much there is of something.
+
+use crate::{assert_limit, assert_limit_of_files, assert_one_error, each, load, on_small_stack, run};
+
+const MAIN: &str = "tree main { work }\n";
+const MIB: usize = 1 << 20;
+
+fn padded(text: &str, bytes: usize) -> String {
+    format!("{text}//{}", "x".repeat(bytes - text.len() - 2))
+}
+
+#[test]
+fn bytes_of_a_file() {
+    assert_limit_of_files(4 * MIB, None, |bytes| vec![padded(&format!("action work; {MAIN}"), bytes)]);
+}
+
+#[test]
+fn bytes_of_a_program() {
+    assert_limit_of_files(8 * MIB, None, |bytes| {
+        let first = padded(&format!("import \"1.bt\"; import \"2.bt\"; action work; {MAIN}"), 3 * MIB);
+        vec![first, padded("", 3 * MIB), padded("", bytes - 6 * MIB)]
+    });
+}
+
+#[test]
+fn tokens() {
+    assert_limit_of_files(2_000_000, None, |tokens| {
+        let first = format!("import \"1.bt\"; action work; {MAIN}// These are free.\n\n\n");
+        vec![first, ";".repeat(tokens - 11)]
+    });
+}
+
+#[test]
+fn expanded_size() {
+    assert_limit(1_000_000, Some(1_010_000), |size| {
+        let (calls, rest) = ("part; ".repeat(size / 1000), "succeed; ".repeat(size % 1000));
+        format!("{MAIN}tree part {{ {} }}; tree whole {{ {calls}{rest} }}", "succeed; ".repeat(999))
+    });
+}
+
+#[test]
+fn doubling_is_refused_without_expanding() {
+    let doubled = |line: fn(usize, usize) -> String, last: &str| {
+        let text = each(90, |index| line(index, index + 1)) + last;
+        on_small_stack(|| assert_one_error(load(vec![text]), "limit"));
+    };
+    doubled(|own, next| format!("tree t{own} {{ t{next}; t{next} }}\n"), "tree t90 { succeed }");
+    doubled(|own, next| format!("let v{own} = v{next} + v{next}\n"), "input v90: float");
+    doubled(
+        |own, next| format!("tree t{own}(live a: int) {{ t{next}(a + a) }}\n"),
+        "tree t90(live a: int) { a > 0 }",
+    );
+    doubled(
+        |own, next| format!("tree t{own}(a: tree) {{ t{next} {{ a; a }} }}\n"),
+        "tree t90(a: tree) { a }",
+    );
+}
+
+#[test]
+fn a_table_counts_as_its_work() {
+    assert_limit(99, None, |calls| {
+        let table = "scale S 0 .. 1 { low, high }; rules r(a: S) -> S with samples: 10000 { if a is low then low; else 1 }";
+        format!("{table}; tree main {{ {}work }}", "r(x) > 0; ".repeat(calls))
+    });
+}
+
+#[test]
+fn state_of_an_agent() {
+    // Each variable takes 8 bytes, and every agent 32.
+    assert_limit((64 * 1024 - 32) / 8, Some(9_000), |count| {
+        each(count, |index| format!("var v{index} = 0\n")) + MAIN
+    });
+}
+
+#[test]
+fn state_that_comes_of_expansion() {
+    let text = |uses| {
+        let part = "cooldown 1s { succeed }; ".repeat(100);
+        format!("action work; tree part {{ {part} }}; tree main {{ {}work }}", "part; ".repeat(uses))
+    };
+    on_small_stack(|| {
+        run(&load(vec![text(81)]).unwrap());
+        assert_one_error(load(vec![text(82)]), "limit");
+    });
+}
+
+#[test]
+fn characters_of_a_name() {
+    assert_limit(255, Some(100_000), |length| format!("{MAIN}const {} = 1", "é".repeat(length)));
+}
+
+#[test]
+fn parameters() {
+    assert_limit(32, Some(1_000), |count| {
+        let parameters = each(count, |index| format!("p{index}: int = 1, "));
+        format!("tree wide({parameters}) {{ work }}; tree main {{ wide }}")
+    });
+}
+
+#[test]
+fn terms_of_a_scale_on_every_parameter() {
+    assert_limit(64, Some(1_000), |count| {
+        let (terms, parameters) =
+            (each(count, |index| format!("t{index}, ")), each(32, |index| format!("p{index}: S, ")));
+        let table = format!("rules r({parameters}) -> S {{ if p31 is t63 then t63; else 0 }}");
+        format!("scale S 0 .. 1 {{ {terms} }}; {table}; tree main {{ r({}) > 0.9; work }}", "x, ".repeat(32))
+    });
+}
+
+#[test]
+fn rules_of_a_table() {
+    assert_limit(10_000, None, |count| {
+        let rows = "| true | 1 |\n".repeat(count);
+        format!(
+            "rules r(a: bool) -> float {{\n| a | then |\n{rows}else 0 }}; tree main {{ r(ready) == 1; work }}"
+        )
+    });
+}
+
+#[test]
+fn samples() {
+    assert_limit(10_000, Some(1 << 40), |count| {
+        let table = format!("rules r(a: S) -> S with samples: {count} {{ if a is high then high; else 0 }}");
+        format!("scale S 0 .. 1 {{ low, high }}; {table}; tree main {{ r(x) > 0.6; work }}")
+    });
+}
