@@ -1,5 +1,7 @@
 //! How long checking and testing take, as ratios within one run: `cargo bench --bench tools`.
 
+#![allow(missing_docs, reason = "pest derives public items")]
+
 use std::fmt::Write;
 use std::hint::black_box;
 use std::process::Command;

@@ -27,6 +27,7 @@ mod limits;
 mod load;
 mod migrate;
 mod program;
+mod rule_table;
 mod source;
 #[cfg(all(test, feature = "cli"))]
 mod stages;
@@ -46,6 +47,7 @@ pub use host::{Context, Host, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};
 pub use migrate::{Reload, Restored, SaveError, SavedAgent};
 pub use program::{Program, ProgramBuilder};
+pub use rule_table::RuleTable;
 pub use status::Status;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

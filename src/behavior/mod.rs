@@ -2,6 +2,7 @@
 
 mod agent;
 mod compiled;
+mod crowd;
 mod variable;
 mod world;
 

@@ -69,7 +69,7 @@ impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
 
     #[inline(always)]
     fn sensors(&self) -> &[f32] {
-        self.bound.sensors.as_ref().map_or(&[], |sensors| sensors(self.context))
+        self.bound.sensors.as_ref().map_or(&[], |sensors| sensors.of(self.context))
     }
 
     #[inline(always)]

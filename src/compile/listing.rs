@@ -127,9 +127,21 @@ impl Lister<'_> {
                 };
                 compare(test, a, self.program.show_value(value, ty), target)
             }
+            Op::JumpIfEqual { when, a, value, target } => {
+                jump(when, format!("{} == {}", s(a), value as i64), target)
+            }
             Op::JumpIfInput { when, site, target } => {
                 jump(when, self.site(&self.code.inputs[site as usize]), target)
             }
+            Op::JumpIfSensor { when, sensor, bound, target } => jump(
+                when,
+                format!(
+                    "sensor {sensor} {} {}",
+                    if bound.sign > 0.0 { "<=" } else { ">=" },
+                    bound.sign * bound.limit
+                ),
+                target,
+            ),
             Op::JumpIfAt { when, position, points, target } => {
                 jump(when, format!("{} in {}", s(position), range(points)), target)
             }
@@ -137,9 +149,10 @@ impl Lister<'_> {
                 format!("goto {:?}[{}]", &self.code.switches[first as usize..][..count as usize], s(a))
             }
             Op::Finish { status } => format!("answer {status}"),
-            Op::Act { position, site, point, target } => {
+            Op::Act { yields, position, site, point, target } => {
                 let (call, running) =
                     (self.site(&self.code.actions[site as usize]), self.code.points[point as usize].running);
+                let running = if yields { "answers".to_owned() } else { running.to_string() };
                 format!("act {call} as {}=p{point}, failure {target}, running {running}", s(position))
             }
             Op::ActOnce { site } => format!("act once {}", self.site(&self.code.actions[site as usize])),

@@ -1,16 +1,18 @@
 //! Small passes over finished code. None changes what a host or an observer can see.
 
 use super::assembler::{Assembly, entries, retarget};
-use crate::vm::{Code, NO_ROUTINE, Op, Pc};
+use crate::Status;
+use crate::vm::{Code, NO_ROUTINE, Op, Pc, Point};
 
 type Pass = fn(&mut Assembly);
 
 /// Each with its name, in order.
-pub const PASSES: [(&str, Pass); 5] = [
+pub const PASSES: [(&str, Pass); 6] = [
     ("thread jumps", thread_jumps),
     ("drop unreachable code", drop_unreachable),
     ("turn branches around jumps", turn_branches),
     ("drop jumps to the next instruction", drop_idle_jumps),
+    ("let actions end the tick", yield_from_actions),
     ("skip empty halt routines", skip_empty_halts),
 ];
 
@@ -25,14 +27,13 @@ fn thread_jumps(Assembly { code, .. }: &mut Assembly) {
         .map(|(pc, op)| if let Op::Jump { target } = op { *target } else { pc })
         .collect();
     // Each round doubles the length of the chains that are settled. No jumps form a circle.
-    while (0..ends.len())
-        .filter(|&pc| {
-            let further = ends[ends[pc] as usize];
-            std::mem::replace(&mut ends[pc], further) != further
-        })
-        .count()
-        > 0
-    {}
+    loop {
+        let further: Vec<Pc> = ends.iter().map(|&end| ends[end as usize]).collect();
+        if further == ends {
+            break;
+        }
+        ends = further;
+    }
     retarget(code, |pc| ends[pc as usize]);
     for pc in 0..code.ops.len() {
         if let (Op::Jump { .. }, ending @ (Op::Finish { .. } | Op::Return { .. })) =
@@ -77,6 +78,18 @@ fn drop_idle_jumps(assembly: &mut Assembly) {
     let is_kept: Vec<bool> =
         (1..).zip(&assembly.code.ops).map(|(target, op)| *op != Op::Jump { target }).collect();
     keep(assembly, &is_kept);
+}
+
+/// A running action that nothing waits on ends the tick itself.
+fn yield_from_actions(Assembly { code, .. }: &mut Assembly) {
+    let ends_tick =
+        |point: &Point| code.ops[point.running as usize] == Op::Finish { status: Status::Running };
+    let ends_tick: Vec<bool> = code.points.iter().map(ends_tick).collect();
+    for op in &mut code.ops {
+        if let Op::Act { yields, point, .. } = op {
+            *yields = ends_tick[*point as usize];
+        }
+    }
 }
 
 /// A routine that only returns is not called.

@@ -1,5 +1,6 @@
 //! A whole table, ready to evaluate.
 
+use super::grid::{Grid, LANES};
 use super::scratch::with_scratch;
 use super::{Centroid, Formula, Input, RuleBase};
 use crate::arithmetic::{Word, float};
@@ -10,6 +11,8 @@ pub struct Engine {
     pub rule_base: RuleBase,
     pub output: Output,
     otherwise: Option<Formula>,
+    /// A faster way to the same bits, for the tables that have one.
+    grid: Option<Grid>,
     /// Where each input's degrees start in the scratch space, and then where they all end.
     offsets: Vec<usize>,
 }
@@ -32,10 +35,46 @@ impl Engine {
             let terms = if let Input::Scale(scale) = input { scale.terms.len() } else { 0 };
             offsets.push(offsets[offsets.len() - 1] + terms);
         }
-        Engine { rule_base, output, otherwise, offsets }
+        Engine { grid: Grid::new(&rule_base, &output), rule_base, output, otherwise, offsets }
     }
 
+    #[inline]
     pub fn infer(&self, arguments: &[Word]) -> Word {
+        self.grid
+            .as_ref()
+            .and_then(|grid| grid.infer(arguments))
+            .unwrap_or_else(|| self.infer_by_rules(arguments))
+    }
+
+    /// The result for each row, at the same index.
+    #[inline]
+    pub fn infer_batch<R, T, const N: usize>(
+        &self,
+        rows: &[R],
+        results: &mut [T],
+        encode: impl Fn(&R) -> [Word; N],
+        decode: impl Fn(Word) -> T,
+    ) {
+        let (mut columns, mut registers) = ([[0; LANES]; N], Grid::batch_registers());
+        for (rows, results) in rows.chunks(LANES).zip(results.chunks_mut(LANES)) {
+            for (lane, row) in rows.iter().enumerate() {
+                columns.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
+            }
+            let (values, strengths) = self
+                .grid
+                .as_ref()
+                .map_or(([0; LANES], [0.0; LANES]), |grid| grid.infer_lanes(&columns, &mut registers));
+            for ((result, row), (value, strength)) in
+                results.iter_mut().zip(rows).zip(values.into_iter().zip(strengths))
+            {
+                *result = decode(if strength > 0.0 { value } else { self.infer_by_rules(&encode(row)) });
+            }
+        }
+    }
+
+    /// The definition, which handles every table and every input.
+    #[inline(never)]
+    pub(super) fn infer_by_rules(&self, arguments: &[Word]) -> Word {
         self.with_strengths(arguments, |clamped, strength| {
             self.conclude(clamped, &strength)
                 .or_else(|| self.otherwise.as_ref().map(|otherwise| otherwise.evaluate(clamped)))

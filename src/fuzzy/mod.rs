@@ -6,6 +6,7 @@
 mod centroid;
 mod engine;
 mod formula;
+mod grid;
 mod rule;
 mod scratch;
 mod shape;

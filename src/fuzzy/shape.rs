@@ -21,12 +21,16 @@ impl Scale {
         Scale { low, high, terms: (0..count).map(term).collect() }
     }
 
-    /// NaN counts as the lower bound.
-    #[inline]
     pub fn clamp(&self, value: f64) -> f64 {
-        let value = if value > self.low { value } else { self.low };
-        if value < self.high { value } else { self.high }
+        clamp(value, self.low, self.high)
     }
+}
+
+/// NaN counts as the lower bound.
+#[inline(always)]
+pub fn clamp(value: f64, low: f64, high: f64) -> f64 {
+    let value = if value > low { value } else { low };
+    if value < high { value } else { high }
 }
 
 /// A shape's corners are its left foot, the two ends of its top, and its right foot. A side that

@@ -5,6 +5,7 @@ mod declarations;
 mod function;
 mod link;
 mod parameter;
+mod sensors;
 pub mod value;
 
 use std::fmt;
@@ -17,6 +18,7 @@ pub use parameter::{Codec, Run};
 
 use function::{ActionFn, InputFn};
 use parameter::{Port, Wants};
+use sensors::SensorArray;
 use value::{RustType, Value};
 
 /// The actions, inputs and conditions that a game offers to trees.
@@ -39,7 +41,7 @@ pub struct Host<C: Context + ?Sized> {
     sensors: Option<Sensors<C>>,
 }
 
-pub type Sensors<C> = Arc<dyn for<'a> Fn(&'a <C as Context>::Lent<'_>) -> &'a [f32] + Send + Sync>;
+pub type Sensors<C> = Arc<dyn SensorArray<C>>;
 type ActionBinder<C> = Box<dyn Fn(&[Port], Option<BoundAction<C>>) -> BoundAction<C> + Send + Sync>;
 type InputBinder<C> = Box<dyn Fn(&[Port], Port) -> BoundInput<C> + Send + Sync>;
 
@@ -124,7 +126,7 @@ impl<C: Context + ?Sized> Host<C> {
         for (index, name) in (0..).zip(names) {
             self.register(name, Vec::new(), Kind::Sensor(index));
         }
-        self.sensors = Some(Arc::new(move |context| array(context)));
+        self.sensors = Some(Arc::new(sensors::Array::<_, N>(array)));
     }
 
     fn register(&mut self, name: &str, wants: Vec<Wants>, kind: Kind<C>) -> &mut Registered<C> {

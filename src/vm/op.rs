@@ -41,8 +41,12 @@ pub enum Op {
     JumpIf { test: Test, a: Slot, b: Slot, target: Pc },
     /// `if test([a], value) goto target`
     JumpIfConstant { test: Test, a: Slot, value: Word, target: Pc },
+    /// `if ([a] == value) == when goto target`
+    JumpIfEqual { when: bool, a: Slot, value: Word, target: Pc },
     /// `if condition(site) == when goto target`
     JumpIfInput { when: bool, site: u32, target: Pc },
+    /// `if bound admits sensors[sensor] == when goto target`
+    JumpIfSensor { when: bool, sensor: u16, bound: Bound, target: Pc },
     /// `if ([position] in points) == when goto target`
     JumpIfAt { when: bool, position: Slot, points: Points, target: Pc },
     /// `if [a] < count goto switches[first + [a]]`
@@ -51,8 +55,8 @@ pub enum Op {
     Finish { status: Status },
 
     /// Calls an action, resuming it if `[position] == point`. Success goes on, failure goes to `target`,
-    /// and running sets `[position] = point` and goes to the point's `running`.
-    Act { position: Slot, site: u32, point: PointId, target: Pc },
+    /// and running sets `[position] = point` and goes to the point's `running`, or with `yields` ends the tick.
+    Act { yields: bool, position: Slot, site: u32, point: PointId, target: Pc },
     /// Starts an action, and halts it at once if it answers running.
     ActOnce { site: u32 },
     /// Calls an action's halt hook.
@@ -89,6 +93,13 @@ pub enum Op {
 #[repr(transparent)]
 pub struct Test(u8);
 
+/// Any ordering of an `f32` against a constant, as one test: `sign * x <= limit`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bound {
+    pub sign: f32,
+    pub limit: f32,
+}
+
 /// The points of one node and all inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Points {
@@ -118,7 +129,7 @@ impl Test {
 
     #[inline(always)]
     pub fn comparison(self) -> Comparison {
-        Comparison::ALL[usize::from(self.0 >> 1) % Comparison::ALL.len()]
+        Comparison::ALL[usize::from(self.0 >> 1)]
     }
 
     #[inline(always)]
@@ -129,6 +140,32 @@ impl Test {
     #[inline(always)]
     pub fn passes(self, a: Word, b: Word) -> bool {
         self.comparison().holds(a, b) == self.when()
+    }
+}
+
+impl Bound {
+    /// Admits exactly the `x` for which `x as f64` has this comparison with `constant`. Nothing for `==` and `!=`.
+    pub fn new(comparison: Comparison, constant: f64) -> Option<Bound> {
+        let (sign, is_strict) = match comparison {
+            Comparison::LessFloat => (1.0, true),
+            Comparison::LessOrEqualFloat => (1.0, false),
+            Comparison::GreaterFloat => (-1.0, true),
+            Comparison::GreaterOrEqualFloat => (-1.0, false),
+            _ => return None,
+        };
+        let constant = f64::from(sign) * constant;
+        let passes = |x: f32| if is_strict { f64::from(x) < constant } else { f64::from(x) <= constant };
+        // The greatest that passes, or NaN, which admits nothing.
+        let limit = [constant as f32, (constant as f32).next_down()]
+            .into_iter()
+            .find(|&x| passes(x))
+            .unwrap_or(f32::NAN);
+        Some(Bound { sign, limit })
+    }
+
+    #[inline(always)]
+    pub fn admits(self, x: f32) -> bool {
+        self.sign * x <= self.limit
     }
 }
 
@@ -149,7 +186,9 @@ impl Op {
             Op::Jump { target }
             | Op::JumpIf { target, .. }
             | Op::JumpIfConstant { target, .. }
+            | Op::JumpIfEqual { target, .. }
             | Op::JumpIfInput { target, .. }
+            | Op::JumpIfSensor { target, .. }
             | Op::JumpIfAt { target, .. }
             | Op::Act { target, .. } => Some(target),
             _ => None,
@@ -169,7 +208,10 @@ impl Op {
     pub fn opposite(mut self) -> Option<Op> {
         match &mut self {
             Op::JumpIf { test, .. } | Op::JumpIfConstant { test, .. } => test.0 ^= 1,
-            Op::JumpIfInput { when, .. } | Op::JumpIfAt { when, .. } => *when = !*when,
+            Op::JumpIfEqual { when, .. }
+            | Op::JumpIfInput { when, .. }
+            | Op::JumpIfSensor { when, .. }
+            | Op::JumpIfAt { when, .. } => *when = !*when,
             _ => return None,
         }
         Some(self)
@@ -179,4 +221,36 @@ impl Op {
 #[test]
 fn four_instructions_fit_a_cache_line() {
     assert_eq!(size_of::<Op>(), 16);
+}
+
+#[test]
+fn a_bound_agrees_with_the_comparison_at_every_edge() {
+    let edges = [
+        0.0,
+        -0.0,
+        0.1,
+        0.25,
+        -0.3,
+        1e-50,
+        1e39,
+        -1e39,
+        f64::from(f32::MAX),
+        f64::INFINITY,
+        f64::NEG_INFINITY,
+        f64::NAN,
+    ];
+    for (comparison, constant) in
+        Comparison::ALL[8..].iter().flat_map(|&comparison| edges.map(|edge| (comparison, edge)))
+    {
+        for x in
+            edges.iter().flat_map(|&edge| [(edge as f32).next_down(), edge as f32, (edge as f32).next_up()])
+        {
+            let expected = comparison.holds(f64::from(x).to_bits(), constant.to_bits());
+            assert_eq!(
+                Bound::new(comparison, constant).unwrap().admits(x),
+                expected,
+                "{x} {comparison:?} {constant}"
+            );
+        }
+    }
 }

@@ -14,6 +14,29 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
     // The child that a reactive node was running, while it tries the earlier ones. Those start
     // afresh, so no reactive node inside them has one too: a single variable serves all.
     let mut displaced = Displaced::default();
+    // Fetched when first needed, and again after anything that may change the context.
+    let mut sensors: &[f32] = &[];
+    // Most jumps to a point land on an action, which then needs no dispatch.
+    macro_rules! act_if_next {
+        () => {
+            if let Op::Act { yields, position, site, point, target } = ops[pc] {
+                sensors = &[];
+                let resumes = point_in(words, position) == point;
+                match leaves.act(site as usize, words, resumes) {
+                    Status::Running => {
+                        words[at(position)] = point.into();
+                        if yields {
+                            return Status::Running;
+                        }
+                        pc = code.points[point as usize].running as usize;
+                    }
+                    Status::Success => pc += 1,
+                    Status::Failure => pc = target as usize,
+                }
+            }
+        };
+    }
+    act_if_next!();
     loop {
         let op = &ops[pc];
         pc += 1;
@@ -32,7 +55,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             }
             Op::Read { to, site } => words[at(to)] = leaves.read(site as usize, words),
             Op::Sense { to, sensor } => {
-                words[at(to)] = f64::from(leaves.sensors()[usize::from(sensor)]).to_bits()
+                words[at(to)] = f64::from(sense(&mut sensors, leaves, sensor)).to_bits()
             }
             Op::Infer { .. }
             | Op::InferHolding { .. }
@@ -47,8 +70,21 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             Op::JumpIfConstant { test, a, value, target } => {
                 jump_if(test.passes(words[at(a)], value), target)
             }
+            Op::JumpIfEqual { when, a, value, target } => jump_if((words[at(a)] == value) == when, target),
             Op::JumpIfInput { when, site, target } => {
                 jump_if((leaves.read(site as usize, words) != 0) == when, target)
+            }
+            Op::JumpIfSensor { .. } => {
+                pc -= 1;
+                // Guards come in runs, which need no dispatch.
+                while let Op::JumpIfSensor { when, sensor, bound, target } = ops[pc] {
+                    pc += 1;
+                    if bound.admits(sense(&mut sensors, leaves, sensor)) == when {
+                        pc = target as usize;
+                        // Keeps this a branch: waiting for the comparison is far slower than guessing it.
+                        std::hint::cold_path();
+                    }
+                }
             }
             Op::JumpIfAt { when, position, points, target } => {
                 jump_if(points.contains(point_in(words, position)) == when, target)
@@ -65,23 +101,20 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                 return status;
             }
 
-            Op::Act { position, site, point, target } => {
-                let resumes = point_in(words, position) == point;
-                match leaves.act(site as usize, words, resumes) {
-                    Status::Success => {}
-                    Status::Failure => pc = target as usize,
-                    Status::Running => {
-                        words[at(position)] = point.into();
-                        pc = code.points[point as usize].running as usize;
-                    }
-                }
+            Op::Act { .. } => {
+                pc -= 1;
+                act_if_next!();
             }
             Op::ActOnce { site } => {
+                sensors = &[];
                 if leaves.act(site as usize, words, false) == Status::Running {
                     leaves.halt(site as usize, words);
                 }
             }
-            Op::HaltAction { site } => leaves.halt(site as usize, words),
+            Op::HaltAction { site } => {
+                sensors = &[];
+                leaves.halt(site as usize, words);
+            }
 
             Op::Mark { position, point } => words[at(position)] = point.into(),
             Op::Open { position, point, inner } => {
@@ -101,6 +134,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                     words[at(position)] = IDLE.into();
                     pc = call_halt(code, point, pc, words);
                 }
+                act_if_next!();
             }
             Op::Halt { position, points } => {
                 let point = point_in(words, position);
@@ -139,6 +173,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             }
 
             Op::Note(note) => {
+                sensors = &[];
                 if leaves.note(note, words).is_break() {
                     return Status::Running;
                 }
@@ -155,18 +190,26 @@ struct Displaced {
 }
 
 #[inline(always)]
-fn at(slot: Slot) -> usize {
+fn sense<'a>(sensors: &mut &'a [f32], leaves: &'a impl Leaves, sensor: u16) -> f32 {
+    if usize::from(sensor) >= sensors.len() {
+        *sensors = leaves.sensors();
+    }
+    sensors[usize::from(sensor)]
+}
+
+#[inline(always)]
+pub(super) fn at(slot: Slot) -> usize {
     usize::from(slot)
 }
 
 #[inline(always)]
-fn point_in(words: &[Word], position: Slot) -> PointId {
+pub(super) fn point_in(words: &[Word], position: Slot) -> PointId {
     words[at(position)] as PointId
 }
 
 /// Where to go in order to halt `point` and then come back to `next`.
 #[inline(always)]
-fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
+pub(super) fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
     let point = &code.points[point as usize];
     if point.halt == NO_ROUTINE {
         return next;

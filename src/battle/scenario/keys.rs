@@ -9,7 +9,7 @@ use super::{Figures, Gain, Guard, LEAST_DRAWN, Scenario};
 /// The latest that this release reads, and what a file without `version` is.
 pub const VERSION: u32 = 1;
 /// Each soldier searches all its enemies, so an update's cost grows with the square of this.
-const MOST_IN_TEAM: u32 = 1_000;
+const MOST_IN_TEAM: u32 = 10_000;
 /// Far beyond any game's figures, and far below where sums and squares lose their meaning.
 const MOST: f64 = 1e6;
 

@@ -76,15 +76,20 @@ impl<'a> Emitter<'a> {
             self.child_in_turn(id, selects, succeeded, Exits { preempts, ..inner });
         }
         self.end_turns(selects, succeeded, inner);
-        self.out.push(Op::Dismiss { points: node.points });
+        self.dismiss(node).into_iter().for_each(|dismiss| self.out.push(dismiss));
     }
 
     /// Sets the running child aside. Gives exits that halt it if it has not been reached by then.
     fn displace(&mut self, node: &PlanNode, yields: bool, exits: Exits) -> Exits {
         self.out.push(Op::Displace { position: node.state, yields });
-        let mut dismissing =
-            |target| self.out.aside([Op::Dismiss { points: node.points }], Op::Jump { target });
+        let dismiss = self.dismiss(node);
+        let mut dismissing = |target| self.out.aside(dismiss, Op::Jump { target });
         Exits { failure: dismissing(exits.failure), running: dismissing(exits.running), ..exits }
+    }
+
+    /// A child whose halt nobody could notice is simply never resumed.
+    fn dismiss(&self, node: &PlanNode) -> Option<Op> {
+        self.halt_matters(node).then_some(Op::Dismiss { points: node.points })
     }
 
     fn rejoin(&mut self, node: &PlanNode, child: &PlanNode) {
@@ -122,7 +127,7 @@ impl<'a> Emitter<'a> {
         self.out.push(Op::Rank { at, count: count as u16, scores, favored });
         let inner = self.displace(node, true, inner);
         self.in_order(node, at, true, Exits { preempts: true, ..inner });
-        self.out.push(Op::Dismiss { points: node.points });
+        self.dismiss(node).into_iter().for_each(|dismiss| self.out.push(dismiss));
     }
 
     /// Decides as soon as so many children have succeeded, or so many have failed.

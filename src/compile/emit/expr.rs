@@ -1,10 +1,10 @@
 //! Expressions: to a value, or straight to a jump.
 
 use super::Emitter;
-use crate::arithmetic::{Binary, Comparison};
+use crate::arithmetic::{Binary, Comparison, float};
 use crate::compile::assembler::Label;
 use crate::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table};
-use crate::vm::{self, Note, Op, Operand, Site, Slot, Test};
+use crate::vm::{self, Bound, Note, Op, Operand, Site, Slot, Test};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
@@ -83,6 +83,11 @@ impl Emitter<'_> {
                 }
                 self.out.bind(passed);
             }
+            ExprKind::Compare(comparison)
+                if let Some((sensor, bound)) = self.sensor_bound(*comparison, operands) =>
+            {
+                self.out.push(Op::JumpIfSensor { when, sensor, bound, target });
+            }
             ExprKind::Compare(comparison) => {
                 let (a, b) = (self.value(&operands[0]), self.value(&operands[1]));
                 match self.target.width(operands[0].ty) {
@@ -109,6 +114,17 @@ impl Emitter<'_> {
         self.free = free;
     }
 
+    /// If this compares a sensor with a constant, which one instruction can do.
+    fn sensor_bound(&self, comparison: Comparison, sides: &[Expr]) -> Option<(u16, Bound)> {
+        let fused = |comparison, input: &Expr, constant: &Expr| {
+            let ExprKind::Input(leaf) = input.kind else { return None };
+            self.target.leaves[leaf.index()]
+                .sensor
+                .zip(Bound::new(comparison, float(constant.as_constant()?)))
+        };
+        fused(comparison, &sides[0], &sides[1]).or_else(|| fused(comparison.mirrored(), &sides[1], &sides[0]))
+    }
+
     pub(super) fn compare(
         &mut self,
         comparison: Comparison,
@@ -120,6 +136,16 @@ impl Emitter<'_> {
         let test = Test::new(comparison, when);
         match (a, b) {
             (Operand::Slot(a), Operand::Slot(b)) => self.out.push(Op::JumpIf { test, a, b, target }),
+            (Operand::Slot(a), Operand::Constant(value))
+                if matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                self.out.push(Op::JumpIfEqual {
+                    when: when == (comparison == Comparison::Equal),
+                    a,
+                    value,
+                    target,
+                });
+            }
             (Operand::Slot(a), Operand::Constant(value)) => {
                 self.out.push(Op::JumpIfConstant { test, a, value, target })
             }

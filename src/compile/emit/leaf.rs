@@ -40,7 +40,7 @@ impl Emitter<'_> {
             exits,
         );
         self.out.code.points[point as usize].running = exits.running;
-        self.out.push(Op::Act { position: node.position, site, point, target: exits.failure });
+        self.out.push(Op::Act { yields: false, position: node.position, site, point, target: exits.failure });
     }
 
     pub(super) fn wait(&mut self, node: &PlanNode, exits: Exits) {

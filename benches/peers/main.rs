@@ -1,0 +1,94 @@
+//! The same work in btlang, in bonsai-bt and in hand-written Rust: `cargo bench --bench peers`.
+//!
+//! After `--`, `--json` prints one object a line, and any other word picks the workloads that contain it.
+
+mod battles;
+mod bonsai;
+mod hand;
+mod npc;
+mod ours;
+mod ratios;
+mod tables;
+mod trees;
+
+// Built from its source, since it is no part of the library's API. It needs these names.
+#[path = "../../src/battle/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the command line")]
+mod battle;
+use std::time::{Duration, Instant};
+
+use btlang::{Agent, Behavior, Host, HostType, Status, borrowing, host_enum};
+
+/// Each implementation is timed this often, in turn with the others, and the median is kept.
+const ROUNDS: usize = 7;
+const SAMPLE: Duration = Duration::from_millis(25);
+
+/// Does some work, and says how many ticks or evaluations that was.
+type Work<'a> = Box<dyn FnMut() -> usize + 'a>;
+
+struct Case<'a> {
+    agents: usize,
+    implementation: &'static str,
+    work: Work<'a>,
+}
+
+struct Timing {
+    workload: &'static str,
+    agents: usize,
+    implementation: &'static str,
+    ns: f64,
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let is_json = arguments.iter().any(|argument| argument == "--json");
+    let filter = arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
+    let workloads: [(&str, fn() -> Vec<Case<'static>>); 8] = [
+        ("scan", || trees::cases(trees::Workload::Scan)),
+        ("resume", || trees::cases(trees::Workload::Resume)),
+        ("npc", || trees::cases(trees::Workload::Npc)),
+        ("fuzzy18", tables::fuzzy18),
+        ("fuzzy81", tables::fuzzy81),
+        ("battle", battles::sizes),
+        ("battles-on-cores", battles::cores),
+        ("npc-reload", ours::reloads),
+    ];
+    let mut timings = Vec::new();
+    for (workload, cases) in workloads.into_iter().filter(|(name, _)| name.contains(filter)) {
+        for timing @ Timing { agents, implementation, ns, .. } in time(workload, cases()) {
+            match is_json {
+                true => println!(
+                    r#"{{"workload":"{workload}","agents":{agents},"implementation":"{implementation}","ns":{ns:.2}}}"#
+                ),
+                false => println!("{workload:<17} {agents:>7}  {implementation:<16} {ns:>9.1} ns"),
+            }
+            timings.push(timing);
+        }
+    }
+    if !is_json {
+        ratios::print(&timings);
+    }
+}
+
+fn time(workload: &'static str, mut cases: Vec<Case>) -> Vec<Timing> {
+    let mut samples = vec![Vec::new(); cases.len()];
+    for _ in 0..ROUNDS {
+        for (case, samples) in cases.iter_mut().zip(&mut samples) {
+            // The first call refills the caches, unless it is a whole sample by itself.
+            let mut start = Instant::now();
+            let mut done = (case.work)();
+            if start.elapsed() < SAMPLE {
+                (start, done) = (Instant::now(), 0);
+            }
+            while start.elapsed() < SAMPLE {
+                done += (case.work)();
+            }
+            samples.push(start.elapsed().as_nanos() as f64 / done as f64);
+        }
+    }
+    let timing = |(case, mut samples): (&Case, Vec<f64>)| {
+        samples.sort_by(f64::total_cmp);
+        Timing { workload, agents: case.agents, implementation: case.implementation, ns: samples[ROUNDS / 2] }
+    };
+    cases.iter().zip(samples).map(timing).collect()
+}
