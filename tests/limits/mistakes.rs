@@ -23,3 +23,12 @@ fn a_faulty_result_scale_does_not_make_its_terms_unknown() {
     let text = "scale S 1 .. 0 { low, high }; rules r(a: bool) -> S { if a is true then high; else 0 }";
     assert_one_error(load(vec![text.into()]), "invalid-value");
 }
+
+#[test]
+fn warnings_do_not_multiply_through_calls() {
+    let variables = each(1_000, |index| format!("var v{index} = 0\n"));
+    let writes = each(1_000, |index| format!("v{index} = 1\n"));
+    let trees = each(500, |index| format!("tree t{index} {{ parallel {{ write; write }} }}\n"));
+    let program = load(vec![format!("{variables}tree write {{ {writes} }}\n{trees}")]).unwrap();
+    assert!((1_000..100_000).contains(&program.warnings().omitted()));
+}

@@ -80,7 +80,7 @@ impl Index {
     /// Candidates for firing wherever `rule` does: the rules that fire at two far corners of it.
     pub fn rules_throughout(&self, rule: usize, budget: &mut Budget) -> Result<Vec<usize>, Exhausted> {
         let patch = &self.patches_of(rule)[0].1;
-        let [mut at_first, at_last] = [false, true].map(|is_last| {
+        let [at_first, at_last] = [false, true].map(|is_last| {
             let mut boxes = self.all();
             for (input, index) in self.inputs.iter().enumerate() {
                 let pieces = patch.0.iter().find(|(own, _)| *own == input).map(|(_, pieces)| pieces);
@@ -91,12 +91,16 @@ impl Index {
                 };
                 boxes.intersect_with(&index.covering[piece.unwrap_or(0)]);
             }
-            boxes.ones().map(|number| self.patches[number].0).collect::<Vec<usize>>()
+            boxes
         });
-        budget.spend(2 * self.inputs.len() * self.words() + at_first.len() + at_last.len())?;
-        at_first.dedup();
-        at_first.retain(|rule| at_last.binary_search(rule).is_ok());
-        Ok(at_first)
+        let candidates = at_first.count_ones(..) + at_last.count_ones(..);
+        budget.spend(2 * self.inputs.len() * self.words() + 4 * candidates)?;
+        let rules = |boxes: FixedBitSet| {
+            let mut rules = FixedBitSet::with_capacity(self.patches[self.patches.len() - 1].0 + 1);
+            boxes.ones().for_each(|number| rules.insert(self.patches[number].0));
+            rules
+        };
+        Ok((&rules(at_first) & &rules(at_last)).ones().collect())
     }
 
     /// A piece of each input that no box covers, if there is such a point.

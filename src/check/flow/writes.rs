@@ -9,6 +9,9 @@ use crate::diagnostic::{Code, Finding};
 use crate::ir::{ExprKind, Id, Local, Node, NodeKind, Place, Role, Tree, Type};
 use crate::source::Span;
 
+/// One call can bring a warning for each of thousands of variables, so they count toward the budget.
+const WARNING_COST: usize = 100;
+
 impl Flow<'_> {
     pub(super) fn parallel_writes(&mut self, node: &Node, locals: &[Local]) {
         let mut first_writers: HashMap<Place, (usize, Span)> = HashMap::new();
@@ -31,6 +34,7 @@ impl Flow<'_> {
                     .also(first_span, "also written here")
                     .help("the value then depends on their order and timing; give each its own variable");
                     self.findings.push(finding);
+                    self.spent += WARNING_COST;
                 }
             }
         }
