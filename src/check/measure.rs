@@ -81,6 +81,8 @@ impl Checker<'_> {
 
     /// Gives the value back, or an error if it is past a limit.
     pub(super) fn measure_let(&mut self, id: Id<Let>, value: Expr) -> Expr {
+        // A definition can be tried twice.
+        self.measures.lets.remove(&id);
         let Some(measure) = self.measure_alone(&value) else { return error(value.span) };
         self.measures.lets.insert(id, measure);
         value

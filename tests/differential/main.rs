@@ -25,7 +25,7 @@ use script::{Compiled, Player};
 use world::{Event, Phase, World};
 
 proptest! {
-    #![proptest_config(seeded::config())]
+    #![proptest_config(seeded::config(500))]
 
     #[test]
     fn random_programs_run_as_the_manual_says(program in generate::programs(), script in script::scripts()) {

@@ -40,9 +40,9 @@ impl fmt::Debug for Step {
 pub fn scripts() -> impl Strategy<Value = Script> {
     let tick = (prop::sample::select(&[0, 1, 100, 100, 150, 1000]), 0..4usize)
         .prop_map(|(milliseconds, changes)| Step::Tick { milliseconds, changes });
-    let step = prop_oneof![30 => tick, 2 => Just(Step::Halt), 1 => Just(Step::Reset)];
+    let step = prop_oneof![30 => tick, 3 => Just(Step::Halt), 1 => Just(Step::Reset)];
     let seeds = any::<[u64; 2]>().no_shrink();
-    (seeds, prop::collection::vec(step, 1..60)).prop_map(|([agent_seed, world_seed], mut steps)| {
+    (seeds, prop::collection::vec(step, 1..100)).prop_map(|([agent_seed, world_seed], mut steps)| {
         steps.push(Step::Halt);
         Script { agent_seed, world_seed, steps }
     })

@@ -75,9 +75,9 @@ fn the_deepest_expression_in_the_deepest_node() {
 
 #[test]
 fn lets_and_constants() {
-    for word in ["let", "const"] {
+    for (word, step) in [("let", ""), ("let", " + 1"), ("const", " + 1")] {
         assert_limit(200, FAR, |depth| {
-            let chain = each(depth - 1, |index| format!("{word} v{index} = v{} + 1\n", index + 1));
+            let chain = each(depth - 1, |index| format!("{word} v{index} = v{}{step}\n", index + 1));
             format!("{chain}{word} v{} = 1\ntree main {{ v0 > 0; work }}", depth - 1)
         });
     }

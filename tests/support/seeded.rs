@@ -2,8 +2,9 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-pub fn config() -> Config {
+/// `PROPTEST_CASES` overrides the number of cases.
+pub fn config(cases: u32) -> Config {
     let config = Config::default();
     let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { config.rng_seed };
-    Config { rng_seed, failure_persistence: None, max_shrink_iters: 20_000, ..config }
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 20_000, ..config }
 }

@@ -99,7 +99,7 @@ fn check_warnings(table: &Table, is_crisp: bool) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::config())]
+    #![proptest_config(crate::seeded::config(150))]
 
     #[test]
     fn a_gap_is_reported_exactly_if_there_is_one(table in tables()) {

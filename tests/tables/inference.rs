@@ -48,7 +48,7 @@ fn numbers() -> impl Strategy<Value = f64> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::config())]
+    #![proptest_config(crate::seeded::config(250))]
 
     #[test]
     fn random_tables_give_what_the_manual_says(

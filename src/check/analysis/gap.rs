@@ -60,7 +60,7 @@ impl Analysis<'_> {
         };
         let mut region = Patch(self.pieces.inputs.iter().enumerate().map(side).collect());
         for only_drop in [true, false] {
-            for input in 0..point.len() {
+            for (input, &start) in point.iter().enumerate() {
                 let Some(position) = region.0.iter().position(|(own, _)| *own == input) else { continue };
                 let (_, mut side) = region.0.remove(position);
                 let boxes = firing.overlapping(&region, &mut Budget(u64::MAX)).unwrap_or_default();
@@ -71,8 +71,8 @@ impl Analysis<'_> {
                             side.extend((0..free.len()).filter(|&piece| free[piece]).take(LISTED_MEMBERS))
                         }
                         InputPieces::Scale(..) => {
-                            side.extend((point[input]..free.len()).take_while(|&piece| free[piece]));
-                            side.extend((0..point[input]).rev().take_while(|&piece| free[piece]));
+                            side.extend((start..free.len()).take_while(|&piece| free[piece]));
+                            side.extend((0..start).rev().take_while(|&piece| free[piece]));
                         }
                     }
                 }

@@ -16,7 +16,7 @@ use crate::print::Printed;
 
 pub fn programs() -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
-    (tape(0..150), vec(tape(0..150), 0..4), tape(0..400)).prop_map(|(declarations, trees, main)| {
+    (tape(0..150), vec(tape(0..150), 0..4), tape(0..600)).prop_map(|(declarations, trees, main)| {
         let mut generator = Generator { tape: declarations.into_iter(), ..Generator::default() };
         generator.declarations();
         for (index, tape) in trees.into_iter().enumerate() {
@@ -116,7 +116,7 @@ impl Generator {
         self.scope.extend(parameters.iter().map(|parameter| (parameter.name.clone(), parameter.role)));
         let locals =
             self.several(0, 2, |own, index| own.variable(format!("local{index}"), &TYPES, Role::Out));
-        let body = self.body(if is_main { 5 } else { 3 });
+        let body = self.body(if is_main { 4 } else { 3 });
         self.scope.truncate(outer);
         self.program.trees.push(Tree { name, parameters, locals, body });
     }

@@ -11,7 +11,7 @@ impl Generator {
     }
 
     fn node(&mut self, depth: usize) -> Node {
-        let is_leaf = depth == 0 || self.below(2 + depth) < 2;
+        let is_leaf = depth == 0 || self.below(2 + depth * depth / 2) < 2;
         let kind = if is_leaf { self.leaf(depth) } else { self.branch(depth - 1) };
         self.numbered(kind)
     }
@@ -111,6 +111,8 @@ impl Generator {
         let amount = match decorator {
             Invert | Optional => None,
             Repeat | Retry => (self.below(4) > 0).then(|| self.expr(Type::Int, 1)),
+            // Long enough that the next entry meets it.
+            Cooldown if self.pick(&[true, false]) => Some(Expr::Literal(Value::Duration(2_000_000_000))),
             Timeout | Cooldown => Some(self.time()),
         };
         Kind::Decorator(decorator, amount, self.body(depth))
