@@ -136,8 +136,10 @@ impl Generator {
         self.one_in(3, |own| own.expected(Type::Float, 0)).unwrap_or_else(|| self.changing(Type::Float))
     }
 
+    /// It may be negative only if it is not constant.
     fn margin(&mut self) -> Expr {
-        self.expected(Type::Float, 0)
+        let sensed = self.one_in(3, |_| Expr::Call("left".into(), Vec::new()));
+        sensed.unwrap_or_else(|| self.literal(Type::Float))
     }
 
     fn assignment(&mut self) -> Option<Kind> {
