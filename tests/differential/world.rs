@@ -189,6 +189,7 @@ impl World {
     }
 
     fn record(&mut self, event: Event) {
+        assert!(self.events.len() < 100_000, "a tick never ends");
         self.stir(if event.action.name == STIR.name { 4 } else { 0 });
         // The log's own growth is not the tick's.
         allocation_counter::opt_out(|| self.events.push(event));
