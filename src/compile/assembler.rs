@@ -1,12 +1,12 @@
 //! Collects instructions whose targets are labels, and resolves those.
 
 use super::NodeId;
-use crate::vm::{Code, Op, Pc};
+use crate::vm::{Code, NO_ROUTINE, Op, Pc};
 
 /// Until the end, every `Pc` in the code holds one of these.
 pub type Label = u32;
 
-/// The first instruction, which is also [`crate::vm::NO_ROUTINE`].
+/// The first instruction, which is also [`NO_ROUTINE`].
 pub const START: Label = 0;
 
 /// Code, with the node that each instruction came from.
@@ -84,8 +84,11 @@ impl Assembler {
 
 /// Every place outside the instructions from which running can start or go on.
 pub fn entries(code: &mut Code) -> impl Iterator<Item = &mut Pc> {
-    let of_points =
-        code.points.iter_mut().flat_map(|point| [&mut point.resume, &mut point.halt, &mut point.running]);
+    let of_points = code.points.iter_mut().flat_map(|point| {
+        // No routine is no address, and must not follow a jump that stands first.
+        let halt = Some(&mut point.halt).filter(|halt| **halt != NO_ROUTINE);
+        [&mut point.resume, &mut point.running].into_iter().chain(halt)
+    });
     of_points
         .chain(&mut code.switches)
         .chain([&mut code.halt])

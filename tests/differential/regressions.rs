@@ -11,3 +11,14 @@ fn min_max_and_clamp_agree_on_the_sign_of_zero() {
     }"#;
     assert_eq!(Program::parse(text).unwrap().run_tests().unwrap(), 1);
 }
+
+#[test]
+fn a_tick_ends_when_the_tree_begins_with_a_jump() {
+    let text = r#"action walk; condition hungry
+    test "dead code first" {
+        run sequence { if false { walk }; while not hungry { wait } }
+        tick -> running []
+        halt []
+    }"#;
+    assert_eq!(Program::parse(text).unwrap().run_tests().unwrap(), 1);
+}
