@@ -5,6 +5,8 @@
 mod ast;
 mod generate;
 mod host;
+mod moving;
+mod observing;
 mod print;
 mod random;
 mod reference;

@@ -141,3 +141,17 @@ fn two_reloads_between_ticks_halt_once() {
     third.tick(&mut agent, &mut log, Duration::ZERO);
     assert_eq!(log, ["say 1", "start a", "halt a", "start c"]);
 }
+
+#[test]
+fn a_call_is_halted_if_a_cleanup_leaves_it_a_value_that_the_new_program_lacks() {
+    let program = |members, branch| {
+        format!(
+            "enum E {{ {members} }}\nvar first = p
+             tree main {{ var e = first; parallel {{ sequence {{ {branch} }}; b }} }}"
+        )
+    };
+    assert_eq!(
+        reload(&program("p, q", "do { a } finally { e = q }"), &program("p", "c")),
+        "halt a, halt b | start c, start b | resume c, resume b"
+    );
+}

@@ -1,0 +1,164 @@
+//! Random edits that leave a program free of errors. Each is read off a tape, as programs are.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::{Generator, TYPES, programs};
+use crate::ast::*;
+use crate::world::ACTIONS;
+
+/// A program, then each later version of it. Now and then one is wholly different.
+pub fn histories() -> impl Strategy<Value = Vec<Program>> {
+    let version = (prop::option::weighted(0.1, programs()), vec(vec(any::<u8>(), 0..60), 1..5));
+    (programs(), vec(version, 1..5)).prop_map(|(first, versions)| {
+        let mut history = vec![first];
+        for (other, tapes) in versions {
+            let before = other.unwrap_or_else(|| history[history.len() - 1].clone());
+            history.push(tapes.into_iter().fold(before, edited));
+        }
+        history
+    })
+}
+
+fn edited(program: Program, tape: Vec<u8>) -> Program {
+    let mut generator = Generator { tape: tape.into_iter(), program, ..Generator::default() };
+    let Program { constants, variables, .. } = &generator.program;
+    generator.scope = named(constants, Role::Value).chain(named(variables, Role::Out)).collect();
+    match generator.below(10) {
+        9 => generator.edit_variables(),
+        _ => generator.edit_tree(),
+    }
+    generator.program
+}
+
+fn named(variables: &[Variable], role: fn(Type) -> Role) -> impl Iterator<Item = (String, Role)> {
+    variables.iter().map(move |variable| (variable.name.clone(), role(variable.ty)))
+}
+
+/// The lists of nodes right inside a node. A cleanup is none of them, since few nodes are allowed there.
+fn blocks(node: &mut Node) -> Vec<&mut Body> {
+    match &mut node.kind {
+        Kind::Call(_, arguments) => arguments
+            .iter_mut()
+            .filter_map(|argument| if let Passed::Block(body) = &mut argument.value { Some(body) } else { None })
+            .collect(),
+        Kind::Composite(_, body)
+        | Kind::Parallel(_, body)
+        | Kind::Race(body)
+        | Kind::Decorator(_, _, body)
+        | Kind::Finally(body, _) => vec![body],
+        Kind::Utility { arms, .. } | Kind::Random(arms) => arms.iter_mut().map(|(_, body)| body).collect(),
+        Kind::Match { arms, .. } => arms.iter_mut().map(|(_, body)| body).collect(),
+        Kind::Guard { body, otherwise, .. } => [body].into_iter().chain(otherwise).collect(),
+        _ => Vec::new(),
+    }
+}
+
+impl Generator {
+    /// A new one goes first, so that all the others move.
+    fn edit_variables(&mut self) {
+        self.only_constants = true;
+        let name = format!("global{}", self.program.variables.len());
+        let variable = self.variable(name, &TYPES[..8], Role::Out);
+        self.program.variables.insert(0, variable);
+    }
+
+    fn edit_tree(&mut self) {
+        let count = self.program.trees.len();
+        let index = count - 1 - self.one_in(3, |own| own.below(count)).unwrap_or(0);
+        // It can call only the trees that are left.
+        let mut later = self.program.trees.split_off(index);
+        let tree = &mut later[0];
+        self.scope.extend(tree.parameters.iter().map(|parameter| (parameter.name.clone(), parameter.role)));
+        if self.below(8) == 7 {
+            let local = self.variable(format!("local{}", tree.locals.len()), &TYPES, Role::Out);
+            tree.locals.insert(0, local);
+        } else {
+            self.scope.extend(named(&tree.locals, Role::Out));
+            self.edit_block(&mut tree.body);
+        }
+        self.program.trees.extend(later);
+    }
+
+    fn edit_block(&mut self, body: &mut Body) {
+        let at = self.below(body.len());
+        if self.below(4) > 0
+            && let Some(inner) = self.pick_any(blocks(&mut body[at]))
+        {
+            self.edit_block(inner);
+        } else {
+            match self.below(8) {
+                0 if body.len() > 1 => return _ = body.remove(at),
+                0 | 1 => return _ = body.splice(at..=at, self.body(2)),
+                2 => return _ = body.splice(at..at, self.body(2)),
+                3 => {
+                    let other = self.below(body.len());
+                    return body.swap(at, other);
+                }
+                4 => {
+                    let mut wrapper = self.body(3).remove(0);
+                    if let Some(inner) = self.pick_any(blocks(&mut wrapper)) {
+                        inner[0] = body[at].clone();
+                    }
+                    body[at] = wrapper;
+                }
+                5 => {
+                    if let Some(inner) = self.pick_any(blocks(&mut body[at])).cloned() {
+                        return _ = body.splice(at..=at, inner);
+                    }
+                }
+                _ => self.edit_head(&mut body[at].kind),
+            }
+        }
+        if let Kind::Parallel(Some(needed), children) = &mut body[at].kind {
+            *needed = children.len().min(*needed);
+        }
+    }
+
+    /// Changes what a node says, and keeps what is inside it.
+    fn edit_head(&mut self, kind: &mut Kind) {
+        match kind {
+            Kind::Call(name, arguments) => {
+                for Argument { parameter, value, .. } in arguments {
+                    match self.role_of(name, parameter) {
+                        Role::Value(ty) | Role::Live(ty) => *value = Passed::Expr(self.expected(ty, 1)),
+                        Role::Out(_) => *value = Passed::Discard,
+                        Role::Tree => {}
+                    }
+                }
+            }
+            Kind::WaitForEver => *kind = Kind::Wait(self.literal(Type::Duration), None),
+            Kind::Wait(..) => *kind = Kind::WaitForEver,
+            Kind::Parallel(needed, children) => *needed = Some(1 + self.below(children.len())),
+            Kind::Utility { arms, .. } | Kind::Random(arms) => {
+                arms.rotate_left(1);
+                arms[0].0 = self.changing(Type::Float);
+            }
+            Kind::Guard { follows, condition, .. } => {
+                (*follows, *condition) = (self.pick(&[true, false]), self.changing(Type::Bool));
+            }
+            Kind::Match { subject: Expr::Call(table, _), margin, .. } if table == "feel" => {
+                *margin = margin.is_none().then(|| self.literal(Type::Float));
+            }
+            Kind::Match { arms, .. } => {
+                let last = arms.len() - 1;
+                (arms[0].1, arms[last].1) = (arms[last].1.clone(), arms[0].1.clone());
+            }
+            Kind::Decorator(Decorator::Repeat | Decorator::Retry, count, _) => {
+                *count = self.one_in(2, |own| own.expr(Type::Int, 1));
+            }
+            Kind::Decorator(_, Some(time), _) => *time = self.literal(Type::Duration),
+            Kind::Finally(_, cleanup) => cleanup.rotate_left(1),
+            _ => {}
+        }
+    }
+
+    fn role_of(&self, callee: &str, parameter: &str) -> Role {
+        let actions = ACTIONS.iter().filter(|action| action.name == callee);
+        let trees = self.program.trees.iter().filter(|tree| tree.name == callee);
+        let mut roles = actions
+            .flat_map(|action| action.parameters.iter().copied())
+            .chain(trees.flat_map(|tree| &tree.parameters).map(|own| (own.name.as_str(), own.role)));
+        roles.find(|(name, _)| *name == parameter).expect("a parameter of that name").1
+    }
+}
