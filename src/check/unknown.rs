@@ -100,12 +100,14 @@ impl Checker<'_> {
                 "a condition is `true` or `false`; to check the tree's answer, write `tick -> {text}`"
             ));
         }
-        if !matches!(wanted, Wanted::Value(_) | Wanted::Variable) || self.suggestions > SUGGESTIONS {
+        if !matches!(wanted, Wanted::Value(_) | Wanted::Variable)
+            || self.suggestion_work.get() > SUGGESTION_WORK
+        {
             return None;
         }
         let is_it = |local: &Local| local.role == Role::Variable && local.name.text == text;
         let (_, tree) = self.program.trees.iter().find(|(_, tree)| tree.locals.iter().any(is_it))?;
-        self.suggestions += 1;
+        self.suggestion_work.set(self.suggestion_work.get() + 1);
         Some(format!("it is local to the tree `{}`; a test sees only a top-level `var`", tree.name))
     }
 
