@@ -225,6 +225,8 @@ impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
     #[inline]
     fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) {
         if let Some((_, data)) = held {
+            // Saves hold whole words, so the padding must not keep what another node left there.
+            port.words(words)[size_of::<T>() / 8..size_of::<T>().div_ceil(8)].fill(0);
             bytemuck::cast_slice_mut(port.words(words))[..size_of::<T>()]
                 .copy_from_slice(bytemuck::bytes_of(&data));
         }

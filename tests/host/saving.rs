@@ -103,3 +103,17 @@ fn restoring_into_an_edited_program_tells_what_was_dropped() {
     );
     assert_eq!(run(&new, &mut restored.agent, 1), ["running: resume a, start b, start d"]);
 }
+
+#[test]
+fn agents_that_are_alike_save_alike_whatever_they_ran_before() {
+    // The action's data lies where the wait had its deadline.
+    let behavior = link(&counting_host(), "tree main { wait 10s; count(9) }");
+    let save_after = |seconds: [u64; 2]| {
+        let mut agent = behavior.spawn(0);
+        for step in seconds.map(Duration::from_secs) {
+            behavior.tick(&mut agent, &mut Log::new(), step);
+        }
+        behavior.save(&agent)
+    };
+    assert_eq!(save_after([0, 100]), save_after([50, 50]));
+}
