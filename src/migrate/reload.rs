@@ -59,10 +59,14 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// If the agent is not the old behavior's.
     pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         let words = agent.words_mut(self.old.compiled.id);
-        let (placed, to_halt) = self.moved(words);
-        to_halt.iter().for_each(|&node| self.halt_only(node, words, context));
-        // Halting may have changed variables and cooldowns.
-        *agent = if to_halt.is_empty() { placed.agent } else { self.moved(words).0.agent };
+        // Halting may change variables and cooldowns, even to a value that stops another call from going on.
+        *agent = loop {
+            let (placed, to_halt) = self.moved(words);
+            if to_halt.is_empty() {
+                break placed.agent;
+            }
+            to_halt.iter().for_each(|&node| self.halt_only(node, words, context));
+        };
     }
 
     /// With the old nodes that must be halted first, from left to right.

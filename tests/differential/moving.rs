@@ -11,7 +11,7 @@ use crate::world::{Phase, World};
 use crate::{every_start_has_one_ending, host, seeded};
 
 proptest! {
-    #![proptest_config(seeded::config())]
+    #![proptest_config(seeded::config(100))]
 
     #[test]
     fn a_move_to_the_same_tree_changes_nothing(program in programs(), script in scripts()) {
@@ -61,10 +61,14 @@ fn check_unedited(text: &str, script: &Script) -> Result<(), TestCaseError> {
 }
 
 /// Before each step, each of its `moves` picks a version to reload to, and whether a save follows.
-fn check_edited(versions: &[Behavior<World>], script: &Script, moves: &[Vec<u8>]) -> Result<(), TestCaseError> {
+fn check_edited(
+    versions: &[Behavior<World>],
+    script: &Script,
+    moves: &[Vec<u8>],
+) -> Result<(), TestCaseError> {
     let mut world = World::new(script.world_seed);
     let mut player = Compiled { behavior: &versions[0], agent: versions[0].spawn(script.agent_seed) };
-    for (step, moves) in script.steps.chunks(1).zip(moves) {
+    for (step, moves) in script.steps.chunks(1).zip(moves.iter().cycle()) {
         for &choice in moves {
             let new = &versions[usize::from(choice / 2) % versions.len()];
             reload(&mut player, new, &mut world)?;
@@ -82,7 +86,11 @@ fn check_edited(versions: &[Behavior<World>], script: &Script, moves: &[Vec<u8>]
 }
 
 /// It must halt just the actions that a save would drop.
-fn reload<'a>(player: &mut Compiled<'a>, new: &'a Behavior<World>, world: &mut World) -> Result<(), TestCaseError> {
+fn reload<'a>(
+    player: &mut Compiled<'a>,
+    new: &'a Behavior<World>,
+    world: &mut World,
+) -> Result<(), TestCaseError> {
     let mut dropped = through_bytes(player.behavior, &player.agent, new)?.dropped_actions;
     dropped.retain(|name| hears_halts(name));
     let (open, before) = (open_actions(world), world.events.len());
@@ -96,7 +104,11 @@ fn reload<'a>(player: &mut Compiled<'a>, new: &'a Behavior<World>, world: &mut W
     running_agrees_with_the_world(new, &player.agent, world)
 }
 
-fn through_bytes(old: &Behavior<World>, agent: &Agent, new: &Behavior<World>) -> Result<Restored, TestCaseError> {
+fn through_bytes(
+    old: &Behavior<World>,
+    agent: &Agent,
+    new: &Behavior<World>,
+) -> Result<Restored, TestCaseError> {
     Ok(new.restore(&SavedAgent::from_bytes(old.save(agent).as_bytes())?)?)
 }
 

@@ -12,7 +12,7 @@ use crate::world::{ACTIONS, World};
 use crate::{generate, host, print::Printed, script, seeded};
 
 proptest! {
-    #![proptest_config(seeded::config())]
+    #![proptest_config(seeded::config(100))]
 
     #[test]
     fn observed_ticks_do_what_plain_ticks_do(program in generate::programs(), script in script::scripts()) {
@@ -49,7 +49,11 @@ pub fn hears_halts(name: &str) -> bool {
     ACTIONS.iter().any(|action| action.name == name && action.hears_halts)
 }
 
-pub fn running_agrees_with_the_world(behavior: &Behavior<World>, agent: &Agent, world: &World) -> Result<(), TestCaseError> {
+pub fn running_agrees_with_the_world(
+    behavior: &Behavior<World>,
+    agent: &Agent,
+    world: &World,
+) -> Result<(), TestCaseError> {
     let paths = behavior.running(agent);
     prop_assert_eq!(paths.is_empty(), !agent.is_running());
     let mut listed: Vec<&str> =
@@ -96,8 +100,12 @@ impl Observer for Ledger {
         match event {
             Event::Entered(node) => assert!(self.open.insert(node.id()), "{event:?}"),
             Event::Answered(node, Status::Running) => assert!(self.open.contains(&node.id()), "{event:?}"),
-            Event::Answered(node, _) | Event::Halted(node) => assert!(self.open.remove(&node.id()), "{event:?}"),
-            Event::Began(moment) => self.variables = moment.variables().map(|it| (key(it), it.value())).collect(),
+            Event::Answered(node, _) | Event::Halted(node) => {
+                assert!(self.open.remove(&node.id()), "{event:?}")
+            }
+            Event::Began(moment) => {
+                self.variables = moment.variables().map(|it| (key(it), it.value())).collect()
+            }
             Event::Changed(reading) => _ = self.variables.insert(key(reading), reading.value()),
             Event::Ended(moment) => {
                 moment.variables().for_each(|it| assert_eq!(self.variables[&key(it)], it.value(), "{it}"));

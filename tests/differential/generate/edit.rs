@@ -40,7 +40,9 @@ fn blocks(node: &mut Node) -> Vec<&mut Body> {
     match &mut node.kind {
         Kind::Call(_, arguments) => arguments
             .iter_mut()
-            .filter_map(|argument| if let Passed::Block(body) = &mut argument.value { Some(body) } else { None })
+            .filter_map(
+                |argument| if let Passed::Block(body) = &mut argument.value { Some(body) } else { None },
+            )
             .collect(),
         Kind::Composite(_, body)
         | Kind::Parallel(_, body)
@@ -88,9 +90,9 @@ impl Generator {
             self.edit_block(inner);
         } else {
             match self.below(8) {
-                0 if body.len() > 1 => return _ = body.remove(at),
-                0 | 1 => return _ = body.splice(at..=at, self.body(2)),
-                2 => return _ = body.splice(at..at, self.body(2)),
+                0 if body.len() > 1 => return drop(body.remove(at)),
+                0 | 1 => return drop(body.splice(at..=at, self.body(2))),
+                2 => return drop(body.splice(at..at, self.body(2))),
                 3 => {
                     let other = self.below(body.len());
                     return body.swap(at, other);
@@ -104,7 +106,7 @@ impl Generator {
                 }
                 5 => {
                     if let Some(inner) = self.pick_any(blocks(&mut body[at])).cloned() {
-                        return _ = body.splice(at..=at, inner);
+                        return drop(body.splice(at..=at, inner));
                     }
                 }
                 _ => self.edit_head(&mut body[at].kind),
