@@ -66,6 +66,7 @@ pub enum Binary {
 }
 
 impl Binary {
+    #[inline]
     pub fn apply(self, a: Word, b: Word) -> Word {
         let (x, y) = (float(a), float(b));
         match self {

@@ -1,9 +1,11 @@
 //! The tree workloads as `.bt` text, through the public API.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use btlang::{Agent, Behavior, Host, Program, Reload, Status};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Case;
 use crate::npc::Npc;
@@ -75,10 +77,13 @@ pub fn as_a_crowd(workload: Workload, count: usize) -> Frame {
 
 pub fn on_two_threads(workload: Workload, count: usize) -> Frame {
     let ((behavior, mut agents), mut answers) = (crowd(workload, count), vec![Status::Running; count]);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads");
+    // The game's own thread is one of the two, so it never sleeps.
+    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().num_threads(2).use_current_thread().build().expect("two threads")
+    });
     Box::new(move |npcs| {
-        pool.install(|| {
-            npcs.par_chunks_mut(512)
+        POOL.install(|| {
+            npcs.par_chunks_mut(1024)
                 .filter(|_| workload == Workload::Npc)
                 .for_each(|npcs| npcs.iter_mut().for_each(Npc::stir));
             behavior.tick_crowd_parallel(&mut agents, npcs, STEP, &mut answers);

@@ -45,7 +45,7 @@ impl<C: Context + ?Sized> Behavior<C> {
             agents.chunks_mut(CROWD).zip(contexts.chunks_mut(CROWD)).zip(answers.chunks_mut(CROWD))
         {
             // Too few to repay setting up the groups.
-            if agents.len() < CROWD / 8 {
+            if agents.len() < CROWD / 16 {
                 let step = Duration::from_nanos(step as u64);
                 agents
                     .iter_mut()
@@ -128,7 +128,6 @@ impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
             .for_each(|sensors| sensors.gather(self.contexts, group, sensor, readings));
     }
 
-    #[inline(never)]
     fn finish_alone(&mut self, member: usize, start: Pc) -> Status {
         let mut world = World::new(&self.behavior.bound, &mut self.contexts[member]);
         vm::run(&self.behavior.compiled.code, start, self.words[member], &mut world)

@@ -46,11 +46,11 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// Adds `step` to the agent's clock, and ticks its tree once. Allocates nothing.
     ///
     /// After success or failure, the next tick starts the tree afresh.
-    #[inline]
+    #[inline(always)]
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
         let (code, words) = (&self.compiled.code, agent.words_mut(self.compiled.id));
         vm::advance_clock(words, nanoseconds(step));
-        vm::run(code, vm::resume_address(code, words), words, &mut World::new(&self.bound, context))
+        vm::tick(code, words, &mut World::new(&self.bound, context))
     }
 
     /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.

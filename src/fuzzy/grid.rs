@@ -12,12 +12,15 @@ use super::{And, Condition, Hedge, Input, Or, Output, RuleBase, Shape};
 use crate::arithmetic::{Word, float};
 
 /// Rows that are evaluated side by side.
-pub const LANES: usize = 16;
+pub const LANES: usize = 32;
 /// One for each bit of a word. The last always holds 1, and pads short rules.
 const REGISTERS: usize = 64;
 const ONE: u8 = REGISTERS as u8 - 1;
 /// Terms that are evaluated side by side, and cells that a rule takes at a time.
 const GROUP: usize = 4;
+
+/// Up to this many, trying every rule costs less than finding those that fire.
+const FEW_RULES: usize = 24;
 
 type Lanes = [f64; LANES];
 
@@ -163,17 +166,25 @@ impl Grid {
     #[inline(always)]
     fn fire(&self, registers: &[f64; REGISTERS], and: And, averages: bool) -> Option<Word> {
         let (mut result, mut strength) = (0, 0.0);
-        for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
-            let silent = needs
-                .iter()
-                .zip(registers)
-                .fold(0, |silent, (&needs, &degree)| silent | if degree == 0.0 { needs } else { 0 });
-            let mut firing = !silent & u64::MAX >> (64 - rules.len());
-            while firing != 0 {
-                let rule = &rules[firing.trailing_zeros() as usize];
-                firing &= firing - 1;
-                let own = self.strength(rule, and, |register| registers[usize::from(register) % REGISTERS]);
-                (result, strength) = include(averages, (result, strength), rule.outcome, own);
+        let mut try_rule = |rule: &GridRule| {
+            let own = self.strength(rule, and, |register| registers[usize::from(register)]);
+            (result, strength) = include(averages, (result, strength), rule.outcome, own);
+        };
+        if self.rules.len() <= FEW_RULES {
+            for rule in &self.rules {
+                try_rule(rule);
+            }
+        } else {
+            for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
+                let silent = needs
+                    .iter()
+                    .zip(registers)
+                    .fold(0, |silent, (&needs, &degree)| silent | if degree == 0.0 { needs } else { 0 });
+                let mut firing = !silent & u64::MAX >> (64 - rules.len());
+                while firing != 0 {
+                    try_rule(&rules[firing.trailing_zeros() as usize]);
+                    firing &= firing - 1;
+                }
             }
         }
         (strength > 0.0).then(|| conclude(averages, result, strength))
@@ -250,7 +261,7 @@ fn infer_one(grid: &Grid, arguments: &[Word]) -> Option<Word> {
     grid.one(arguments)
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn infer_lanes(
     grid: &Grid,
     columns: &[[Word; LANES]],

@@ -12,7 +12,7 @@ use crate::Status;
 use crate::arithmetic::Word;
 
 /// The most agents in one call: enough to fill the groups, and few enough to stay in the cache.
-pub const CROWD: usize = 512;
+pub const CROWD: usize = 1024;
 
 /// Below this, sorting a group costs more than it saves.
 const SMALLEST_GROUP: usize = 4;

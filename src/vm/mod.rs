@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use crowd::{CROWD, Crowd, run_crowd};
 pub use op::{Bound, Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
-pub use run::run;
+pub use run::{run, tick};
 
 use crate::Status;
 use crate::arithmetic::Word;

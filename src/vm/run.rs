@@ -5,9 +5,27 @@ use super::{Code, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, 
 use crate::Status;
 use crate::arithmetic::{Word, float, int};
 
+/// One tick, once the clock has been moved on.
+#[inline(always)]
+pub fn tick(code: &Code, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
+    let standing = point_in(words, ROOT);
+    let mut start = code.points[standing as usize].resume;
+    // An action that nothing watches over needs none of the loop, for as long as it runs.
+    if let Op::Act { yields: true, site, point, target, .. } = code.ops[start as usize]
+        && point == standing
+    {
+        start = match leaves.act(site as usize, words, true) {
+            Status::Running => return Status::Running,
+            Status::Success => start + 1,
+            Status::Failure => target,
+        };
+    }
+    run(code, start, words, leaves)
+}
+
 /// Runs from `start` to a [`Op::Finish`]. Only a halt's return and the next child of a shuffled or
 /// ranked order jump backward, so every instruction runs a bounded number of times.
-#[inline(always)]
+#[inline(never)]
 pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
     let ops = &code.ops[..];
     let mut pc = start as usize;
@@ -16,7 +34,8 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
     let mut displaced = Displaced::default();
     // Fetched when first needed, and again after anything that may change the context.
     let mut sensors: &[f32] = &[];
-    // Most jumps to a point land on an action, which then needs no dispatch.
+    // Guards are mostly followed by a branch, and that by an action. Testing for those directly is
+    // guessed far better than the dispatch is.
     macro_rules! act_if_next {
         () => {
             if let Op::Act { yields, position, site, point, target } = ops[pc] {
@@ -36,7 +55,20 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             }
         };
     }
-    act_if_next!();
+    macro_rules! branch_if_next {
+        () => {
+            if let Op::Branch { position, points } = ops[pc] {
+                let point = point_in(words, position);
+                if points.contains(point) {
+                    pc = code.points[point as usize].resume as usize;
+                } else {
+                    words[at(position)] = IDLE.into();
+                    pc = call_halt(code, point, pc + 1, words);
+                }
+                act_if_next!();
+            }
+        };
+    }
     loop {
         let op = &ops[pc];
         pc += 1;
@@ -85,6 +117,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                         std::hint::cold_path();
                     }
                 }
+                branch_if_next!();
             }
             Op::JumpIfAt { when, position, points, target } => {
                 jump_if(points.contains(point_in(words, position)) == when, target)
@@ -126,15 +159,9 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                     pc = code.points[point as usize].resume as usize;
                 }
             }
-            Op::Branch { position, points } => {
-                let point = point_in(words, position);
-                if points.contains(point) {
-                    pc = code.points[point as usize].resume as usize;
-                } else {
-                    words[at(position)] = IDLE.into();
-                    pc = call_halt(code, point, pc, words);
-                }
-                act_if_next!();
+            Op::Branch { .. } => {
+                pc -= 1;
+                branch_if_next!();
             }
             Op::Halt { position, points } => {
                 let point = point_in(words, position);
