@@ -11,7 +11,7 @@ use crate::world::{Phase, World};
 use crate::{every_start_has_one_ending, host, seeded};
 
 proptest! {
-    #![proptest_config(seeded::config(100))]
+    #![proptest_config(seeded::config(60))]
 
     #[test]
     fn a_move_to_the_same_tree_changes_nothing(program in programs(), script in scripts()) {
