@@ -1,6 +1,7 @@
 //! What the host does with an agent, and what it sees.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use btlang::{Agent, Behavior, Status};
@@ -99,5 +100,9 @@ impl Player for Compiled<'_> {
 }
 
 fn without_allocating(work: impl FnOnce()) {
-    assert_eq!(allocation_counter::measure(work).count_total, 0, "it allocated");
+    // The counter does not survive panics, and shrinking repeats them.
+    let mut outcome = Ok(());
+    let counted = allocation_counter::measure(|| outcome = catch_unwind(AssertUnwindSafe(work)));
+    outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    assert_eq!(counted.count_total, 0, "it allocated");
 }
