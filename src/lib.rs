@@ -41,11 +41,13 @@ mod watch;
 mod words;
 
 pub use behavior::{Agent, Behavior, Variable};
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+/// Its `Pod` trait says what [`Run`] data and a [`HostType`]'s bits may be.
+pub use bytemuck;
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
 pub use host::value::{HostType, Value};
-pub use host::{Context, Host, RegisteredAction, RegisteredInput, Run};
+pub use host::{ActionFn, Context, Host, InputFn, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};
-pub use migrate::{Reload, Restored, SaveError, SavedAgent};
+pub use migrate::{DroppedAction, Reload, Reloaded, Restored, SaveError, SavedAgent};
 pub use program::{Program, ProgramBuilder};
 pub use rule_table::RuleTable;
 pub use status::Status;

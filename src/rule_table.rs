@@ -37,7 +37,6 @@ pub struct RuleTable<T, const N: usize> {
     engine: Arc<Engine>,
     /// For each parameter that is not a scale.
     choices: [Option<Choice>; N],
-    has_choices: bool,
     codec: Codec,
     result: PhantomData<fn() -> T>,
 }
@@ -86,7 +85,6 @@ impl Program {
             codec: codec(program, table.result, T::TYPE)
                 .map_err(|how| differs(format!("its result {how}")))?,
             engine: crate::limits::with_deep_stack(|| program.engine(id).clone()),
-            has_choices: choices.iter().any(Option::is_some),
             choices,
             result: PhantomData,
         })
@@ -103,7 +101,7 @@ impl<T: Value, const N: usize> RuleTable<T, N> {
     /// The result for each row, at the same index. Allocates nothing.
     ///
     /// Tables with straight terms and constant outcomes, strongest or averaged, are evaluated many
-    /// rows at a time, with AVX2 where the processor has it.
+    /// rows at a time, on the widest vectors that the processor has.
     ///
     /// # Panics
     ///
@@ -115,12 +113,16 @@ impl<T: Value, const N: usize> RuleTable<T, N> {
             rows.len(),
             results.len()
         );
-        self.engine.infer_batch(rows, results, |&row| self.encode(row), |result| self.decode(result));
+        let decode = |result| self.decode(result);
+        match self.choices.iter().any(Option::is_some) {
+            true => self.engine.infer_batch(rows, results, |&row| self.encode(row), decode),
+            false => self.engine.infer_batch(rows, results, |row| row.map(f64::to_bits), decode),
+        }
     }
 
     #[inline(always)]
     fn encode(&self, arguments: [f64; N]) -> [Word; N] {
-        std::array::from_fn(|index| match self.choices[index].filter(|_| self.has_choices) {
+        std::array::from_fn(|index| match self.choices[index] {
             None => arguments[index].to_bits(),
             Some(Choice::Bool) => Word::from(arguments[index] != 0.0),
             Some(Choice::Member { last }) => (arguments[index] as Word).min(last),

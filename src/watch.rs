@@ -21,7 +21,7 @@ const QUIET: Duration = Duration::from_millis(50);
 /// watcher.watch(program.files())?;
 ///
 /// // Once a frame:
-/// assert!(!watcher.has_changed());
+/// assert!(!watcher.take_change());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -85,7 +85,7 @@ impl Watcher {
     }
 
     /// Whether a watched file has been saved, made or removed since this last said so. It never waits.
-    pub fn has_changed(&mut self) -> bool {
+    pub fn take_change(&mut self) -> bool {
         let is_in_tree = |path: &PathBuf| {
             let is_source = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("bt"));
             is_source

@@ -51,7 +51,7 @@ pub fn sizes() -> Vec<Case<'static>> {
             "the two policies differ"
         );
     }
-    let mut large = Scenario { teams: [[1667, 1667, 1666]; 2], max_updates: 400, ..paper.clone() };
+    let mut large = Scenario { teams: [[1667, 1667, 1666]; 2], max_updates: 300, ..paper.clone() };
     let side = paper.field.x * (5000.0_f64 / 30.0).sqrt();
     (large.field.x, large.field.y) = (side, side);
     let case = |implementation,

@@ -91,7 +91,8 @@ fn resume(leaves: &impl Leaves, is_running: &mut u8, npc: &mut Npc) {
     if *is_running == 0 {
         // In this workload every sequence's guard holds and every selector's fails.
         let leads_down = |d: u16| {
-            leaves.above(npc, usize::from(d % 8), if d % 2 == 0 { d + 1 } else { 256 }) == (d % 2 == 0)
+            leaves.above(npc, usize::from(d % 8), if d.is_multiple_of(2) { d + 1 } else { 256 })
+                == d.is_multiple_of(2)
         };
         *is_running = u8::from((0..12).all(leads_down));
     }

@@ -19,12 +19,14 @@ use std::time::{Duration, Instant};
 
 use btlang::{Agent, Behavior, Host, HostType, Status, borrowing, host_enum};
 
-/// Each implementation is timed this often, in turn with the others, and the median is kept.
-const ROUNDS: usize = 7;
-const SAMPLE: Duration = Duration::from_millis(25);
+/// Each implementation is timed this often, in turn with the others, and its best is kept: noise only adds time.
+const ROUNDS: usize = 9;
+const SAMPLE: Duration = Duration::from_millis(15);
 
 /// Does some work, and says how many ticks or evaluations that was.
 type Work<'a> = Box<dyn FnMut() -> usize + 'a>;
+
+type Cases = fn() -> Vec<Case<'static>>;
 
 struct Case<'a> {
     agents: usize,
@@ -43,7 +45,7 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let is_json = arguments.iter().any(|argument| argument == "--json");
     let filter = arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
-    let workloads: [(&str, fn() -> Vec<Case<'static>>); 8] = [
+    let workloads: [(&str, Cases); 8] = [
         ("scan", || trees::cases(trees::Workload::Scan)),
         ("resume", || trees::cases(trees::Workload::Resume)),
         ("npc", || trees::cases(trees::Workload::Npc)),
@@ -88,7 +90,7 @@ fn time(workload: &'static str, mut cases: Vec<Case>) -> Vec<Timing> {
     }
     let timing = |(case, mut samples): (&Case, Vec<f64>)| {
         samples.sort_by(f64::total_cmp);
-        Timing { workload, agents: case.agents, implementation: case.implementation, ns: samples[ROUNDS / 2] }
+        Timing { workload, agents: case.agents, implementation: case.implementation, ns: samples[0] }
     };
     cases.iter().zip(samples).map(timing).collect()
 }

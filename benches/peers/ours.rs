@@ -83,7 +83,7 @@ pub fn on_two_threads(workload: Workload, count: usize) -> Frame {
     });
     Box::new(move |npcs| {
         POOL.install(|| {
-            npcs.par_chunks_mut(1024)
+            npcs.par_chunks_mut(512)
                 .filter(|_| workload == Workload::Npc)
                 .for_each(|npcs| npcs.iter_mut().for_each(Npc::stir));
             behavior.tick_crowd_parallel(&mut agents, npcs, STEP, &mut answers);
@@ -110,7 +110,7 @@ pub fn reloads() -> Vec<Case<'static>> {
     let ((old, agents, mut npcs), new) = (running(), link(&original.replace("work(11, 4)", "instant(11)")));
     let reload = move || {
         let (reload, mut agents) = (Reload::new(&old, &new), agents.clone());
-        agents.iter_mut().zip(&mut npcs).for_each(|(agent, npc)| reload.apply(agent, npc));
+        agents.iter_mut().zip(&mut npcs).for_each(|(agent, npc)| _ = reload.apply(agent, npc));
         AGENTS
     };
     vec![

@@ -104,6 +104,9 @@ impl Workload {
 /// Ticks every agent once.
 pub type Frame = Box<dyn FnMut(&mut [Npc])>;
 
+/// For so many agents.
+type Build = fn(Workload, usize) -> Frame;
+
 /// A frame for an implementation that ticks one agent at a time.
 pub fn one_by_one<S: 'static>(
     workload: Workload,
@@ -122,7 +125,7 @@ pub fn one_by_one<S: 'static>(
 }
 
 pub fn cases(workload: Workload) -> Vec<Case<'static>> {
-    let implementations: [(&str, fn(Workload, usize) -> Frame); 6] = [
+    let implementations: [(&str, Build); 6] = [
         ("btlang", ours::singly),
         ("btlang-batch", ours::as_a_crowd),
         ("btlang-2-threads", ours::on_two_threads),

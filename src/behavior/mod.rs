@@ -39,6 +39,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     }
 
     /// A new agent. Its random choices depend on `seed` alone, so give each agent its own.
+    #[must_use]
     pub fn spawn(&self, seed: u64) -> Agent {
         self.compiled.spawn(seed)
     }
@@ -63,6 +64,11 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn reset(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         self.halt(agent, context);
         vm::renew(&self.compiled.code, agent.words_mut(self.compiled.id));
+    }
+
+    /// The name of its entry tree.
+    pub fn entry(&self) -> &str {
+        self.compiled.entry()
     }
 
     /// Whether this is the behavior that can tick the agent.

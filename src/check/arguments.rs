@@ -22,7 +22,7 @@ impl Checker<'_> {
         parameters: &[Local],
         declared: Option<Span>,
     ) -> Arguments {
-        let mut arguments = Arguments::default();
+        let mut arguments = Arguments { exprs: Vec::with_capacity(parameters.len()), blocks: Vec::new() };
         for (parameter, argument) in parameters.iter().zip(self.pair_up(call, parameters, declared)) {
             match (argument, parameter.default) {
                 (Some(argument), _) if parameter.ty == Type::Tree => {

@@ -9,6 +9,9 @@ use crate::source::Span;
 use crate::syntax::ast::{DeclarationKind, TreeBody};
 use crate::words::join;
 
+/// Each callee, and where it is called.
+type Calls = Vec<(Id<Tree>, Span)>;
+
 impl Checker<'_> {
     pub(super) fn check_trees(&mut self) {
         for item in 0..self.items.len() {
@@ -69,7 +72,7 @@ impl Checker<'_> {
         let trees = &self.program.trees;
         let mut progress = vec![Progress::Waiting; trees.len()];
         let mut order = Vec::new();
-        let mut path: Vec<(Id<Tree>, Vec<(Id<Tree>, Span)>)> = Vec::new();
+        let mut path: Vec<(Id<Tree>, Calls)> = Vec::new();
         let mut roots = trees.ids();
         loop {
             let next = match path.last_mut() {
@@ -114,7 +117,7 @@ impl Checker<'_> {
     }
 }
 
-fn collect_calls(node: &Node, calls: &mut Vec<(Id<Tree>, Span)>) {
+fn collect_calls(node: &Node, calls: &mut Calls) {
     if let NodeKind::Call(tree) = node.kind {
         calls.push((tree, node.head));
     }

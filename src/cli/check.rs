@@ -65,7 +65,7 @@ impl Check {
                 Err(stop) => return Err(stop),
             }
             console.remark("watching for changes; Ctrl-C ends\n")?;
-            while !watcher.has_changed() {
+            while !watcher.take_change() {
                 std::thread::sleep(Duration::from_millis(25));
             }
         }

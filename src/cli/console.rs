@@ -117,13 +117,13 @@ pub fn has_color(stream: &impl IsTerminal) -> bool {
 
 fn json(diagnostic: &Diagnostic) -> serde_json::Value {
     let location = diagnostic.location();
-    let ((line, column), (end_line, end_column)) = (location.start(), location.end());
+    let (start, end) = (location.start(), location.end());
     serde_json::json!({
         "file": location.file(),
-        "line": line,
-        "column": column,
-        "end_line": end_line,
-        "end_column": end_column,
+        "line": start.line,
+        "column": start.column,
+        "end_line": end.line,
+        "end_column": end.column,
         "severity": diagnostic.severity().to_string(),
         "code": diagnostic.code(),
         "message": diagnostic.message(),

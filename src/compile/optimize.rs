@@ -35,9 +35,9 @@ fn thread_jumps(Assembly { code, .. }: &mut Assembly) {
         ends = further;
     }
     retarget(code, |pc| ends[pc as usize]);
-    for pc in 0..code.ops.len() {
+    for (pc, &end) in ends.iter().enumerate() {
         if let (Op::Jump { .. }, ending @ (Op::Finish { .. } | Op::Return { .. })) =
-            (code.ops[pc], code.ops[ends[pc] as usize])
+            (code.ops[pc], code.ops[end as usize])
         {
             code.ops[pc] = ending;
         }

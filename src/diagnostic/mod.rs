@@ -42,6 +42,11 @@ impl Diagnostic {
         self.finding.help.as_deref()
     }
 
+    /// Other places that take part in the mistake, each with a few words on how.
+    pub fn related(&self) -> impl Iterator<Item = (Location<'_>, &str)> {
+        self.finding.related.iter().map(|(span, label)| (Location::new(&self.sources, *span), label.as_str()))
+    }
+
     /// The text to change.
     pub fn location(&self) -> Location<'_> {
         Location::new(&self.sources, self.finding.span)
@@ -53,8 +58,8 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = printable(self.message());
         write!(f, "{}: {}[{}]: {message}", self.location(), self.severity(), self.code())?;
-        for (span, label) in &self.finding.related {
-            write!(f, "\n  {}: {}", Location::new(&self.sources, *span), printable(label))?;
+        for (location, label) in self.related() {
+            write!(f, "\n  {location}: {}", printable(label))?;
         }
         match self.help() {
             Some(help) => write!(f, "\n  help: {}", printable_lines(help).replace('\n', "\n        ")),
@@ -100,6 +105,11 @@ impl Diagnostics {
         self.list.iter()
     }
 
+    /// How many are kept.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
     /// Whether nothing was found.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
@@ -141,6 +151,15 @@ impl fmt::Debug for Diagnostics {
 
 impl std::error::Error for Diagnostics {}
 
+/// A place in a file. Both numbers count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// LF, CRLF and CR each end a line.
+    pub line: usize,
+    /// In characters.
+    pub column: usize,
+}
+
 /// A piece of source text. It prints as `file:line:column`.
 #[derive(Clone, Copy)]
 pub struct Location<'a> {
@@ -158,14 +177,19 @@ impl<'a> Location<'a> {
         &self.sources.file(self.span.file).name
     }
 
-    /// The line and column of the first character. Both count from 1, columns in characters.
-    pub fn start(self) -> (usize, usize) {
-        self.sources.file(self.span.file).position(self.span.start as usize)
+    /// Of its first character.
+    pub fn start(self) -> Position {
+        self.position(self.span.start)
     }
 
-    /// The line and column just past the last character.
-    pub fn end(self) -> (usize, usize) {
-        self.sources.file(self.span.file).position(self.span.end as usize)
+    /// Just past its last character.
+    pub fn end(self) -> Position {
+        self.position(self.span.end)
+    }
+
+    fn position(self, offset: u32) -> Position {
+        let (line, column) = self.sources.file(self.span.file).position(offset as usize);
+        Position { line, column }
     }
 
     /// The text itself.
@@ -176,7 +200,7 @@ impl<'a> Location<'a> {
 
 impl fmt::Display for Location<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (line, column) = self.start();
+        let Position { line, column } = self.start();
         write!(f, "{}:{line}:{column}", printable(self.file()))
     }
 }

@@ -60,15 +60,18 @@ impl Engine {
             for (lane, row) in rows.iter().enumerate() {
                 columns.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
             }
-            let (values, strengths) = self
+            let (mut values, strengths) = self
                 .grid
                 .as_ref()
                 .map_or(([0; LANES], [0.0; LANES]), |grid| grid.infer_lanes(&columns, &mut registers));
-            for ((result, row), (value, strength)) in
-                results.iter_mut().zip(rows).zip(values.into_iter().zip(strengths))
-            {
-                *result = decode(if strength > 0.0 { value } else { self.infer_by_rules(&encode(row)) });
+            if strengths.iter().fold(false, |any, &strength| any | (strength == 0.0)) {
+                for ((value, row), _) in
+                    values.iter_mut().zip(rows).zip(strengths).filter(|(_, strength)| *strength == 0.0)
+                {
+                    *value = self.infer_by_rules(&encode(row));
+                }
             }
+            results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(value));
         }
     }
 

@@ -5,9 +5,15 @@ use std::marker::PhantomData;
 /// What a [`Host`](crate::Host) hands to its leaves.
 ///
 /// Every type without a lifetime is one already. For a type that borrows, see [`borrowing!`](crate::borrowing).
-pub trait Context: 'static {
+pub trait Context: sealed::Sealed + 'static {
     /// The value that one tick gets.
     type Lent<'tick>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<T> Sealed for T {}
+    impl<F> Sealed for super::Borrowing<F> {}
 }
 
 impl<T: 'static> Context for T {

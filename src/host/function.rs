@@ -14,6 +14,9 @@ pub type BoundAction<C> =
 /// One call of an input. It gives the value's first word, and leaves any others at its port.
 pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> Word + Send + Sync>;
 
+/// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
+///
+/// Its methods are no part of the API, so it cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be an action",
     note = "write the type of every argument, starting with `&mut` and the host's context",
@@ -21,12 +24,17 @@ pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> W
     note = "it must return `Status`, `bool` or nothing, and be `Fn + Send + Sync + 'static`"
 )]
 pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    #[doc(hidden)]
     fn wants() -> Vec<Wants>;
 
     /// `ports` has one for each of `wants`. `halt` is called if a running action is refused its `none`.
+    #[doc(hidden)]
     fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C>;
 }
 
+/// A closure that can be an input or a condition: see [`Host`](crate::Host). `Marker` is inferred.
+///
+/// Its methods are no part of the API, so it cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be an input or a condition",
     note = "write the type of every argument, starting with `&` and the host's context",
@@ -34,10 +42,13 @@ pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
     note = "it must return a `btlang::Value`, and be `Fn + Send + Sync + 'static`"
 )]
 pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    /// What it returns.
     type Output: Value;
 
+    #[doc(hidden)]
     fn wants() -> Vec<Wants>;
 
+    #[doc(hidden)]
     fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C>;
 }
 

@@ -43,7 +43,7 @@ impl<C: Context + ?Sized> Host<C> {
         &self,
         program: &ir::Program,
         plan: &Plan,
-    ) -> Result<(Target, HashMap<usize, Match<'_, C>>), Vec<Finding>> {
+    ) -> Result<(Target, Matches<'_, C>), Vec<Finding>> {
         let by_name: HashMap<&str, &Registered<C>> =
             self.leaves.iter().map(|leaf| (leaf.name.as_str(), leaf)).collect();
         let strings: Arc<[String]> = program.strings.clone().into();
@@ -105,7 +105,7 @@ impl<C: Context + ?Sized> Host<C> {
         }
     }
 
-    fn bind(&self, code: &vm::Code, matches: &HashMap<usize, Match<C>>) -> Bound<C> {
+    fn bind(&self, code: &vm::Code, matches: &Matches<C>) -> Bound<C> {
         let mut bound = Bound {
             actions: Vec::new(),
             halts: Vec::new(),
@@ -129,6 +129,9 @@ impl<C: Context + ?Sized> Host<C> {
         bound
     }
 }
+
+/// By the index of the declaration.
+type Matches<'a, C> = HashMap<usize, Match<'a, C>>;
 
 /// A registered leaf that fits its declaration.
 struct Match<'a, C: Context + ?Sized> {

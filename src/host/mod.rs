@@ -12,11 +12,10 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use context::Context;
-pub use function::{BoundAction, BoundInput};
+pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
 pub use link::{codec, link_error};
 pub use parameter::{Codec, Run};
 
-use function::{ActionFn, InputFn};
 use parameter::{Port, Wants};
 use sensors::SensorArray;
 use value::{RustType, Value};

@@ -187,7 +187,7 @@ impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
     }
 
     #[inline]
-    fn lend<'call>(held: &'call mut Option<(T, Words)>) -> Option<&'call mut T> {
+    fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<&'call mut T> {
         held.as_mut().map(|(value, _)| value)
     }
 

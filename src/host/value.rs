@@ -18,7 +18,7 @@ use crate::limits;
 /// | an `enum` | an enum named in [`host_enum!`](crate::host_enum) |
 /// | a `type` | a [`HostType`], or an `Option` of one to accept `none` |
 ///
-/// It cannot be implemented by hand.
+/// Its items are no part of the API: only our macros may implement it.
 pub trait Value: Sized + 'static {
     #[doc(hidden)]
     const TYPE: RustType;

@@ -92,6 +92,8 @@ pub struct FolderLoader {
 }
 
 impl FolderLoader {
+    /// A loader that is confined to this folder.
+    ///
     /// # Errors
     ///
     /// If the folder does not exist.

@@ -11,5 +11,5 @@ mod save;
 mod state;
 
 pub use identity::Identities;
-pub use reload::Reload;
-pub use save::{Restored, SaveError, SavedAgent};
+pub use reload::{Reload, Reloaded};
+pub use save::{DroppedAction, Restored, SaveError, SavedAgent};

@@ -9,6 +9,7 @@ use super::place::{Fate, Placed, place};
 use crate::arithmetic::Word;
 use crate::behavior::World;
 use crate::compile::NodeId;
+use crate::trace::{Cause, Observer, observing};
 use crate::vm::{self, Note};
 use crate::{Agent, Behavior, Context};
 
@@ -40,6 +41,16 @@ pub struct Reload<'a, C: Context + ?Sized> {
     counterparts: Vec<Option<NodeId>>,
 }
 
+/// What of one agent could not be carried over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// How many nodes were halted, to start afresh. With 0, all that was running goes on.
+    pub restarted: usize,
+    /// Top-level variables that are gone, or no longer have a type that can hold their value.
+    pub dropped_variables: Vec<String>,
+}
+
 impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// Pairs the two programs' nodes, once for all agents.
     pub fn new(old: &'a Behavior<C>, new: &'a Behavior<C>) -> Reload<'a, C> {
@@ -57,16 +68,40 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// # Panics
     ///
     /// If the agent is not the old behavior's.
-    pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
-        let words = agent.words_mut(self.old.compiled.id);
+    pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> Reloaded {
+        self.apply_with(agent, |node, words| self.halt_only(node, words, context, &mut |_, _| {}))
+    }
+
+    /// As [`Reload::apply`], telling the observer of what is halted.
+    pub fn apply_observed(
+        &self,
+        agent: &mut Agent,
+        context: &mut C::Lent<'_>,
+        observer: &mut dyn Observer,
+    ) -> Reloaded {
+        self.apply_with(agent, |node, words| {
+            observing(&self.old.compiled, Cause::Reload, words, observer, |words, hear| {
+                self.halt_only(node, words, context, hear)
+            });
+        })
+    }
+
+    fn apply_with(&self, agent: &mut Agent, mut halt: impl FnMut(NodeId, &mut [Word])) -> Reloaded {
+        let (old, mut restarted) = (&self.old.compiled, 0);
+        let words = agent.words_mut(old.id);
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
-        *agent = loop {
+        let placed = loop {
             let (placed, to_halt) = self.moved(words);
             if to_halt.is_empty() {
-                break placed.agent;
+                break placed;
             }
-            to_halt.iter().for_each(|&node| self.halt_only(node, words, context));
+            restarted += to_halt.len();
+            to_halt.iter().for_each(|&node| halt(node, words));
         };
+        *agent = placed.agent;
+        let dropped =
+            placed.dropped_variables.iter().map(|&index| old.identities().variable_names[index].clone());
+        Reloaded { restarted, dropped_variables: dropped.collect() }
     }
 
     /// With the old nodes that must be halted first, from left to right.
@@ -83,10 +118,17 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     }
 
     /// A halt routine goes on into the nodes around this one, so it is run traced and stopped in time.
-    fn halt_only(&self, id: NodeId, words: &mut [Word], context: &mut C::Lent<'_>) {
+    fn halt_only(
+        &self,
+        id: NodeId,
+        words: &mut [Word],
+        context: &mut C::Lent<'_>,
+        hear: &mut dyn FnMut(Note, &[Word]),
+    ) {
         let (code, node) = (self.old.compiled.traced(), &self.old.compiled.plan.nodes[id]);
         let position = usize::from(node.position);
-        let mut stop = |note: Note, _: &[Word]| {
+        let mut stop = |note: Note, words: &[Word]| {
+            hear(note, words);
             if note == Note::Halted(id as u32) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         vm::run(

@@ -31,20 +31,30 @@ const VERSION: u8 = 1;
 /// assert_eq!(behavior.tick(&mut restored, &mut (), Duration::from_secs(2)), Status::Success);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SavedAgent(Vec<u8>);
 
 /// An agent made from a save, and what of the save had no place in the program as it is now.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Restored {
     /// Ready to tick.
     pub agent: Agent,
     /// Actions that were running and will not be resumed, from left to right. There is no old
     /// program to halt them under, so their hooks and cleanups have not run.
-    pub dropped_actions: Vec<String>,
+    pub dropped_actions: Vec<DroppedAction>,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
     pub dropped_variables: Vec<String>,
+}
+
+/// An action that was running when its agent was saved, and that the program no longer has there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DroppedAction {
+    /// As `.bt` declares it.
+    pub name: String,
+    /// The bytes of its [`Run`](crate::Run) data, then zeros, so that you can release what it held.
+    pub data: Vec<u8>,
 }
 
 /// Why bytes could not become an agent.
@@ -53,16 +63,23 @@ pub struct Restored {
 pub enum SaveError {
     /// They are not a saved agent at all.
     NotASave,
-    /// A later release wrote them, in this version of the format.
-    Newer(u8),
+    /// A later release wrote them.
+    Newer {
+        /// Of their format.
+        version: u8,
+    },
     /// They have been cut short or changed.
     Damaged,
-    /// The agent ran the entry tree of this name, which is not the behavior's.
-    OtherEntry(String),
+    /// The agent is of another kind.
+    OtherEntry {
+        /// The name of the tree that it ran.
+        entry: String,
+    },
 }
 
 impl<C: Context + ?Sized> Behavior<C> {
     /// Saves an agent between ticks. To roll back within one run of the game, clone it instead.
+    #[must_use]
     pub fn save(&self, agent: &Agent) -> SavedAgent {
         let compiled = &self.compiled;
         let (mut state, all) = (capture(compiled, agent.words(compiled.id)), &compiled.identities().nodes);
@@ -98,13 +115,15 @@ impl<C: Context + ?Sized> Behavior<C> {
 
     /// Makes a new agent from a save. The program may have been edited since, as for a [`Reload`](crate::Reload).
     ///
+    /// If it replaces a live agent, halting that one first is up to you.
+    ///
     /// # Errors
     ///
     /// [`SaveError::OtherEntry`], if the save is of another kind of agent.
     pub fn restore(&self, saved: &SavedAgent) -> Result<Restored, SaveError> {
         let (compiled, (nodes, state)) = (&self.compiled, decode(&saved.0)?);
         if nodes[0].name != compiled.entry() {
-            return Err(SaveError::OtherEntry(nodes[0].name.clone()));
+            return Err(SaveError::OtherEntry { entry: nodes[0].name.clone() });
         }
         let placed = place(
             &state,
@@ -113,11 +132,14 @@ impl<C: Context + ?Sized> Behavior<C> {
             compiled,
         );
         let dropped =
-            state.running.iter().zip(&placed.fates).filter(|((_, progress), fate)| {
-                matches!(progress, Progress::Data(_)) && **fate != Fate::Kept
+            state.running.iter().zip(&placed.fates).filter_map(|((node, progress), fate)| match progress {
+                Progress::Data(data) if *fate != Fate::Kept => {
+                    Some(DroppedAction { name: nodes[*node as usize].name.clone(), data: data.clone() })
+                }
+                _ => None,
             });
         Ok(Restored {
-            dropped_actions: dropped.map(|((node, _), _)| nodes[*node as usize].name.clone()).collect(),
+            dropped_actions: dropped.collect(),
             dropped_variables: placed
                 .dropped_variables
                 .iter()
@@ -146,7 +168,7 @@ impl SavedAgent {
 
 fn decode(bytes: &[u8]) -> Result<(Vec<Identity>, State<'static>), SaveError> {
     match bytes.strip_prefix(MAGIC) {
-        Some(&[version, ..]) if version > VERSION => return Err(SaveError::Newer(version)),
+        Some(&[version, ..]) if version > VERSION => return Err(SaveError::Newer { version }),
         None if bytes.is_empty() || !MAGIC.starts_with(bytes) => return Err(SaveError::NotASave),
         _ => {}
     }
@@ -171,6 +193,12 @@ fn is_well_formed(nodes: &[Identity], state: &mut State) -> bool {
     let runs = |node: NodeIndex| state.running.binary_search_by_key(&node, |(running, _)| *running).is_ok();
     state.running.is_sorted_by(|(a, _), (b, _)| a < b)
         && state.running.iter().all(|(node, _)| runs(nodes[*node as usize].parent))
+}
+
+impl AsRef<[u8]> for SavedAgent {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
 }
 
 impl fmt::Debug for SavedAgent {
@@ -215,14 +243,14 @@ impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             SaveError::NotASave => f.write_str("this is not a saved agent"),
-            SaveError::Newer(version) => write!(
+            SaveError::Newer { version } => write!(
                 f,
                 "this agent was saved in format {version}, by a later release; this one reads up to {VERSION}"
             ),
             SaveError::Damaged => {
                 f.write_str("this saved agent is damaged: it has been cut short or changed")
             }
-            SaveError::OtherEntry(entry) => {
+            SaveError::OtherEntry { entry } => {
                 write!(f, "this saved agent ran another entry tree, `{}`", crate::words::printable(entry))
             }
         }

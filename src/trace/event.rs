@@ -26,40 +26,58 @@ pub enum Event<'a> {
     /// A running node is halted, after the nodes inside it.
     Halted(Node<'a>),
     /// A variable gets another value, or a tree's parameter or local gets its first.
-    Changed(Reading<'a>),
+    Changed(VariableValue<'a>),
     /// A rule table is evaluated.
     Inferred(Inference<'a>),
     /// The tick or halt is over.
     Ended(Moment<'a>),
 }
 
+/// What an agent is observed doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It is ticked. The entry tree's answer is the last event before the end.
+    Tick,
+    /// The host halts it.
+    Halt,
+    /// A reload halts a part of it that cannot go on.
+    Reload,
+}
+
 /// An agent just before or after a tick or halt.
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub(super) compiled: &'a Arc<Compiled>,
+    pub(super) cause: Cause,
     pub(super) words: &'a [Word],
 }
 
 impl<'a> Moment<'a> {
+    /// Whether this is a tick or a halt.
+    pub fn cause(self) -> Cause {
+        self.cause
+    }
+
     /// The agent's clock.
     pub fn now(self) -> Duration {
         Duration::from_nanos(self.words[usize::from(vm::CLOCK)])
     }
 
     /// The top-level variables, then the parameters and locals of every tree that is running.
-    pub fn variables(self) -> impl Iterator<Item = Reading<'a>> {
+    pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
         let (compiled, words) = (&**self.compiled, self.words);
         let calls = compiled
             .running(words)
             .into_iter()
             .map(|(id, _)| id)
             .filter(|&id| !compiled.is_restarting(id, words));
-        let globals = compiled.program.variables.ids().map(move |id| Reading {
+        let globals = compiled.program.variables.ids().map(move |id| VariableValue {
             compiled,
             place: Place::Global(id),
             words,
         });
-        globals.chain(calls.flat_map(move |id| Reading::of_call(compiled, id, words)))
+        globals.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words)))
     }
 }
 
@@ -87,8 +105,8 @@ impl<'a> Node<'a> {
         self.id
     }
 
-    /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the node's
-    /// keyword, such as `priority` or `reactive sequence`.
+    /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the words that begin
+    /// the node, such as `priority`, `reactive sequence`, `wait until` or `do`. A chain with any `while` in it is a `while`.
     pub fn kind(self) -> &'static str {
         self.compiled.plan.nodes[self.id].kind.word()
     }
@@ -101,6 +119,20 @@ impl<'a> Node<'a> {
     /// Its text, up to its first block.
     pub fn location(self) -> Location<'a> {
         Location::new(&self.compiled.program.sources, self.compiled.plan.nodes[self.id].head)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.compiled.id, self.id) == (other.compiled.id, other.id)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl std::hash::Hash for Node<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.compiled.id, self.id).hash(state);
     }
 }
 
@@ -118,21 +150,21 @@ impl fmt::Debug for Node<'_> {
 
 /// A variable or parameter, with its value. It prints as `laps = 3`.
 #[derive(Clone, Copy)]
-pub struct Reading<'a> {
+pub struct VariableValue<'a> {
     compiled: &'a Compiled,
     place: Place,
     words: &'a [Word],
 }
 
-impl<'a> Reading<'a> {
+impl<'a> VariableValue<'a> {
     pub(super) fn of_call(
         compiled: &'a Compiled,
         id: NodeId,
         words: &'a [Word],
-    ) -> impl Iterator<Item = Reading<'a>> {
+    ) -> impl Iterator<Item = VariableValue<'a>> {
         let locals =
             if let NodeKind::Scope(_, locals) = &compiled.plan.nodes[id].kind { &locals[..] } else { &[] };
-        locals.iter().map(move |&local| Reading { compiled, place: Place::Local(local), words })
+        locals.iter().map(move |&local| VariableValue { compiled, place: Place::Local(local), words })
     }
 
     /// An assignment's variable, or an action's `out` arguments.
@@ -140,7 +172,7 @@ impl<'a> Reading<'a> {
         compiled: &'a Compiled,
         id: NodeId,
         words: &'a [Word],
-    ) -> impl Iterator<Item = Reading<'a>> {
+    ) -> impl Iterator<Item = VariableValue<'a>> {
         let node = &compiled.plan.nodes[id];
         let (assigned, parameters) = match node.kind {
             NodeKind::Assign(place) => (Some(place), &[][..]),
@@ -152,7 +184,7 @@ impl<'a> Reading<'a> {
                 ExprKind::Read(place) if parameter.role == Role::Out => Some(place),
                 _ => None,
             });
-        assigned.into_iter().chain(passed).map(move |place| Reading { compiled, place, words })
+        assigned.into_iter().chain(passed).map(move |place| VariableValue { compiled, place, words })
     }
 
     /// Its name.
@@ -203,13 +235,13 @@ impl<'a> Reading<'a> {
     }
 }
 
-impl fmt::Display for Reading<'_> {
+impl fmt::Display for VariableValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} = {}", self.name(), printable(&self.value()))
     }
 }
 
-impl fmt::Debug for Reading<'_> {
+impl fmt::Debug for VariableValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

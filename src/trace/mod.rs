@@ -32,7 +32,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use event::{Event, Moment, Node, Reading};
+pub use event::{Cause, Event, Moment, Node, VariableValue};
 pub use inference::{FiredRule, Inference, TableInput};
 pub use recorder::Recorder;
 
@@ -66,16 +66,29 @@ impl<C: Context + ?Sized> Behavior<C> {
     ) -> Status {
         let words = agent.words_mut(self.compiled.id);
         vm::advance_clock(words, nanoseconds(step));
-        self.run_observed(vm::resume_address(self.compiled.traced(), words), words, context, observer)
+        self.run_observed(
+            Cause::Tick,
+            vm::resume_address(self.compiled.traced(), words),
+            words,
+            context,
+            observer,
+        )
     }
 
     /// As [`Behavior::halt`], telling the observer of each step.
     pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
-        self.run_observed(self.compiled.traced().halt, agent.words_mut(self.compiled.id), context, observer);
+        self.run_observed(
+            Cause::Halt,
+            self.compiled.traced().halt,
+            agent.words_mut(self.compiled.id),
+            context,
+            observer,
+        );
     }
 
     /// What the agent is running: for each node that has stopped to go on later, the path to it from
     /// the entry tree. There are several only inside a `parallel` or a `race`, and none if it is idle.
+    /// Just after a reload, a path may end at the node that is about to start afresh.
     ///
     /// ```
     /// let program = btlang::Program::parse("tree main { timeout 9s { rest } }\ntree rest { wait 1s }")?;
@@ -103,27 +116,40 @@ impl<C: Context + ?Sized> Behavior<C> {
 
     fn run_observed(
         &self,
+        cause: Cause,
         start: Pc,
         words: &mut [Word],
         context: &mut C::Lent<'_>,
         observer: &mut dyn Observer,
     ) -> Status {
-        let compiled = &self.compiled;
-        observer.observe(Event::Began(Moment { compiled, words }));
-        let mut reported = words.to_vec();
-        let mut relay = |note: Note, words: &[Word]| {
-            relay(compiled, note, words, &mut reported, observer);
-            ControlFlow::Continue(())
-        };
-        let status = vm::run(
-            compiled.traced(),
-            start,
-            words,
-            &mut World::new(&self.bound, context).listening(&mut relay),
-        );
-        observer.observe(Event::Ended(Moment { compiled, words }));
-        status
+        observing(&self.compiled, cause, words, observer, |words, hear| {
+            let mut listener = |note: Note, words: &[Word]| {
+                hear(note, words);
+                ControlFlow::Continue(())
+            };
+            vm::run(
+                self.compiled.traced(),
+                start,
+                words,
+                &mut World::new(&self.bound, context).listening(&mut listener),
+            )
+        })
     }
+}
+
+/// Tells the observer of all that `run` does. It is lent the words, and what to call with each note.
+pub(crate) fn observing<T>(
+    compiled: &Arc<Compiled>,
+    cause: Cause,
+    words: &mut [Word],
+    observer: &mut dyn Observer,
+    run: impl FnOnce(&mut [Word], &mut dyn FnMut(Note, &[Word])) -> T,
+) -> T {
+    observer.observe(Event::Began(Moment { compiled, cause, words }));
+    let mut reported = words.to_vec();
+    let result = run(words, &mut |note, words| relay(compiled, note, words, &mut reported, observer));
+    observer.observe(Event::Ended(Moment { compiled, cause, words }));
+    result
 }
 
 /// `reported` is the agent's words as the observer last heard of them.
@@ -139,15 +165,15 @@ fn relay(
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Halted(id) => node(id).map(Event::Halted),
         Note::Answered(id, status) => {
-            let changed =
-                Reading::written_by(compiled, id as usize, words).filter(|reading| reading.copy_to(reported));
-            changed.for_each(|reading| observer.observe(Event::Changed(reading)));
+            let changed = VariableValue::written_by(compiled, id as usize, words)
+                .filter(|variable| variable.copy_to(reported));
+            changed.for_each(|variable| observer.observe(Event::Changed(variable)));
             node(id).map(|node| Event::Answered(node, status))
         }
         Note::Bound(id) => {
-            for reading in Reading::of_call(compiled, id as usize, words) {
-                reading.copy_to(reported);
-                observer.observe(Event::Changed(reading));
+            for variable in VariableValue::of_call(compiled, id as usize, words) {
+                variable.copy_to(reported);
+                observer.observe(Event::Changed(variable));
             }
             None
         }

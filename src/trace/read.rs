@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn it_can_keep_only_the_last_ticks() {
-        let trace = read(&record(Recorder::keeping_last(2, Vec::new()))).unwrap();
+        let trace = read(&record(Recorder::keeping_last(Vec::new(), 2))).unwrap();
         assert_eq!((seconds(&trace), trace.programs.len()), (vec![(0, 5), (0, 6)], 1));
         assert_eq!(trace.ticks[0].1.variables[0].value, "2");
     }
@@ -153,7 +153,7 @@ mod tests {
                 &mut behavior.spawn(0),
                 &mut (),
                 Duration::ZERO,
-                &mut Recorder::keeping_last(9, &mut bytes),
+                &mut Recorder::keeping_last(&mut bytes, 9),
             )
         };
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(tick)).is_err());

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::format::{self, MAGIC, Record, Step, Tick, VERSION};
-use super::{Event, Observer, Reading};
+use super::{Event, Observer, VariableValue};
 use crate::Status;
 
 /// An [`Observer`] that writes one agent's ticks as a trace file, which `btc view` turns into a
@@ -20,7 +20,7 @@ use crate::Status;
 /// let behavior = btlang::Host::<()>::new().link(&btlang::Program::parse("tree main { wait }")?, "main")?;
 /// let mut agent = behavior.spawn(0);
 ///
-/// let mut recorder = Recorder::keeping_last(100, Vec::new()); // or a `File`
+/// let mut recorder = Recorder::keeping_last(Vec::new(), 100); // or a `File`
 /// for _ in 0..1000 {
 ///     behavior.tick_observed(&mut agent, &mut (), Default::default(), &mut recorder);
 /// }
@@ -59,9 +59,9 @@ impl<W: Write> Recorder<W> {
         }
     }
 
-    /// Keeps only the last `ticks` ticks, in memory, and writes them when it is finished or dropped.
+    /// Keeps only the last `ticks` ticks, in memory, and writes them when it is finished or dropped. A halt counts as one.
     /// That includes the unwinding of a panic, and the tick that was under way then.
-    pub fn keeping_last(ticks: usize, writer: W) -> Recorder<W> {
+    pub fn keeping_last(writer: W, ticks: usize) -> Recorder<W> {
         let mut recorder = Recorder::new(writer);
         recorder.limit = Some(ticks);
         recorder
@@ -126,7 +126,7 @@ impl<W: Write> Observer for Recorder<W> {
 
 impl Tick {
     pub(crate) fn note(&mut self, event: Event<'_>) {
-        let variable = |reading: Reading| format::Variable {
+        let variable = |reading: VariableValue| format::Variable {
             owner: reading.owner().map(|owner| owner.id() as u32),
             name: reading.name().to_owned(),
             value: reading.value(),

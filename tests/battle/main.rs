@@ -12,6 +12,7 @@ mod commands;
 mod deeds;
 mod leaves;
 mod scenarios;
+mod searches;
 mod support;
 mod trees;
 mod updates;

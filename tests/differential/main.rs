@@ -3,6 +3,7 @@
 //! The seed is fixed. For a longer run, set `PROPTEST_CASES`; for another, `PROPTEST_RNG_SEED`.
 
 mod ast;
+mod crowds;
 mod generate;
 mod host;
 mod moving;
@@ -57,7 +58,7 @@ fn check(program: &ast::Program, script: &script::Script) -> Result<(), TestCase
     prop_assert_eq!(twin.clone().play(&mut world, late), &run[early.len()..], "a clone went its own way");
 
     for warning in loaded.warnings().iter().filter(|warning| warning.code() == "unreachable") {
-        let node = printed.node_at(warning.location().start().0);
+        let node = printed.node_at(warning.location().start().line);
         prop_assert!(!reference.ticked.contains(&node), "it was ticked: {}", warning);
     }
     Ok(())

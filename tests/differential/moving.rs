@@ -91,7 +91,8 @@ fn reload<'a>(
     new: &'a Behavior<World>,
     world: &mut World,
 ) -> Result<(), TestCaseError> {
-    let mut dropped = through_bytes(player.behavior, &player.agent, new)?.dropped_actions;
+    let dropped = through_bytes(player.behavior, &player.agent, new)?.dropped_actions;
+    let mut dropped: Vec<String> = dropped.into_iter().map(|action| action.name).collect();
     dropped.retain(|name| hears_halts(name));
     let (open, before) = (open_actions(world), world.events.len());
     Reload::new(player.behavior, new).apply(&mut player.agent, world);

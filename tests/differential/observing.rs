@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use btlang::trace::{Event, Node, Observer, Reading};
+use btlang::trace::{Event, Node, Observer, VariableValue};
 use btlang::{Agent, Behavior, Status};
 use proptest::prelude::*;
 
@@ -96,7 +96,7 @@ struct Ledger {
 
 impl Observer for Ledger {
     fn observe(&mut self, event: Event) {
-        let key = |reading: Reading| (reading.owner().map(Node::id), reading.name().to_owned());
+        let key = |reading: VariableValue| (reading.owner().map(Node::id), reading.name().to_owned());
         match event {
             Event::Entered(node) => assert!(self.open.insert(node.id()), "{event:?}"),
             Event::Answered(node, Status::Running) => assert!(self.open.contains(&node.id()), "{event:?}"),

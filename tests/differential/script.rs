@@ -99,7 +99,7 @@ impl Player for Compiled<'_> {
     }
 }
 
-fn without_allocating(work: impl FnOnce()) {
+pub fn without_allocating(work: impl FnOnce()) {
     // The counter does not survive panics, and shrinking repeats them.
     let mut outcome = Ok(());
     let counted = allocation_counter::measure(|| outcome = catch_unwind(AssertUnwindSafe(work)));

@@ -39,9 +39,11 @@ fn a_mistake_is_at_the_same_place_however_the_file_was_saved() {
         let errors = load(bytes).unwrap_err();
         let places: Vec<_> = errors
             .iter()
-            .map(|error| (error.location().start(), error.location().end(), error.location().text()))
+            .map(|error| {
+                (error.location().to_string(), error.location().end().column, error.location().text())
+            })
             .collect();
-        assert_eq!(places, [((4, 11), (4, 14), "eet")]);
+        assert_eq!(places, [("a.bt:4:11".into(), 14, "eet")]);
     }
 }
 

@@ -5,6 +5,7 @@ mod linking;
 mod loading;
 mod reloading;
 mod saving;
+mod tables;
 mod tracing;
 mod values;
 

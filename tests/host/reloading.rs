@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use btlang::trace::Event;
 use btlang::{Host, Reload, Run, Status};
 
 use crate::{Log, link};
@@ -154,4 +155,23 @@ fn a_call_is_halted_if_a_cleanup_leaves_it_a_value_that_the_new_program_lacks() 
         reload(&program("p, q", "do { a } finally { e = q }"), &program("p", "c")),
         "halt a, halt b | start c, start b | resume c, resume b"
     );
+}
+
+#[test]
+fn a_reload_reports_and_shows_what_it_could_not_carry_over() {
+    let old = link(&host(), "var gone = 0\ntree main { optional { invert { a } } }");
+    let new = link(&host(), "tree main { optional { b } }");
+    let (mut agent, mut heard) = (old.spawn(0), Vec::new());
+    old.tick(&mut agent, &mut Log::new(), Duration::ZERO);
+    let reloaded = Reload::new(&old, &new).apply_observed(
+        &mut agent,
+        &mut Log::new(),
+        &mut |event: Event| match event {
+            Event::Began(moment) => heard.push(format!("{:?}", moment.cause())),
+            Event::Halted(node) => heard.push(node.to_string()),
+            _ => {}
+        },
+    );
+    assert_eq!((reloaded.restarted, reloaded.dropped_variables), (1, vec!["gone".to_owned()]));
+    assert_eq!(heard, ["Reload", "a", "invert"]);
 }

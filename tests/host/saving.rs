@@ -58,12 +58,12 @@ fn a_cut_changed_or_foreign_save_is_a_clear_error() {
     }
     assert_eq!(SavedAgent::from_bytes(b""), Err(SaveError::NotASave));
     assert_eq!(SavedAgent::from_bytes(b"BTTRACE\x01"), Err(SaveError::NotASave));
-    assert_eq!(SavedAgent::from_bytes(b"BTAGENT\x09 and so on"), Err(SaveError::Newer(9)));
+    assert_eq!(SavedAgent::from_bytes(b"BTAGENT\x09 and so on"), Err(SaveError::Newer { version: 9 }));
 
     let boss = counting_host().link(&btlang::Program::parse("tree boss { wait }").unwrap(), "boss").unwrap();
     assert_eq!(
         boss.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap_err(),
-        SaveError::OtherEntry("main".into())
+        SaveError::OtherEntry { entry: "main".into() }
     );
 }
 
@@ -97,10 +97,8 @@ fn restoring_into_an_edited_program_tells_what_was_dropped() {
     let mut agent = old.spawn(0);
     run(&old, &mut agent, 1);
     let mut restored = new.restore(&old.save(&agent)).unwrap();
-    assert_eq!(
-        (&restored.dropped_actions, &restored.dropped_variables),
-        (&vec!["b".into(), "c".into()], &vec!["gone".into()])
-    );
+    assert_eq!(restored.dropped_actions.iter().map(|action| &action.name).collect::<Vec<_>>(), ["b", "c"]);
+    assert_eq!(restored.dropped_variables, ["gone"]);
     assert_eq!(run(&new, &mut restored.agent, 1), ["running: resume a, start b, start d"]);
 }
 

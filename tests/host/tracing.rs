@@ -23,7 +23,7 @@ fn describe(event: Event) -> String {
             format!("began at {:?} with {:?}", moment.now(), moment.variables().collect::<Vec<_>>())
         }
         Event::Entered(node) => {
-            format!("  entered {} `{node}` at {:?}", node.kind(), node.location().start())
+            format!("  entered {} `{node}` at {}", node.kind(), node.location())
         }
         Event::Answered(node, status) => format!("  {status} `{node}`"),
         Event::Halted(node) => format!("  halted `{node}`"),
@@ -34,7 +34,7 @@ fn describe(event: Event) -> String {
             let inputs =
                 table.inputs().map(|input| format!("{} = {} {:?}", input.name, input.value, input.degrees));
             let rules = table.rules().map(|rule| {
-                format!("{} for {} on line {}", rule.strength, rule.outcome, rule.location.start().0)
+                format!("{} for {} on line {}", rule.strength, rule.outcome, rule.location.start().line)
             });
             format!(
                 "  {} is {}: {}; {}",

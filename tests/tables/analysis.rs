@@ -16,7 +16,7 @@ fn diagnostics(table: &Table, code: &str) -> Vec<Diagnostic> {
 }
 
 fn rule_of(diagnostic: &Diagnostic) -> usize {
-    diagnostic.location().start().0 - Table::FIRST_LINE
+    diagnostic.location().start().line - Table::FIRST_LINE
 }
 
 fn other_rule_of(diagnostic: &Diagnostic) -> usize {

@@ -1,4 +1,4 @@
-use super::{Builder, Pair, Parsed, Parts};
+use super::{Builder, Pair, Parsed, Parts, exactly};
 use crate::diagnostic::{Code, Finding};
 use crate::limits;
 use crate::source::Span;
@@ -60,7 +60,7 @@ impl Builder {
         loop {
             branches.push((condition, self.expr(parts.required())?));
             condition = self.expr(parts.required())?;
-            if parts.0.peek().is_none() {
+            if parts.next.is_none() {
                 return Ok(Expr { kind: ExprKind::If(branches, Box::new(condition)), span });
             }
         }
@@ -71,7 +71,7 @@ impl Builder {
         let mut left = self.operand(parts, loosest, prefixes)?;
         while let Some(level) = next_operator(parts).map(Level::of).filter(|&level| level >= loosest) {
             let mut span = left.span;
-            let mut rest = Vec::new();
+            let mut rest = Vec::with_capacity(1);
             while let Some(operator) = next_operator(parts).filter(|&operator| Level::of(operator) == level) {
                 let symbol = self.span(&parts.required());
                 if level == Level::Comparison && !rest.is_empty() {
@@ -136,13 +136,12 @@ impl Builder {
             let name = parts.optional(Rule::name).map(|name| self.name(name)).transpose()?;
             Ok(Argument { name, value: self.primary(parts.required())? })
         };
-        let arguments =
-            arguments.map(|list| Parts::of(list).map(argument).collect::<Parsed<_>>()).transpose()?;
+        let arguments = arguments.map(|list| exactly(Parts::of(list).map(argument))).transpose()?;
         Ok(Reference { name: self.name(name)?, arguments, block: None })
     }
 }
 
 fn next_operator(parts: &mut Parts) -> Option<Operator> {
-    let symbol = parts.0.peek()?.as_str();
+    let symbol = parts.next.as_ref()?.as_str();
     Operator::ALL.iter().find(|(text, _)| *text == symbol).map(|&(_, operator)| operator)
 }

@@ -6,8 +6,6 @@ mod node;
 mod rule;
 mod test;
 
-use std::iter::Peekable;
-
 use pest::iterators::Pairs;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,7 +17,6 @@ use crate::source::{FileId, Span};
 
 pub type Parsed<T> = Result<T, Finding>;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-type Sieve<'a> = fn(&Pair<'a>) -> bool;
 
 pub enum Item {
     Import(Import),
@@ -65,6 +62,16 @@ impl Builder {
     }
 }
 
+/// Most lists hold one item. `collect` would leave room for four, and a large tree would outgrow the cache.
+fn exactly<T>(items: impl Iterator<Item = Parsed<T>>) -> Parsed<Vec<T>> {
+    let mut list = Vec::with_capacity(1);
+    for item in items {
+        list.reserve_exact(if list.len() == list.capacity() { list.len() } else { 0 });
+        list.push(item?);
+    }
+    Ok(list)
+}
+
 impl Name {
     pub fn new(text: &str, span: Span) -> Name {
         Name { text: if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }, span }
@@ -72,11 +79,14 @@ impl Name {
 }
 
 /// A rule's inner pairs, without those that only hold the others apart.
-pub struct Parts<'a>(Peekable<std::iter::Filter<Pairs<'a, Rule>, Sieve<'a>>>);
+pub struct Parts<'a> {
+    next: Option<Pair<'a>>,
+    rest: Pairs<'a, Rule>,
+}
 
 impl<'a> Parts<'a> {
-    pub fn new(pairs: Pairs<'a, Rule>) -> Parts<'a> {
-        Parts(pairs.filter(carries_meaning as Sieve<'a>).peekable())
+    pub fn new(mut rest: Pairs<'a, Rule>) -> Parts<'a> {
+        Parts { next: rest.find(carries_meaning), rest }
     }
 
     pub fn of(pair: Pair<'a>) -> Parts<'a> {
@@ -84,11 +94,11 @@ impl<'a> Parts<'a> {
     }
 
     pub fn required(&mut self) -> Pair<'a> {
-        self.0.next().expect("the grammar requires this part")
+        self.next().expect("the grammar requires this part")
     }
 
     fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
-        self.0.next_if(|pair| pair.as_rule() == rule)
+        if self.next.as_ref()?.as_rule() == rule { self.next() } else { None }
     }
 }
 
@@ -96,7 +106,7 @@ impl<'a> Iterator for Parts<'a> {
     type Item = Pair<'a>;
 
     fn next(&mut self) -> Option<Pair<'a>> {
-        self.0.next()
+        std::mem::replace(&mut self.next, self.rest.find(carries_meaning))
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Builder, Pair, Parsed, Parts};
+use super::{Builder, Pair, Parsed, Parts, exactly};
 use crate::diagnostic::{Code, Finding};
 use crate::source::Span;
 use crate::syntax::ast::{
@@ -16,7 +16,7 @@ impl Builder {
     }
 
     pub(super) fn nodes(&self, parts: Parts) -> Parsed<Vec<Node>> {
-        parts.map(|node| self.node(node)).collect()
+        exactly(parts.map(|node| self.node(node)))
     }
 
     fn node(&self, pair: Pair) -> Parsed<Node> {
@@ -122,7 +122,7 @@ impl Builder {
     }
 
     fn choice(&self, mut parts: Parts, span: Span) -> Parsed<NodeKind> {
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(1);
         while let Some(word) = parts.optional(Rule::while_word).or_else(|| parts.optional(Rule::if_word)) {
             let condition = self.expr(parts.required())?;
             if let Some(rest) = parts.optional(Rule::if_rest) {

@@ -4,11 +4,13 @@
 //! order as the definition, so the bits are the same. One row uses vector lanes across terms, and
 //! visits only the rules that fire. A batch uses them across rows.
 
-use std::collections::HashMap;
+mod build;
+#[cfg(test)]
+mod tests;
 
 use multiversion::multiversion;
 
-use super::{And, Condition, Hedge, Input, Or, Output, RuleBase, Shape};
+use super::{And, Hedge, Or};
 use crate::arithmetic::{Word, float};
 
 /// Rows that are evaluated side by side.
@@ -69,63 +71,6 @@ struct GridRule {
 }
 
 impl Grid {
-    /// Nothing if the table is not of the usual kind, or is too large.
-    pub fn new(rule_base: &RuleBase, output: &Output) -> Option<Grid> {
-        let outcomes: Vec<Word> = match output {
-            Output::Strongest(outcomes) => outcomes.clone(),
-            // A batch multiplies the outcomes of silent rules by 0, which must give 0.
-            Output::Average(formulas) => formulas
-                .iter()
-                .map(|f| f.as_constant().filter(|&value| float(value).is_finite()))
-                .collect::<Option<_>>()?,
-            Output::Vote(_) | Output::Centroid(_) => return None,
-        };
-        let (mut terms, mut first_registers) = (Vec::new(), Vec::new());
-        for (index, input) in rule_base.inputs.iter().enumerate() {
-            first_registers.push(terms.len() * GROUP);
-            terms.extend(Terms::of(index, input)?);
-        }
-        let mut registers = Registers {
-            first_registers,
-            first_derived: terms.len() * GROUP,
-            derived: Vec::new(),
-            known: HashMap::new(),
-        };
-        let mut rules = Vec::new();
-        for (rule, outcome) in rule_base.rules.iter().zip(outcomes) {
-            let parts = if let Condition::All(parts) = &rule.condition {
-                &parts[..]
-            } else {
-                std::slice::from_ref(&rule.condition)
-            };
-            let mut cells = [ONE; 2 * GROUP];
-            for (index, part) in parts.iter().enumerate() {
-                *cells.get_mut(index)? = registers.of(part)?;
-            }
-            rules.push(GridRule { cells, weight: rule.weight, outcome });
-        }
-        let used = Some(registers.first_derived + registers.derived.len())
-            .filter(|&used| used <= usize::from(ONE))?;
-        let needing = |rules: &[GridRule], register| {
-            rules.iter().rev().fold(0, |bits, rule| bits << 1 | u64::from(rule.cells.contains(&register)))
-        };
-        Some(Grid {
-            needs: rules
-                .chunks(64)
-                .map(|rules| {
-                    (0..used.next_multiple_of(GROUP) as u8).map(|register| needing(rules, register)).collect()
-                })
-                .collect(),
-            has_long_rules: rules.iter().any(|rule| rule.cells[GROUP..] != [ONE; GROUP]),
-            averages: matches!(output, Output::Average(_)),
-            terms,
-            derived: registers.derived,
-            rules,
-            and: rule_base.and,
-            or: rule_base.or,
-        })
-    }
-
     /// Nothing if no rule fires.
     #[inline]
     pub fn infer(&self, arguments: &[Word]) -> Option<Word> {
@@ -165,14 +110,10 @@ impl Grid {
 
     #[inline(always)]
     fn fire(&self, registers: &[f64; REGISTERS], and: And, averages: bool) -> Option<Word> {
-        let (mut result, mut strength) = (0, 0.0);
-        let mut try_rule = |rule: &GridRule| {
-            let own = self.strength(rule, and, |register| registers[usize::from(register)]);
-            (result, strength) = include(averages, (result, strength), rule.outcome, own);
-        };
+        let mut so_far = (0, 0.0);
         if self.rules.len() <= FEW_RULES {
             for rule in &self.rules {
-                try_rule(rule);
+                so_far = include(averages, so_far, rule.outcome, self.strength(rule, and, registers));
             }
         } else {
             for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
@@ -182,12 +123,13 @@ impl Grid {
                     .fold(0, |silent, (&needs, &degree)| silent | if degree == 0.0 { needs } else { 0 });
                 let mut firing = !silent & u64::MAX >> (64 - rules.len());
                 while firing != 0 {
-                    try_rule(&rules[firing.trailing_zeros() as usize]);
+                    let rule = &rules[firing.trailing_zeros() as usize];
+                    so_far = include(averages, so_far, rule.outcome, self.strength(rule, and, registers));
                     firing &= firing - 1;
                 }
             }
         }
-        (strength > 0.0).then(|| conclude(averages, result, strength))
+        (so_far.1 > 0.0).then_some(conclude(averages, so_far.0, so_far.1))
     }
 
     #[inline(always)]
@@ -238,12 +180,17 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn strength(&self, rule: &GridRule, and: And, read: impl Fn(u8) -> f64) -> f64 {
-        let all = |cells: &[u8], first: f64| {
-            cells.iter().fold(first, |degree, &cell| and.apply(degree, read(cell)))
-        };
-        let degree = all(&rule.cells[1..GROUP], read(rule.cells[0]));
-        (if self.has_long_rules { all(&rule.cells[GROUP..], degree) } else { degree }) * rule.weight
+    fn strength(&self, rule: &GridRule, and: And, registers: &[f64; REGISTERS]) -> f64 {
+        let mut degree = registers[usize::from(rule.cells[0])];
+        for &cell in &rule.cells[1..GROUP] {
+            degree = and.apply(degree, registers[usize::from(cell)]);
+        }
+        if self.has_long_rules {
+            for &cell in &rule.cells[GROUP..] {
+                degree = and.apply(degree, registers[usize::from(cell)]);
+            }
+        }
+        degree * rule.weight
     }
 
     #[inline(always)]
@@ -297,37 +244,6 @@ fn conclude(averages: bool, result: Word, strength: f64) -> Word {
 }
 
 impl Terms {
-    fn of(input: usize, kind: &Input) -> Option<Vec<Terms>> {
-        let (corners, low, high): (Vec<[f64; 4]>, _, _) = match kind {
-            Input::Choice(count @ ..REGISTERS) => {
-                ((0..*count).map(|index| [index as f64; 4]).collect(), 0.0, 0.0)
-            }
-            Input::Choice(_) => return None,
-            Input::Scale(scale) => {
-                let straight =
-                    |shape: &Shape| if let Shape::Straight(corners) = shape { Some(*corners) } else { None };
-                (scale.terms.iter().map(straight).collect::<Option<_>>()?, scale.low, scale.high)
-            }
-        };
-        let group = |corners: &[[f64; 4]]| {
-            let each = |part: fn(&[f64; 4]) -> f64| {
-                std::array::from_fn(|term| corners.get(term).map_or(f64::NAN, part))
-            };
-            Terms {
-                input,
-                is_choice: matches!(kind, Input::Choice(_)),
-                low,
-                high,
-                left: each(|[a, ..]| *a),
-                top: each(|[_, b, ..]| *b),
-                right: each(|[.., d]| *d),
-                rise: each(|[a, b, ..]| b - a),
-                fall: each(|[.., c, d]| d - c),
-            }
-        };
-        Some(corners.chunks(GROUP).map(group).collect())
-    }
-
     #[inline(always)]
     fn position(&self, argument: Word) -> f64 {
         if self.is_choice {
@@ -346,38 +262,5 @@ impl Terms {
         let degree = pick(x - self.left[term], self.right[term] - x) / pick(self.rise[term], self.fall[term]);
         let degree = if degree < 1.0 { degree } else { 1.0 };
         if degree > 0.0 { degree } else { 0.0 }
-    }
-}
-
-/// Gives each distinct part of a condition one register.
-struct Registers {
-    first_registers: Vec<usize>,
-    first_derived: usize,
-    derived: Vec<Derived>,
-    known: HashMap<Derived, u8>,
-}
-
-impl Registers {
-    fn of(&mut self, condition: &Condition) -> Option<u8> {
-        let (parts, combine): (_, fn(u8, u8) -> Derived) = match condition {
-            Condition::Is { input, term } => return u8::try_from(self.first_registers[*input] + term).ok(),
-            Condition::Hedged(hedge, inner) => {
-                return self.of(inner).and_then(|inner| self.derive(Derived::Hedged(*hedge, inner)));
-            }
-            Condition::All(parts) => (parts, Derived::And),
-            Condition::Any(parts) => (parts, Derived::Or),
-        };
-        let first = self.of(parts.first()?)?;
-        parts[1..]
-            .iter()
-            .try_fold(first, |so_far, part| self.of(part).and_then(|next| self.derive(combine(so_far, next))))
-    }
-
-    fn derive(&mut self, derived: Derived) -> Option<u8> {
-        let next = u8::try_from(self.first_derived + self.derived.len()).ok()?;
-        Some(*self.known.entry(derived).or_insert_with(|| {
-            self.derived.push(derived);
-            next
-        }))
     }
 }

@@ -1,0 +1,132 @@
+//! Lays a table out as a [`Grid`].
+
+use std::collections::HashMap;
+
+use super::{Derived, GROUP, Grid, GridRule, ONE, REGISTERS, Terms};
+use crate::arithmetic::{Word, float};
+use crate::fuzzy::{Condition, Input, Output, RuleBase, Shape};
+
+impl Grid {
+    /// Nothing if the table is not of the usual kind, or is too large.
+    pub fn new(rule_base: &RuleBase, output: &Output) -> Option<Grid> {
+        let outcomes: Vec<Word> = match output {
+            Output::Strongest(outcomes) => outcomes.clone(),
+            // A batch multiplies the outcomes of silent rules by 0, which must give 0.
+            Output::Average(formulas) => formulas
+                .iter()
+                .map(|f| f.as_constant().filter(|&value| float(value).is_finite()))
+                .collect::<Option<_>>()?,
+            Output::Vote(_) | Output::Centroid(_) => return None,
+        };
+        let (mut terms, mut first_registers) = (Vec::new(), Vec::new());
+        for (index, input) in rule_base.inputs.iter().enumerate() {
+            first_registers.push(terms.len() * GROUP);
+            terms.extend(Terms::of(index, input)?);
+        }
+        let mut registers = Registers {
+            first_registers,
+            first_derived: terms.len() * GROUP,
+            derived: Vec::new(),
+            known: HashMap::new(),
+        };
+        let mut rules = Vec::new();
+        for (rule, outcome) in rule_base.rules.iter().zip(outcomes) {
+            let parts = if let Condition::All(parts) = &rule.condition {
+                &parts[..]
+            } else {
+                std::slice::from_ref(&rule.condition)
+            };
+            let mut cells = [ONE; 2 * GROUP];
+            for (index, part) in parts.iter().enumerate() {
+                *cells.get_mut(index)? = registers.of(part)?;
+            }
+            rules.push(GridRule { cells, weight: rule.weight, outcome });
+        }
+        let used = Some(registers.first_derived + registers.derived.len())
+            .filter(|&used| used <= usize::from(ONE))?;
+        let needing = |rules: &[GridRule], register| {
+            rules.iter().rev().fold(0, |bits, rule| bits << 1 | u64::from(rule.cells.contains(&register)))
+        };
+        Some(Grid {
+            needs: rules
+                .chunks(64)
+                .map(|rules| {
+                    (0..used.next_multiple_of(GROUP) as u8).map(|register| needing(rules, register)).collect()
+                })
+                .collect(),
+            has_long_rules: rules.iter().any(|rule| rule.cells[GROUP..] != [ONE; GROUP]),
+            averages: matches!(output, Output::Average(_)),
+            terms,
+            derived: registers.derived,
+            rules,
+            and: rule_base.and,
+            or: rule_base.or,
+        })
+    }
+}
+
+impl Terms {
+    fn of(input: usize, kind: &Input) -> Option<Vec<Terms>> {
+        let (corners, low, high): (Vec<[f64; 4]>, _, _) = match kind {
+            Input::Choice(count @ ..REGISTERS) => {
+                ((0..*count).map(|index| [index as f64; 4]).collect(), 0.0, 0.0)
+            }
+            Input::Choice(_) => return None,
+            Input::Scale(scale) => {
+                let straight =
+                    |shape: &Shape| if let Shape::Straight(corners) = shape { Some(*corners) } else { None };
+                (scale.terms.iter().map(straight).collect::<Option<_>>()?, scale.low, scale.high)
+            }
+        };
+        let group = |corners: &[[f64; 4]]| {
+            let each = |part: fn(&[f64; 4]) -> f64| {
+                std::array::from_fn(|term| corners.get(term).map_or(f64::NAN, part))
+            };
+            Terms {
+                input,
+                is_choice: matches!(kind, Input::Choice(_)),
+                low,
+                high,
+                left: each(|[a, ..]| *a),
+                top: each(|[_, b, ..]| *b),
+                right: each(|[.., d]| *d),
+                rise: each(|[a, b, ..]| b - a),
+                fall: each(|[.., c, d]| d - c),
+            }
+        };
+        Some(corners.chunks(GROUP).map(group).collect())
+    }
+}
+
+/// Gives each distinct part of a condition one register.
+struct Registers {
+    first_registers: Vec<usize>,
+    first_derived: usize,
+    derived: Vec<Derived>,
+    known: HashMap<Derived, u8>,
+}
+
+impl Registers {
+    fn of(&mut self, condition: &Condition) -> Option<u8> {
+        let (parts, combine): (_, fn(u8, u8) -> Derived) = match condition {
+            Condition::Is { input, term } => return u8::try_from(self.first_registers[*input] + term).ok(),
+            Condition::Hedged(hedge, inner) => {
+                return self.of(inner).and_then(|inner| self.derive(Derived::Hedged(*hedge, inner)));
+            }
+            Condition::All(parts) => (parts, Derived::And),
+            Condition::Any(parts) => (parts, Derived::Or),
+        };
+        let first = self.of(parts.first()?)?;
+        parts[1..]
+            .iter()
+            .try_fold(first, |so_far, part| self.of(part).and_then(|next| self.derive(combine(so_far, next))))
+    }
+
+    fn derive(&mut self, derived: Derived) -> Option<u8> {
+        let next = u8::try_from(self.first_derived + self.derived.len()).ok()?;
+        Some(*self.known.entry(derived).or_insert_with(|| {
+            self.derived.push(derived);
+            next
+        }))
+    }
+}
