@@ -35,21 +35,9 @@ pub fn run_crowd(code: &Code, crowd: &mut impl Crowd, answers: &mut [Status], be
     let mut members: [u16; CROWD] = std::array::from_fn(|member| member as u16);
     let mut walk = Walk { code, crowd, answers, next: [0; CROWD], readings: [0.0; CROWD], spare: [0; CROWD] };
     let group = &mut members[..walk.answers.len()];
-    // Where a tree starts with a guard, idle agents are brought to it here, and join the running ones.
-    let opening = match code.ops[0] {
-        Op::Open { position: ROOT, point, inner } if code.points[point as usize].resume == 1 => {
-            Some((point, inner))
-        }
-        _ => None,
-    };
     for member in 0..group.len() {
         let words = walk.crowd.words(member);
         begin(words);
-        if let Some((point, inner)) = opening {
-            let is_idle = point_in(words, ROOT) == IDLE;
-            words[at(ROOT)] = select_unpredictable(is_idle, point.into(), words[at(ROOT)]);
-            words[at(inner)] = select_unpredictable(is_idle, IDLE.into(), words[at(inner)]);
-        }
         walk.next[member] = resume_address(code, words);
     }
     walk.scatter(group);

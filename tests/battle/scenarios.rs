@@ -45,7 +45,7 @@ fn each_limit_is_allowed_and_what_is_past_it_is_pointed_at() {
         ("field.height", "1", "nan"),
         ("first_team.archers", "0", "-1"),
         ("first_team.archers", "2.0", "2.5"),
-        ("second_team", "{ archers = 980 }", "{ archers = 981 }"),
+        ("second_team", "{ archers = 9980 }", "{ archers = 9981 }"),
         ("archer.health", "10", "9"),
         ("archer.damage", "0", "-0.1"),
         ("archer.reach", "0.01", "0"),

@@ -69,8 +69,10 @@ impl Folder {
     pub fn new() -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/trees")).unwrap() {
-            let entry = entry.unwrap();
-            folder.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+            let path = entry.unwrap().path();
+            if path.is_file() {
+                folder.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+            }
         }
         folder
     }
