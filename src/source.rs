@@ -52,11 +52,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: String, path: Option<PathBuf>, text: String) -> Source {
-        let bytes = text.as_bytes();
-        let ends_line =
-            |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let later_starts = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
-        let line_starts = [0].into_iter().chain(later_starts).collect();
+        let lone_returns = text.match_indices('\r').filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let later_starts = text.match_indices('\n').chain(lone_returns).map(|(at, _)| at as u32 + 1);
+        let mut line_starts: Vec<u32> = [0].into_iter().chain(later_starts).collect();
+        line_starts.sort();
         Source { name, path, text, line_starts }
     }
 

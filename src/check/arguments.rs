@@ -135,7 +135,7 @@ impl Checker<'_> {
     /// Finds the mistakes in the arguments of something whose parameters are not known.
     pub(super) fn check_arguments_loosely(&mut self, call: &Reference) {
         let values = call.arguments.iter().flatten().map(|argument| &argument.value);
-        values.chain(&call.block).for_each(|value| self.check_loosely(value));
+        values.chain(call.block.as_deref()).for_each(|value| self.check_loosely(value));
     }
 
     fn check_loosely(&mut self, argument: &ast::Expr) {

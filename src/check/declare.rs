@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
             for member in members {
                 let symbol = match symbol {
                     Symbol::Enum(id) if earlier.is_none() => {
-                        Symbol::Member(id, self.program.enums[id].indices[&member.text])
+                        Symbol::Member(id, self.program.enums[id].indices[member.text.as_str()])
                     }
                     _ => Symbol::Broken,
                 };
@@ -97,10 +97,10 @@ impl<'a> Checker<'a> {
     fn new_enum(&mut self, name: Named, written: &[Name]) -> Id<Enum> {
         let (mut members, mut indices) = (Vec::<Named>::new(), HashMap::<String, usize>::new());
         for member in written {
-            if let Some(&first) = indices.get(&member.text) {
+            if let Some(&first) = indices.get(member.text.as_str()) {
                 self.report(duplicate(member, members[first].span, "in this enum"));
             } else {
-                indices.insert(member.text.clone(), members.len());
+                indices.insert(member.text.to_string(), members.len());
                 members.push(named(member));
             }
         }
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
 }
 
 pub fn named(name: &Name) -> Named {
-    Named { text: name.text.clone(), span: name.span }
+    Named { text: name.text.to_string(), span: name.span }
 }
 
 pub fn duplicate(name: &Name, first: Span, place: &str) -> Finding {

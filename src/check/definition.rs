@@ -106,7 +106,7 @@ impl Checker<'_> {
             result = Some(Type::Error);
         }
         let result = result.or((!is_action).then_some(Type::Bool));
-        let leaf = Leaf { name: super::declare::named(&syntax.name), parameters, result };
+        let leaf = Leaf { name: super::declare::named(&syntax.name), parameters: parameters.into(), result };
         let (first, first_span) = (self.items[item].first, self.program.leaves[id].name.span);
         if first == item {
             self.program.leaves[id] = leaf;

@@ -3,7 +3,7 @@
 //! A tree's size is its own part plus, for each `live` or `tree` parameter, so many copies of the
 //! argument. One walk with a multiplier finds both.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Checker, error};
 use crate::diagnostic::{Code, Finding};

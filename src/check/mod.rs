@@ -20,7 +20,7 @@ mod test;
 mod tree;
 mod unknown;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 use measure::Measures;
@@ -40,14 +40,21 @@ pub struct Checked {
 }
 
 pub fn check(loaded: Loaded) -> Checked {
-    let Loaded { sources, files, findings, .. } = loaded;
+    let Loaded { sources, mut files, findings, .. } = loaded;
+    let declarations = files.iter_mut().flat_map(|file| &mut file.syntax.declarations);
+    let bodies = declarations
+        .map(|declaration| match &mut declaration.kind {
+            ast::DeclarationKind::Tree(body) => body.take(),
+            _ => None,
+        })
+        .collect();
     let mut checker = Checker { files: &files, findings, scope: Scope::new(&files), ..Checker::default() };
     checker.program.sources = Arc::new(sources);
     checker.program.distances = checker.scope.view(0).distances.clone();
     checker.intern("");
     checker.declare_all();
     checker.define_all();
-    checker.check_trees();
+    checker.check_trees(bodies);
     checker.check_tests();
     checker.analyze_tables();
     let Checker { program, mut findings, .. } = checker;
@@ -102,6 +109,7 @@ struct Frame {
     locals: Vec<Local>,
     local_indices: HashMap<String, usize>,
     usage: Vec<Usage>,
+    calls: tree::Calls,
     /// The nesting of the expression being checked.
     level: u32,
     in_test: bool,

@@ -1,6 +1,8 @@
 //! Which declaration a name means in a file: its own first, then the nearest import's.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
 
 use super::Constant;
 use crate::ir::{Enum, HostType, Id, Leaf, Let, Scale, Table, Tree, Variable};

@@ -97,7 +97,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn add_local(&mut self, name: &Name, local: Local) {
-        if let Some(&first) = self.frame.local_indices.get(&name.text) {
+        if let Some(&first) = self.frame.local_indices.get(name.text.as_str()) {
             self.report(duplicate(name, self.frame.locals[first].name.span, "here"));
         }
         self.enter_local(local);

@@ -4,24 +4,26 @@ use super::declare::named;
 use super::flow::Flow;
 use super::{Checker, Frame, Progress, Symbol};
 use crate::diagnostic::{Code, Finding};
-use crate::ir::{Id, Local, Node, NodeKind, Role, Tree};
+use crate::ir::{Id, Local, Node, Role, Tree};
 use crate::source::Span;
-use crate::syntax::ast::{DeclarationKind, TreeBody};
+use crate::syntax::ast::TreeBody;
 use crate::words::join;
 
 /// Each callee, and where it is called.
-type Calls = Vec<(Id<Tree>, Span)>;
+pub type Calls = Vec<(Id<Tree>, Span)>;
 
 impl Checker<'_> {
-    pub(super) fn check_trees(&mut self) {
-        for item in 0..self.items.len() {
-            if let (Symbol::Tree(id), DeclarationKind::Tree(Some(body))) =
-                (self.items[item].symbol, &self.items[item].syntax.kind)
-            {
-                self.tree_body(id, body, self.items[item].has_errors);
+    /// `bodies` has an entry for each declaration.
+    pub(super) fn check_trees(&mut self, bodies: Vec<Option<TreeBody>>) {
+        let mut calls = vec![Calls::new(); self.program.trees.len()];
+        // Each is freed as soon as it is checked, while it is still in the cache.
+        for (item, body) in bodies.into_iter().enumerate() {
+            if let (Symbol::Tree(id), Some(body)) = (self.items[item].symbol, body) {
+                self.tree_body(id, &body, self.items[item].has_errors);
+                calls[id.index()] = std::mem::take(&mut self.frame.calls);
             }
         }
-        let order = self.callees_first();
+        let order = self.callees_first(calls);
         order.iter().for_each(|&tree| self.measure_tree(tree));
         let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings);
         order.iter().for_each(|&tree| flow.check_tree(tree));
@@ -44,7 +46,7 @@ impl Checker<'_> {
         }
         let mut body = self.body(&syntax.body);
         if head_has_errors || self.has_errors_since(mark) {
-            // Keeps the calls, which may hold a circle, but marks the tree so that no warning is guessed.
+            // Marks the tree, so that no warning is guessed.
             body.children.push(Node::default());
         } else {
             self.report_unused();
@@ -68,15 +70,15 @@ impl Checker<'_> {
     }
 
     /// Every tree, after those that it calls. Reports each call that closes a circle.
-    fn callees_first(&mut self) -> Vec<Id<Tree>> {
+    fn callees_first(&mut self, mut calls: Vec<Calls>) -> Vec<Id<Tree>> {
         let trees = &self.program.trees;
         let mut progress = vec![Progress::Waiting; trees.len()];
         let mut order = Vec::new();
-        let mut path: Vec<(Id<Tree>, Calls)> = Vec::new();
+        let mut path: Vec<(Id<Tree>, std::vec::IntoIter<_>)> = Vec::new();
         let mut roots = trees.ids();
         loop {
             let next = match path.last_mut() {
-                Some((_, calls)) => calls.pop(),
+                Some((_, calls)) => calls.next(),
                 None => Some(match roots.next() {
                     Some(root) => (root, Span::default()),
                     None => return order,
@@ -90,10 +92,7 @@ impl Checker<'_> {
                 }
                 Some((callee, _, Progress::Waiting)) => {
                     progress[callee.index()] = Progress::Underway;
-                    let mut calls = Vec::new();
-                    collect_calls(&trees[callee].body, &mut calls);
-                    calls.reverse();
-                    path.push((callee, calls));
+                    path.push((callee, std::mem::take(&mut calls[callee.index()]).into_iter()));
                 }
                 Some((callee, span, Progress::Underway)) => {
                     let name = &trees[callee].name;
@@ -115,11 +114,4 @@ impl Checker<'_> {
             }
         }
     }
-}
-
-fn collect_calls(node: &Node, calls: &mut Calls) {
-    if let NodeKind::Call(tree) = node.kind {
-        calls.push((tree, node.head));
-    }
-    node.children.iter().for_each(|child| collect_calls(child, calls));
 }

@@ -179,7 +179,7 @@ impl Lister<'_> {
 
     fn site(&self, site: &Site) -> String {
         let leaf = &self.program.leaves[Id::new(site.leaf)];
-        let arguments: Vec<String> = (site.arguments.iter().zip(&leaf.parameters))
+        let arguments: Vec<String> = (site.arguments.iter().zip(leaf.parameters.iter()))
             .map(|(argument, parameter)| match *argument {
                 Operand::Constant(value) => self.program.show_value(value, parameter.ty),
                 Operand::Slot(slot) => self.names[usize::from(slot)].clone(),

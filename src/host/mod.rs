@@ -130,7 +130,7 @@ impl<C: Context + ?Sized> Host<C> {
 
     fn register(&mut self, name: &str, wants: Vec<Wants>, kind: Kind<C>) -> &mut Registered<C> {
         let (name, list) = name.split_once('(').unwrap_or((name, ""));
-        let name = crate::syntax::ast::Name::new(name.trim(), Default::default()).text;
+        let name = crate::syntax::ast::Name::new(name.trim(), Default::default()).text.to_string();
         let parameter_list = list.trim_end().strip_suffix(')').unwrap_or(list).to_owned();
         self.leaves.retain(|leaf| leaf.name != name);
         self.leaves.push_mut(Registered { name, parameter_list, doc: String::new(), wants, kind })

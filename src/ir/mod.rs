@@ -96,7 +96,7 @@ pub struct Enum {
 #[derive(Debug, Default)]
 pub struct Leaf {
     pub name: Named,
-    pub parameters: Vec<Local>,
+    pub parameters: Arc<[Local]>,
     /// Nothing for an action.
     pub result: Option<Type>,
 }

@@ -1,6 +1,7 @@
 //! The syntax tree: what was written, before any name is looked up.
 //!
 //! Chains (of operators, of `else`) are lists, so depth follows real nesting and stays small.
+//! Rare and large parts are boxed, as checking a big program is bound by memory.
 
 use crate::diagnostic::Code;
 pub use crate::fuzzy::Hedge;
@@ -20,7 +21,7 @@ pub struct File {
 /// In NFC.
 #[derive(Clone, Debug)]
 pub struct Name {
-    pub text: String,
+    pub text: compact_str::CompactString,
     pub span: Span,
 }
 
@@ -106,7 +107,7 @@ pub enum NodeKind {
     /// An action, a tree or a condition.
     Leaf(Expr),
     Assign {
-        target: Name,
+        target: Box<Name>,
         operator: Option<Operator>,
         value: Expr,
     },
@@ -116,26 +117,26 @@ pub enum NodeKind {
     Wait(Expr, Option<Box<Expr>>),
     WaitUntil(Expr),
     Composite(Composite, Block),
-    Parallel(Option<Expr>, Block),
+    Parallel(Option<Box<Expr>>, Block),
     Race(Block),
     Utility {
-        margin: Option<Expr>,
+        margin: Option<Box<Expr>>,
         arms: Vec<(Expr, Block)>,
     },
     Random(Vec<(Expr, Block)>),
     Choice {
         branches: Vec<Branch>,
-        otherwise: Option<Block>,
+        otherwise: Option<Box<Block>>,
     },
     Match {
-        subject: Expr,
+        subject: Box<Expr>,
         margin: Option<Box<Expr>>,
         arms: Vec<(Vec<Expr>, Block)>,
     },
-    Decorator(Decorator, Option<Expr>, Block),
+    Decorator(Decorator, Option<Box<Expr>>, Block),
     Finally {
         body: Block,
-        cleanup: Block,
+        cleanup: Box<Block>,
     },
 }
 
@@ -189,7 +190,7 @@ pub enum ExprKind {
     /// `_`, as a pattern or an argument.
     Wildcard,
     /// Only as an argument.
-    Block(Block),
+    Block(Box<Block>),
     Reference(Box<Reference>),
     Member(Box<[Name; 2]>),
     Parens(Box<Expr>),
@@ -206,7 +207,7 @@ pub struct Reference {
     pub name: Name,
     pub arguments: Option<Vec<Argument>>,
     /// The block after a call.
-    pub block: Option<Expr>,
+    pub block: Option<Box<Expr>>,
 }
 
 #[derive(Debug)]

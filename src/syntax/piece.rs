@@ -61,7 +61,9 @@ fn plain_text(tokens: &Tokens, range: Range<usize>) -> String {
         if token.follows_end && !text.is_empty() {
             text.push('\n');
         }
-        text.extend(std::iter::repeat_n(' ', (token.start - span.start) as usize - text.len()));
+        while text.len() < (token.start - span.start) as usize {
+            text.push(' ');
+        }
         text.push_str(tokens.text_of(token));
     }
     text

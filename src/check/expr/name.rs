@@ -25,7 +25,7 @@ impl Checker<'_> {
     pub(super) fn reference(&mut self, reference: &Reference, span: Span, expected: Option<Type>) -> Expr {
         let name = &reference.name;
         let is_bare = reference.arguments.is_none() && reference.block.is_none();
-        let local = self.frame.local_indices.get(&name.text).copied();
+        let local = self.frame.local_indices.get(name.text.as_str()).copied();
         let declared = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
         if is_bare && let Some(member) = self.as_member(name, local, declared, expected) {
             return member;
@@ -51,7 +51,7 @@ impl Checker<'_> {
         expected: Option<Type>,
     ) -> Option<Expr> {
         if let Some(ty @ Type::Enum(id)) = expected
-            && let Some(&index) = self.program.enums[id].indices.get(&name.text)
+            && let Some(&index) = self.program.enums[id].indices.get(name.text.as_str())
         {
             let denotes_such_a_value = match (local, declared) {
                 (Some(local), _) => self.frame.locals[local].ty == ty,
@@ -118,7 +118,7 @@ impl Checker<'_> {
             }
             (_, Some(name)) => {
                 let declared = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
-                let is_value = self.frame.local_indices.contains_key(&name.text)
+                let is_value = self.frame.local_indices.contains_key(name.text.as_str())
                     || declared.map_or(name.text == "now", |found| found.entry.symbol.is_value());
                 match (is_value, self.scope.lookup(self.frame.file, Namespace::Members, &name.text)) {
                     (true, None) => Certainty::Sure,
@@ -156,7 +156,9 @@ impl Checker<'_> {
         match found.map(|found| self.settle(found, owner).symbol) {
             Some(Symbol::Enum(id)) => Expr { span, ..self.member_of(id, member) },
             Some(Symbol::Broken) => error(span),
-            None if !self.frame.local_indices.contains_key(&owner.text) => self.unknown(owner, Wanted::Type),
+            None if !self.frame.local_indices.contains_key(owner.text.as_str()) => {
+                self.unknown(owner, Wanted::Type)
+            }
             _ => {
                 let message = format!("`{}` is not an enum, so it has no `.{}`", owner.text, member.text);
                 let help = format!(
@@ -170,7 +172,7 @@ impl Checker<'_> {
 
     pub(in crate::check) fn member_of(&mut self, id: Id<Enum>, member: &Name) -> Expr {
         let enumeration = &self.program.enums[id];
-        match enumeration.indices.get(&member.text) {
+        match enumeration.indices.get(member.text.as_str()) {
             Some(&index) => self.literal(index as u64, Type::Enum(id), member.span),
             None => {
                 let finding = self.not_among(
@@ -222,23 +224,20 @@ impl Checker<'_> {
             };
         }
         let program = &self.program;
-        let (kind, ty, parameters) = match entry.symbol {
-            Symbol::Input(id) => (
-                ExprKind::Input(id),
-                program.leaves[id].result.unwrap_or_default(),
-                &program.leaves[id].parameters[..],
-            ),
-            Symbol::Let(id) => {
-                (ExprKind::Let(id), program.lets[id].value.ty, &program.lets[id].parameters[..])
-            }
-            Symbol::Table(id) => {
-                (ExprKind::Table(id), program.tables[id].result, &program.tables[id].parameters[..])
-            }
-            Symbol::Variable(id) => (ExprKind::Read(Place::Global(id)), program.variables[id].ty, &[][..]),
-            Symbol::Constant(id) => (self.constants[id].0.kind.clone(), self.constants[id].0.ty, &[][..]),
+        let (kind, ty) = match entry.symbol {
+            Symbol::Input(id) => (ExprKind::Input(id), program.leaves[id].result.unwrap_or_default()),
+            Symbol::Let(id) => (ExprKind::Let(id), program.lets[id].value.ty),
+            Symbol::Table(id) => (ExprKind::Table(id), program.tables[id].result),
+            Symbol::Variable(id) => (ExprKind::Read(Place::Global(id)), program.variables[id].ty),
+            Symbol::Constant(id) => (self.constants[id].0.kind.clone(), self.constants[id].0.ty),
             _ => return error(span),
         };
-        let parameters = parameters.to_vec();
+        let parameters = match entry.symbol {
+            Symbol::Input(id) => program.leaves[id].parameters.clone(),
+            Symbol::Let(id) => program.lets[id].parameters[..].into(),
+            Symbol::Table(id) => program.tables[id].parameters[..].into(),
+            _ => std::sync::Arc::default(),
+        };
         let operands =
             self.nested(|checker| checker.arguments(reference, &parameters, Some(entry.span))).exprs;
         let mut expr = self.node_of(kind, operands, ty, span);

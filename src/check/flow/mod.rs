@@ -7,7 +7,7 @@ mod facts;
 mod warnings;
 mod writes;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use facts::Facts;
 
@@ -38,7 +38,14 @@ struct Within<'a> {
 
 impl<'a> Flow<'a> {
     pub fn new(program: &'a Program, measures: &'a Measures, findings: &'a mut Vec<Finding>) -> Flow<'a> {
-        Flow { program, measures, findings, summaries: HashMap::new(), written_by: HashMap::new(), spent: 0 }
+        Flow {
+            program,
+            measures,
+            findings,
+            summaries: HashMap::default(),
+            written_by: HashMap::default(),
+            spent: 0,
+        }
     }
 
     pub fn check_tree(&mut self, id: Id<Tree>) {

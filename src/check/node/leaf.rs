@@ -44,32 +44,34 @@ impl Checker<'_> {
     /// Nothing if the name is a value's.
     fn call(&mut self, call: &Reference) -> Option<Parts> {
         let name = &call.name;
-        if let Some(&index) = self.frame.local_indices.get(&name.text) {
+        if let Some(&index) = self.frame.local_indices.get(name.text.as_str()) {
             let local = Some(&self.frame.locals[index]).filter(|local| local.ty == Type::Tree)?;
             self.arguments(call, &[], Some(local.name.span));
             self.frame.usage[index].read = true;
             return Some((NodeKind::Parameter(index), vec![], vec![]));
         }
         let found = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
-        let (kind, parameters) = match found.map(|found| (found.entry.symbol, found.rival)) {
-            Some((Symbol::Action(id), None)) => {
-                (NodeKind::Action(id), self.program.leaves[id].parameters.clone())
-            }
-            Some((Symbol::Tree(id), None)) => {
-                (NodeKind::Call(id), self.program.trees[id].parameters().to_vec())
-            }
-            Some(_) => return None,
-            None if BUILT_IN_VALUES.iter().any(|(built_in, _)| *built_in == name.text) => return None,
-            None => {
-                let member = self.scope.lookup(self.frame.file, Namespace::Members, &name.text);
-                if member.is_some_and(|member| member.rival.is_none()) && call.arguments.is_none() {
-                    return None;
+        let (kind, parameters): (_, std::sync::Arc<[_]>) =
+            match found.map(|found| (found.entry.symbol, found.rival)) {
+                Some((Symbol::Action(id), None)) => {
+                    (NodeKind::Action(id), self.program.leaves[id].parameters.clone())
                 }
-                self.check_arguments_loosely(call);
-                self.unknown(name, Wanted::Node(call.block.is_some()));
-                return Some(Parts::default());
-            }
-        };
+                Some((Symbol::Tree(id), None)) => {
+                    self.frame.calls.push((id, name.span));
+                    (NodeKind::Call(id), self.program.trees[id].parameters().into())
+                }
+                Some(_) => return None,
+                None if BUILT_IN_VALUES.iter().any(|(built_in, _)| *built_in == name.text) => return None,
+                None => {
+                    let member = self.scope.lookup(self.frame.file, Namespace::Members, &name.text);
+                    if member.is_some_and(|member| member.rival.is_none()) && call.arguments.is_none() {
+                        return None;
+                    }
+                    self.check_arguments_loosely(call);
+                    self.unknown(name, Wanted::Node(call.block.is_some()));
+                    return Some(Parts::default());
+                }
+            };
         let arguments = self.arguments(call, &parameters, found.map(|found| found.entry.span));
         Some((kind, arguments.exprs, arguments.blocks))
     }
@@ -113,7 +115,7 @@ impl Checker<'_> {
     /// The variable that a name means, where it is to be written.
     pub(in crate::check) fn assignable(&mut self, name: &Name, also_reads: bool) -> Option<(Place, Type)> {
         let text = &name.text;
-        let (noun, declared, help) = if let Some(&index) = self.frame.local_indices.get(text) {
+        let (noun, declared, help) = if let Some(&index) = self.frame.local_indices.get(text.as_str()) {
             let local = &self.frame.locals[index];
             self.frame.usage[index].read |= also_reads;
             self.frame.usage[index].written = true;

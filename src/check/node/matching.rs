@@ -76,7 +76,7 @@ impl Checker<'_> {
         match (ty, name) {
             (Type::Error, _) => return None,
             (Type::Enum(id), Some(name))
-                if !is_catch_all(name) || self.program.enums[id].indices.contains_key(&name.text) =>
+                if !is_catch_all(name) || self.program.enums[id].indices.contains_key(name.text.as_str()) =>
             {
                 self.member_of(id, name)
             }

@@ -45,7 +45,7 @@ impl Checker<'_> {
                 (NodeKind::Composite(*composite), vec![], self.nodes(block))
             }
             ast::NodeKind::Parallel(needed, block) => {
-                (self.parallel(needed.as_ref(), block.nodes.len()), vec![], self.nodes(block))
+                (self.parallel(needed.as_deref(), block.nodes.len()), vec![], self.nodes(block))
             }
             ast::NodeKind::Race(block) => (NodeKind::Race, vec![], self.nodes(block)),
             ast::NodeKind::Utility { margin, arms } => {
@@ -63,7 +63,7 @@ impl Checker<'_> {
                 branches
                     .iter()
                     .map(|branch| &branch.body)
-                    .chain(otherwise)
+                    .chain(otherwise.as_deref())
                     .map(|block| self.body(block))
                     .collect(),
             ),
@@ -75,7 +75,7 @@ impl Checker<'_> {
                     Decorator::Repeat | Decorator::Retry => self.rounds(argument),
                     _ => self.expect(argument, Type::Duration),
                 };
-                let exprs = argument.iter().map(check).collect();
+                let exprs = argument.as_deref().into_iter().map(check).collect();
                 (NodeKind::Decorator(*decorator), exprs, vec![self.body(block)])
             }
             ast::NodeKind::Finally { body, cleanup } => {

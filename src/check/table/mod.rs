@@ -117,7 +117,7 @@ impl Checker<'_> {
     }
 
     fn table_parameter(&mut self, name: &Name, table: &Table) -> Option<usize> {
-        let index = self.frame.local_indices.get(&name.text).copied();
+        let index = self.frame.local_indices.get(name.text.as_str()).copied();
         if index.is_none() {
             let names = table.parameters.iter().map(|parameter| parameter.name.text.as_str());
             self.report(self.not_among(name, Code::UnknownName, &table.name.text, "parameter", names));

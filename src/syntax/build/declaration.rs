@@ -20,7 +20,7 @@ impl Builder {
         Ok(match target.as_rule() {
             Rule::name => Import { target: self.name(target)?, is_module: true },
             _ => Import {
-                target: Name { text: self.string(&target), span: self.span(&target) },
+                target: Name { text: self.string(&target).into(), span: self.span(&target) },
                 is_module: false,
             },
         })

@@ -89,6 +89,9 @@ impl Builder {
 
     fn operand(&self, parts: &mut Parts, loosest: Level, prefixes: usize) -> Parsed<Expr> {
         let pair = parts.required();
+        if !matches!(pair.as_rule(), Rule::not | Rule::minus) {
+            return self.primary(pair);
+        }
         let span = self.span(&pair);
         let (wrap, level): (fn(Box<Expr>) -> ExprKind, _) = match pair.as_rule() {
             Rule::not if loosest > Level::Not => {
@@ -97,8 +100,7 @@ impl Builder {
                 return Err(finding.help("put it in parentheses: `(not …)`"));
             }
             Rule::not => (ExprKind::Not, Level::Not),
-            Rule::minus => (ExprKind::Negate, Level::Operand),
-            _ => return self.primary(pair),
+            _ => (ExprKind::Negate, Level::Operand),
         };
         if prefixes == limits::NESTING {
             return Err(too_deep(span));
@@ -115,7 +117,7 @@ impl Builder {
             Rule::string => ExprKind::String(self.string(&pair)),
             Rule::none => ExprKind::None,
             Rule::wildcard => ExprKind::Wildcard,
-            Rule::block => ExprKind::Block(self.block(pair)?),
+            Rule::block => ExprKind::Block(Box::new(self.block(pair)?)),
             Rule::parens => ExprKind::Parens(Box::new(self.expr(Parts::of(pair).required())?)),
             Rule::expr => return self.expr(pair),
             _ => {

@@ -74,7 +74,7 @@ fn exactly<T>(items: impl Iterator<Item = Parsed<T>>) -> Parsed<Vec<T>> {
 
 impl Name {
     pub fn new(text: &str, span: Span) -> Name {
-        Name { text: if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }, span }
+        Name { text: if text.is_ascii() { text.into() } else { text.nfc().collect() }, span }
     }
 }
 
@@ -111,6 +111,7 @@ impl<'a> Iterator for Parts<'a> {
 }
 
 #[rustfmt::skip]
+#[inline]
 fn carries_meaning(pair: &Pair) -> bool {
     use Rule::*;
     !matches!(

@@ -26,7 +26,7 @@ impl Builder {
         let kind = match rule {
             Rule::leaf => self.leaf(parts)?,
             Rule::assignment => NodeKind::Assign {
-                target: self.name(parts.required())?,
+                target: Box::new(self.name(parts.required())?),
                 operator: match parts.required().as_str() {
                     "+=" => Some(Operator::Add),
                     "-=" => Some(Operator::Subtract),
@@ -42,24 +42,26 @@ impl Builder {
                 (None, Some(time)) => NodeKind::Wait(time, self.optional_expr(&mut parts)?.map(Box::new)),
             },
             Rule::composite => self.composite(parts)?,
-            Rule::parallel => {
-                NodeKind::Parallel(self.optional_expr(&mut parts)?, self.block(parts.required())?)
-            }
+            Rule::parallel => NodeKind::Parallel(
+                self.optional_expr(&mut parts)?.map(Box::new),
+                self.block(parts.required())?,
+            ),
             Rule::race => NodeKind::Race(self.block(parts.required())?),
-            Rule::utility => {
-                NodeKind::Utility { margin: self.margin(&mut parts)?, arms: self.scored_arms(parts)? }
-            }
+            Rule::utility => NodeKind::Utility {
+                margin: self.margin(&mut parts)?.map(Box::new),
+                arms: self.scored_arms(parts)?,
+            },
             Rule::random => NodeKind::Random(self.scored_arms(parts)?),
             Rule::choice => self.choice(parts, span)?,
             Rule::match_node => NodeKind::Match {
-                subject: self.expr(parts.required())?,
+                subject: Box::new(self.expr(parts.required())?),
                 margin: self.margin(&mut parts)?.map(Box::new),
                 arms: parts.map(|arm| self.match_arm(arm)).collect::<Parsed<_>>()?,
             },
             Rule::decorator => self.decorator(parts)?,
             Rule::cleanup => NodeKind::Finally {
                 body: self.block(parts.required())?,
-                cleanup: self.block(parts.required())?,
+                cleanup: Box::new(self.block(parts.required())?),
             },
             other => unreachable!("{other:?} is not a node"),
         };
@@ -85,7 +87,7 @@ impl Builder {
                 let finding = Finding::new(Code::Syntax, expr.span, "a block cannot follow a condition");
                 return Err(finding.help("to guard the block, put `while` or `if` before the condition"));
             };
-            call.block = Some(Expr { kind: ExprKind::Block(self.block(block)?), span });
+            call.block = Some(Box::new(Expr { kind: ExprKind::Block(Box::new(self.block(block)?)), span }));
         }
         Ok(NodeKind::Leaf(expr))
     }
@@ -131,7 +133,10 @@ impl Builder {
             let follows = word.as_rule() == Rule::while_word;
             branches.push(Branch { follows, condition, body: self.block(parts.required())? });
         }
-        Ok(NodeKind::Choice { branches, otherwise: parts.next().map(|block| self.block(block)).transpose()? })
+        Ok(NodeKind::Choice {
+            branches,
+            otherwise: parts.next().map(|block| self.block(block)).transpose()?.map(Box::new),
+        })
     }
 
     fn decorator(&self, mut parts: Parts) -> Parsed<NodeKind> {
@@ -143,6 +148,10 @@ impl Builder {
             Rule::timeout => Decorator::Timeout,
             _ => Decorator::Cooldown,
         };
-        Ok(NodeKind::Decorator(decorator, self.optional_expr(&mut parts)?, self.block(parts.required())?))
+        Ok(NodeKind::Decorator(
+            decorator,
+            self.optional_expr(&mut parts)?.map(Box::new),
+            self.block(parts.required())?,
+        ))
     }
 }

@@ -6,7 +6,7 @@ impl Builder {
     pub(super) fn test(&self, pair: Pair) -> Parsed<Test> {
         let mut parts = Parts::of(pair);
         let title = parts.required();
-        let name = Name { text: self.string(&title), span: self.span(&title) };
+        let name = Name { text: self.string(&title).into(), span: self.span(&title) };
         Ok(Test { name, steps: parts.map(|step| self.step(step)).collect::<Parsed<_>>()? })
     }
 
