@@ -5,6 +5,7 @@ mod console;
 mod coverage;
 mod eval;
 mod files;
+mod live;
 mod new;
 mod render;
 mod report;

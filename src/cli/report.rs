@@ -82,7 +82,7 @@ impl Report {
 }
 
 /// Only all is 100%, and only nothing is 0%.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     let share = if share > 0.0 && share < 1.0 { share.clamp(0.001, 0.999) } else { share };
     format!("{:.1}%", share * 100.0)
 }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::report::Report;
-use super::{Console, Format, Stop, load, programs, scenario};
+use super::{Console, Format, Stop, live, load, programs, scenario};
 use crate::MemoryLoader;
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
@@ -17,7 +17,7 @@ use crate::battle::tally::Tally;
 
 /// The default opponent, and how reports name it.
 const BUILT_IN: &str = include_str!("../../trees/attack_only.bt");
-const BUILT_IN_NAME: &str = "<attack-only>";
+pub const BUILT_IN_NAME: &str = "<attack-only>";
 
 /// Fights battles between two trees, and reports who won and how
 #[derive(clap::Args)]
@@ -35,6 +35,9 @@ pub struct Run {
     /// The first battle's seed; each later battle's is one more
     #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
+    /// Show the battle of `--seed` live in the terminal, reloading each tree when it is saved
+    #[arg(long, conflicts_with = "battles")]
+    watch: bool,
     /// How many threads to use, which never changes the result [default: one a core]
     #[arg(long, value_name = "J", allow_negative_numbers = true, value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -61,10 +64,17 @@ impl Run {
         };
 
         let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
+        let tally = if self.watch {
+            let trees = [(first, Some(&*self.tree)), (second, self.vs.as_deref())];
+            let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
+            tally
+        } else {
+            self.fight_all(&scenario, [&first, &second])?
+        };
         let report = Report {
             trees: [&self.tree, opponent].map(|path| path.display().to_string()),
             seed: self.seed,
-            tally: self.fight_all(&scenario, [&first, &second])?,
+            tally,
             scenario,
         };
         match self.format {

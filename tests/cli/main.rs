@@ -4,6 +4,7 @@
 
 mod check;
 mod eval;
+mod live;
 mod show;
 mod test;
 

@@ -1,0 +1,83 @@
+//! `btc run --watch`: one battle, live in the terminal.
+
+mod draw;
+mod field;
+mod panels;
+mod screen;
+mod session;
+mod side;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use screen::Screen;
+use session::Session;
+use side::Side;
+
+use super::console::has_color;
+use super::{Console, Stop};
+use crate::battle::leaves::Tree;
+use crate::battle::scenario::Scenario;
+use crate::battle::tally::Tally;
+use crate::words::count;
+
+/// How long a picture stays, unless a key is pressed.
+const FRAME: Duration = Duration::from_millis(25);
+
+/// Shows the battle until the user leaves, and gives its result if it had ended.
+/// Each tree comes with its file, unless it is the built-in one.
+pub fn watch(
+    scenario: &Scenario,
+    trees: [(Tree, Option<&Path>); 2],
+    seed: u64,
+    console: &mut Console,
+) -> Result<Option<Tally>, Stop> {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Stop::Usage(
+            "`--watch` needs a terminal as its input and output; `--battles 1` reports the same battle without one"
+                .to_owned(),
+        ));
+    }
+    let [first, second] = trees.map(|(tree, path)| {
+        Side::new(tree, path).map_err(|error| Stop::Usage(format!("cannot watch for changes: {error}")))
+    });
+    let mut session = Session::new(scenario, [first?, second?], seed);
+    show(&mut session).map_err(|error| Stop::Usage(format!("cannot use the terminal: {error}")))?;
+
+    if session.battle.outcome().is_none() {
+        console.remark(&format!(
+            "left undecided after {}",
+            count(session.battle.updates() as usize, "update")
+        ))?;
+        return Ok(None);
+    }
+    if session.is_edited {
+        console.remark(
+            "note: a tree was reloaded after the battle began, so the seed alone may not repeat it",
+        )?;
+    }
+    Ok(Some(Tally::default().with(&session.battle)))
+}
+
+fn show(session: &mut Session<'_>) -> io::Result<()> {
+    let (mut screen, has_color) = (Screen::open()?, has_color(&io::stdout()));
+    let mut last_frame = Instant::now();
+    while !screen.is_signalled() {
+        screen.draw(|frame| draw::draw(frame, session, has_color))?;
+        if screen
+            .keys(FRAME.saturating_sub(last_frame.elapsed()))?
+            .into_iter()
+            .any(|key| session.press(key).is_break())
+        {
+            break;
+        }
+        session.reload_saved();
+        let elapsed = last_frame.elapsed();
+        last_frame += elapsed;
+        session.pass(elapsed, FRAME);
+    }
+    Ok(())
+}

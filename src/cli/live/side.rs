@@ -1,0 +1,104 @@
+//! A team whose tree follows its file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::battle::leaves::{self, Tree};
+use crate::battle::soldier::{SoldierId, Team};
+use crate::battle::turn::Turn;
+use crate::battle::world::{Battle, Controller};
+use crate::cli::run::BUILT_IN_NAME;
+use crate::cli::{programs, render};
+use crate::trace::Node;
+use crate::words::{count, printable};
+use crate::{Agent, Diagnostics, Reload, Severity, Watcher};
+
+pub struct Side {
+    /// Safe to show.
+    pub name: String,
+    /// Why the last save was not taken, safe to show.
+    pub problem: Option<String>,
+    tree: Tree,
+    file: Option<(PathBuf, Watcher)>,
+    /// The index of the team's first soldier.
+    first: u32,
+    agents: Vec<Agent>,
+}
+
+impl Side {
+    /// With no soldiers yet. With no path, the tree is the built-in one.
+    pub fn new(tree: Tree, path: Option<&Path>) -> io::Result<Side> {
+        let name = printable(&path.unwrap_or(Path::new(BUILT_IN_NAME)).to_string_lossy());
+        let mut side = Side { name, problem: None, tree, file: None, first: 0, agents: Vec::new() };
+        if let Some(path) = path {
+            let mut watcher = Watcher::new()?;
+            watcher.watch([path])?;
+            side.file = Some((path.to_owned(), watcher));
+            // Loading finds the imports, and any save made before the watch began.
+            if let Some(tree) = side.load() {
+                side.tree = tree;
+            }
+        }
+        Ok(side)
+    }
+
+    /// Gives each of the team's soldiers a new agent.
+    pub fn enlist(&mut self, battle: &Battle<'_>, team: Team) {
+        self.first = battle.soldiers().iter().take_while(|soldier| soldier.team != team).count() as u32;
+        let members = battle.soldiers().iter().filter(|soldier| soldier.team == team);
+        self.agents = members.map(|soldier| self.tree.spawn(soldier.seed)).collect();
+    }
+
+    pub fn running(&self, id: SoldierId) -> Vec<Vec<Node<'_>>> {
+        self.tree.running(&self.agents[(id.0 - self.first) as usize])
+    }
+
+    /// Whether its file or an import has been saved since this last said so.
+    pub fn take_change(&mut self) -> bool {
+        self.file.as_mut().is_some_and(|(_, watcher)| watcher.take_change())
+    }
+
+    /// Moves the agents to the tree as it is saved now, and says whether it could.
+    pub fn reload(&mut self, battle: &Battle<'_>) -> bool {
+        let Some(tree) = self.load() else { return false };
+        let reload = Reload::new(&self.tree, &tree);
+        for (id, agent) in (self.first..).map(SoldierId).zip(&mut self.agents) {
+            reload.apply(agent, &mut Turn::new(battle, id));
+        }
+        self.tree = tree;
+        true
+    }
+
+    fn load(&mut self) -> Option<Tree> {
+        let (path, watcher) = self.file.as_mut()?;
+        let loaded = programs().load(&*path);
+        // Even a failed load's files, since the fix may be to make a missing import.
+        let files = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings()).files();
+        let unwatched = watcher.watch(files.chain([path.as_path()])).err();
+        let linked = loaded.and_then(|program| leaves::host().link(&program, "main"));
+        self.problem = (linked.as_ref().err().map(describe))
+            .or(unwatched.map(|error| printable(&format!("error: cannot watch for changes: {error}"))));
+        linked.ok()
+    }
+}
+
+/// There is room for only the first error.
+fn describe(diagnostics: &Diagnostics) -> String {
+    let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
+    let first = errors.next().map(|error| render::render(error, false)).unwrap_or_default();
+    match errors.count() {
+        0 => first,
+        more => format!("{first}and {}, which `btc check` shows", count(more, "more error")),
+    }
+}
+
+impl Controller for Side {
+    fn decide(&mut self, turn: &mut Turn<'_>, step: Duration) {
+        self.tree.tick(&mut self.agents[(turn.id.0 - self.first) as usize], turn, step);
+    }
+
+    fn dismiss(&mut self, turn: &mut Turn<'_>) {
+        self.tree.halt(&mut self.agents[(turn.id.0 - self.first) as usize], turn);
+    }
+}
