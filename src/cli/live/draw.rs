@@ -56,9 +56,7 @@ fn battle(frame: &mut Frame<'_>, session: &Session<'_>, area: Rect) {
     let room = Size::new((area.width - panel_width).saturating_sub(2), area.height.saturating_sub(2));
     let size = field::fit(session.battle.scenario().field, room);
     let fenced = Rect::new(area.x, area.y, size.width + 2, size.height + 2).intersection(area);
-    let fence = Block::bordered().border_style(Color::DarkGray);
-    field::draw(session, fence.inner(fenced), frame.buffer_mut());
-    frame.render_widget(fence, fenced);
+    field::draw(session, fenced, frame.buffer_mut());
     if panel_width == 0 {
         return;
     }

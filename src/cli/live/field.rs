@@ -2,8 +2,9 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
+use ratatui::widgets::{Block, Widget};
 
 use super::session::Session;
 use crate::battle::point::Point;
@@ -32,7 +33,11 @@ pub fn letter(soldier: &Soldier) -> Span<'static> {
     Span::styled(all.content[soldier.class as usize..][..1].to_owned(), all.style)
 }
 
-pub fn draw(session: &Session<'_>, area: Rect, buffer: &mut Buffer) {
+/// With a fence around it.
+pub fn draw(session: &Session<'_>, fenced: Rect, buffer: &mut Buffer) {
+    let fence = Block::bordered().border_style(Color::DarkGray);
+    let area = fence.inner(fenced);
+    fence.render(fenced, buffer);
     if area.is_empty() {
         return;
     }
@@ -43,7 +48,7 @@ pub fn draw(session: &Session<'_>, area: Rect, buffer: &mut Buffer) {
         Position::new(area.x + cell(x / field.x, area.width), area.y + cell(y / field.y, area.height))
     };
     // The first to claim a cell keeps it. A later one takes a neighbor, so that a melee shows its size.
-    let mut put = |at: Position, shifts: &[i16], mark: Span<'_>| {
+    let put = |buffer: &mut Buffer, at: Position, shifts: &[i16], mark: Span<'_>| {
         let mut near =
             shifts.iter().filter_map(|&shift| Some(Position::new(at.x.checked_add_signed(shift)?, at.y)));
         let free = near.find(|&at| area.contains(at) && buffer[at].symbol() == " ")?;
@@ -56,9 +61,13 @@ pub fn draw(session: &Session<'_>, area: Rect, buffer: &mut Buffer) {
     let target = chosen.deed.target().filter(|&id| chosen.is_alive() && id != session.chosen);
     for (id, brackets) in [(Some(session.chosen), ["[", "]"]), (target, ["(", ")"])] {
         let Some(soldier) = id.map(|id| &soldiers[id.index()]) else { continue };
-        if let Some(at) = put(place(soldier), &[0, 1, -1, 2, -2], mark(soldier)) {
-            put(at, &[-1], Span::styled(brackets[0], Style::new().bold()));
-            put(at, &[1], Span::styled(brackets[1], Style::new().bold()));
+        if let Some(at) = put(buffer, place(soldier), &[0, 1, -1, 2, -2], mark(soldier)) {
+            for (x, bracket) in [at.x - 1, at.x + 1].into_iter().zip(brackets) {
+                let cell = &mut buffer[(x, at.y)];
+                if matches!(cell.symbol(), " " | "│") {
+                    cell.set_symbol(bracket).set_style(Style::reset().bold());
+                }
+            }
         }
     }
     let is_drawn =
@@ -69,9 +78,9 @@ pub fn draw(session: &Session<'_>, area: Rect, buffer: &mut Buffer) {
         others().map(|(_, soldier)| soldier).filter(|soldier| soldier.is_alive()).collect();
     living.sort_unstable_by_key(|soldier| soldier.seed);
     for soldier in living {
-        put(place(soldier), &[0, 1, -1], mark(soldier));
+        put(buffer, place(soldier), &[0, 1, -1], mark(soldier));
     }
     for (_, soldier) in others().filter(|(_, soldier)| !soldier.is_alive()) {
-        put(place(soldier), &[0], mark(soldier));
+        put(buffer, place(soldier), &[0], mark(soldier));
     }
 }

@@ -156,7 +156,8 @@ fn saves_reload_imports_and_broken_ones_leave_the_old_tree_fighting() {
 #[test]
 fn the_panels_show_the_figures_and_each_running_node_once() {
     let both = "import battle\ntree main {\n  parallel {\n    defend\n    wait 9s\n  }\n}";
-    let (files, scenario) = (Files::new(&[("a.bt", both), ("b.bt", ATTACK)]), Scenario::default());
+    let files = [("a.bt", both), ("b.bt", ATTACK)];
+    let (files, scenario) = (Files::new(&files), Scenario::default());
     let mut session = files.session(&scenario);
     press(&mut session, ".");
     let shown = text(&picture(&session, 80, 24, false));
