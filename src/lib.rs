@@ -43,7 +43,7 @@ mod words;
 pub use behavior::{Agent, Behavior, Variable};
 /// Its `Pod` trait says what [`Run`] data and a [`HostType`]'s bits may be.
 pub use bytemuck;
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Position, Severity};
 pub use host::value::{HostType, Value};
 pub use host::{ActionFn, Context, Host, InputFn, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};

@@ -42,6 +42,22 @@ impl Diagnostic {
         self.finding.help.as_deref()
     }
 
+    /// An edit that probably mends it, if there is an obvious one.
+    ///
+    /// ```
+    /// let errors = btlang::Program::parse("action eat\ntree main { eet }").unwrap_err();
+    /// let fix = errors.iter().next().unwrap().fix().unwrap();
+    /// assert_eq!((fix.location.text(), fix.replacement), ("eet", "eat"));
+    /// ```
+    pub fn fix(&self) -> Option<Fix<'_>> {
+        let fix = self.finding.fix.as_ref()?;
+        Some(Fix {
+            title: &fix.title,
+            location: Location::new(&self.sources, fix.span),
+            replacement: &fix.text,
+        })
+    }
+
     /// Other places that take part in the mistake, each with a few words on how.
     pub fn related(&self) -> impl Iterator<Item = (Location<'_>, &str)> {
         self.finding.related.iter().map(|(span, label)| (Location::new(&self.sources, *span), label.as_str()))
@@ -150,6 +166,18 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
+
+/// An edit that an editor can offer.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Fix<'a> {
+    /// A few words for a menu.
+    pub title: &'a str,
+    /// The text to replace. It is empty for an insertion.
+    pub location: Location<'a>,
+    /// What to put there.
+    pub replacement: &'a str,
+}
 
 /// A place in a file. Both numbers count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

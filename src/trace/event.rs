@@ -92,12 +92,21 @@ impl fmt::Debug for Moment<'_> {
 pub struct Node<'a> {
     compiled: &'a Compiled,
     id: NodeId,
+    /// In a chain of `while` and `if`, the link that is shown.
+    branch: usize,
 }
 
 impl<'a> Node<'a> {
     /// Nothing for the sequence that braces imply, which nobody wrote.
     pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
-        (!matches!(compiled.plan.nodes[id].kind, NodeKind::Body)).then_some(Node { compiled, id })
+        (!matches!(compiled.plan.nodes[id].kind, NodeKind::Body)).then_some(Node { compiled, id, branch: 0 })
+    }
+
+    /// A chain of `while` and `if` then shows as the link that leads to this child.
+    pub(super) fn toward(self, child: Option<NodeId>) -> Node<'a> {
+        let node = &self.compiled.plan.nodes[self.id];
+        let child = child.filter(|_| matches!(node.kind, NodeKind::Choice(_)));
+        Node { branch: child.and_then(|child| node.children.binary_search(&child).ok()).unwrap_or(0), ..self }
     }
 
     /// A small number that tells it from the other nodes of its behavior. It may change with any edit or release.
@@ -116,9 +125,17 @@ impl<'a> Node<'a> {
         self.compiled.plan.nodes[self.id].kind.name(&self.compiled.program)
     }
 
-    /// Its text, up to its first block.
+    /// Its text, up to its first block. In a running path, a later link of a `while` or `if` chain is
+    /// its condition, or its `else` block.
     pub fn location(self) -> Location<'a> {
-        Location::new(&self.compiled.program.sources, self.compiled.plan.nodes[self.id].head)
+        let (nodes, node) = (&self.compiled.plan.nodes, &self.compiled.plan.nodes[self.id]);
+        let span = match self.branch {
+            0 => node.head,
+            branch => {
+                node.exprs.get(branch).map_or(nodes[node.children[branch]].span, |condition| condition.span)
+            }
+        };
+        Location::new(&self.compiled.program.sources, span)
     }
 }
 
@@ -138,7 +155,9 @@ impl std::hash::Hash for Node<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&printable(&excerpt(self.location().text())))
+        let node = &self.compiled.plan.nodes[self.id];
+        let link = (self.branch > 0).then(|| node.arm_label(&self.compiled.program, self.branch)).flatten();
+        f.pad(&printable(&link.unwrap_or_else(|| excerpt(self.location().text()))))
     }
 }
 

@@ -105,9 +105,13 @@ impl<C: Context + ?Sized> Behavior<C> {
         let is_innermost =
             |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));
         let path_to = |innermost: usize| {
-            let outward = std::iter::successors(Some(innermost), |&entry| running[entry].1);
-            let mut path: Vec<Node> =
-                outward.filter_map(|entry| Node::visible(&self.compiled, running[entry].0)).collect();
+            let outward = std::iter::successors(Some((innermost, None)), |&(entry, _)| {
+                Some((running[entry].1?, Some(running[entry].0)))
+            });
+            let step = |(entry, child): (usize, _)| {
+                Some(Node::visible(&self.compiled, running[entry].0)?.toward(child))
+            };
+            let mut path: Vec<Node> = outward.filter_map(step).collect();
             path.reverse();
             path
         };

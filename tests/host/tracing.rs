@@ -84,3 +84,17 @@ fn a_recorder_reports_a_full_disk() {
     behavior.tick_observed(&mut behavior.spawn(0), &mut Log::new(), Duration::ZERO, &mut recorder);
     assert_eq!(recorder.finish().unwrap_err().kind(), io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn a_running_path_shows_the_link_of_a_chain_that_runs() {
+    let behavior = link(
+        &counting_host(),
+        "tree main { while now < 2s { wait } else while now < 3s { wait } else { wait } }",
+    );
+    let mut agent = behavior.spawn(0);
+    let links = [(); 3].map(|()| {
+        behavior.tick(&mut agent, &mut Log::new(), Duration::from_secs(1));
+        behavior.running(&agent)[0][1].to_string()
+    });
+    assert_eq!(links, ["while now < 2s", "else while now < 3s", "else"]);
+}
