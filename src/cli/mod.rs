@@ -6,12 +6,15 @@ mod coverage;
 mod eval;
 mod files;
 mod new;
+mod page;
 mod render;
+mod replay;
 mod report;
 mod run;
 mod scenario;
 mod show;
 mod test;
+mod view;
 
 use std::process::ExitCode;
 
@@ -36,6 +39,7 @@ enum Command {
     New(new::New),
     Eval(eval::Eval),
     Show(show::Show),
+    View(view::View),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -57,6 +61,7 @@ pub fn main() -> ExitCode {
         Command::New(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),
         Command::Show(command) => command.run(&mut console),
+        Command::View(command) => command.run(&mut console),
     };
     console.exit(outcome)
 }

@@ -44,6 +44,9 @@ pub struct Run {
     /// How to write the report, or the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Fights only the battle of `--seed`, and writes it as a debugger page
+    #[arg(long, value_name = "FILE.html", conflicts_with = "battles", value_parser = super::page::path)]
+    replay: Option<PathBuf>,
 }
 
 impl Run {
@@ -61,12 +64,12 @@ impl Run {
         };
 
         let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
-        let report = Report {
-            trees: [&self.tree, opponent].map(|path| path.display().to_string()),
-            seed: self.seed,
-            tally: self.fight_all(&scenario, [&first, &second])?,
-            scenario,
+        let trees = [&self.tree, opponent].map(|path| path.display().to_string());
+        let tally = match &self.replay {
+            Some(page) => super::replay::record(page, &scenario, [&first, &second], &trees, self.seed)?,
+            None => self.fight_all(&scenario, [&first, &second])?,
         };
+        let report = Report { trees, seed: self.seed, tally, scenario };
         match self.format {
             Format::Human => console.print(&report.text()),
             Format::Json => console.print_json(&report.json()),

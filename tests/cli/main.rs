@@ -4,6 +4,7 @@
 
 mod check;
 mod eval;
+mod page;
 mod show;
 mod test;
 

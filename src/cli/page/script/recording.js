@@ -1,0 +1,85 @@
+// Unpacking the recording, and reading what a tick's steps add up to.
+
+/** @type {Status[]} */
+const EVENTS = ["unfinished", "succeeded", "failed", "running", "halted"];
+
+/** @param {string} packed JSON, as gzip in base64. @returns {Promise<unknown>} */
+export function unpack(packed) {
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** @param {Recording} recording @param {number} agent */
+export async function ticksOf(recording, agent) {
+  /** @type {Tick[]} */
+  const ticks = [];
+  for (const stored of /** @type {StoredTick[]} */ (await unpack(recording.tracks[agent]))) {
+    if (typeof stored === "number") {
+      ticks.push({ ...ticks[ticks.length - 1], seconds: stored });
+    } else {
+      const [seconds, program, variables, steps] = stored;
+      ticks.push({ seconds, program: recording.programs[program], variables, steps });
+    }
+  }
+  return ticks;
+}
+
+/**
+ * What became of each node that the tick touched, with the latest node last. A node may have
+ * several statuses, as when it is halted and starts again.
+ * @param {Tick} tick
+ */
+export function statusesOf(tick) {
+  /** @type {Map<number, Status[]>} */
+  const statuses = new Map();
+  for (const step of tick.steps) {
+    if (typeof step !== "number") continue;
+    const [node, status] = [Math.floor(step / 5), EVENTS[step % 5]];
+    const earlier = (statuses.get(node) ?? []).filter((old) => old !== "unfinished" && old !== status);
+    statuses.delete(node);
+    statuses.set(node, [...earlier, status]);
+  }
+  return statuses;
+}
+
+/**
+ * What the agent is at: the innermost nodes that the tick left running or unfinished, or else the last action that answered.
+ * @param {Program} program @param {Map<number, Status[]>} statuses
+ */
+export function focusOf({ nodes }, statuses) {
+  /** @param {Status[]} wanted */
+  const endingIn = (...wanted) =>
+    [...statuses].filter(([, all]) => wanted.includes(all[all.length - 1])).map(([node]) => node);
+  const open = endingIn("running", "unfinished");
+  const outer = new Set();
+  for (let node of open) {
+    while (node > 0 && !outer.has((node = nodes[node].parent))) outer.add(node);
+  }
+  if (open.length > 0) return open.filter((node) => !outer.has(node));
+  return endingIn("succeeded", "failed").filter((node) => nodes[node].kind === "action").slice(-1);
+}
+
+/** The focus in words, or else how the entry tree ended. @param {Tick} tick */
+export function activityOf(tick) {
+  const statuses = statusesOf(tick);
+  const labels = focusOf(tick.program, statuses).map((node) => tick.program.nodes[node].label);
+  return labels.join(" + ") || `(${statuses.get(0)?.at(-1) ?? "idle"})`;
+}
+
+/** @param {Tick} tick */
+export const inferencesOf = (tick) =>
+  tick.steps.flatMap((step) => (typeof step === "object" && "Inferred" in step ? [step.Inferred] : []));
+
+/** Each variable with the values that it had in the tick, in order. @param {Tick} tick */
+export function variablesOf(tick) {
+  const changes = tick.steps.flatMap((step) => (typeof step === "object" && "Changed" in step ? [step.Changed] : []));
+  /** @type {Map<string, {owner: number | null, name: string, values: string[]}>} */
+  const variables = new Map();
+  for (const { owner, name, value } of [...tick.variables, ...changes]) {
+    const variable = variables.get(`${owner} ${name}`) ?? { owner, name, values: [] };
+    if (variable.values.at(-1) !== value) variable.values.push(value);
+    variables.set(`${owner} ${name}`, variable);
+  }
+  return [...variables.values()];
+}

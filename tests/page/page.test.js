@@ -1,0 +1,174 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { browser, btc, clickSoldier, folder, root, scrub, settled, visit } from "./browser.js";
+
+after(() => browser.close());
+
+const report = JSON.parse(btc("run", "trees/fuzzy.bt", "--seed", "1", "--format", "json", "--replay", "paper.html"));
+const updates = report.median_updates;
+const trace = join(root, "tests/formats/version-1.trace");
+
+const write = (name, contents) => writeFileSync(join(folder, name), contents);
+const texts = (page, selector) => page.locator(selector).allTextContents();
+const frameOf = async (page) => Number(await page.inputValue("#scrubber"));
+const nodes = (page, status) => texts(page, `.node:not(.arm)[data-status=${status}] .label`);
+/** For each line, its text that is lit so. */
+const lit = (page, status) =>
+  page.$$eval(`.line:has([data-status=${status}])`, (lines, status) =>
+    lines.map((line) => [...line.querySelectorAll(`[data-status=${status}]`)].map((span) => span.textContent).join("")), status);
+const team = (name, swordsmen) => `[${name}_team]\nswordsmen = ${swordsmen}\narchers = 0\nmagicians = 0\n`;
+
+test("the replay begins with two full teams, and ends as the report says", () =>
+  visit("paper.html", async (page) => {
+    assert.equal(await page.textContent("#clock"), `Update 1 of ${updates} · 0.00 s`);
+    assert.deepEqual((await texts(page, "#charts b")).slice(0, 2), ["● 30", "○ 30"]);
+    assert.equal(await page.locator("#field .alive").count(), 60);
+    await scrub(page, updates);
+    const winner = report.teams.findIndex(({ wins }) => wins === 1);
+    assert.match(await page.textContent("#summary"), new RegExp(`the ${["first", "second"][winner]} team wins`));
+    assert.equal(await page.locator(`#field .alive .team-${1 - winner}`).count(), 0);
+    const left = await page.locator("#field .alive").count();
+    assert.equal((await texts(page, "#charts b"))[winner].slice(2), String(left));
+    assert.notEqual(await page.locator("#field .hit").count(), 0);
+    const percent = (team, name) => `${Math.round(report.teams[team].behaviors[name] * 100)}%`;
+    const rows = Object.keys(report.teams[0].behaviors).map((name) => [percent(0, name), name.replace("_", " "), percent(1, name)]);
+    assert.deepEqual(await texts(page, "#frequencies span"), rows.flat());
+    assert.match(await page.textContent("#note"), /^halted when/);
+  }));
+
+test("one team is solid and the other hollow", () =>
+  visit("paper.html", async (page) => {
+    const isSolid = (shape) => getComputedStyle(shape).fill === getComputedStyle(shape).stroke;
+    assert.deepEqual([await page.$eval("#field .body.team-0", isSolid), await page.$eval("#field .body.team-1", isSolid)], [true, false]);
+  }));
+
+test("keys and buttons step, play and pause, whatever has the focus", () =>
+  visit("paper.html", async (page) => {
+    await page.focus("#scrubber");
+    for (const [key, frame] of [["ArrowLeft", 0], ["ArrowRight", 1], ["Shift+ArrowRight", 11], ["ArrowLeft", 10], ["End", updates], ["Home", 0]]) {
+      await page.keyboard.press(key);
+      assert.equal(await frameOf(page), frame, key);
+    }
+    for (const button of ["#forward", "#forward", "#back"]) await page.click(button);
+    assert.equal(await frameOf(page), 1);
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => document.getElementById("scrubber").valueAsNumber > 5);
+    await page.click("#play");
+    assert.equal(await page.getAttribute("#play", "aria-pressed"), "false");
+    await page.keyboard.press("+");
+    assert.equal(await page.inputValue("#speed"), "2");
+    await scrub(page, updates - 3);
+    await page.keyboard.press("Space");
+    await page.waitForSelector("#play[aria-pressed=false]");
+    assert.equal(await frameOf(page), updates);
+    await page.keyboard.press(",");
+    await settled(page);
+    assert.match(await page.inputValue("#choice"), /^Soldier\(59\) · magician/);
+  }));
+
+test("a click on a soldier shows its tree, and the decision that `btc eval` gives", () =>
+  visit("paper.html", async (page) => {
+    await clickSoldier(page, 45);
+    assert.equal(await page.inputValue("#choice"), "Soldier(45) · archer · <attack-only>");
+    assert.deepEqual(await texts(page, ".node .label"), ["main", "reactive sequence", "approach(nearest_enemy)", "strike(nearest_enemy)"]);
+    await clickSoldier(page, 7);
+    assert.equal(await page.inputValue("#choice"), "Soldier(7) · swordsman · trees/fuzzy.bt");
+    await scrub(page, 20);
+    const inputs = await page.$$eval(".input b", (values) => values.map(({ title }) => title));
+    const explained = btc("eval", "trees/fuzzy.bt", `stance(${inputs})`, "--explain");
+    const winner = await page.textContent(".call h3 b");
+    assert(explained.includes(`result ${winner}: ${await page.textContent(".reason")}`), explained);
+    assert.equal((await lit(page, "fired")).length, await page.locator(".rule").count());
+    assert.match((await texts(page, ".rule"))[0], new RegExp(`^health \\w+.*→ ${winner}[\\d.]+$`));
+    assert((await nodes(page, "running")).includes(`while picked == ${winner}`));
+    assert((await lit(page, "running")).some((line) => line.startsWith(`while picked == ${winner}`)));
+    assert((await texts(page, ".variable")).includes(`picked = ${winner} in main`));
+  }));
+
+test("the curves give the degrees that the engine does, for every shape", async () => {
+  const shapes = ["triangle(0, 5, 9)", "rising(1, 8)", "smooth rising(2, 7)", "smooth falling(1, 9)", "gaussian(5, 2)", "bell(6, 2, 3)", "sigmoid(4, 2)"];
+  write("shapes.bt", `scale S 0 .. 10 {\n${shapes.map((shape, index) => `t${index} = ${shape}`).join("\n")}\n}
+    rules r(x: S) -> bool {\n${shapes.map((_, index) => `if x is t${index} then true`).join("\n")}\nelse false\n}
+    tree main { if r(3.3) { wait } }`);
+  write("duel.toml", `max_updates = 5\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", "shapes.bt", "--scenario", "duel.toml", "--replay", "shapes.html");
+  await visit("shapes.html", async (page) => {
+    const rules = (await texts(page, ".rule")).map((rule) => rule.replace(/if x is (\w+) then true→ true/, "$1 "));
+    assert.equal(rules.length, shapes.length);
+    assert.deepEqual(await texts(page, ".input .legend span"), rules.sort());
+  });
+});
+
+test("a click on the strip jumps to where that behavior began", () =>
+  visit("paper.html", async (page) => {
+    const behavior = () => page.locator("#strips .legend").first().locator(".current").allTextContents();
+    const changes = [];
+    for (let count = 0; count < 2; count++) {
+      await page.keyboard.press("]");
+      changes.push(await frameOf(page));
+    }
+    await page.keyboard.press("Home");
+    const strip = page.locator("#strips > svg").first();
+    const middle = (changes[0] + changes[1]) / 2 / (updates + 1);
+    await strip.click({ position: { x: middle * (await strip.boundingBox()).width, y: 5 } });
+    assert.equal(await frameOf(page), changes[0]);
+    const after = await behavior();
+    await page.keyboard.press("ArrowLeft");
+    assert.notDeepEqual(await behavior(), after);
+    await page.keyboard.press("[");
+    assert.equal(await frameOf(page), 0);
+  }));
+
+test("a trace has no field, and follows a reload", () => {
+  btc("view", trace, "-o", "trace.html");
+  return visit("trace.html", async (page) => {
+    assert(await page.isHidden("#field") && await page.isHidden("#warning"));
+    assert.equal(await page.textContent("#clock"), "Tick 1 of 6 · 1 s");
+    assert.deepEqual(await texts(page, ".variable"), ["laps = 0 → 2", "length = 2 in lap(2)"]);
+    assert.deepEqual(await texts(page, ".input .legend span"), ["young 0.75", "old 0.25"]);
+    assert.deepEqual(await lit(page, "succeeded"), ["laps += length"]);
+    await page.keyboard.press("]");
+    assert.deepEqual(await nodes(page, "halted"), ["lap(2)", "wait"]);
+    assert.deepEqual(await nodes(page, "failed"), ["main", "match pace(now / 1s)", "fail"]);
+    assert.deepEqual(await texts(page, ".rule.agrees span"), ["if age is old then slow", "→ slow", "0.75"]);
+    await scrub(page, 4);
+    assert.equal(await page.textContent("#note"), "version 2 of 2");
+    assert.match(await page.textContent("#source"), /slow => wait/);
+    assert.deepEqual(await texts(page, ".input .legend span"), ["old 1"]);
+  });
+});
+
+test("a trace that was cut short shows its whole ticks, and says so", () => {
+  write("cut.trace", readFileSync(trace).subarray(0, -10));
+  btc("view", "cut.trace", "-o", "cut.html");
+  return visit("cut.html", async (page) => {
+    await page.keyboard.press("End");
+    assert.equal(await page.textContent("#clock"), "Tick 5 of 5 · 5 s");
+    assert.match(await page.innerText("#warning"), /cut short or damaged after 5 ticks/);
+  });
+});
+
+test("markup stays text, and the right letters light up after any others", () => {
+  const markup = "</script><script>alert(1)</script> ' &amp; --> <!-- <img src=x> IMPORTS é 日本 🙂";
+  const lines = [`// ${markup} "`, "import battle", `var motto = ""`, `tree main { motto = "${markup} \\""; defend } // 🙂`];
+  const name = `<b>"a" &amp; 'é' -->.bt`;
+  write(name, `\ufeff${lines.join("\r\n")}`);
+  write("duel.toml", `max_updates = 5\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", name, "--scenario", "duel.toml", "--replay", "markup.html");
+  return visit("markup.html", async (page) => {
+    assert.equal(await page.title(), `${name} against <attack-only>`);
+    assert.deepEqual(await texts(page, "#source h3"), [name]);
+    assert.deepEqual(await texts(page, ".line"), lines);
+    assert.deepEqual(await texts(page, ".variable"), [`motto = "" → "${markup} \\""`]);
+    assert.deepEqual(await lit(page, "succeeded"), [`motto = "${markup} \\""`]);
+    assert.deepEqual(await lit(page, "running"), ["maindefend"]);
+    assert.deepEqual([await page.locator("img").count(), await page.locator("script").count()], [0, 3]);
+  });
+});
+
+test("a phone needs no scrolling sideways", () =>
+  visit("paper.html", async (page) => {
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }, { viewport: { width: 360, height: 740 } }));
