@@ -88,7 +88,7 @@ test("a click on a soldier shows its tree, and the decision that `btc eval` give
   }));
 
 test("the curves give the degrees that the engine does, for every shape", async () => {
-  const shapes = ["triangle(0, 5, 9)", "rising(1, 8)", "smooth rising(2, 7)", "smooth falling(1, 9)", "gaussian(5, 2)", "bell(6, 2, 3)", "sigmoid(4, 2)"];
+  const shapes = ["triangle(0, 5, 9)", "rising(1, 8)", "smooth_rising(2, 7)", "smooth_falling(1, 9)", "gaussian(5, 2)", "bell(6, 2, 3)", "sigmoid(4, 2)"];
   write("shapes.bt", `scale S 0 .. 10 {\n${shapes.map((shape, index) => `t${index} = ${shape}`).join("\n")}\n}
     rules r(x: S) -> bool {\n${shapes.map((_, index) => `if x is t${index} then true`).join("\n")}\nelse false\n}
     tree main { if r(3.3) { wait } }`);
@@ -152,7 +152,7 @@ test("a trace that was cut short shows its whole ticks, and says so", () => {
 
 test("markup stays text, and the right letters light up after any others", () => {
   const markup = "</script><script>alert(1)</script> ' &amp; --> <!-- <img src=x> IMPORTS é 日本 🙂";
-  const lines = [`// ${markup} "`, "import battle", `var motto = ""`, `tree main { motto = "${markup} \\""; defend } // 🙂`];
+  const lines = [`// ${markup} "`, "import battle", `tree main { var motto = ""`, `motto = "${markup} \\""; defend } // 🙂`];
   const name = `<b>"a" &amp; 'é' -->.bt`;
   write(name, `\ufeff${lines.join("\r\n")}`);
   write("duel.toml", `max_updates = 5\n${team("first", 1)}${team("second", 1)}`);
@@ -161,9 +161,9 @@ test("markup stays text, and the right letters light up after any others", () =>
     assert.equal(await page.title(), `${name} against <attack-only>`);
     assert.deepEqual(await texts(page, "#source h3"), [name]);
     assert.deepEqual(await texts(page, ".line"), lines);
-    assert.deepEqual(await texts(page, ".variable"), [`motto = "" → "${markup} \\""`]);
+    assert.deepEqual(await texts(page, ".variable"), [`motto = "" → "${markup} \\"" in main`]);
     assert.deepEqual(await lit(page, "succeeded"), [`motto = "${markup} \\""`]);
-    assert.deepEqual(await lit(page, "running"), ["maindefend"]);
+    assert.deepEqual(await lit(page, "running"), ["main", "defend"]);
     assert.deepEqual([await page.locator("img").count(), await page.locator("script").count()], [0, 3]);
   });
 });

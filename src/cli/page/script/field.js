@@ -4,14 +4,15 @@ import { byId, fill, html, hue, set, svg } from "page/dom.js";
 
 export const CLASSES = ["swordsman", "archer", "magician"];
 const SHAPES = ["M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0", "M0-8.5L8 5.5H-8z", "M0-8.5L8 0 0 8.5-8 0z"];
-const CROSS = "M-4-4L4 4M4-4L-4 4";
+/** Where a soldier of each team fell. */
+const CROSSES = ["M-4-4L4 4M4-4L-4 4", "M-5 0H5M0-5V5"];
 const [RING, TRAIL] = ["M-13 0a13 13 0 1 0 26 0a13 13 0 1 0-26 0", "M15-5h6M16 0h9M15 5h6"];
 /** For each behavior, with whom it is aimed at or away from to the right. */
 const MARKS = ["M12-5l5 5-5 5", "M12-5l5 5-5 5M18-5l5 5-5 5", RING, TRAIL, RING + TRAIL, ""];
 const BURST = "M9 9l5 5M-9 9l-5 5M9-9l5-5M-9-9l-5-5M13 0h6M-13 0h-6M0-13v-6";
 
 /** The field's longer side, and the space around it, in the drawing's units. */
-const [SIDE, MARGIN] = [520, 16];
+const [SIDE, MARGIN] = [520, 19];
 const HIT_FADES_IN_SECONDS = 0.3;
 
 /** @param {string} name */
@@ -80,7 +81,7 @@ export function showField(battle, choose) {
       const goal = places[other ?? index];
       const angle = (Math.atan2(goal.y - y, goal.x - x) * 180) / Math.PI;
       set(group, { transform: `translate(${x} ${y}) scale(${size})`, class: isAlive ? "alive" : "fallen" });
-      set(shape, { d: isAlive ? SHAPES[soldier.class] : CROSS });
+      set(shape, { d: isAlive ? SHAPES[soldier.class] : CROSSES[soldier.team] });
       set(mark, { d: MARKS[behavior], style: hue(behavior), transform: `rotate(${angle})` });
       set(health, { x2: -10 + (20 * stateAt(soldier, frame)[2]) / 100 / soldier.most[0] });
     });

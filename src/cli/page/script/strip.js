@@ -19,14 +19,16 @@ export function showStrips(timelines, player) {
 }
 
 /** @param {Timeline} timeline @param {import("page/player.js").Player} player */
-function strip({ title, names, order = [] }, player) {
+function strip({ title, names, order }, player) {
+  // Names with no fixed order get paler colors, as many as it takes, each a golden angle from the last.
+  const color = order ? hue : (/** @type {number} */ index) => `--hue: oklch(${index % 2 ? 0.62 : 0.8} 0.09 ${230 + index * 137.5})`;
   const frames = player.last + 1;
-  const outlines = new Map(order.map((name) => [name, ""]));
+  const outlines = new Map(order?.map((name) => [name, ""]));
   for (let start = 0, end; start < names.length; start = end) {
     end = changeNear(names, start, 1);
     outlines.set(names[start], `${outlines.get(names[start]) ?? ""}M${start} 0H${end}V1H${start}z`);
   }
-  const used = [...outlines].map(([name, d], index) => ({ name, d, style: hue(index) })).filter(({ d }) => d);
+  const used = [...outlines].map(([name, d], index) => ({ name, d, style: color(index) })).filter(({ d }) => d);
   const cursor = svg("line", { class: "cursor", y1: -0.2, y2: 1.2 });
   const paths = used.map(({ name, d, style }) => svg("path", { d, style }, [svg("title", {}, [name])]));
   const bar = svg("svg", { viewBox: `0 0 ${frames} 1`, preserveAspectRatio: "none" }, [...paths, cursor]);

@@ -8,7 +8,8 @@ export function explain(program, inference, source) {
   const { name, parameters, rules } = program.tables[inference.table];
   const fired = inference.fired.toSorted((a, b) => b[1] - a[1]).map(([rule, strength, outcome]) => {
     const file = source.fileOf(rules[rule]);
-    const row = html("div", { class: outcome === inference.result ? "rule agrees" : "rule", style: `--strength: ${strength * 100}%` }, [
+    const kind = outcome === inference.result ? "rule agrees" : "rule";
+    const row = html("div", { class: kind, style: `--strength: ${strength * 100}%` }, [
       html("span", {}, [conditionOf(file.text, file.rangeOf(rules[rule]))]),
       html("span", { title: outcome }, [`→ ${short(outcome)}`]),
       html("span", { title: strength }, [brief(strength)]),
@@ -32,27 +33,31 @@ function input({ name, range, terms }, argument) {
   const given = Number(argument.replace("inf", "Infinity"));
   const value = given > low ? Math.min(given, high) : low;
   const toX = (/** @type {number} */ x) => (((x - low) / (high - low)) * 100).toFixed(2);
-  const all = terms.map(([term, curve], index) => ({ term, curve, style: hue(index * 2 + (index >> 2)), held: degree(curve, value) }));
+  // Every other color, so that neighbours differ most.
+  const color = (/** @type {number} */ index) => hue(index * 2 + ((index >> 2) % 2));
+  const all = terms.map(([term, curve], index) => ({ term, curve, style: color(index), held: degree(curve, value) }));
   const holding = all.filter(({ held }) => held > 0);
   const curves = all.map(({ term, curve, style, held }) => {
     const points = samples(curve, range).map((x) => `${toX(x)} ${(1 - degree(curve, x)).toFixed(3)}`);
-    return svg("path", { d: `M0 1L${points.join(" ")} 100 1`, style, class: held > 0 ? "holds" : "" }, [svg("title", {}, [term])]);
+    const d = `M0 1L${points.join(" ")} 100 1`;
+    return svg("path", { d, style, class: held > 0 ? "holds" : "" }, [svg("title", {}, [term])]);
   });
   const at = { x1: toX(value), x2: toX(value) };
   const dots = holding.map(({ style, held }) => svg("line", { ...at, y1: 1 - held, y2: 1 - held, class: "dot", style }));
   const cursor = svg("line", { ...at, y2: 1, class: "cursor" });
+  const keys = holding.map(({ term, style, held }) => html("span", { style }, [html("i"), `${term} ${brief(held)}`]));
   return html("div", { class: "input" }, [
     heading,
     svg("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }, [...curves, cursor, ...dots]),
     html("p", { class: "range" }, range.map((end) => html("span", {}, [String(end)]))),
-    html("div", { class: "legend" }, holding.map(({ term, style, held }) => html("span", { style }, [html("i"), `${term} ${brief(held)}`]))),
+    html("div", { class: "legend" }, keys),
   ]);
 }
 
 /** A rule's text. A row's cells are named by the header above them. @param {string} text @param {number[]} range */
 function conditionOf(text, [start, end]) {
   const lineStart = (/** @type {number} */ at) => (at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0);
-  const lineAt = (/** @type {number} */ at) => text.slice(at, text.indexOf("\n", at) >>> 0).trim();
+  const lineAt = (/** @type {number} */ at) => text.slice(at).split("\n", 1)[0].trim();
   const row = lineAt(lineStart(start));
   if (!row.startsWith("|")) return text.slice(start, end);
   const cellsOf = (/** @type {string} */ line) => line.split("|").slice(1, -1).map((cell) => cell.trim());
@@ -68,7 +73,13 @@ function conditionOf(text, [start, end]) {
 }
 
 /** A long fraction to three decimals, or three digits if that leaves 0. Any other value as it is. @param {string} value */
-const short = (value) => (/^-?\d+\.\d{5,}$/.test(value) ? String(Number(Number(value).toFixed(3)) || Number(Number(value).toPrecision(3))) : value);
+function short(value) {
+  if (!/^-?\d+\.\d{5,}$/.test(value)) return value;
+  return String(Number(Number(value).toFixed(3)) || Number(Number(value).toPrecision(3)));
+}
 
 /** A degree above 0, never rounded to a 0 or 1 that it is not. @param {number} held */
-const brief = (held) => (held < 0.001 ? "<0.001" : held < 1 && held > 0.999 ? ">0.999" : String(Number(held.toFixed(3))));
+function brief(held) {
+  if (held < 0.001) return "<0.001";
+  return held > 0.999 && held < 1 ? ">0.999" : String(Number(held.toFixed(3)));
+}

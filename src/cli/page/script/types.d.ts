@@ -82,7 +82,7 @@ interface Soldier {
   deeds: [behavior: number, other: number | null, isHit: boolean][];
 }
 
-/** A name for each frame of an agent's life. `order` fixes the first names' colors. */
+/** A name for each frame of an agent's life. `order` lists every name, if they are known beforehand. */
 interface Timeline {
   title: string;
   names: string[];
