@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { crc32 } from "node:zlib";
 import { browser, btc, clickSoldier, folder, root, scrub, settled, visit } from "./browser.js";
 
 after(() => browser.close());
@@ -147,6 +148,18 @@ test("a trace that was cut short shows its whole ticks, and says so", () => {
     await page.keyboard.press("End");
     assert.equal(await page.textContent("#clock"), "Tick 5 of 5 · 5 s");
     assert.match(await page.innerText("#warning"), /cut short or damaged after 5 ticks/);
+  });
+});
+
+test("the tick that a panic interrupted shows what was under way", () => {
+  const sample = readFileSync(trace);
+  const program = sample.subarray(0, 16 + sample.readUInt32LE(8));
+  // A tick, at time 0, with no variables and two steps: nodes 0 and 2 are entered.
+  const tick = Buffer.from([1, 0, 0, 2, 0, 0, 0, 2]);
+  write("panic.trace", Buffer.concat([program, Buffer.from(Uint32Array.of(tick.length, crc32(tick)).buffer), tick]));
+  btc("view", "panic.trace", "-o", "panic.html");
+  return visit("panic.html", async (page) => {
+    assert.deepEqual(await nodes(page, "unfinished"), ["main", "match pace(now / 1s)"]);
   });
 });
 

@@ -10,7 +10,10 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
  * @param {E} element @param {Attributes} attributes @param {(Node | string)[]} [children]
  */
 export function set(element, attributes, children = []) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  for (const [name, value] of Object.entries(attributes)) {
+    // Even the same value would make the browser work out the element's style again.
+    if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+  }
   for (const child of children) element.append(child);
   return element;
 }
