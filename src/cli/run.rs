@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::report::Report;
-use super::{Console, Format, Stop, load, programs, scenario};
+use super::{Console, Format, Stop, live, load, programs, scenario};
 use crate::MemoryLoader;
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
@@ -17,7 +17,7 @@ use crate::battle::tally::Tally;
 
 /// The default opponent, and how reports name it.
 const BUILT_IN: &str = include_str!("../../trees/attack_only.bt");
-const BUILT_IN_NAME: &str = "<attack-only>";
+pub const BUILT_IN_NAME: &str = "<attack-only>";
 
 /// Fights battles between two trees, and reports who won and how
 #[derive(clap::Args)]
@@ -35,6 +35,9 @@ pub struct Run {
     /// The first battle's seed; each later battle's is one more
     #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
+    /// Show the battle of `--seed` live in the terminal, reloading each tree when it is saved
+    #[arg(long, conflicts_with = "battles")]
+    watch: bool,
     /// How many threads to use, which never changes the result [default: one a core]
     #[arg(long, value_name = "J", allow_negative_numbers = true, value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -45,7 +48,7 @@ pub struct Run {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Fights only the battle of `--seed`, and writes it as a debugger page
-    #[arg(long, value_name = "FILE.html", conflicts_with = "battles", value_parser = super::page::path)]
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = super::page::path)]
     replay: Option<PathBuf>,
 }
 
@@ -65,9 +68,14 @@ impl Run {
 
         let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
         let trees = [&self.tree, opponent].map(|path| path.display().to_string());
-        let tally = match &self.replay {
-            Some(page) => super::replay::record(page, &scenario, [&first, &second], &trees, self.seed)?,
-            None => self.fight_all(&scenario, [&first, &second])?,
+        let tally = if self.watch {
+            let trees = [(first, Some(&*self.tree)), (second, self.vs.as_deref())];
+            let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
+            tally
+        } else if let Some(page) = &self.replay {
+            super::replay::record(page, &scenario, [&first, &second], &trees, self.seed)?
+        } else {
+            self.fight_all(&scenario, [&first, &second])?
         };
         let report = Report { trees, seed: self.seed, tally, scenario };
         match self.format {

@@ -4,6 +4,7 @@
 
 mod check;
 mod eval;
+mod live;
 mod page;
 mod show;
 mod test;
