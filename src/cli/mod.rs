@@ -7,12 +7,15 @@ mod eval;
 mod files;
 mod live;
 mod new;
+mod page;
 mod render;
+mod replay;
 mod report;
 mod run;
 mod scenario;
 mod show;
 mod test;
+mod view;
 
 use std::process::ExitCode;
 
@@ -37,6 +40,7 @@ enum Command {
     New(new::New),
     Eval(eval::Eval),
     Show(show::Show),
+    View(view::View),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -58,6 +62,7 @@ pub fn main() -> ExitCode {
         Command::New(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),
         Command::Show(command) => command.run(&mut console),
+        Command::View(command) => command.run(&mut console),
     };
     console.exit(outcome)
 }

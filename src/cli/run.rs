@@ -47,6 +47,9 @@ pub struct Run {
     /// How to write the report, or the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Fights only the battle of `--seed`, and writes it as a debugger page
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = super::page::path)]
+    replay: Option<PathBuf>,
 }
 
 impl Run {
@@ -64,19 +67,17 @@ impl Run {
         };
 
         let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
+        let trees = [&self.tree, opponent].map(|path| path.display().to_string());
         let tally = if self.watch {
             let trees = [(first, Some(&*self.tree)), (second, self.vs.as_deref())];
             let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
             tally
+        } else if let Some(page) = &self.replay {
+            super::replay::record(page, &scenario, [&first, &second], &trees, self.seed)?
         } else {
             self.fight_all(&scenario, [&first, &second])?
         };
-        let report = Report {
-            trees: [&self.tree, opponent].map(|path| path.display().to_string()),
-            seed: self.seed,
-            tally,
-            scenario,
-        };
+        let report = Report { trees, seed: self.seed, tally, scenario };
         match self.format {
             Format::Human => console.print(&report.text()),
             Format::Json => console.print_json(&report.json()),
