@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod coverage;
+mod draw;
 mod eval;
 mod files;
 mod new;

@@ -1,49 +1,141 @@
 //! `btc show`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
+use super::draw::{Curves, Detail, Outline, Plot, Slice};
 use super::files::{self, Existing};
 use super::{Console, Stop, load};
 use crate::compile::listing::listing;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Code, Diagnostics, Finding};
+use crate::ir::{Id, Named, Program, Scale, Table, Tree};
+use crate::limits::with_deep_stack;
+use crate::source::Span;
+use crate::words::{nearest, one_of};
 
-/// Prints what a tree compiles to
+/// Draws a tree, or plots a scale or a rule table
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  btc show soldier.bt --as bytecode")]
+#[command(after_help = "Examples:
+  btc show soldier.bt
+  btc show soldier.bt --as mermaid
+  btc show soldier.bt --name stance --over health,stamina -o stance.svg")]
 pub struct Show {
     /// The file that holds it
     file: PathBuf,
-    /// The tree to show
+    /// The tree, scale or table to show
     #[arg(long, default_value = "main")]
     name: String,
-    /// The form to show it in
+    /// The form to show it in [default: text, or what a name such as `-o tree.svg` implies]
     #[arg(long = "as", value_enum, value_name = "FORM")]
-    form: Form,
+    form: Option<Form>,
+    /// For a table: the input that runs across, and the one that runs up [default: the first two, scales first]
+    #[arg(long, value_name = "X[,Y]", value_delimiter = ',')]
+    over: Vec<String>,
+    /// For a table: where to hold other inputs [default: the middle of a scale, false, or the first member]
+    #[arg(long, value_name = "INPUT=VALUE,…", value_delimiter = ',')]
+    at: Vec<String>,
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Form {
-    /// The instructions that the interpreter runs
+    /// For a terminal
+    Text,
+    /// A picture
+    Svg,
+    /// A tree as a Mermaid flowchart
+    Mermaid,
+    /// A tree for Graphviz
+    Dot,
+    /// The instructions that the interpreter runs for a tree
     Bytecode,
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Tree(Id<Tree>),
+    Scale(Id<Scale>),
+    Table(Id<Table>),
 }
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         let program = load(&self.file, console)?;
-        let text = match self.form {
-            Form::Bytecode => program
-                .entry(&self.name)
-                .and_then(|entry| program.plan(entry))
-                .map(|(plan, target)| listing(&program.ir, &plan, &target)),
-        };
-        let text =
-            text.map_err(|finding| console.reject(&Diagnostics::new(vec![finding], &program.ir.sources)))?;
+        let text = with_deep_stack(|| self.draw(&program, console))?;
         match &self.output {
             Some(path) => files::write(path, text.as_bytes(), Existing::Replace),
             None => console.print(text.trim_end()),
         }
     }
+
+    fn draw(&self, program: &crate::Program, console: &mut Console) -> Result<String, Stop> {
+        let (ir, name) = (&program.ir, &self.name);
+        let mut reject = |finding| console.reject(&Diagnostics::new(vec![finding], &ir.sources));
+        let form = self.form.or_else(|| self.output.as_deref().and_then(implied_form)).unwrap_or(Form::Text);
+        let subject = find(ir, name).map_err(&mut reject)?;
+        if !matches!(subject, Subject::Table(_)) && self.over.len() + self.at.len() > 0 {
+            return Err(Stop::Usage(format!(
+                "`--over` and `--at` are for a rule table, and `{name}` is not one; name one with `--name`"
+            )));
+        }
+        let plot = match (subject, form) {
+            (Subject::Tree(tree), _) => {
+                return match form {
+                    Form::Text => Outline::new(ir, tree).map(|outline| outline.text()),
+                    Form::Svg => Outline::new(ir, tree).map(|outline| outline.svg()),
+                    Form::Mermaid => Outline::new(ir, tree).map(|outline| outline.mermaid()),
+                    Form::Dot => Outline::new(ir, tree).map(|outline| outline.dot()),
+                    Form::Bytecode => program
+                        .entry(name)
+                        .and_then(|entry| program.plan(entry))
+                        .map(|(plan, target)| listing(ir, &plan, &target)),
+                }
+                .map_err(reject);
+            }
+            (_, Form::Mermaid | Form::Dot | Form::Bytecode) => {
+                return Err(Stop::Usage(format!(
+                    "only a tree has that form, and `{name}` is not one; plot it with `--as text` or `--as svg`"
+                )));
+            }
+            (Subject::Scale(scale), _) => Plot::Curves(Curves::of_scale(&ir.scales[scale])),
+            (Subject::Table(table), _) => {
+                let detail = if form == Form::Svg { Detail::SVG } else { Detail::TEXT };
+                Slice::new(ir, table, &self.over, &self.at)
+                    .and_then(|slice| slice.plot(detail))
+                    .map_err(Stop::Usage)?
+            }
+        };
+        Ok(if form == Form::Svg { plot.svg() } else { plot.text() })
+    }
+}
+
+fn implied_form(output: &Path) -> Option<Form> {
+    match output.extension()?.to_ascii_lowercase().to_str()? {
+        "svg" => Some(Form::Svg),
+        "mmd" | "mermaid" => Some(Form::Mermaid),
+        "dot" | "gv" => Some(Form::Dot),
+        _ => None,
+    }
+}
+
+/// What `name` means in the first file.
+fn find(program: &Program, name: &str) -> Result<Subject, Finding> {
+    let trees = program.trees.iter().map(|(id, tree)| (&tree.name, Subject::Tree(id)));
+    let tables = program.tables.iter().map(|(id, table)| (&table.name, Subject::Table(id)));
+    let scales = program.scales.iter().map(|(id, scale)| (&scale.name, Subject::Scale(id)));
+    let mut all: Vec<(&Named, Subject)> = trees.chain(tables).chain(scales).collect();
+    all.sort_by_key(|(named, _)| program.distances[named.span.file as usize]);
+    let wanted = crate::syntax::ast::Name::new(name, Span::default()).text;
+    all.iter().find(|(named, _)| named.text == wanted).map(|&(_, subject)| subject).ok_or_else(|| {
+        let names = || all.iter().map(|(named, _)| named.text.as_str());
+        let message = format!("there is no tree, scale or rule table named `{name}`");
+        Finding::new(Code::UnknownName, Span::default(), message).help(match nearest(name, names()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if all.is_empty() => "the program declares none, so there is nothing to show".to_owned(),
+            None => format!("`--name` can be {}", one_of(names())),
+        })
+    })
 }

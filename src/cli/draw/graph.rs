@@ -1,0 +1,72 @@
+//! A tree in the languages of other drawing tools.
+
+use std::fmt::Write;
+
+use super::outline::{Kind, Outline};
+
+impl Outline {
+    pub fn mermaid(&self) -> String {
+        let mut text = "flowchart LR\n".to_owned();
+        for (index, item) in self.items.iter().enumerate() {
+            let (open, close) = match item.kind {
+                Kind::Tree => ("[/", "/]"),
+                Kind::Control => ("[", "]"),
+                Kind::Condition => ("{{", "}}"),
+                Kind::Action => ("([", "])"),
+                Kind::Call => ("[[", "]]"),
+            };
+            let arm = item.arm.as_ref().map(|arm| format!("|{}|", mermaid_string(arm))).unwrap_or_default();
+            let edge = item.parent.map(|parent| format!("n{parent} -->{arm} ")).unwrap_or_default();
+            _ = writeln!(text, "  {edge}n{index}{open}{}{close}", mermaid_string(&item.label));
+        }
+        text
+    }
+
+    pub fn dot(&self) -> String {
+        let mut text = "digraph {\n  rankdir=LR\n  ordering=out\n".to_owned();
+        text += "  node [shape=box, fontname=monospace]\n  edge [fontname=monospace]\n";
+        for (index, item) in self.items.iter().enumerate() {
+            let look = match item.kind {
+                Kind::Tree => ", style=bold",
+                Kind::Control => "",
+                Kind::Condition => ", shape=hexagon",
+                Kind::Action => ", style=rounded",
+                Kind::Call => ", peripheries=2",
+            };
+            _ = writeln!(text, "  n{index} [label={}{look}]", dot_string(&item.label));
+            if let Some(parent) = item.parent {
+                let arm = item.arm.as_ref().map(|arm| format!(" [label={}]", dot_string(arm)));
+                _ = writeln!(text, "  n{parent} -> n{index}{}", arm.unwrap_or_default());
+            }
+        }
+        text + "}\n"
+    }
+}
+
+/// Even in quotes Mermaid reads HTML, Markdown, math, icons and directives, so only what is known
+/// to be harmless is spared its entity code.
+fn mermaid_string(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let is_word = |at: usize| characters.get(at).is_some_and(|c| c.is_alphanumeric());
+    let escaped = characters.iter().enumerate().map(|(at, &c)| {
+        let is_harmless = match c {
+            // Markdown's emphasis and lists.
+            '_' => at > 0 && is_word(at - 1) && is_word(at + 1),
+            '-' | '+' => at > 0,
+            '.' | ')' => !characters[..at].iter().all(char::is_ascii_digit),
+            // Mermaid finds `direction LR` anywhere in a line.
+            ' ' => !characters[..at].ends_with(&['d', 'i', 'r', 'e', 'c', 't', 'i', 'o', 'n']),
+            _ => is_word(at) || "(,=/!?'…".contains(c),
+        };
+        if is_harmless { c.to_string() } else { format!("#{};", u32::from(c)) }
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// Graphviz reads backslash escapes and HTML's entities in a label.
+fn dot_string(text: &str) -> String {
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('<', "&lt;")
+    )
+}
