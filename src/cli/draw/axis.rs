@@ -28,15 +28,24 @@ impl Range {
         (value / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0)
     }
 
-    /// The round numbers in it, which cut it into no more than `parts` whole parts.
-    pub fn round_numbers(self, parts: usize) -> Vec<f64> {
+    /// A round length, of which it holds no more than `parts`.
+    fn step(self, parts: usize) -> f64 {
         let least = self.high / parts as f64 - self.low / parts as f64;
         let power = libm::pow(10.0, libm::log10(least).floor());
-        let step = [1.0, 2.0, 2.5, 5.0, 10.0]
-            .map(|digits| digits * power)
-            .into_iter()
-            .find(|&step| step >= least * 0.999);
-        let Some(step) = step else { return vec![self.low, self.high] };
+        let steps = [1.0, 2.0, 2.5, 5.0].map(|digits| digits * power);
+        steps.into_iter().find(|&step| step >= least * 0.999).unwrap_or(10.0 * power)
+    }
+
+    /// With its ends moved out to round numbers.
+    pub fn widened(self) -> Range {
+        let step = self.step(5);
+        let ends = [(self.low / step).floor(), (self.high / step).ceil()].map(|steps| rounded(steps * step));
+        Range::of(ends.into_iter().chain([self.low, self.high])).unwrap_or(self)
+    }
+
+    /// The round numbers in it, which cut it into about `parts` or fewer.
+    pub fn round_numbers(self, parts: usize) -> Vec<f64> {
+        let step = self.step(parts);
         let first = (self.low / step).floor();
         let mut numbers: Vec<f64> =
             (0..parts + 2).map(|index| rounded((first + index as f64) * step)).collect();

@@ -18,7 +18,7 @@ const COLORS: [&str; 10] = [
 ];
 const GRAY: &str = "#c8c8c8";
 
-/// A surface has no more bands than this, so that each has a digit.
+/// About the most bands that a surface has. Their keys are letters, as a digit would read as a value.
 const BANDS: usize = 10;
 
 pub struct Map {
@@ -86,7 +86,7 @@ impl Legend {
         }
         let last = names.len().max(2) - 1;
         let class = |(index, (name, key))| Class { key, name, color: shade(index as f64 / last as f64) };
-        let mut classes: Vec<Class> = names.into_iter().zip('0'..='9').enumerate().map(class).collect();
+        let mut classes: Vec<Class> = names.into_iter().zip('A'..='Z').enumerate().map(class).collect();
         classes.push(Class { key: '?', name: "not finite".to_owned(), color: GRAY.to_owned() });
         let band = |result: &f64| match result.is_finite() {
             true => starts.partition_point(|start| start <= result) - 1,

@@ -39,9 +39,10 @@ impl Map {
         svg.path(&grid.borders(), r##"fill="none" stroke="#333" stroke-width=".8""##);
         for region in grid.regions() {
             let class = &self.legend.classes[grid.rows[region[0].0][region[0].1]];
-            let names = [class.name.clone(), class.key.to_string()];
+            let key = class.key.to_string();
+            let mut tries = [(&class.name, 16.0), (&class.name, 3.0), (&key, 2.0)].into_iter();
             if let Some(((x, y), name)) =
-                names.iter().find_map(|name| Some((grid.place(&region, name)?, name)))
+                tries.find_map(|(name, room)| Some((grid.place(&region, name, room)?, name)))
             {
                 svg.text(x, y, Anchor::Middle, INK, name);
             }
@@ -111,8 +112,8 @@ impl Grid<'_> {
         regions
     }
 
-    /// The point nearest the region's middle at which `name` lies wholly inside it.
-    fn place(&self, region: &[Cell], name: &str) -> Option<(f64, f64)> {
+    /// The point nearest the region's middle at which `name` lies inside it, with `room` all round.
+    fn place(&self, region: &[Cell], name: &str, room: f64) -> Option<(f64, f64)> {
         let class = self.rows[region[0].0][region[0].1];
         let center = |&(row, column): &Cell| {
             (self.xs[column].midpoint(self.xs[column + 1]), self.ys[row].midpoint(self.ys[row + 1]))
@@ -122,7 +123,7 @@ impl Grid<'_> {
         let middle = points.iter().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x / count, sum.1 + y / count));
         let distance = |(x, y): &(f64, f64)| (x - middle.0).abs() + (y - middle.1).abs();
         points.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let (half_width, half_height) = (svg::width(name) / 2.0 + 3.0, 9.0);
+        let (half_width, half_height) = (svg::width(name) / 2.0 + room, 6.0 + room);
         [middle].into_iter().chain(points).find(|&(x, y)| {
             // Counted from 1, so that 0 and the last lie outside the frame.
             let [left, right] =

@@ -145,6 +145,7 @@ impl<'a> Slice<'a> {
         let numbers: Vec<f64> = results.into_iter().map(|result| rounded(float(result))).collect();
         Ok(match (&across.values, Range::of(numbers.iter().copied())) {
             (Values::Numbers(..), Some(up)) if self.free.len() == 1 && up.low < up.high => {
+                let up = up.widened();
                 let point =
                     |(index, &y): (usize, &f64)| (index as f64 / (numbers.len() - 1) as f64, up.share(y));
                 let curve = Curve {

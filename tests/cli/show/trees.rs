@@ -1,0 +1,129 @@
+use unicode_width::UnicodeWidthStr;
+
+use super::{attempt, number, show, texts};
+
+#[test]
+fn a_tree_with_parameters_is_followed_by_each_tree_it_reaches() {
+    let source = "condition safe\naction eat
+        tree both(first: tree, second: tree) { first; second }
+        tree unused { wait }
+        tree meal(time: duration) {
+          if safe { both(eat) { wait time; safe } } else { both(eat, eat) }
+        }";
+    let expected = "\
+tree meal(time: duration)
+└─ if safe
+   ├─ then => both(eat) ↓
+   │  ├─ first => eat
+   │  └─ second => sequence
+   │     ├─ wait time
+   │     └─ safe ?
+   └─ else => both(eat, eat) ↓
+      ├─ first => eat
+      └─ second => eat
+
+tree both(first: tree, second: tree)
+└─ sequence
+   ├─ first
+   └─ second
+";
+    assert_eq!(show(source, "--name meal"), expected);
+}
+
+#[test]
+fn a_tree_that_expands_hugely_is_drawn_as_small_as_its_source() {
+    let levels: String = (1..=17).map(|n| format!("tree t{n} {{ t{0}; t{0} }}\n", n - 1)).collect();
+    let drawing = show(&format!("tree t0 {{ succeed }}\n{levels}"), "--name t17");
+    assert_eq!(drawing.lines().count(), 17 * 5 + 2);
+}
+
+#[test]
+fn too_many_boxes_are_refused() {
+    let outcome = attempt(&format!("tree main {{\n{}}}", "succeed\n".repeat(49_999)), "");
+    assert!(outcome.status == 1 && outcome.err.contains("50,001 boxes"), "{}", outcome.err);
+}
+
+fn bushy(depth: usize, serial: &mut usize) -> String {
+    *serial += 1;
+    let number = *serial;
+    if depth == 0 {
+        return format!("say(\"{}\")", ["漢字", "i", "🙂", "e\u{301}"][number % 4].repeat(number % 13));
+    }
+    let [a, b, c] = [(); 3].map(|()| bushy(depth - 1, serial));
+    match number % 3 {
+        0 => format!("selector {{ {a}; {b}; {c} }}"),
+        1 => format!("random {{ 1 => {{ {a} }}; {number} * 1000 => {{ {b}; {c} }} }}"),
+        _ => format!("if 準備完了 {{ {a} }} else if not 準備完了 {{ {b} }} else {{ {c} }}"),
+    }
+}
+
+#[test]
+fn nothing_overlaps_in_a_large_tree_with_wide_characters() {
+    let source = format!(
+        "action say(text: string)\ncondition 準備完了\ntree main {{ {}; other }}\ntree other {{ {} }}",
+        bushy(5, &mut 0),
+        bushy(5, &mut 1)
+    );
+    let svg = show(&source, "--as svg");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    // Every box, and every label that stands on an edge.
+    let mut areas: Vec<[f64; 4]> = Vec::new();
+    let mut boxes = 0;
+    for node in document.descendants().filter(|node| node.has_attribute("x")) {
+        let (x, y) = (number(node, "x"), number(node, "y"));
+        // A column of a monospaced font is 0.6 of its size.
+        let width = node.text().unwrap_or_default().width() as f64 * 0.61 * 13.0;
+        if node.has_tag_name("rect") {
+            areas.push([x, y, x + number(node, "width"), y + number(node, "height")]);
+            boxes += 1;
+        } else if node.attribute("text-anchor") == Some("middle") {
+            let [left, top, right, bottom] = areas[areas.len() - 1];
+            assert!(left < x - width / 2.0 && x + width / 2.0 < right && top < y - 13.0 && y < bottom);
+        } else {
+            areas.push([x, y - 13.0, x + width, y + 4.0]);
+        }
+    }
+    assert!(boxes > 700 && areas.len() > boxes, "{boxes}");
+    let root = document.root_element();
+    for (index, a) in areas.iter().enumerate() {
+        assert!(a[0] > 0.0 && a[1] > 0.0 && a[2] < number(root, "width") && a[3] < number(root, "height"));
+        for b in &areas[..index] {
+            assert!(a[2] < b[0] || b[2] < a[0] || a[3] < b[1] || b[3] < a[1], "{a:?} meets {b:?}");
+        }
+    }
+}
+
+#[test]
+fn the_authors_text_stays_text_in_every_form() {
+    let call = r#"say("</script> \"q\" &lt; --> \\N ]]> #35; `*a*` $$ |")"#;
+    let source = format!(
+        "action say(text: string)\ntree main {{\n{call}\nsay( // \u{1b}[2J\u{ffff}\u{202e}\n\"\") }}"
+    );
+    let escaped = r#"say( // \u{1b}[2J\u{ffff}\u{202e} "")"#;
+    let folder = crate::Folder::with(&[("a&'--.bt", &source)]);
+    let form = |form| {
+        assert_eq!(folder.btc(&["show", "a&'--.bt", "--as", form, "-o", "out"]).err, "");
+        folder.read("out")
+    };
+
+    assert!(form("text").ends_with(&format!("├─ {call}\n   └─ {escaped}\n")));
+
+    let labels: Vec<String> = texts(&form("svg")).into_iter().map(|(text, ..)| text).collect();
+    assert_eq!(labels, ["tree main", "sequence", call, escaped]);
+
+    let dot = r#"[label="say(\"&lt;/script> \\\"q\\\" &amp;lt; --> \\\\N ]]> #35; `*a*` $$ |\")","#;
+    assert!(form("dot").contains(dot), "{}", form("dot"));
+
+    let mermaid = form("mermaid");
+    for (line, label) in mermaid.lines().skip(3).zip([call, escaped]) {
+        let [_, quoted, _] = line.split('"').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        assert!(!quoted.contains(['<', '>', '&', '`', '*', '$', '|', '\\', '[', '{']), "{quoted}");
+        let mut pieces = quoted.split('#');
+        let start = pieces.next().unwrap().to_owned();
+        let decoded = pieces.map(|piece| piece.split_once(';').unwrap()).fold(start, |text, (code, rest)| {
+            format!("{text}{}{rest}", char::from_u32(code.parse().unwrap()).unwrap())
+        });
+        assert_eq!(decoded, label);
+    }
+    assert_eq!(mermaid.lines().count(), 5);
+}
