@@ -63,6 +63,12 @@ enum Subject {
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        if let Some(path) = self.output.as_deref().filter(|path| files::is_bt(path)) {
+            return Err(Stop::Usage(format!(
+                "`{}` is a program's name; give `-o` one such as `tree.svg`",
+                path.display()
+            )));
+        }
         let program = load(&self.file, console)?;
         let text = with_deep_stack(|| self.draw(&program, console))?;
         match &self.output {

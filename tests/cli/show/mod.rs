@@ -80,3 +80,10 @@ fn the_pictures_in_the_manual_are_current() {
         assert!(is_current, "docs/images/{picture} is not what `btc {command}` gives");
     }
 }
+
+#[test]
+fn a_drawing_never_replaces_a_program() {
+    let folder = Folder::with(&[("a.bt", "tree main { wait }")]);
+    assert_eq!(folder.btc(&["show", "a.bt", "-o", "a.bt"]).status, 2);
+    assert_eq!(folder.read("a.bt"), "tree main { wait }");
+}
