@@ -71,6 +71,7 @@ impl Source {
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
+    #[cfg(feature = "cli")]
     pub fn line_count(&self) -> usize {
         self.line_starts.len()
     }

@@ -116,7 +116,7 @@ impl World {
             return Status::Running;
         }
         self.end();
-        (self.calls % 7 != 0).into()
+        (!self.calls.is_multiple_of(7)).into()
     }
 
     fn end(&mut self) {

@@ -50,6 +50,8 @@ struct Turn<'a> {
     commands: Commands<'a, 'a>,
 }
 
+type Context = borrowing!(Turn<'_>);
+
 impl Turn<'_> {
     /// Signed, and nothing if either is gone.
     fn offset_to(&self, other: Entity) -> Option<f32> {
@@ -71,11 +73,11 @@ impl Turn<'_> {
 
 /// One behavior for each species, from one program and one host.
 #[derive(Resource)]
-struct Instincts([Behavior<borrowing!(Turn<'_>)>; 2]);
+struct Instincts([Behavior<Context>; 2]);
 
 impl Instincts {
     fn load() -> Result<Instincts, Diagnostics> {
-        let mut host = Host::<borrowing!(Turn<'_>)>::new();
+        let mut host = Host::<Context>::new();
         host.input("nearest(species)", |turn: &Turn, wanted: Species| {
             let others =
                 turn.bodies.iter().filter(|&(entity, species, _)| *species == wanted && entity != turn.me);
