@@ -70,6 +70,7 @@ struct Checker<'a> {
     program: Program,
     constants: Arena<Constant>,
     measures: Measures,
+    flow: flow::Known,
     string_indices: HashMap<String, usize>,
     findings: Vec<Finding>,
     /// Items that the one being defined needs first.

@@ -50,7 +50,7 @@ impl Checker<'_> {
             );
             self.program.tests.push(test);
         }
-        let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings);
+        let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings, &mut self.flow);
         let runs = self
             .program
             .tests

@@ -16,17 +16,26 @@ impl Checker<'_> {
     /// `bodies` has an entry for each declaration.
     pub(super) fn check_trees(&mut self, bodies: Vec<Option<TreeBody>>) {
         let mut calls = vec![Calls::new(); self.program.trees.len()];
-        // Each is freed as soon as it is checked, while it is still in the cache.
+        let mut progress = vec![Progress::Waiting; calls.len()];
+        // Each is freed, and if its callees allow it judged, while it is still in the cache.
         for (item, body) in bodies.into_iter().enumerate() {
             if let (Symbol::Tree(id), Some(body)) = (self.items[item].symbol, body) {
                 self.tree_body(id, &body, self.items[item].has_errors);
-                calls[id.index()] = std::mem::take(&mut self.frame.calls);
+                if self.frame.calls.iter().all(|(callee, _)| progress[callee.index()] == Progress::Done) {
+                    self.judge(id);
+                    progress[id.index()] = Progress::Done;
+                } else {
+                    calls[id.index()] = std::mem::take(&mut self.frame.calls);
+                }
             }
         }
-        let order = self.callees_first(calls);
-        order.iter().for_each(|&tree| self.measure_tree(tree));
-        let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings);
-        order.iter().for_each(|&tree| flow.check_tree(tree));
+        self.callees_first(calls, progress).into_iter().for_each(|tree| self.judge(tree));
+    }
+
+    /// The trees that it calls must have been judged.
+    fn judge(&mut self, tree: Id<Tree>) {
+        self.measure_tree(tree);
+        Flow::new(&self.program, &self.measures, &mut self.findings, &mut self.flow).check_tree(tree);
     }
 
     fn tree_body(&mut self, id: Id<Tree>, syntax: &TreeBody, head_has_errors: bool) {
@@ -69,10 +78,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Every tree, after those that it calls. Reports each call that closes a circle.
-    fn callees_first(&mut self, mut calls: Vec<Calls>) -> Vec<Id<Tree>> {
+    /// Every tree that is not done, after those that it calls. Reports each call that closes a circle.
+    fn callees_first(&mut self, mut calls: Vec<Calls>, mut progress: Vec<Progress>) -> Vec<Id<Tree>> {
         let trees = &self.program.trees;
-        let mut progress = vec![Progress::Waiting; trees.len()];
         let mut order = Vec::new();
         let mut path: Vec<(Id<Tree>, std::vec::IntoIter<_>)> = Vec::new();
         let mut roots = trees.ids();

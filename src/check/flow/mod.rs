@@ -23,6 +23,12 @@ pub struct Flow<'a> {
     program: &'a Program,
     measures: &'a Measures,
     findings: &'a mut Vec<Finding>,
+    known: &'a mut Known,
+}
+
+/// What has been learned of the trees so far.
+#[derive(Default)]
+pub struct Known {
     summaries: HashMap<(Id<Tree>, Vec<Facts>), Facts>,
     written_by: HashMap<Id<Tree>, fixedbitset::FixedBitSet>,
     spent: usize,
@@ -37,15 +43,13 @@ struct Within<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(program: &'a Program, measures: &'a Measures, findings: &'a mut Vec<Finding>) -> Flow<'a> {
-        Flow {
-            program,
-            measures,
-            findings,
-            summaries: HashMap::default(),
-            written_by: HashMap::default(),
-            spent: 0,
-        }
+    pub fn new(
+        program: &'a Program,
+        measures: &'a Measures,
+        findings: &'a mut Vec<Finding>,
+        known: &'a mut Known,
+    ) -> Flow<'a> {
+        Flow { program, measures, findings, known }
     }
 
     pub fn check_tree(&mut self, id: Id<Tree>) {
@@ -53,7 +57,7 @@ impl<'a> Flow<'a> {
             let tree = &self.program.trees[id];
             let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments: None });
             let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
-            self.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
+            self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
         }
     }
 
@@ -64,7 +68,7 @@ impl<'a> Flow<'a> {
     fn facts(&mut self, node: &Node, within: Within) -> Facts {
         let children: Vec<Facts> = node.children.iter().map(|child| self.facts(child, within)).collect();
         match within.arguments {
-            Some(_) => self.spent += 1,
+            Some(_) => self.known.spent += 1,
             None => self.warn(node, &children, within.locals),
         }
         match (&node.kind, within.arguments) {
@@ -78,15 +82,15 @@ impl<'a> Flow<'a> {
 
     fn summary(&mut self, id: Id<Tree>, arguments: Vec<Facts>) -> Facts {
         let key = (id, arguments);
-        if let Some(&facts) = self.summaries.get(&key) {
+        if let Some(&facts) = self.known.summaries.get(&key) {
             return facts;
         }
-        if self.spent > CALL_BUDGET {
+        if self.known.spent > CALL_BUDGET {
             return Facts::UNKNOWN;
         }
         let tree = &self.program.trees[id];
         let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments: Some(&key.1) });
-        self.summaries.insert(key, facts);
+        self.known.summaries.insert(key, facts);
         facts
     }
 }

@@ -34,7 +34,7 @@ impl Flow<'_> {
                     .also(first_span, "also written here")
                     .help("the value then depends on their order and timing; give each its own variable");
                     self.findings.push(finding);
-                    self.spent += WARNING_COST;
+                    self.known.spent += WARNING_COST;
                 }
             }
         }
@@ -44,14 +44,14 @@ impl Flow<'_> {
         let parameters = match node.kind {
             NodeKind::Assign(place) => return writes.push((place, node.head)),
             NodeKind::Action(leaf) => &self.program.leaves[leaf].parameters,
-            NodeKind::Call(tree) if self.spent < CALL_BUDGET => {
+            NodeKind::Call(tree) if self.known.spent < CALL_BUDGET => {
                 let before = writes.len();
                 writes.extend(
                     self.globals_written_by(tree)
                         .ones()
                         .map(|index| (Place::Global(Id::new(index)), node.head)),
                 );
-                self.spent += writes.len() - before;
+                self.known.spent += writes.len() - before;
                 self.program.trees[tree].parameters()
             }
             _ => &[],
@@ -67,14 +67,14 @@ impl Flow<'_> {
     }
 
     fn globals_written_by(&mut self, tree: Id<Tree>) -> &FixedBitSet {
-        if !self.written_by.contains_key(&tree) {
+        if !self.known.written_by.contains_key(&tree) {
             let mut writes = Vec::new();
             self.collect_writes(&self.program.trees[tree].body, &mut writes);
             let globals = writes
                 .into_iter()
                 .filter_map(|(place, _)| if let Place::Global(id) = place { Some(id.index()) } else { None });
-            self.written_by.insert(tree, globals.collect());
+            self.known.written_by.insert(tree, globals.collect());
         }
-        &self.written_by[&tree]
+        &self.known.written_by[&tree]
     }
 }
