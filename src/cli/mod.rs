@@ -1,11 +1,13 @@
 //! The `btc` command line: one module a command. All terminal and process work is here.
 
 mod check;
+mod completions;
 mod console;
 mod coverage;
 mod draw;
 mod eval;
 mod files;
+mod fmt;
 mod live;
 mod new;
 mod page;
@@ -37,11 +39,13 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Test(test::Test),
+    Fmt(fmt::Fmt),
     Run(run::Run),
     New(new::New),
     Eval(eval::Eval),
     Show(show::Show),
     View(view::View),
+    Completions(completions::Completions),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -59,6 +63,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(command) => command.run(&mut console),
         Command::Test(command) => command.run(&mut console),
+        Command::Fmt(command) => command.run(&mut console),
+        Command::Completions(command) => command.run(&mut console),
         Command::Run(command) => command.run(&mut console),
         Command::New(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),

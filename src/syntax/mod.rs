@@ -6,6 +6,8 @@
 mod allow;
 pub mod ast;
 mod build;
+#[cfg(feature = "cli")]
+pub mod format;
 mod mistakes;
 mod piece;
 mod split;

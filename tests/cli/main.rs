@@ -4,6 +4,7 @@
 
 mod check;
 mod eval;
+mod fmt;
 mod live;
 mod page;
 mod show;
