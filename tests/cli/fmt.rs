@@ -55,8 +55,8 @@ fn continued_lines_are_indented() {
         "tree t {\n  x = if a\n    then 1\n    else 2\n  random {\n    1 =>\n      repeat {\n        a\n      }\n    2 => b\n  }\n}\n",
     );
     formats(
-        "rules r(a: A) -> B\nwith and: min {\nif a is x\nand a is y then b\nelse c\n}",
-        "rules r(a: A) -> B\n  with and: min {\n  if a is x\n    and a is y then b\n  else c\n}\n",
+        "rules r(a: A) -> B with and: min,\nor: max {\nif a is x\nand a is y then b\nelse c\n}",
+        "rules r(a: A) -> B with and: min,\n  or: max {\n  if a is x\n    and a is y then b\n  else c\n}\n",
     );
 }
 
