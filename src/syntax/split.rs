@@ -61,7 +61,9 @@ fn scan(tokens: &mut Tokens, start: usize) -> (Chunk, bool) {
             let in_list = open.last().is_some_and(|opener| tokens.code[opener.index].kind != Kind::OpenBrace);
             let ends = !in_list && !continues_line(tokens, at);
             tokens.code[at].follows_end = ends;
-            if ends && open.is_empty() || starts_another(tokens, start, at) {
+            if ends && open.is_empty() && !continues_declaration(tokens, at)
+                || starts_another(tokens, start, at)
+            {
                 break;
             }
             if ends {
@@ -121,6 +123,12 @@ fn continues_line(tokens: &Tokens, at: usize) -> bool {
     tokens.code[at - 1].kind == Kind::Operator
         || matches!(tokens.word(at - 1), "and" | "or")
         || matches!(tokens.word(at), "{" | "else" | "and" | "or")
+}
+
+/// The grammar allows a line break around `then`, and before and among a table's options.
+fn continues_declaration(tokens: &Tokens, at: usize) -> bool {
+    matches!(tokens.word(at), "then" | "with")
+        || matches!(tokens.word(at - 1), "then" | ",") && !DECLARATION_WORDS.contains(&tokens.word(at))
 }
 
 /// Whether this line can only be the next declaration, even with brackets still open.
