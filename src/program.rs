@@ -158,6 +158,17 @@ impl ProgramBuilder<'_> {
             finish(check(loaded), paths)
         })
     }
+
+    /// What [`ProgramBuilder::load`] would report, and the program's names even if it has errors.
+    #[cfg(feature = "cli")]
+    pub(crate) fn index(&self, path: &Path) -> (Diagnostics, crate::check::index::Index) {
+        limits::with_deep_stack(|| {
+            let mut loaded = load::load(path, &*self.loader, &self.modules);
+            let paths = std::mem::take(&mut loaded.paths);
+            let (checked, index) = crate::check::index::check_and_index(loaded);
+            (finish(checked, paths).map_or_else(|errors| errors, |program| program.warnings), index)
+        })
+    }
 }
 
 fn finish(Checked { program, mut findings }: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics> {

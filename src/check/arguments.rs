@@ -64,6 +64,9 @@ impl Checker<'_> {
                     let names = parameters.iter().map(|parameter| parameter.name.text.as_str());
                     let index =
                         names.clone().take(crate::limits::PARAMETERS).position(|name| name == label.text);
+                    if let (Some(index), Some(_)) = (index, declared) {
+                        self.note_use(label, parameters[index].name.span);
+                    }
                     match index {
                         Some(index) if paired[index].is_some() => {
                             Err(wrong(label.span, format!("`{}` is given twice", label.text)))
@@ -132,23 +135,27 @@ impl Checker<'_> {
         paired
     }
 
-    /// Finds the mistakes in the arguments of something whose parameters are not known.
-    pub(super) fn check_arguments_loosely(&mut self, call: &Reference) {
+    /// Finds the mistakes in the arguments of something whose parameters are not known, and gives their types.
+    pub(super) fn check_arguments_loosely(&mut self, call: &Reference) -> Vec<Type> {
         let values = call.arguments.iter().flatten().map(|argument| &argument.value);
-        values.chain(call.block.as_deref()).for_each(|value| self.check_loosely(value));
+        values.chain(call.block.as_deref()).map(|value| self.check_loosely(value)).collect()
     }
 
-    fn check_loosely(&mut self, argument: &ast::Expr) {
+    fn check_loosely(&mut self, argument: &ast::Expr) -> Type {
         let mark = self.findings.len();
-        match &argument.kind {
-            ast::ExprKind::Block(block) => drop(self.body(block)),
-            _ => drop(self.infer(argument, Some(Type::Error))),
-        }
+        let ty = match &argument.kind {
+            ast::ExprKind::Block(block) => {
+                self.body(block);
+                Type::Error
+            }
+            _ => self.infer(argument, Some(Type::Error)).ty,
+        };
         // It might have been meant as a `tree` or `out` argument, so only its names can be judged.
         if !matches!(argument.kind, ast::ExprKind::Block(_)) {
             let found = self.findings.split_off(mark);
             self.findings.extend(found.into_iter().filter(|finding| finding.code == Code::UnknownName));
         }
+        ty
     }
 
     fn out_argument(&mut self, argument: &ast::Expr, parameter: &Local) -> Expr {

@@ -10,6 +10,8 @@ mod declare;
 mod definition;
 mod expr;
 mod flow;
+#[cfg(feature = "cli")]
+pub mod index;
 mod measure;
 mod node;
 mod scale;
@@ -26,6 +28,8 @@ use std::sync::Arc;
 use measure::Measures;
 use scope::Scope;
 pub use scope::Symbol;
+#[cfg(feature = "cli")]
+pub use {expr::BUILT_IN_VALUES, scale::SHAPES, signature::BUILT_IN_TYPES};
 
 use crate::diagnostic::Finding;
 use crate::ir::{Arena, Expr, ExprKind, Local, Program, Type};
@@ -40,6 +44,15 @@ pub struct Checked {
 }
 
 pub fn check(loaded: Loaded) -> Checked {
+    check_then(loaded, None, |_| ()).0
+}
+
+/// Names are noted in `uses`, if it is given. `inspect` sees the checker once it is done.
+fn check_then<T>(
+    loaded: Loaded,
+    uses: Option<Vec<(Span, Span)>>,
+    inspect: impl FnOnce(&Checker<'_>) -> T,
+) -> (Checked, T) {
     let Loaded { sources, mut files, findings, .. } = loaded;
     let declarations = files.iter_mut().flat_map(|file| &mut file.syntax.declarations);
     let bodies = declarations
@@ -48,7 +61,8 @@ pub fn check(loaded: Loaded) -> Checked {
             _ => None,
         })
         .collect();
-    let mut checker = Checker { files: &files, findings, scope: Scope::new(&files), ..Checker::default() };
+    let mut checker =
+        Checker { files: &files, findings, uses, scope: Scope::new(&files), ..Checker::default() };
     checker.program.sources = Arc::new(sources);
     checker.program.distances = checker.scope.view(0).distances.clone();
     checker.intern("");
@@ -57,9 +71,10 @@ pub fn check(loaded: Loaded) -> Checked {
     checker.check_trees(bodies);
     checker.check_tests();
     checker.analyze_tables();
+    let seen = inspect(&checker);
     let Checker { program, mut findings, .. } = checker;
     drop_allowed(&mut findings, &files);
-    Checked { program, findings }
+    (Checked { program, findings }, seen)
 }
 
 #[derive(Default)]
@@ -79,6 +94,8 @@ struct Checker<'a> {
     /// Steps spent on evaluating constants.
     constant_work: u64,
     frame: Frame,
+    /// For an editor: each name that was resolved, and the name in its declaration.
+    uses: Option<Vec<(Span, Span)>>,
 }
 
 /// A top-level declaration.
@@ -124,6 +141,12 @@ struct Usage {
 impl Checker<'_> {
     fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
+    }
+
+    fn note_use(&mut self, name: &ast::Name, declared: Span) {
+        if let Some(uses) = &mut self.uses {
+            uses.push((name.span, declared));
+        }
     }
 
     /// Reports a mistake in an expression, and gives its stand-in.

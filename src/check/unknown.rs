@@ -6,7 +6,8 @@ use super::signature::BUILT_IN_TYPES;
 use super::{Checker, error};
 use crate::diagnostic::{Code, Finding};
 use crate::ir::{Expr, Local, Named, Role, Type};
-use crate::syntax::ast::Name;
+use crate::source::Span;
+use crate::syntax::ast::{DeclarationKind, Name, Reference};
 use crate::syntax::vocabulary::NODE_WORDS;
 use crate::words::{nearest, one_of};
 
@@ -27,7 +28,10 @@ pub enum Wanted {
 impl Checker<'_> {
     /// What a lookup found, unless two things are equally near.
     pub(super) fn settle(&mut self, found: Found, name: &Name) -> Entry {
-        let (entry, Some(rival)) = (found.entry, found.rival) else { return found.entry };
+        let (entry, Some(rival)) = (found.entry, found.rival) else {
+            self.note_use(name, found.entry.span);
+            return found.entry;
+        };
         let finding =
             Finding::new(Code::AmbiguousName, name.span, format!("`{}` could mean two things", name.text))
                 .also(entry.span, "this one")
@@ -43,6 +47,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown(&mut self, name: &Name, wanted: Wanted) -> Expr {
+        self.unknown_taking(name, wanted, Some(String::new()))
+    }
+
+    pub(super) fn unknown_call(&mut self, call: &Reference, wanted: Wanted) -> Expr {
+        let types = self.check_arguments_loosely(call);
+        let parameters = self.parameters_for(call, &types);
+        self.unknown_taking(&call.name, wanted, parameters)
+    }
+
+    /// `parameters` are those that a leaf of this name would need, if they can be told.
+    fn unknown_taking(&mut self, name: &Name, wanted: Wanted, parameters: Option<String>) -> Expr {
         let text = name.text.as_str();
         let noun = match wanted {
             Wanted::Type => "type",
@@ -90,7 +105,50 @@ impl Checker<'_> {
             Wanted::Value(Some(Type::Error) | None) => format!("input {text}: float"),
             Wanted::Value(Some(ty)) => format!("input {text}: {}", self.program.type_name(ty)),
         };
-        self.fail(finding.help(format!("declare it, as in `{declaration}`, or import the file that does")))
+        let mut finding =
+            finding.help(format!("declare it, as in `{declaration}`, or import the file that does"));
+        if let Some(parameters) = parameters
+            && !matches!(wanted, Wanted::Type | Wanted::Variable)
+            && !NODE_WORDS.contains(&text)
+            && self.suggestion_work.get() <= SUGGESTION_WORK
+            && let Some((keyword, rest)) = declaration.split_once(' ')
+        {
+            let leaf = format!("{keyword} {text}{parameters}{}", &rest[text.len()..]);
+            finding = finding.fix(format!("Declare `{leaf}`"), self.place_for_a_leaf(), format!("\n{leaf}"));
+        }
+        self.fail(finding)
+    }
+
+    /// `(place: Place, argument2: int)`
+    fn parameters_for(&self, call: &Reference, types: &[Type]) -> Option<String> {
+        if call.block.is_some() || types.contains(&Type::Error) || types.len() > crate::limits::PARAMETERS {
+            return None;
+        }
+        let (mut names, mut list) = (Vec::new(), Vec::new());
+        for (argument, &ty) in call.arguments.iter().flatten().zip(types) {
+            let name = argument.name.as_ref().or(argument.value.as_name()).map(|name| name.text.to_string());
+            let name = name.filter(|name| !names.contains(name));
+            let name = name.unwrap_or_else(|| format!("argument{}", names.len() + 1));
+            list.push(format!("{name}: {}", self.program.type_name(ty)));
+            names.push(name);
+        }
+        Some(if list.is_empty() { String::new() } else { format!("({})", list.join(", ")) })
+    }
+
+    /// The end of the line of the file's last leaf or import, or else the end of its text.
+    fn place_for_a_leaf(&self) -> Span {
+        use DeclarationKind::{Action, Condition, Input};
+        let file = self.frame.file;
+        let (syntax, source) = (&self.files[file as usize].syntax, self.program.sources.file(file));
+        let leaf = syntax.declarations.iter().rfind(|it| matches!(it.kind, Action | Condition | Input));
+        let last = leaf.map(|leaf| leaf.span).or(syntax.imports.last().map(|import| import.target.span));
+        let line_end = last.and_then(|last| {
+            let end = source.line_range(source.line_of(last.end as usize)).end;
+            let rest = source.text.get(last.end as usize..end)?.trim();
+            (rest.is_empty() || rest.starts_with("//")).then_some(end)
+        });
+        let at = line_end.unwrap_or_else(|| source.text.trim_end().len());
+        Span::new(file, at..at)
     }
 
     /// Names that mean something nearby, but not where a test uses them.

@@ -7,6 +7,7 @@ mod draw;
 mod eval;
 mod files;
 mod live;
+mod lsp;
 mod new;
 mod page;
 mod render;
@@ -42,6 +43,7 @@ enum Command {
     Eval(eval::Eval),
     Show(show::Show),
     View(view::View),
+    Lsp(lsp::Lsp),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Eval(command) => command.run(&mut console),
         Command::Show(command) => command.run(&mut console),
         Command::View(command) => command.run(&mut console),
+        Command::Lsp(command) => command.run(),
     };
     console.exit(outcome)
 }

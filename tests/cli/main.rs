@@ -5,6 +5,7 @@
 mod check;
 mod eval;
 mod live;
+mod lsp;
 mod page;
 mod show;
 mod test;

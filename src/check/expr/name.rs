@@ -35,10 +35,9 @@ impl Checker<'_> {
         }
         match declared.map(|found| self.settle(found, name)) {
             Some(entry) => self.declared_value(entry, reference, span, expected),
-            None => self.built_in(reference, span).unwrap_or_else(|| {
-                self.check_arguments_loosely(reference);
-                self.unknown(name, Wanted::Value(expected))
-            }),
+            None => self
+                .built_in(reference, span)
+                .unwrap_or_else(|| self.unknown_call(reference, Wanted::Value(expected))),
         }
     }
 
@@ -51,14 +50,14 @@ impl Checker<'_> {
         expected: Option<Type>,
     ) -> Option<Expr> {
         if let Some(ty @ Type::Enum(id)) = expected
-            && let Some(&index) = self.program.enums[id].indices.get(name.text.as_str())
+            && self.program.enums[id].indices.contains_key(name.text.as_str())
         {
             let denotes_such_a_value = match (local, declared) {
                 (Some(local), _) => self.frame.locals[local].ty == ty,
                 (None, Some(found)) => self.enum_of_bare_value(found.entry) == Some(id),
                 (None, None) => false,
             };
-            return (!denotes_such_a_value).then(|| self.literal(index as u64, ty, name.span));
+            return (!denotes_such_a_value).then(|| self.member_of(id, name));
         }
         let member =
             self.scope.lookup(self.frame.file, Namespace::Members, &name.text).filter(|_| local.is_none())?;
@@ -173,7 +172,10 @@ impl Checker<'_> {
     pub(in crate::check) fn member_of(&mut self, id: Id<Enum>, member: &Name) -> Expr {
         let enumeration = &self.program.enums[id];
         match enumeration.indices.get(member.text.as_str()) {
-            Some(&index) => self.literal(index as u64, Type::Enum(id), member.span),
+            Some(&index) => {
+                self.note_use(member, enumeration.members[index].span);
+                self.literal(index as u64, Type::Enum(id), member.span)
+            }
             None => {
                 let finding = self.not_among(
                     member,
@@ -190,6 +192,7 @@ impl Checker<'_> {
     fn read_local(&mut self, index: usize, reference: &Reference, span: Span) -> Expr {
         self.frame.usage[index].read = true;
         let (ty, declared) = (self.frame.locals[index].ty, self.frame.locals[index].name.span);
+        self.note_use(&reference.name, declared);
         if ty == Type::Tree {
             return self.fail(not_a_value(&reference.name, "a tree", declared));
         }

@@ -46,7 +46,9 @@ impl Checker<'_> {
         let name = &call.name;
         if let Some(&index) = self.frame.local_indices.get(name.text.as_str()) {
             let local = Some(&self.frame.locals[index]).filter(|local| local.ty == Type::Tree)?;
-            self.arguments(call, &[], Some(local.name.span));
+            let declared = local.name.span;
+            self.note_use(name, declared);
+            self.arguments(call, &[], Some(declared));
             self.frame.usage[index].read = true;
             return Some((NodeKind::Parameter(index), vec![], vec![]));
         }
@@ -67,12 +69,13 @@ impl Checker<'_> {
                     if member.is_some_and(|member| member.rival.is_none()) && call.arguments.is_none() {
                         return None;
                     }
-                    self.check_arguments_loosely(call);
-                    self.unknown(name, Wanted::Node(call.block.is_some()));
+                    self.unknown_call(call, Wanted::Node(call.block.is_some()));
                     return Some(Parts::default());
                 }
             };
-        let arguments = self.arguments(call, &parameters, found.map(|found| found.entry.span));
+        let declared = found?.entry.span;
+        self.note_use(name, declared);
+        let arguments = self.arguments(call, &parameters, Some(declared));
         Some((kind, arguments.exprs, arguments.blocks))
     }
 
@@ -116,6 +119,7 @@ impl Checker<'_> {
     pub(in crate::check) fn assignable(&mut self, name: &Name, also_reads: bool) -> Option<(Place, Type)> {
         let text = &name.text;
         let (noun, declared, help) = if let Some(&index) = self.frame.local_indices.get(text.as_str()) {
+            self.note_use(name, self.frame.locals[index].name.span);
             let local = &self.frame.locals[index];
             self.frame.usage[index].read |= also_reads;
             self.frame.usage[index].written = true;

@@ -118,7 +118,9 @@ impl Checker<'_> {
 
     fn table_parameter(&mut self, name: &Name, table: &Table) -> Option<usize> {
         let index = self.frame.local_indices.get(name.text.as_str()).copied();
-        if index.is_none() {
+        if let Some(index) = index {
+            self.note_use(name, self.frame.locals[index].name.span);
+        } else {
             let names = table.parameters.iter().map(|parameter| parameter.name.text.as_str());
             self.report(self.not_among(name, Code::UnknownName, &table.name.text, "parameter", names));
         }
@@ -178,7 +180,9 @@ impl Checker<'_> {
     fn term_of(&mut self, scale: Id<crate::ir::Scale>, name: &Name) -> Option<usize> {
         let scale = &self.program.scales[scale];
         let index = texts(&scale.terms).position(|term| term == name.text);
-        if index.is_none() {
+        if let Some(index) = index {
+            self.note_use(name, scale.terms[index].span);
+        } else {
             let finding =
                 self.not_among(name, Code::UnknownName, &scale.name.text, "term", texts(&scale.terms));
             self.report(finding.also(scale.name.span, "declared here"));

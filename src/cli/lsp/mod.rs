@@ -1,0 +1,187 @@
+//! `btc lsp`: the protocol's life cycle, and which module answers what.
+
+mod complete;
+mod diagnostics;
+mod highlight;
+mod names;
+mod position;
+mod rename;
+mod transport;
+mod uri;
+mod workspace;
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use super::Stop;
+use workspace::Workspace;
+
+/// Serves an editor, on standard input and output
+#[derive(clap::Args)]
+#[command(after_help = "Example, as the command in an editor's settings:\n  btc lsp")]
+pub struct Lsp {
+    /// Some editors pass this
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+/// Why a request has no result.
+struct Refusal(ErrorCode, String);
+
+type Answer = Result<Value, Refusal>;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Starting,
+    Serving,
+    ShutDown,
+}
+
+#[derive(Default)]
+struct Server {
+    stage: Stage,
+    workspace: Workspace,
+    published: diagnostics::Published,
+    takes_snippets: bool,
+}
+
+impl Lsp {
+    pub fn run(&self) -> Result<(), Stop> {
+        let (messages, mut server) = (transport::listen(), Server::default());
+        loop {
+            // Keystrokes that have piled up are checked once.
+            let mut next = messages.try_recv().ok();
+            if next.is_none() {
+                server.publish()?;
+                next = messages.recv().ok();
+            }
+            match next {
+                None => break,
+                Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
+                Some(Ok(Message::Notification(notice))) => {
+                    if let Err(Refusal(_, reason)) = guarded(|| server.hear(&notice)) {
+                        log(&format!("ignored `{}`: {reason}", notice.method))?;
+                    }
+                }
+                Some(Ok(Message::Request(request))) => {
+                    server.publish()?;
+                    let response = match guarded(|| server.answer(&request)) {
+                        Ok(result) => Response::new_ok(request.id, result),
+                        Err(Refusal(code, reason)) => Response::new_err(request.id, code as i32, reason),
+                    };
+                    Message::Response(response).write(&mut io::stdout().lock())?;
+                }
+                Some(Ok(Message::Response(_))) => {}
+                Some(Err(error)) => log(&format!("ignored a malformed message: {error}"))?,
+            }
+        }
+        if server.stage == Stage::ShutDown { Ok(()) } else { Err(Stop::Rejected) }
+    }
+}
+
+impl Server {
+    fn answer(&mut self, request: &Request) -> Answer {
+        let (params, workspace) = (&request.params, &self.workspace);
+        let refuse = |code, reason: &str| Err(Refusal(code, reason.to_owned()));
+        match (self.stage, request.method.as_str()) {
+            (Stage::Starting, "initialize") => Ok(self.initialize(params)),
+            (Stage::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
+            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has been shut down"),
+            (_, "initialize") => refuse(ErrorCode::InvalidRequest, "the server is initialized already"),
+            (_, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            (_, "textDocument/codeAction") => diagnostics::fixes(workspace, params),
+            (_, "textDocument/completion") => complete::complete(workspace, params, self.takes_snippets),
+            (_, "textDocument/definition") => names::definition(workspace, params),
+            (_, "textDocument/documentSymbol") => names::outline(workspace, params),
+            (_, "textDocument/hover") => names::hover(workspace, params),
+            (_, "textDocument/references") => rename::references(workspace, params),
+            (_, "textDocument/rename") => rename::rename(workspace, params),
+            (_, "textDocument/semanticTokens/full") => highlight::highlight(workspace, params),
+            (_, method) => refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`")),
+        }
+    }
+
+    fn initialize(&mut self, params: &Value) -> Value {
+        self.stage = Stage::Serving;
+        self.takes_snippets =
+            params["capabilities"]["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true;
+        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
+        self.workspace.folders =
+            folders.chain([&params["rootUri"]]).filter_map(Value::as_str).map(workspace::path_of).collect();
+        self.workspace.folders.dedup();
+        json!({
+            "serverInfo": { "name": "btc", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "completionProvider": { "triggerCharacters": ["."] },
+                "definitionProvider": true,
+                "documentSymbolProvider": true,
+                "hoverProvider": true,
+                "referencesProvider": true,
+                "renameProvider": true,
+                "semanticTokensProvider": {
+                    "legend": { "tokenTypes": highlight::TYPES, "tokenModifiers": [] },
+                    "full": true,
+                },
+            },
+        })
+    }
+
+    fn hear(&mut self, notice: &Notification) -> Result<(), Refusal> {
+        let (params, workspace) = (&notice.params, &mut self.workspace);
+        let document = &params["textDocument"];
+        let uri = || string(document, "uri");
+        match notice.method.as_str() {
+            _ if self.stage != Stage::Serving => {}
+            "textDocument/didOpen" => workspace.edit(uri()?, string(document, "text")?),
+            "textDocument/didChange" => {
+                for change in params["contentChanges"].as_array().into_iter().flatten() {
+                    workspace.edit(uri()?, string(change, "text")?);
+                }
+            }
+            "textDocument/didClose" => workspace.close(uri()?),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.forget(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn publish(&mut self) -> io::Result<()> {
+        if self.stage != Stage::Serving || !std::mem::take(&mut self.workspace.has_changed) {
+            return Ok(());
+        }
+        match guarded(|| Ok(self.published.update(&self.workspace))) {
+            Ok(news) => news.into_iter().try_for_each(|it| notify("textDocument/publishDiagnostics", it)),
+            Err(Refusal(_, reason)) => log(&reason),
+        }
+    }
+}
+
+/// A fault in one piece of work does not end the server.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Refusal(ErrorCode::InternalError, "a fault in btc; its standard error has the details".into()))
+    })
+}
+
+fn string<'a>(object: &'a Value, field: &str) -> Result<&'a str, Refusal> {
+    object[field]
+        .as_str()
+        .ok_or_else(|| Refusal(ErrorCode::InvalidParams, format!("`{field}` must be a string")))
+}
+
+fn notify(method: &str, params: Value) -> io::Result<()> {
+    Message::Notification(Notification::new(method.to_owned(), params)).write(&mut io::stdout().lock())
+}
+
+fn log(message: &str) -> io::Result<()> {
+    notify("window/logMessage", json!({ "type": 1, "message": message }))
+}

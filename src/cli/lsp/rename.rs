@@ -1,0 +1,129 @@
+//! References and renaming, in every file of the workspace.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use lsp_server::ErrorCode;
+use serde_json::{Map, Value, json};
+
+use super::workspace::{Analysis, Workspace, identity};
+use super::{Answer, Refusal, position, string};
+use crate::check::index::{Declared, Index};
+use crate::source::Span;
+use crate::syntax::ast::Name;
+use crate::syntax::token::{Kind, Tokens};
+use crate::syntax::vocabulary::RESERVED;
+use crate::{Diagnostic, Loader, Severity};
+
+/// A file, or none for a module, and an offset: the same in every program that holds it.
+type Place = (Option<PathBuf>, u32);
+
+pub fn references(workspace: &Workspace, params: &Value) -> Answer {
+    let (analysis, offset) = workspace.asked_at(params)?;
+    let Some((_, declared)) = analysis.index.at(offset) else { return Ok(Value::Null) };
+    let programs = programs_naming(workspace, &analysis, declared);
+    let with_declarations = params["context"]["includeDeclaration"] != false;
+    Ok(mentions(&programs, place(&analysis.index, declared.name.span))
+        .into_values()
+        .filter(|(index, span)| with_declarations || !index.declarations.contains_key(span))
+        .filter_map(|(index, span)| workspace.location(&index.sources, span))
+        .collect())
+}
+
+/// Refused unless every name means afterwards what it meant before.
+pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
+    let refuse = |reason: String| Err(Refusal(ErrorCode::RequestFailed, reason));
+    let ((analysis, offset), new) = (workspace.asked_at(params)?, string(params, "newName")?);
+    let Some((_, declared)) = analysis.index.at(offset) else {
+        return refuse("there is no declared name here".into());
+    };
+    let tokens = Tokens::new(0, new);
+    if tokens.kind(0) != Some(Kind::Word) || tokens.word(0) != new || RESERVED.contains(&new) {
+        return refuse(format!("`{new}` cannot be a name"));
+    }
+    let (programs, old) = (programs_naming(workspace, &analysis, declared), &declared.name.text);
+    let start = place(&analysis.index, declared.name.span);
+    let found = mentions(&programs, start.clone());
+    let (mut edited, mut changes, mut moved) = (BTreeMap::new(), Map::new(), start.clone());
+    for ((path, offset), (index, span)) in found.iter().rev() {
+        let source = index.sources.file(span.file);
+        let Some(path) = path else {
+            return refuse(format!("`{old}` belongs to the module {}", source.name));
+        };
+        edited.entry(path.clone()).or_insert_with(|| source.text.clone()).replace_range(span.range(), new);
+        if Some(path) == start.0.as_ref() && *offset < start.1 {
+            moved.1 = moved.1 + new.len() as u32 - (span.end - span.start);
+        }
+        if let Value::Array(edits) = changes.entry(workspace.uri(path)).or_insert(json!([])) {
+            edits.push(json!({ "range": position::range(&index.sources, *span), "newText": new }));
+        }
+    }
+    let sees_it = |it: &&Rc<Analysis>| it.diagnostics.files().any(|path| edited.contains_key(path));
+    let affected: Vec<Rc<Analysis>> = programs.iter().filter(sees_it).cloned().collect();
+    if let Some(error) = first_error(&affected) {
+        return refuse(format!(
+            "uses of `{old}` could be missed; first mend {}: {}",
+            error.location(),
+            error.message()
+        ));
+    }
+    let mut buffers = workspace.buffers.clone();
+    buffers.0.extend(edited);
+    let roots = affected.iter().filter_map(|it| it.index.sources.file(0).path.as_ref());
+    let renamed: Vec<Rc<Analysis>> = roots.map(|path| Rc::new(buffers.analyze(path))).collect();
+    if let Some(error) = first_error(&renamed) {
+        return refuse(format!("with that name, {}", error.message()));
+    }
+    if mentions(&renamed, moved).len() != found.len() {
+        return refuse(format!("`{new}` already means something else where `{old}` is seen"));
+    }
+    Ok(json!({ "changes": changes }))
+}
+
+fn first_error(programs: &[Rc<Analysis>]) -> Option<&Diagnostic> {
+    programs.iter().flat_map(|it| &it.diagnostics).find(|it| it.severity() == Severity::Error)
+}
+
+fn place(index: &Index, span: Span) -> Place {
+    (index.sources.file(span.file).path.clone(), span.start)
+}
+
+/// Each file with the name in its text is checked on its own, as only then are its tests.
+fn programs_naming(workspace: &Workspace, asked: &Analysis, declared: &Declared) -> Vec<Rc<Analysis>> {
+    let mut paths: BTreeSet<PathBuf> =
+        asked.index.sources.files.iter().filter_map(|it| it.path.clone()).collect();
+    paths.extend(workspace.buffers.0.keys().cloned());
+    let own = asked.index.sources.file(0).path.as_ref();
+    let mut folders: Vec<_> = workspace.folders.iter().map(PathBuf::as_path).collect();
+    folders
+        .extend(own.filter(|own| !folders.iter().any(|it| own.starts_with(it))).and_then(|own| own.parent()));
+    let entries = folders.into_iter().flat_map(|it| ignore::WalkBuilder::new(it).require_git(false).build());
+    paths.extend(
+        entries.flatten().filter(|it| crate::cli::files::is_bt(it.path())).map(|it| identity(it.path())),
+    );
+    let names_it = |path: &&PathBuf| {
+        let (text, _) = crate::load::decode(&workspace.buffers.read(path).unwrap_or_default(), 0);
+        Name::new(&text, Span::default()).text.contains(declared.name.text.as_str())
+    };
+    paths.iter().filter(names_it).map(|path| workspace.analysis(path)).collect()
+}
+
+/// Every name that means what the one at `start` does.
+fn mentions(programs: &[Rc<Analysis>], start: Place) -> BTreeMap<Place, (&Index, Span)> {
+    let (mut found, mut declarations) = (BTreeMap::new(), vec![start]);
+    // A leaf that two files declare links the programs that hold either.
+    while let Some((path, offset)) = declarations.pop() {
+        for index in programs.iter().map(|it| &it.index) {
+            let is_it = |name: &Span| name.start == offset && index.sources.file(name.file).path == path;
+            let Some((_, meaning)) = index.meanings.iter().find(|(name, _)| is_it(name)) else { continue };
+            for (&name, _) in index.meanings.iter().filter(|(_, other)| *other == meaning) {
+                let is_new = found.insert(place(index, name), (index, name)).is_none();
+                if is_new && index.declarations.contains_key(&name) {
+                    declarations.push(place(index, name));
+                }
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,80 @@
+//! Hover, definition, outline, references and renaming.
+
+use serde_json::json;
+
+use super::Editor;
+
+const HOST: &str =
+    "enum Mood { calm, angry }\n/// Walks there.\naction stroll(pace: float = 1)\nvar tally = 0\n";
+const MAIN: &str = "import \"host.bt\"
+scale Level 0 .. 1 { faint, loud }
+rules feel(noise: Level) -> Mood {
+  | noise | then |
+  | faint | calm |
+  if noise is loud then Mood.angry
+}
+tree twice(body: tree) { body; body }
+tree main {
+  var heard = 0.5
+  heard += 1
+  tally = 2
+  match feel(noise: heard) { calm => twice { stroll(pace: heard) }, angry => fail }
+}
+test \"it walks\" { run main; given stroll = running; expect feel(0) == calm }
+";
+const OTHER: &str = "import \"host.bt\"\naction stroll(pace: float = 1)\ntree other { stroll(pace: 2) }\n";
+const FILES: [(&str, &str); 3] = [("host.bt", HOST), ("main.bt", MAIN), ("other.bt", OTHER)];
+
+#[test]
+fn hover_definition_references_and_outline() {
+    let mut editor = Editor::with(&FILES);
+    editor.open("soldier.bt", "import battle\ntree main { defend; oops }");
+    for (file, at, shown) in [
+        ("main.bt", "stroll", "action stroll(pace: float = 1)\n```\nWalks there."),
+        ("main.bt", "heard)", "var heard: float"),
+        ("soldier.bt", "defend", "action defend\n```\nStands"),
+    ] {
+        let hover = editor.ask("hover", file, at, json!({}));
+        assert!(hover["result"]["contents"]["value"].as_str().unwrap().contains(shown), "{hover}");
+    }
+    let place = editor.ask("definition", "main.bt", "angry", json!({}))["result"].take();
+    assert_eq!(place["uri"], editor.uri("host.bt"));
+    assert_eq!(place["range"]["start"], json!({ "line": 0, "character": 18 }));
+    let uses =
+        editor.ask("references", "host.bt", "stroll", json!({ "context": { "includeDeclaration": false } }));
+    assert_eq!(uses["result"].as_array().unwrap().len(), 3);
+    let outline = editor.ask("documentSymbol", "main.bt", "", json!({}));
+    let names: Vec<_> = outline["result"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["Level", "feel", "twice", "main", "\"it walks\""]);
+}
+
+#[test]
+fn renaming_reaches_every_kind_of_use_in_every_file() {
+    let mut editor = Editor::with(&FILES);
+    for old in "Mood calm angry stroll pace tally Level faint loud feel noise twice body heard".split(' ') {
+        let answer = editor.ask("rename", "main.bt", old, json!({ "newName": "renamed" }));
+        for (name, text) in FILES {
+            assert_eq!(
+                editor.edited(name, &answer["result"]),
+                text.replace(old, "renamed"),
+                "{old}: {answer}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rename_that_would_change_the_meaning_is_refused() {
+    let mut editor = Editor::with(&[]);
+    for (text, at, new, reason) in [
+        ("action eat", "eat", "a b", "cannot be a name"),
+        ("action eat\naction nap", "eat", "nap", "declared twice"),
+        ("import battle\ntree main { defend }", "defend", "hold", "module"),
+        ("input far: int\ntree t(near: int) { near < far }", "near", "far", "already means"),
+        ("action eat\ntree main { eat(", "eat", "dine", "first mend"),
+    ] {
+        editor.open("a.bt", text);
+        let answer = editor.ask("rename", "a.bt", at, json!({ "newName": new }));
+        assert!(answer["error"]["message"].as_str().is_some_and(|it| it.contains(reason)), "{answer}");
+    }
+}
