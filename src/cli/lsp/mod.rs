@@ -2,6 +2,7 @@
 
 mod complete;
 mod diagnostics;
+mod format;
 mod highlight;
 mod names;
 mod position;
@@ -100,6 +101,7 @@ impl Server {
             (_, "textDocument/completion") => complete::complete(workspace, params, self.takes_snippets),
             (_, "textDocument/definition") => names::definition(workspace, params),
             (_, "textDocument/documentSymbol") => names::outline(workspace, params),
+            (_, "textDocument/formatting") => format::format(workspace, params),
             (_, "textDocument/hover") => names::hover(workspace, params),
             (_, "textDocument/references") => rename::references(workspace, params),
             (_, "textDocument/rename") => rename::rename(workspace, params),
@@ -123,6 +125,7 @@ impl Server {
                 "codeActionProvider": { "codeActionKinds": ["quickfix"] },
                 "completionProvider": { "triggerCharacters": ["."] },
                 "definitionProvider": true,
+                "documentFormattingProvider": true,
                 "documentSymbolProvider": true,
                 "hoverProvider": true,
                 "referencesProvider": true,

@@ -124,3 +124,13 @@ fn highlighting_tells_names_apart_in_utf_16() {
         [&declaration[..], &[(1, 0, 4, "keyword"), (0, 5, 1, "function"), (0, 4, 3, "method")]].concat()
     );
 }
+
+#[test]
+fn formatting_changes_only_a_text_that_parses() {
+    let mut editor = Editor::with(&[]);
+    for (text, formatted) in [("tree  main{wait}", "tree main { wait }\n"), ("tree  main{", "tree  main{")] {
+        editor.open("a.bt", text);
+        let edits = editor.ask("formatting", "a.bt", "", json!({}))["result"].take();
+        assert_eq!(editor.edited("a.bt", &json!({ "changes": { editor.uri("a.bt"): edits } })), formatted);
+    }
+}
