@@ -9,6 +9,7 @@ mod eval;
 mod files;
 mod fmt;
 mod live;
+mod lsp;
 mod new;
 mod page;
 mod render;
@@ -45,6 +46,7 @@ enum Command {
     Eval(eval::Eval),
     Show(show::Show),
     View(view::View),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Eval(command) => command.run(&mut console),
         Command::Show(command) => command.run(&mut console),
         Command::View(command) => command.run(&mut console),
+        Command::Lsp(command) => command.run(),
     };
     console.exit(outcome)
 }

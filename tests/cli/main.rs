@@ -6,6 +6,7 @@ mod check;
 mod eval;
 mod fmt;
 mod live;
+mod lsp;
 mod page;
 mod show;
 mod test;
