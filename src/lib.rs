@@ -43,9 +43,9 @@ mod words;
 pub use behavior::{Agent, Behavior, Variable};
 /// Its `Pod` trait says what [`Run`] data and a [`HostType`]'s bits may be.
 pub use bytemuck;
-pub use diagnostic::{Diagnostic, Diagnostics, Fix, Location, Position, Severity};
-pub use host::value::{HostType, Value};
-pub use host::{ActionFn, Context, Host, InputFn, RegisteredAction, RegisteredInput, Run};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use host::value::Value;
+pub use host::{ActionFn, Context, Host, HostType, InputFn, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};
 pub use migrate::{DroppedAction, Reload, Reloaded, Restored, SaveError, SavedAgent};
 pub use program::{Program, ProgramBuilder};

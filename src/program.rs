@@ -10,8 +10,6 @@ use crate::diagnostic::{Code, Diagnostics, Finding};
 use crate::ir::{self, Id, Tree};
 use crate::limits;
 use crate::load::{self, FileSystem, Loader, MemoryLoader};
-use crate::source::Span;
-use crate::words::{all_of, nearest};
 
 /// A `.bt` file and all that it imports, checked and free of errors. Cloning it is cheap.
 #[derive(Clone)]
@@ -58,16 +56,7 @@ impl Program {
     /// The tree of that name, if it can be an entry.
     pub(crate) fn entry(&self, name: &str) -> Result<Id<Tree>, Finding> {
         let trees = &self.ir.trees;
-        let Some(id) = self.ir.find(trees, name, |tree| &tree.name) else {
-            let finding =
-                Finding::new(Code::UnknownName, Span::default(), format!("there is no tree named `{name}`"));
-            let names = || trees.iter().map(|(_, tree)| tree.name.text.as_str());
-            return Err(finding.help(match nearest(name, names()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None if trees.len() == 0 => format!("an agent starts in a tree: add `tree {name} {{ … }}`"),
-                None => format!("add `tree {name} {{ … }}`; the program has {}", all_of(names())),
-            }));
-        };
+        let id = self.ir.require(trees, "tree", name, |tree| &tree.name)?;
         match trees[id].parameters().iter().find(|parameter| parameter.default.is_none()) {
             None => Ok(id),
             Some(parameter) => {

@@ -5,13 +5,12 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::arithmetic::Word;
-use crate::diagnostic::{Code, Diagnostics, Finding};
+use crate::diagnostic::Diagnostics;
 use crate::fuzzy::Engine;
 use crate::host::{Codec, codec, link_error};
 use crate::ir::Type;
-use crate::source::Span;
 use crate::vm::Operand;
-use crate::words::{count, nearest};
+use crate::words::count;
 use crate::{Program, Value};
 
 /// One of a program's rule tables, with `N` parameters and a result of type `T`. It needs no host or agent.
@@ -56,19 +55,7 @@ impl Program {
     pub fn table<T: Value, const N: usize>(&self, name: &str) -> Result<RuleTable<T, N>, Diagnostics> {
         let program = &self.ir;
         let report = |finding| Diagnostics::new(vec![finding], &program.sources);
-        let Some(id) = program.find(&program.tables, name, |table| &table.name) else {
-            let finding = Finding::new(
-                Code::UnknownName,
-                Span::default(),
-                format!("there is no rule table named `{name}`"),
-            );
-            let meant = nearest(name, program.tables.iter().map(|(_, table)| table.name.text.as_str()));
-            return Err(report(
-                meant
-                    .into_iter()
-                    .fold(finding, |finding, meant| finding.help(format!("did you mean `{meant}`?"))),
-            ));
-        };
+        let id = program.require(&program.tables, "rule table", name, |it| &it.name).map_err(report)?;
         let table = &program.tables[id];
         let differs = |how: String| {
             report(link_error(table.name.span, format!("`{name}` does not match the host's handle: {how}")))

@@ -4,13 +4,11 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{Agent, Behavior};
-use crate::diagnostic::{Code, Diagnostics, Finding};
+use crate::diagnostic::Diagnostics;
 use crate::host::value::{RustType, Value};
 use crate::host::{Codec, Context, codec, link_error};
 use crate::ir::Type;
-use crate::source::Span;
 use crate::vm::{Operand, Slot};
-use crate::words::nearest;
 
 /// Reads and writes one top-level `var` of any agent of one [`Behavior`].
 ///
@@ -46,20 +44,8 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn variable<T: Value>(&self, name: &str) -> Result<Variable<T>, Diagnostics> {
         let (compiled, program) = (&self.compiled, &self.compiled.program);
         let report = |finding| Diagnostics::new(vec![finding], &program.sources);
-        let Some(id) = program.find(&program.variables, name, |variable| &variable.name) else {
-            let finding = Finding::new(
-                Code::UnknownName,
-                Span::default(),
-                format!("there is no top-level `var` named `{name}`"),
-            );
-            let meant =
-                nearest(name, program.variables.iter().map(|(_, variable)| variable.name.text.as_str()));
-            return Err(report(
-                meant
-                    .into_iter()
-                    .fold(finding, |finding, meant| finding.help(format!("did you mean `{meant}`?"))),
-            ));
-        };
+        let id =
+            program.require(&program.variables, "top-level `var`", name, |it| &it.name).map_err(report)?;
         let variable = &program.variables[id];
         let differs = |how: String| {
             report(link_error(

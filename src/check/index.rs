@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Checked, Checker, Item, Symbol, check_then};
 use crate::ir::{Local, Role, Type};
 use crate::load::Loaded;
-use crate::source::{Sources, Span};
+use crate::source::{FileId, Sources, Span};
 use crate::syntax::ast::{DeclarationKind, Name};
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Index {
     pub declarations: BTreeMap<Span, Declared>,
     /// Each name, in a use or a declaration, and the name in its first declaration.
     pub meanings: BTreeMap<Span, Span>,
+    /// Each path or module that the first file imports, and where it leads.
+    pub imports: Vec<(Span, FileId)>,
 }
 
 pub struct Declared {
@@ -57,7 +59,8 @@ pub fn check_and_index(loaded: Loaded) -> (Checked, Index) {
 
 impl Checker<'_> {
     fn index(&self) -> Index {
-        let mut index = Index { sources: self.program.sources.clone(), ..Index::default() };
+        let (sources, imports) = (self.program.sources.clone(), self.files[0].imports.clone());
+        let mut index = Index { sources, imports, ..Index::default() };
         for item in &self.items {
             let Some((mut declared, children)) = self.describe(item) else { continue };
             // A host's leaf or type may be declared in several files, and is one thing.

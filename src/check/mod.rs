@@ -3,6 +3,7 @@
 //! After a mistake the checker goes on with [`Type::Error`], which fits everything and is never
 //! reported, so one mistake gives one diagnostic.
 
+mod allow;
 mod analysis;
 mod arguments;
 mod constant;
@@ -73,7 +74,8 @@ fn check_then<T>(
     checker.analyze_tables();
     let seen = inspect(&checker);
     let Checker { program, mut findings, .. } = checker;
-    drop_allowed(&mut findings, &files);
+    allow::drop_allowed(&mut findings, &files);
+    let findings = findings.into_iter().map(|finding| allow::note_misspelt(finding, &files)).collect();
     (Checked { program, findings }, seen)
 }
 
@@ -180,18 +182,4 @@ impl Checker<'_> {
 
 fn error(span: Span) -> Expr {
     Expr { span, ..Expr::default() }
-}
-
-fn drop_allowed(findings: &mut Vec<Finding>, files: &[File]) {
-    let mut allowed: Vec<_> = files.iter().flat_map(|file| file.syntax.allowed.iter().copied()).collect();
-    allowed.sort_unstable_by_key(|&(code, span)| (code, span.file, span.start, std::cmp::Reverse(span.end)));
-    allowed.dedup_by(|inner, outer| inner.0 == outer.0 && outer.1.contains(inner.1));
-    findings.retain(|finding| {
-        let key = (finding.code, finding.span.file, finding.span.start);
-        let before = allowed.partition_point(|&(code, span)| (code, span.file, span.start) <= key);
-        let is_allowed = allowed[..before]
-            .last()
-            .is_some_and(|&(code, span)| code == finding.code && span.contains(finding.span));
-        finding.is_error() || !is_allowed
-    });
 }

@@ -160,7 +160,7 @@ impl View {
         let mut queue = VecDeque::from([from as usize]);
         while let Some(file) = queue.pop_front() {
             view.is_incomplete |= files[file].is_incomplete;
-            for &import in &files[file].imports {
+            for &(_, import) in &files[file].imports {
                 if view.distances[import as usize] == u32::MAX {
                     view.distances[import as usize] = view.distances[file] + 1;
                     queue.push_back(import as usize);

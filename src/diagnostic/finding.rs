@@ -17,11 +17,13 @@ pub struct Details {
     /// Other places that take part in the mistake.
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
-    pub fix: Option<Fix>,
+    /// The likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 /// An edit that an editor can offer.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the language server reads it"))]
 pub struct Fix {
     pub title: String,
     pub span: Span,
@@ -31,7 +33,15 @@ pub struct Fix {
 impl Finding {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Finding {
         let (message, label) = (message.into(), String::new());
-        Finding(Box::new(Details { code, span, message, label, related: Vec::new(), help: None, fix: None }))
+        Finding(Box::new(Details {
+            code,
+            span,
+            message,
+            label,
+            related: Vec::new(),
+            help: None,
+            fixes: Vec::new(),
+        }))
     }
 
     pub fn label(mut self, label: impl Into<String>) -> Finding {
@@ -50,7 +60,7 @@ impl Finding {
     }
 
     pub fn fix(mut self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Finding {
-        self.0.fix = Some(Fix { title: title.into(), span, text: text.into() });
+        self.0.fixes.push(Fix { title: title.into(), span, text: text.into() });
         self
     }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod finding;
+mod location;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,12 @@ use std::sync::Arc;
 
 pub use code::{Code, Severity};
 pub use finding::Finding;
+#[cfg(feature = "cli")]
+pub use finding::Fix;
+pub use location::{Location, Position};
 
 use crate::limits;
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 use crate::words::{printable, printable_lines};
 
 /// One error or warning.
@@ -40,22 +44,6 @@ impl Diagnostic {
     /// How to fix it.
     pub fn help(&self) -> Option<&str> {
         self.finding.help.as_deref()
-    }
-
-    /// An edit that probably mends it, if there is an obvious one.
-    ///
-    /// ```
-    /// let errors = btlang::Program::parse("action eat\ntree main { eet }").unwrap_err();
-    /// let fix = errors.iter().next().unwrap().fix().unwrap();
-    /// assert_eq!((fix.location.text(), fix.replacement), ("eet", "eat"));
-    /// ```
-    pub fn fix(&self) -> Option<Fix<'_>> {
-        let fix = self.finding.fix.as_ref()?;
-        Some(Fix {
-            title: &fix.title,
-            location: Location::new(&self.sources, fix.span),
-            replacement: &fix.text,
-        })
     }
 
     /// Other places that take part in the mistake, each with a few words on how.
@@ -166,75 +154,3 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-/// An edit that an editor can offer.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Fix<'a> {
-    /// A few words for a menu.
-    pub title: &'a str,
-    /// The text to replace. It is empty for an insertion.
-    pub location: Location<'a>,
-    /// What to put there.
-    pub replacement: &'a str,
-}
-
-/// A place in a file. Both numbers count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position {
-    /// LF, CRLF and CR each end a line.
-    pub line: usize,
-    /// In characters.
-    pub column: usize,
-}
-
-/// A piece of source text. It prints as `file:line:column`.
-#[derive(Clone, Copy)]
-pub struct Location<'a> {
-    sources: &'a Sources,
-    span: Span,
-}
-
-impl<'a> Location<'a> {
-    pub(crate) fn new(sources: &'a Sources, span: Span) -> Location<'a> {
-        Location { sources, span }
-    }
-
-    /// The file's path, or a module's name.
-    pub fn file(self) -> &'a str {
-        &self.sources.file(self.span.file).name
-    }
-
-    /// Of its first character.
-    pub fn start(self) -> Position {
-        self.position(self.span.start)
-    }
-
-    /// Just past its last character.
-    pub fn end(self) -> Position {
-        self.position(self.span.end)
-    }
-
-    fn position(self, offset: u32) -> Position {
-        let (line, column) = self.sources.file(self.span.file).position(offset as usize);
-        Position { line, column }
-    }
-
-    /// The text itself.
-    pub fn text(self) -> &'a str {
-        self.sources.text(self.span)
-    }
-}
-
-impl fmt::Display for Location<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Position { line, column } = self.start();
-        write!(f, "{}:{line}:{column}", printable(self.file()))
-    }
-}
-
-impl fmt::Debug for Location<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Context;
-use super::parameter::{Parameter, Port, Wants};
+use super::parameter::{Parameter, Wants};
+use super::port::Port;
 use super::value::{RustType, Value};
 use crate::Status;
 use crate::arithmetic::Word;

@@ -2,9 +2,12 @@
 
 pub mod context;
 mod declarations;
+mod fit;
 mod function;
+mod host_type;
 mod link;
 mod parameter;
+mod port;
 mod sensors;
 pub mod value;
 
@@ -12,11 +15,14 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use context::Context;
+pub use fit::{codec, link_error};
 pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
-pub use link::{codec, link_error};
-pub use parameter::{Codec, Run};
+pub use host_type::HostType;
+pub use parameter::Run;
+pub use port::Codec;
 
-use parameter::{Port, Wants};
+use parameter::Wants;
+use port::Port;
 use sensors::SensorArray;
 use value::{RustType, Value};
 

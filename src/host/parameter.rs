@@ -2,13 +2,12 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use super::port::{Codec, Port};
 use super::value::{RustType, Value, Words};
 use crate::arithmetic::Word;
-use crate::vm::Operand;
 
 /// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
 /// after the context; it stands for no `.bt` parameter.
@@ -58,55 +57,6 @@ pub enum Wants {
     Value(RustType),
     Out(RustType),
     Run { bytes: usize, name: &'static str },
-}
-
-/// Where one call finds one of its closure's arguments, or leaves its result.
-#[derive(Clone)]
-pub struct Port {
-    pub operand: Operand,
-    pub codec: Codec,
-}
-
-/// What a value needs besides its words.
-#[derive(Clone, Debug, Default)]
-pub enum Codec {
-    #[default]
-    Plain,
-    /// For each member in the tree's order, its place in Rust's; and the reverse.
-    Members(Arc<[Vec<Word>; 2]>),
-    Strings(Arc<[String]>),
-}
-
-impl Codec {
-    #[inline(always)]
-    pub fn decode<T: Value>(&self, operand: Operand, words: &[Word]) -> Option<T> {
-        match (T::TYPE, self) {
-            (RustType::Enum { .. }, Codec::Members(orders)) => {
-                T::decode(|_| orders[0][operand.get(words) as usize])
-            }
-            _ => T::decode(|index| operand.word(index).get(words)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn encode<T: Value>(&self, value: T) -> Words {
-        let mut encoded = value.encode();
-        if let (RustType::Enum { .. }, Codec::Members(orders)) = (T::TYPE, self) {
-            encoded[0] = orders[1][encoded[0] as usize];
-        }
-        encoded
-    }
-}
-
-impl Port {
-    /// The agent's words from this port on. Only what is written has a port in them.
-    #[inline(always)]
-    pub fn words<'w>(&self, words: &'w mut [Word]) -> &'w mut [Word] {
-        match self.operand {
-            Operand::Slot(slot) => &mut words[usize::from(slot)..],
-            Operand::Constant(_) => unreachable!("a constant is never written"),
-        }
-    }
 }
 
 /// The marker keeps the implementations apart, and is inferred.

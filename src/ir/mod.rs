@@ -20,8 +20,10 @@ pub use table::{Inference, Table};
 pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
 
 use crate::arithmetic::Word;
+use crate::diagnostic::{Code, Finding};
 use crate::fuzzy;
 use crate::source::{Sources, Span};
+use crate::words::{all_of, nearest};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -48,6 +50,29 @@ impl Program {
         let name = crate::syntax::ast::Name::new(name, Span::default()).text;
         let candidates = arena.iter().filter(|(_, item)| name_of(item).text == name);
         candidates.min_by_key(|(_, item)| self.distances[name_of(item).span.file as usize]).map(|(id, _)| id)
+    }
+
+    /// As [`Program::find`], for a name that the host asks for.
+    pub fn require<T>(
+        &self,
+        arena: &Arena<T>,
+        noun: &str,
+        name: &str,
+        name_of: impl Fn(&T) -> &Named,
+    ) -> Result<Id<T>, Finding> {
+        self.find(arena, name, &name_of).ok_or_else(|| {
+            let finding = Finding::new(
+                Code::UnknownName,
+                Span::default(),
+                format!("there is no {noun} named `{name}`"),
+            );
+            let names = || arena.iter().map(|(_, item)| name_of(item).text.as_str());
+            finding.help(match nearest(name, names()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if arena.len() == 0 => "add one; the program has none".to_owned(),
+                None => format!("add it; the program has {}", all_of(names())),
+            })
+        })
     }
 }
 

@@ -29,7 +29,8 @@ pub struct Loaded {
 #[derive(Default)]
 pub struct File {
     pub syntax: ast::File,
-    pub imports: Vec<FileId>,
+    /// Those that were found, and where each is written.
+    pub imports: Vec<(Span, FileId)>,
     /// It, or one of its imports, could not be read. That has been reported.
     pub is_incomplete: bool,
 }
@@ -42,7 +43,7 @@ impl Loaded {
         let declarations = Vec::from_iter(parsed.map_err(|finding| self.findings.push(finding)));
         self.files.push(File {
             syntax: ast::File { declarations, ..ast::File::default() },
-            imports: vec![0],
+            imports: vec![(Span::default(), 0)],
             is_incomplete: false,
         });
         self.sources.files.push(Source::new("<expression>".into(), None, text.into()));
@@ -98,7 +99,7 @@ impl Graph<'_> {
             match imported
                 .and_then(|imported| imported.map_err(|finding| self.loaded.findings.push(finding)).ok())
             {
-                Some(imported) => self.loaded.files[file].imports.push(imported),
+                Some(imported) => self.loaded.files[file].imports.push((import.target.span, imported)),
                 None => self.loaded.files[file].is_incomplete = true,
             }
             self.loaded.files[file].syntax.imports.push(import);

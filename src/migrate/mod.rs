@@ -8,8 +8,10 @@ mod identity;
 mod place;
 mod reload;
 mod save;
+mod saved;
 mod state;
 
 pub use identity::Identities;
 pub use reload::{Reload, Reloaded};
-pub use save::{DroppedAction, Restored, SaveError, SavedAgent};
+pub use save::{DroppedAction, Restored};
+pub use saved::{SaveError, SavedAgent};

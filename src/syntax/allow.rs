@@ -1,11 +1,11 @@
 //! `// allow(code)` comments, and how far each reaches.
 
+use super::ast::File;
 use super::token::{Kind, Tokens};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
-pub fn allowed(tokens: &Tokens) -> Vec<(Code, Span)> {
-    let mut allowed = Vec::new();
+pub fn read(tokens: &Tokens, file: &mut File) {
     let mut item_ends = None;
     for &comment in tokens.comments.iter().filter(|comment| comment.starts_line) {
         let list = tokens.text_of(comment).trim_start_matches('/').trim_start().strip_prefix("allow(");
@@ -13,9 +13,15 @@ pub fn allowed(tokens: &Tokens) -> Vec<(Code, Span)> {
         let first = tokens.code.partition_point(|token| token.start < comment.end);
         let Some(&end) = item_ends.get_or_insert_with(|| ends_of_items(tokens)).get(first) else { continue };
         let span = tokens.span_of(first..end);
-        allowed.extend(list.split(',').filter_map(|name| Some((Code::named(name.trim())?, span))));
+        for name in list.split(',') {
+            match Code::named(name.trim()) {
+                Some(code) => file.allowed.push((code, span)),
+                None => {
+                    file.misspelt_allows.push((Span { start: comment.start, end: comment.end, ..span }, span))
+                }
+            }
+        }
     }
-    allowed
 }
 
 /// For each token, where a declaration, node or rule that started there would end.

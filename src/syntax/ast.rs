@@ -14,6 +14,8 @@ pub struct File {
     pub tests: Vec<Test>,
     /// Warnings silenced by `// allow(code)`, and where.
     pub allowed: Vec<(Code, Span)>,
+    /// Each `allow` comment with a word that is no code, and how far it would have reached.
+    pub misspelt_allows: Vec<(Span, Span)>,
     /// An `import` line did not parse, so names may be missing for that reason alone.
     pub has_broken_import: bool,
 }

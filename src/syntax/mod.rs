@@ -28,7 +28,8 @@ use crate::diagnostic::Finding;
 
 pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
     let chunks = split::split(tokens);
-    let mut file = File { allowed: allow::allowed(tokens), ..File::default() };
+    let mut file = File::default();
+    allow::read(tokens, &mut file);
     let (mut broken_indent, mut in_fence) = (None, false);
     for chunk in chunks {
         let range = chunk.range.clone();

@@ -5,6 +5,7 @@
 //! to the point in the root position. Only nodes that have work on every tick (guards, `parallel`
 //! and the like) keep positions of their own, so resuming deep in sequences is one jump.
 
+mod bound;
 mod crowd;
 mod op;
 mod order;
@@ -14,8 +15,9 @@ mod run;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub use bound::Bound;
 pub use crowd::{CROWD, Crowd, run_crowd};
-pub use op::{Bound, Note, Op, Points, Test};
+pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use run::{run, tick};
 

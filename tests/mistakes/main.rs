@@ -33,34 +33,3 @@ fn complaints(path: &Path, command: &str) -> String {
     btc.current_dir(path.parent().unwrap()).arg(command).arg(path.file_name().unwrap());
     String::from_utf8(btc.output().unwrap().stderr).unwrap()
 }
-
-#[test]
-fn each_offered_fix_mends_its_mistake() {
-    let (mut fixed, mut unmended) = (0, Vec::new());
-    let diagnose = |text: &str| {
-        btlang::Program::parse(text).map_or_else(|errors| errors, |program| program.warnings().clone())
-    };
-    for case in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mistakes/cases")).unwrap() {
-        let Ok(text) = std::fs::read_to_string(case.unwrap().path()) else { continue };
-        for (diagnostic, fix) in
-            diagnose(&text).iter().filter_map(|diagnostic| Some((diagnostic, diagnostic.fix()?)))
-        {
-            let start = fix.location.start();
-            let earlier_lines: usize = text.split_inclusive('\n').take(start.line - 1).map(str::len).sum();
-            let offset = earlier_lines
-                + text[earlier_lines..].chars().take(start.column - 1).map(char::len_utf8).sum::<usize>();
-            let edited =
-                [&text[..offset], fix.replacement, &text[offset + fix.location.text().len()..]].concat();
-            let place = |diagnostic: &btlang::Diagnostic| (diagnostic.code(), diagnostic.location().start());
-            if diagnose(&edited).iter().any(|left| place(left) == place(diagnostic)) {
-                unmended.push(format!("{diagnostic}\n{edited}"));
-            }
-            fixed += 1;
-        }
-    }
-    assert!(
-        fixed > 30 && unmended.is_empty(),
-        "of {fixed} fixes, these do not help:\n{}",
-        unmended.join("\n")
-    );
-}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::workspace::Workspace;
 use super::{Answer, position};
-use crate::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
 
 /// What the editor shows now, by URI.
 #[derive(Default)]
@@ -47,8 +47,11 @@ fn show(workspace: &Workspace, diagnostic: &Diagnostic) -> Value {
         Some(json!({ "location": workspace.location(sources, *span)?, "message": label }))
     });
     let help = diagnostic.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+    // The tag `Unnecessary`, which editors show faded.
+    let is_idle = matches!(finding.code, Code::Unused | Code::Unreachable | Code::DeadRule | Code::NeverWins);
     json!({
         "range": position::range(sources, finding.span),
+        "tags": Vec::from_iter(is_idle.then_some(1)),
         "severity": if diagnostic.severity() == Severity::Error { 1 } else { 2 },
         "code": diagnostic.code(),
         "source": "btc",
@@ -59,19 +62,21 @@ fn show(workspace: &Workspace, diagnostic: &Diagnostic) -> Value {
 
 /// Of the diagnostics on the lines asked for.
 pub fn fixes(workspace: &Workspace, params: &Value) -> Answer {
+    if params["context"]["only"].as_array().is_some_and(|kinds| !kinds.contains(&json!("quickfix"))) {
+        return Ok(json!([]));
+    }
     let analysis = workspace.asked(params)?;
     let sources = &analysis.index.sources;
     let source = sources.file(0);
     let first = source.line_of(position::offset(source, &params["range"]["start"])?);
     let last = source.line_of(position::offset(source, &params["range"]["end"])?);
-    let action = |diagnostic: &Diagnostic| {
-        let (span, fix) = (diagnostic.finding.span, diagnostic.finding.fix.as_ref()?);
-        if span.file != 0
-            || source.line_of(span.start as usize) > last
-            || source.line_of(span.end as usize) < first
-        {
-            return None;
-        }
+    let is_asked_for = |diagnostic: &&Diagnostic| {
+        let span = diagnostic.finding.span;
+        span.file == 0
+            && source.line_of(span.start as usize) <= last
+            && source.line_of(span.end as usize) >= first
+    };
+    let action = |diagnostic: &Diagnostic, fix: &Fix| {
         let target = sources.file(fix.span.file);
         let text =
             if target.text.contains("\r\n") { fix.text.replace('\n', "\r\n") } else { fix.text.clone() };
@@ -84,5 +89,6 @@ pub fn fixes(workspace: &Workspace, params: &Value) -> Answer {
             "edit": { "changes": { uri: [edit] } },
         }))
     };
-    Ok(analysis.diagnostics.iter().filter_map(action).collect())
+    let asked_for = analysis.diagnostics.iter().filter(is_asked_for);
+    Ok(asked_for.flat_map(|it| it.finding.fixes.iter().filter_map(|fix| action(it, fix))).collect())
 }

@@ -13,6 +13,7 @@ mod workspace;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
@@ -28,6 +29,9 @@ pub struct Lsp {
     #[arg(long, hide = true)]
     stdio: bool,
 }
+
+/// Stands in for a buffer that cannot be decoded, and gets it the `encoding` error.
+const NOT_UNICODE: &[u8] = b"\xff";
 
 /// Why a request has no result.
 struct Refusal(ErrorCode, String);
@@ -47,7 +51,8 @@ struct Server {
     stage: Stage,
     workspace: Workspace,
     published: diagnostics::Published,
-    takes_snippets: bool,
+    /// What the editor said that it can do.
+    capabilities: Value,
 }
 
 impl Lsp {
@@ -63,6 +68,9 @@ impl Lsp {
             match next {
                 None => break,
                 Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
+                Some(Ok(Message::Notification(notice))) if notice.method == "initialized" => {
+                    server.ask_for_file_changes()?;
+                }
                 Some(Ok(Message::Notification(notice))) => {
                     if let Err(Refusal(_, reason)) = guarded(|| server.hear(&notice)) {
                         log(&format!("ignored `{}`: {reason}", notice.method))?;
@@ -74,10 +82,14 @@ impl Lsp {
                         Ok(result) => Response::new_ok(request.id, result),
                         Err(Refusal(code, reason)) => Response::new_err(request.id, code as i32, reason),
                     };
-                    Message::Response(response).write(&mut io::stdout().lock())?;
+                    transport::send(response)?;
                 }
                 Some(Ok(Message::Response(_))) => {}
-                Some(Err(error)) => log(&format!("ignored a malformed message: {error}"))?,
+                Some(Err(malformed)) => match malformed.edited() {
+                    // An edit worked out from the old text would destroy the new.
+                    Some(uri) => server.workspace.edit(uri, NOT_UNICODE),
+                    None => malformed.refuse()?,
+                },
             }
         }
         if server.stage == Stage::ShutDown { Ok(()) } else { Err(Stop::Rejected) }
@@ -98,11 +110,15 @@ impl Server {
                 Ok(Value::Null)
             }
             (_, "textDocument/codeAction") => diagnostics::fixes(workspace, params),
-            (_, "textDocument/completion") => complete::complete(workspace, params, self.takes_snippets),
+            (_, "textDocument/completion") => {
+                let takes_snippets = self.can("/textDocument/completion/completionItem/snippetSupport");
+                complete::complete(workspace, params, takes_snippets)
+            }
             (_, "textDocument/definition") => names::definition(workspace, params),
             (_, "textDocument/documentSymbol") => names::outline(workspace, params),
             (_, "textDocument/formatting") => format::format(workspace, params),
             (_, "textDocument/hover") => names::hover(workspace, params),
+            (_, "textDocument/prepareRename") => rename::prepare(workspace, params),
             (_, "textDocument/references") => rename::references(workspace, params),
             (_, "textDocument/rename") => rename::rename(workspace, params),
             (_, "textDocument/semanticTokens/full") => highlight::highlight(workspace, params),
@@ -112,12 +128,13 @@ impl Server {
 
     fn initialize(&mut self, params: &Value) -> Value {
         self.stage = Stage::Serving;
-        self.takes_snippets =
-            params["capabilities"]["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true;
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
-        self.workspace.folders =
-            folders.chain([&params["rootUri"]]).filter_map(Value::as_str).map(workspace::path_of).collect();
-        self.workspace.folders.dedup();
+        self.capabilities = params["capabilities"].clone();
+        let root = params["rootUri"].as_str().map(workspace::path_of);
+        self.workspace.folders = folders(&params["workspaceFolders"]).chain(root).collect();
+        let rename = match self.can("/textDocument/rename/prepareSupport") {
+            true => json!({ "prepareProvider": true }),
+            false => json!(true),
+        };
         json!({
             "serverInfo": { "name": "btc", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -129,13 +146,32 @@ impl Server {
                 "documentSymbolProvider": true,
                 "hoverProvider": true,
                 "referencesProvider": true,
-                "renameProvider": true,
+                "renameProvider": rename,
                 "semanticTokensProvider": {
                     "legend": { "tokenTypes": highlight::TYPES, "tokenModifiers": [] },
                     "full": true,
                 },
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        self.capabilities.pointer(capability).is_some_and(|it| it == true)
+    }
+
+    /// An import may change outside the editor: by a checkout, or a game that writes its declarations.
+    fn ask_for_file_changes(&self) -> io::Result<()> {
+        if !self.can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
+            return Ok(());
+        }
+        let registration = json!({
+            "id": "files",
+            "method": "workspace/didChangeWatchedFiles",
+            "registerOptions": { "watchers": [{ "globPattern": "**/*.{bt,BT}" }] },
+        });
+        let params = json!({ "registrations": [registration] });
+        transport::send(Request::new(0.into(), "client/registerCapability".into(), params))
     }
 
     fn hear(&mut self, notice: &Notification) -> Result<(), Refusal> {
@@ -144,14 +180,18 @@ impl Server {
         let uri = || string(document, "uri");
         match notice.method.as_str() {
             _ if self.stage != Stage::Serving => {}
-            "textDocument/didOpen" => workspace.edit(uri()?, string(document, "text")?),
+            "textDocument/didOpen" => workspace.edit(uri()?, string(document, "text")?.as_bytes()),
             "textDocument/didChange" => {
                 for change in params["contentChanges"].as_array().into_iter().flatten() {
-                    workspace.edit(uri()?, string(change, "text")?);
+                    workspace.edit(uri()?, string(change, "text")?.as_bytes());
                 }
             }
             "textDocument/didClose" => workspace.close(uri()?),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.forget(),
+            "workspace/didChangeWorkspaceFolders" => {
+                folders(&params["event"]["removed"]).for_each(|folder| _ = workspace.folders.remove(&folder));
+                workspace.folders.extend(folders(&params["event"]["added"]));
+            }
             _ => {}
         }
         Ok(())
@@ -181,10 +221,20 @@ fn string<'a>(object: &'a Value, field: &str) -> Result<&'a str, Refusal> {
         .ok_or_else(|| Refusal(ErrorCode::InvalidParams, format!("`{field}` must be a string")))
 }
 
+fn folders(list: &Value) -> impl Iterator<Item = PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|folder| folder["uri"].as_str()).map(workspace::path_of)
+}
+
 fn notify(method: &str, params: Value) -> io::Result<()> {
-    Message::Notification(Notification::new(method.to_owned(), params)).write(&mut io::stdout().lock())
+    transport::send(Notification::new(method.to_owned(), params))
 }
 
 fn log(message: &str) -> io::Result<()> {
     notify("window/logMessage", json!({ "type": 1, "message": message }))
+}
+
+#[test]
+fn a_panic_is_an_internal_error() {
+    let outcome: Answer = guarded(|| panic!("a fault"));
+    assert!(matches!(outcome, Err(Refusal(ErrorCode::InternalError, _))));
 }

@@ -6,6 +6,7 @@ use super::Answer;
 use super::position::range;
 use super::workspace::Workspace;
 use crate::check::index::{Declared, Index, Kind};
+use crate::source::Span;
 
 pub fn hover(workspace: &Workspace, params: &Value) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;
@@ -22,7 +23,10 @@ pub fn hover(workspace: &Workspace, params: &Value) -> Answer {
 pub fn definition(workspace: &Workspace, params: &Value) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;
     let index = &analysis.index;
-    Ok(index.at(offset).and_then(|(_, it)| workspace.location(&index.sources, it.name.span)).into())
+    let import = index.imports.iter().find(|(path, _)| path.range().contains(&offset));
+    let target =
+        import.map(|&(_, file)| Span::new(file, 0..0)).or(index.at(offset).map(|(_, it)| it.name.span));
+    Ok(target.and_then(|target| workspace.location(&index.sources, target)).into())
 }
 
 pub fn outline(workspace: &Workspace, params: &Value) -> Answer {

@@ -31,13 +31,34 @@ pub fn references(workspace: &Workspace, params: &Value) -> Answer {
         .collect())
 }
 
+/// Tells, before the new name is typed, whether there is anything to rename.
+pub fn prepare(workspace: &Workspace, params: &Value) -> Answer {
+    let (analysis, offset) = workspace.asked_at(params)?;
+    let (name, _) = renamable(&analysis.index, offset)?;
+    Ok(position::range(&analysis.index.sources, name))
+}
+
+fn renamable(index: &Index, offset: usize) -> Result<(Span, &Declared), Refusal> {
+    let nothing = || Refusal(ErrorCode::RequestFailed, "there is no declared name here".into());
+    let (name, declared) = index.at(offset).ok_or_else(nothing)?;
+    path_of(index, declared.name.span)?;
+    Ok((name, declared))
+}
+
+/// A module has no file to edit.
+fn path_of(index: &Index, name: Span) -> Result<&PathBuf, Refusal> {
+    let source = index.sources.file(name.file);
+    source.path.as_ref().ok_or_else(|| {
+        let reason = format!("`{}` belongs to the module {}", index.sources.text(name), source.name);
+        Refusal(ErrorCode::RequestFailed, reason)
+    })
+}
+
 /// Refused unless every name means afterwards what it meant before.
 pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
     let refuse = |reason: String| Err(Refusal(ErrorCode::RequestFailed, reason));
     let ((analysis, offset), new) = (workspace.asked_at(params)?, string(params, "newName")?);
-    let Some((_, declared)) = analysis.index.at(offset) else {
-        return refuse("there is no declared name here".into());
-    };
+    let (_, declared) = renamable(&analysis.index, offset)?;
     let tokens = Tokens::new(0, new);
     if tokens.kind(0) != Some(Kind::Word) || tokens.word(0) != new || RESERVED.contains(&new) {
         return refuse(format!("`{new}` cannot be a name"));
@@ -46,11 +67,8 @@ pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
     let start = place(&analysis.index, declared.name.span);
     let found = mentions(&programs, start.clone());
     let (mut edited, mut changes, mut moved) = (BTreeMap::new(), Map::new(), start.clone());
-    for ((path, offset), (index, span)) in found.iter().rev() {
-        let source = index.sources.file(span.file);
-        let Some(path) = path else {
-            return refuse(format!("`{old}` belongs to the module {}", source.name));
-        };
+    for ((_, offset), (index, span)) in found.iter().rev() {
+        let (source, path) = (index.sources.file(span.file), path_of(index, *span)?);
         edited.entry(path.clone()).or_insert_with(|| source.text.clone()).replace_range(span.range(), new);
         if Some(path) == start.0.as_ref() && *offset < start.1 {
             moved.1 = moved.1 + new.len() as u32 - (span.end - span.start);
@@ -69,7 +87,7 @@ pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
         ));
     }
     let mut buffers = workspace.buffers.clone();
-    buffers.0.extend(edited);
+    buffers.0.extend(edited.into_iter().map(|(path, text)| (path, text.into_bytes())));
     let roots = affected.iter().filter_map(|it| it.index.sources.file(0).path.as_ref());
     let renamed: Vec<Rc<Analysis>> = roots.map(|path| Rc::new(buffers.analyze(path))).collect();
     if let Some(error) = first_error(&renamed) {

@@ -1,7 +1,7 @@
 //! The editor's buffers, laid over the disk, and what checking each of them gives.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use crate::{Diagnostics, Loader};
 
 #[derive(Default)]
 pub struct Workspace {
-    pub folders: Vec<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
     pub buffers: Buffers,
     /// Since diagnostics were last published.
     pub has_changed: bool,
@@ -36,11 +36,11 @@ pub struct Analysis {
 }
 
 #[derive(Clone, Default)]
-pub struct Buffers(pub BTreeMap<PathBuf, String>);
+pub struct Buffers(pub BTreeMap<PathBuf, Vec<u8>>);
 
 impl Loader for Buffers {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.get(path).map_or_else(|| FileSystem.read(path), |text| Ok(text.clone().into_bytes()))
+        self.0.get(path).map_or_else(|| FileSystem.read(path), |text| Ok(text.clone()))
     }
 
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
@@ -56,7 +56,7 @@ impl Buffers {
 }
 
 impl Workspace {
-    pub fn edit(&mut self, uri: &str, text: &str) {
+    pub fn edit(&mut self, uri: &str, text: &[u8]) {
         let path = path_of(uri);
         for document in self.documents.values_mut() {
             if document.analysis.get().is_some_and(|it| it.diagnostics.files().any(|read| read == path)) {

@@ -9,12 +9,13 @@ use serde_json::{Value, json};
 use crate::Folder;
 
 pub struct Editor {
-    folder: Folder,
+    pub folder: Folder,
     pub server: Child,
     output: BufReader<ChildStdout>,
     texts: HashMap<String, String>,
     published: HashMap<String, Value>,
-    pub logged: usize,
+    /// All that the server has sent but diagnostics and answers.
+    pub others: Vec<Value>,
 }
 
 impl Editor {
@@ -24,7 +25,7 @@ impl Editor {
             folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let texts = files.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
-        Editor { folder, server, output, texts, published: HashMap::new(), logged: 0 }
+        Editor { folder, server, output, texts, published: HashMap::new(), others: Vec::new() }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Editor {
@@ -40,13 +41,17 @@ impl Editor {
         format!("file://{}/{}", folder.display(), name.replace(' ', "%20").replace('é', "%C3%A9"))
     }
 
-    pub fn write(&mut self, text: &str) {
-        self.server.stdin.as_ref().unwrap().write_all(text.as_bytes()).unwrap();
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.server.stdin.as_ref().unwrap().write_all(bytes).unwrap();
+    }
+
+    pub fn send_body(&mut self, body: &[u8]) {
+        self.write(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes());
+        self.write(body);
     }
 
     fn send(&mut self, message: Value) {
-        let body = message.to_string();
-        self.write(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+        self.send_body(message.to_string().as_bytes());
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -63,15 +68,13 @@ impl Editor {
             let mut body = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
             self.output.read_exact(&mut body).unwrap();
             let message: Value = serde_json::from_slice(&body).unwrap();
-            let params = &message["params"];
             match message["method"].as_str() {
-                None => return message,
-                Some("window/logMessage") => self.logged += 1,
-                Some(_) => {
-                    _ = self
-                        .published
-                        .insert(params["uri"].as_str().unwrap().into(), params["diagnostics"].clone())
+                None if message["id"] == 1 => return message,
+                Some("textDocument/publishDiagnostics") => {
+                    let uri = message["params"]["uri"].as_str().unwrap();
+                    self.published.insert(uri.into(), message["params"]["diagnostics"].clone());
                 }
+                _ => self.others.push(message),
             }
         }
     }
@@ -98,8 +101,13 @@ impl Editor {
     }
 
     /// Asks at the start of the first `needle` in the file.
-    pub fn ask(&mut self, method: &str, name: &str, needle: &str, mut params: Value) -> Value {
-        let before = &self.texts[name][..self.texts[name].find(needle).unwrap()];
+    pub fn ask(&mut self, method: &str, name: &str, needle: &str, params: Value) -> Value {
+        let before = self.texts[name][..self.texts[name].find(needle).unwrap()].to_owned();
+        self.ask_after(method, name, &before, params)
+    }
+
+    /// Asks at the end of `before`, with which the file starts.
+    pub fn ask_after(&mut self, method: &str, name: &str, before: &str, mut params: Value) -> Value {
         let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
         let position = json!({ "line": before.matches('\n').count(), "character": column });
         params["textDocument"] = json!({ "uri": self.uri(name) });
@@ -113,7 +121,9 @@ impl Editor {
         let mut text = self.texts[name].clone();
         let offset = |position: &Value| {
             let lines = text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
-            lines.map(str::len).sum::<usize>() + position["character"].as_u64().unwrap() as usize
+            let start: usize = lines.map(str::len).sum();
+            let units = text[start..].encode_utf16().take(position["character"].as_u64().unwrap() as usize);
+            start + String::from_utf16(&units.collect::<Vec<_>>()).unwrap().len()
         };
         let edits = edit["changes"][self.uri(name)].as_array().into_iter().flatten();
         let mut edits: Vec<_> = edits

@@ -2,6 +2,7 @@
 
 mod editor;
 mod names;
+mod protocol;
 
 use editor::Editor;
 use serde_json::{Value, json};
@@ -19,29 +20,6 @@ fn diagnostics_follow_unsaved_buffers_across_imports() {
     assert_eq!((editor.diagnostics("new.bt").len(), editor.diagnostics("é b.bt").len()), (0, 1));
     editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("é b.bt") } }));
     assert!(editor.diagnostics("é b.bt").is_empty());
-}
-
-#[test]
-fn the_server_outlives_bad_messages_and_ends_when_told() {
-    let mut editor = Editor::before_initializing(&[]);
-    assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
-    assert_eq!(editor.request("initialize", json!({}))["result"]["serverInfo"]["name"], "btc");
-    for bad in ["2\r\n\r\n{]", "2\r\n\r\n[]", "x\r\n\r\n{}", "99999999999999\r\n\r\n{}", "1\r\n\r\n{\"a\":1}"]
-    {
-        editor.write(&format!("Content-Length: {bad}"));
-    }
-    editor.notify("textDocument/didOpen", json!(7));
-    assert_eq!(editor.request("nothing", Value::Null)["error"]["code"], -32601);
-    assert_eq!(editor.logged, 6);
-    assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
-    assert_eq!(editor.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
-    assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32600);
-    editor.notify("exit", Value::Null);
-    assert_eq!(editor.server.wait().unwrap().code(), Some(0));
-
-    let mut editor = Editor::with(&[]);
-    editor.notify("exit", Value::Null);
-    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
 
 #[test]
@@ -65,6 +43,39 @@ fn quick_fixes_leave_no_mistake() {
         editor.change("a.bt", &fixed);
         assert_eq!(editor.diagnostics("a.bt"), [] as [Value; 0], "{fixed}");
     }
+}
+
+#[test]
+fn a_name_near_another_can_be_corrected_or_declared() {
+    let mut editor = Editor::with(&[]);
+    editor.open("a.bt", "action walk\ntree main { talk }");
+    let actions = editor.ask("codeAction", "a.bt", "talk", json!({}));
+    let titles: Vec<_> = actions["result"].as_array().unwrap().iter().map(|it| &it["title"]).collect();
+    assert_eq!(titles, ["Change to `walk`", "Declare `action talk`"]);
+    let others = editor.ask("codeAction", "a.bt", "talk", json!({ "context": { "only": ["refactor"] } }));
+    assert_eq!(others["result"], json!([]));
+}
+
+#[test]
+fn every_quick_fix_for_a_newcomers_mistake_mends_it() {
+    let (mut editor, mut tried) = (Editor::with(&[]), 0);
+    for entry in std::fs::read_dir("tests/mistakes/cases").unwrap() {
+        let Ok(text) = std::fs::read_to_string(entry.unwrap().path()) else { continue };
+        editor.open("a.bt", &text);
+        let range = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 999, "character": 0 } });
+        let params = json!({ "textDocument": { "uri": editor.uri("a.bt") }, "range": range });
+        for action in editor.request("textDocument/codeAction", params)["result"].as_array().unwrap() {
+            editor.change("a.bt", &text);
+            let fixed = editor.edited("a.bt", &action["edit"]);
+            editor.change("a.bt", &fixed);
+            let mended = &action["diagnostics"][0];
+            let remains =
+                |it: &Value| it["range"]["start"] == mended["range"]["start"] && it["code"] == mended["code"];
+            assert!(!editor.diagnostics("a.bt").iter().any(remains), "{}:\n{fixed}", action["title"]);
+            tried += 1;
+        }
+    }
+    assert!(tried > 50, "only {tried} fixes");
 }
 
 #[test]

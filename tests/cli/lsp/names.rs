@@ -40,6 +40,10 @@ fn hover_definition_references_and_outline() {
     let place = editor.ask("definition", "main.bt", "angry", json!({}))["result"].take();
     assert_eq!(place["uri"], editor.uri("host.bt"));
     assert_eq!(place["range"]["start"], json!({ "line": 0, "character": 18 }));
+    assert_eq!(
+        editor.ask("definition", "main.bt", "host.bt", json!({}))["result"]["uri"],
+        editor.uri("host.bt")
+    );
     let uses =
         editor.ask("references", "host.bt", "stroll", json!({ "context": { "includeDeclaration": false } }));
     assert_eq!(uses["result"].as_array().unwrap().len(), 3);
@@ -61,6 +65,29 @@ fn renaming_reaches_every_kind_of_use_in_every_file() {
             );
         }
     }
+}
+
+#[test]
+fn what_cannot_be_renamed_is_told_before_a_name_is_typed() {
+    let mut editor = Editor::with(&[]);
+    editor.open("a.bt", "import battle\ntree main { defend; wait }");
+    let mut ask = |at| editor.ask("prepareRename", "a.bt", at, json!({}));
+    assert_eq!(ask("ain")["result"]["start"], json!({ "line": 1, "character": 5 }));
+    assert_eq!(ask("defend")["error"]["message"], "`defend` belongs to the module <battle>");
+    assert_eq!(ask("wait")["error"]["message"], "there is no declared name here");
+}
+
+#[test]
+fn renaming_follows_the_workspaces_folders() {
+    let mut editor =
+        Editor::with(&[("one/a.bt", "action eat"), ("two/b.bt", "import \"../one/a.bt\"\ntree t { eat }")]);
+    let mut files_after = |change: &str, folder: &str| {
+        let event = json!({ change: [{ "uri": editor.uri(folder) }] });
+        editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": event }));
+        let answer = editor.ask("rename", "one/a.bt", "eat", json!({ "newName": "dine" }));
+        answer["result"]["changes"].as_object().unwrap().len()
+    };
+    assert_eq!((files_after("removed", ""), files_after("added", "two")), (1, 2));
 }
 
 #[test]

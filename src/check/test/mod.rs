@@ -1,20 +1,20 @@
 //! The steps of `test` blocks.
 
+mod expect;
+mod given;
+
 use super::declare::named;
 use super::flow::Flow;
 use super::scope::{Entry, Namespace, Symbol};
 use super::unknown::Wanted;
 use super::{Checker, Frame};
 use crate::Status;
-use crate::arithmetic::{Binary, Comparison, Unary, int};
+use crate::arithmetic::int;
 use crate::diagnostic::{Code, Finding};
 use crate::ir::{
-    Answer, ExpectedEvent, Expr, ExprKind, Id, Leaf, Local, Phase, Probe, Role, Step, Test, TestStep,
-    TestStepKind, Type,
+    ExpectedEvent, Expr, Id, Leaf, Local, Phase, Probe, Role, Test, TestStep, TestStepKind, Type,
 };
-use crate::source::Span;
-use crate::syntax::ast::{self, Name, Operator, Reference, StepKind};
-use crate::words::{excerpt, nearest};
+use crate::syntax::ast::{self, Name, Reference, StepKind};
 
 const ANSWERS: [(&str, Status); 3] =
     [("success", Status::Success), ("failure", Status::Failure), ("running", Status::Running)];
@@ -136,100 +136,6 @@ impl Checker<'_> {
         Some(self.settle(found, name)).filter(|entry| entry.symbol != Symbol::Broken)
     }
 
-    fn given(&mut self, target: &ast::Expr, values: &[ast::Expr], test: &mut Test) -> Option<TestStepKind> {
-        let cannot = |span: Span, what: String| {
-            Finding::new(Code::NotAssignable, span, format!("a test cannot set {what}"))
-                .help("`given` scripts an action, an input or a top-level `var`")
-        };
-        let ast::ExprKind::Reference(target) = &target.kind else {
-            self.report(cannot(target.span, "an enum member".into()));
-            return None;
-        };
-        let entry = self.declared(&target.name, Wanted::Variable)?;
-        let has_arguments = target.arguments.as_ref().is_some_and(|arguments| !arguments.is_empty());
-        if let (Some(extra), Symbol::Input(_) | Symbol::Variable(_)) = (values.get(1), entry.symbol) {
-            let finding = Finding::new(
-                Code::Arguments,
-                extra.span,
-                format!("`{}` takes one value at a time", target.name.text),
-            );
-            self.report(
-                finding.help("only an action has a list of answers; write another `given` after a `tick`"),
-            );
-        }
-        match entry.symbol {
-            Symbol::Action(_) if has_arguments => {
-                let finding = Finding::new(
-                    Code::Arguments,
-                    target.name.span,
-                    "an action's answers cannot depend on its arguments",
-                );
-                self.report(finding.help(format!(
-                    "list them in the order of the calls: `given {} = failure, success`",
-                    target.name.text
-                )));
-                None
-            }
-            Symbol::Action(action) => {
-                let answers = values.iter().filter_map(|answer| self.answer(action, answer, test)).collect();
-                Some(TestStepKind::GivenAnswers(action, answers))
-            }
-            Symbol::Input(input) => {
-                let arguments = has_arguments.then(|| self.visible_arguments(input, target, test));
-                let value = self.expect(&values[0], self.program.leaves[input].result?);
-                Some(TestStepKind::GivenInput { input, arguments, value: probe(test, value) })
-            }
-            Symbol::Variable(id) => {
-                self.arguments(target, &[], Some(entry.span));
-                Some(TestStepKind::GivenVariable(
-                    id,
-                    probe(test, self.expect(&values[0], self.program.variables[id].ty)),
-                ))
-            }
-            other => {
-                let finding =
-                    cannot(target.name.span, format!("`{}`, which is {}", target.name.text, other.noun()));
-                self.report(finding.also(entry.span, "declared here"));
-                None
-            }
-        }
-    }
-
-    /// `running`, or `success(spot: Place(1))`.
-    fn answer(&mut self, action: Id<Leaf>, syntax: &ast::Expr, test: &mut Test) -> Option<Answer> {
-        let reference =
-            if let ast::ExprKind::Reference(reference) = &syntax.kind { Some(reference) } else { None };
-        let Some((reference, status)) =
-            reference.and_then(|reference| Some((reference, status(&reference.name)?)))
-        else {
-            let text = excerpt(self.text(syntax.span));
-            let code = if reference.is_some() { Code::UnknownName } else { Code::Type };
-            let finding = Finding::new(code, syntax.span, format!("`{text}` is not an answer of an action"));
-            self.report(match nearest(&text, ANSWERS.map(|(word, _)| word)) {
-                Some(meant) => finding.did_you_mean(meant),
-                None => finding.help("write `success`, `failure` or `running`"),
-            });
-            return None;
-        };
-        let leaf = &self.program.leaves[action];
-        let (positions, outs): (Vec<usize>, Vec<Local>) = (leaf.parameters.iter().cloned().enumerate())
-            .filter(|(_, parameter)| parameter.role == Role::Out)
-            .map(|(position, parameter)| {
-                (position, Local { role: Role::Value, default: Some(0), ..parameter })
-            })
-            .unzip();
-        let paired = self.pair_up(reference, &outs, Some(leaf.name.span));
-        let given = positions
-            .into_iter()
-            .zip(&outs)
-            .zip(paired)
-            .filter_map(|((position, out), value)| Some((position, out, value?)));
-        let outputs = given
-            .map(|(position, out, value)| (position, probe(test, self.expect_for(value, out, true))))
-            .collect();
-        Some(Answer { status, outputs })
-    }
-
     /// The arguments that a test sees: defaults filled in, and `out` parameters left out.
     fn visible_arguments(&mut self, leaf: Id<Leaf>, call: &Reference, test: &mut Test) -> Vec<Probe> {
         let leaf = &self.program.leaves[leaf];
@@ -274,63 +180,6 @@ impl Checker<'_> {
         }
         let arguments = has_arguments.then(|| self.visible_arguments(action, &event.action, test));
         Some(ExpectedEvent { phase, action, arguments, span: event.span })
-    }
-
-    fn expectation(
-        &mut self,
-        syntax: &ast::Expr,
-        tolerance: Option<&ast::Expr>,
-        test: &mut Test,
-    ) -> TestStepKind {
-        let (mut claim, is_equality) = match &syntax.kind {
-            ast::ExprKind::Chain(left, rest)
-                if (Operator::Equal as u8..=Operator::GreaterOrEqual as u8).contains(&(rest[0].0 as u8)) =>
-            {
-                (self.compare(rest[0].0, left, &rest[0].1, syntax.span), rest[0].0 == Operator::Equal)
-            }
-            _ => (self.expect(syntax, Type::Bool), false),
-        };
-        let sides = match (&claim.kind, &claim.operands[..]) {
-            (ExprKind::Compare(_), [left, right]) => {
-                Some([probe(test, left.clone()), probe(test, right.clone())])
-            }
-            _ => None,
-        };
-        if let Some(tolerance) = tolerance {
-            claim = self.within(claim, is_equality, tolerance);
-        }
-        TestStepKind::Expect { claim: probe(test, claim), sides, is_equality }
-    }
-
-    /// `a == b or abs(a - b) <= tolerance`, so that equal infinities pass.
-    fn within(&mut self, equality: Expr, is_equality: bool, tolerance: &ast::Expr) -> Expr {
-        let span = equality.span;
-        let (ty, steps, at_most) = match equality.operands.first().map_or(equality.ty, |side| side.ty) {
-            Type::Error => return equality,
-            Type::Duration if is_equality => (
-                Type::Duration,
-                [Step::Binary(Binary::SubtractInt), Step::Unary(Unary::AbsInt)],
-                Comparison::LessOrEqualInt,
-            ),
-            Type::Int | Type::Float if is_equality => (
-                Type::Float,
-                [Step::Binary(Binary::SubtractFloat), Step::Unary(Unary::AbsFloat)],
-                Comparison::LessOrEqualFloat,
-            ),
-            _ => {
-                let finding = Finding::new(
-                    Code::Type,
-                    tolerance.span,
-                    "`within` needs an `==` of numbers or durations before it",
-                );
-                return self.fail(finding.help("write it as `expect a == b within 0.01`"));
-            }
-        };
-        let sides = equality.operands.iter().filter_map(|side| self.convert(side.clone(), ty).ok()).collect();
-        let operands =
-            vec![self.node_of(ExprKind::Chain(steps.into()), sides, ty, span), self.expect(tolerance, ty)];
-        let is_near = self.node_of(ExprKind::Compare(at_most), operands, Type::Bool, span);
-        self.node_of(ExprKind::Any, vec![equality, is_near], Type::Bool, span)
     }
 }
 

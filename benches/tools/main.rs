@@ -1,14 +1,19 @@
-//! How long checking and testing take, as ratios within one run: `cargo bench --bench tools`.
+//! How long checking, testing and typing take, as ratios within one run: `cargo bench --bench tools`.
 
 #![allow(missing_docs, reason = "pest derives public items")]
 
-use std::fmt::Write;
+mod editor;
+mod texts;
+
+use std::cell::RefCell;
 use std::hint::black_box;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use btlang::Program;
+use editor::Editor;
 use pest::Parser;
+use texts::{full_grid, ordinary_trees, project, tested_tree};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/bt.pest"]
@@ -24,9 +29,11 @@ fn main() {
         std::fs::write(folder.path().join(format!("{n}.bt")), tested_tree(n)).expect("a scratch file")
     });
 
+    let editor = RefCell::new(Editor::open(folder.path(), &project(2000)));
+
     let check =
         |text: &str| assert!(Program::parse(black_box(text)).expect("no errors").warnings().is_empty());
-    let [small_check, large_check, parse, analysis, tests] = fastest([
+    let [small_check, large_check, parse, analysis, tests, keystrokes] = fastest([
         &|| check(&small_text),
         &|| check(&large_text),
         &|| {
@@ -43,6 +50,8 @@ fn main() {
                 .expect("btc runs");
             assert_eq!(output.stdout, b"1000 passed, 0 failed\n");
         },
+        // An error spares the server some work, so this is timed with one and without.
+        &|| ["x", ""].into_iter().for_each(|typed| editor.borrow_mut().press(typed)),
     ]);
     println!("check 10,000 lines              {small_check:>9.1?}");
     println!(
@@ -55,6 +64,7 @@ fn main() {
     );
     println!("check a grid of 2,187 rules     {analysis:>9.1?}");
     println!("btc test, 1,000 files           {tests:>9.1?}");
+    println!("a keystroke in 2,000 lines      {:>9.1?}", keystrokes / 2);
 }
 
 /// The best time of each job. They take turns, so that all meet the same noise.
@@ -68,72 +78,4 @@ fn fastest<const N: usize>(jobs: [&dyn Fn(); N]) -> [Duration; N] {
         }
     }
     best
-}
-
-/// Declarations that add up to about so many lines.
-fn ordinary_trees(lines: usize) -> Vec<String> {
-    let leaves = [
-        "enum Mode { calm, alert }",
-        "input mode: Mode",
-        "input health: float",
-        "condition near(within: float = 8)",
-    ];
-    let more = [
-        "action walk(speed: float = 1)",
-        "action strike",
-        "action rest",
-        "tree t0(pace: float) { walk(pace) }",
-    ];
-    let tree = |n: usize| {
-        format!(
-            "tree t{n}(pace: float) {{
-  var tries = 0
-  priority {{
-    while health < {n} * 0.5 and not near {{
-      timeout 5s {{ walk(speed: pace * 2) }}
-      rest
-    }}
-    while near(2) {{
-      retry 3 {{ tries += 1; strike }}
-      tries < 3
-    }}
-    match mode {{
-      calm => wait 1s .. 2s
-      alert => selector {{
-        strike
-        t0(pace + 1)
-      }}
-    }}
-  }}
-}}"
-        )
-    };
-    leaves.into_iter().chain(more).map(String::from).chain((1..=lines / 20).map(tree)).collect()
-}
-
-fn full_grid(inputs: u32) -> String {
-    let names: Vec<String> = (0..inputs).map(|input| format!("x{input}")).collect();
-    let mut text = "enum Plan { p0, p1, p2, p3 }\nscale Level 0 .. 1 { low, mid, high }\n".to_owned();
-    _ = writeln!(
-        text,
-        "rules grid({}: Level) -> Plan {{\n| {} | then |",
-        names.join(": Level, "),
-        names.join(" | ")
-    );
-    for row in 0..3usize.pow(inputs) {
-        let cells: Vec<&str> =
-            (0..inputs).map(|input| ["low", "mid", "high"][row / 3usize.pow(input) % 3]).collect();
-        _ = writeln!(text, "| {} | p{} |", cells.join(" | "), row % 4);
-    }
-    text + "}\n"
-}
-
-fn tested_tree(number: usize) -> String {
-    format!(
-        "input health: float\naction flee\naction fight
-tree main {{\n  while health < {number} {{ flee }} else {{ timeout 2s {{ fight }} }}\n}}
-test \"it flees when hurt\" {{
-  run main\n  given health = {number}\n  given fight = running\n  tick -> running [start fight]
-  given health = -1\n  tick 1s -> success [halt fight, flee]\n}}\n"
-    )
 }

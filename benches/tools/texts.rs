@@ -1,0 +1,86 @@
+//! The programs that the tools are timed on.
+
+use std::fmt::Write;
+
+/// Declarations that add up to about so many lines.
+pub fn ordinary_trees(lines: usize) -> Vec<String> {
+    let leaves = [
+        "enum Mode { calm, alert }",
+        "input mode: Mode",
+        "input health: float",
+        "condition near(within: float = 8)",
+    ];
+    let more = [
+        "action walk(speed: float = 1)",
+        "action strike",
+        "action rest",
+        "tree t0(pace: float) { walk(pace) }",
+    ];
+    let tree = |n: usize| {
+        format!(
+            "tree t{n}(pace: float) {{
+  var tries = 0
+  priority {{
+    while health < {n} * 0.5 and not near {{
+      timeout 5s {{ walk(speed: pace * 2) }}
+      rest
+    }}
+    while near(2) {{
+      retry 3 {{ tries += 1; strike }}
+      tries < 3
+    }}
+    match mode {{
+      calm => wait 1s .. 2s
+      alert => selector {{
+        strike
+        t0(pace + 1)
+      }}
+    }}
+  }}
+}}"
+        )
+    };
+    leaves.into_iter().chain(more).map(String::from).chain((1..=lines / 20).map(tree)).collect()
+}
+
+pub fn full_grid(inputs: u32) -> String {
+    let names: Vec<String> = (0..inputs).map(|input| format!("x{input}")).collect();
+    let mut text = "enum Plan { p0, p1, p2, p3 }\nscale Level 0 .. 1 { low, mid, high }\n".to_owned();
+    _ = writeln!(
+        text,
+        "rules grid({}: Level) -> Plan {{\n| {} | then |",
+        names.join(": Level, "),
+        names.join(" | ")
+    );
+    for row in 0..3usize.pow(inputs) {
+        let cells: Vec<&str> =
+            (0..inputs).map(|input| ["low", "mid", "high"][row / 3usize.pow(input) % 3]).collect();
+        _ = writeln!(text, "| {} | p{} |", cells.join(" | "), row % 4);
+    }
+    text + "}\n"
+}
+
+pub fn tested_tree(number: usize) -> String {
+    format!(
+        "input health: float\naction flee\naction fight
+tree main {{\n  while health < {number} {{ flee }} else {{ timeout 2s {{ fight }} }}\n}}
+test \"it flees when hurt\" {{
+  run main\n  given health = {number}\n  given fight = running\n  tick -> running [start fight]
+  given health = -1\n  tick 1s -> success [halt fight, flee]\n}}\n"
+    )
+}
+
+/// Names and texts: the leaves, 20 files of trees that import them, and one that imports those.
+pub fn project(lines: usize) -> Vec<(String, String)> {
+    let mut leaves = ordinary_trees(lines);
+    let trees = leaves.split_off(leaves.len() - lines / 20);
+    let parts = trees.chunks(trees.len() / 20).enumerate();
+    let mut files: Vec<_> = parts
+        .map(|(n, trees)| (format!("part{n}.bt"), format!("import leaves\n{}", trees.join("\n"))))
+        .collect();
+    let imports: String = files.iter().map(|(name, _)| format!("import {name:?}\n")).collect();
+    let calls: String = (1..=trees.len()).map(|n| format!("t{n}(1)\n")).collect();
+    files.insert(0, ("leaves.bt".into(), leaves.join("\n")));
+    files.push(("main.bt".into(), format!("{imports}tree main {{\n{calls}}}")));
+    files
+}
