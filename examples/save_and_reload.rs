@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A save is bytes, which outlive the process.
     let bytes = old.save(&agent).as_bytes().to_vec();
     agent = old.restore(&SavedAgent::from_bytes(&bytes)?)?.agent;
-    println!("restored from {} bytes, running {:?}", bytes.len(), old.running(&agent));
+    println!("restored from {} bytes, running {:?}", bytes.len(), old.running_paths(&agent));
 
     // A broken edit gives its diagnostics, and the old behavior stays in use.
     if let Err(diagnostics) = link(BROKEN) {

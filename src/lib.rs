@@ -41,15 +41,13 @@ mod watch;
 mod words;
 
 pub use behavior::{Agent, Behavior, Variable};
-/// Its `Pod` trait says what [`Run`] data and a [`HostType`]'s bits may be.
-pub use bytemuck;
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
 pub use host::value::Value;
 pub use host::{ActionFn, Context, Host, HostType, InputFn, RegisteredAction, RegisteredInput, Run};
 pub use load::{FolderLoader, Loader, MemoryLoader};
-pub use migrate::{DroppedAction, Reload, Reloaded, Restored, SaveError, SavedAgent};
+pub use migrate::{DroppedAction, Reload, ReloadReport, RestoreError, Restored, SavedAgent};
 pub use program::{Program, ProgramBuilder};
-pub use rule_table::RuleTable;
+pub use rule_table::{RuleTable, TableArguments};
 pub use status::Status;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

@@ -9,7 +9,7 @@ use crate::compile::{self, Plan, Target, Tracing};
 use crate::diagnostic::{Code, Diagnostics, Finding};
 use crate::ir::{self, Id, Tree};
 use crate::limits;
-use crate::load::{self, FileSystem, Loader, MemoryLoader};
+use crate::load::{self, FileSystem, Loader, NoFiles, Root};
 
 /// A `.bt` file and all that it imports, checked and free of errors. Cloning it is cheap.
 #[derive(Clone)]
@@ -34,8 +34,7 @@ impl Program {
     ///
     /// Every mistake in the text, along with any warnings.
     pub fn parse(text: &str) -> Result<Program, Diagnostics> {
-        const NAME: &str = "<text>";
-        Program::builder().loader(MemoryLoader::new().file(NAME, text)).load(NAME)
+        Program::builder().loader(NoFiles).parse(text)
     }
 
     /// A way to load programs that starts from the file system, with no modules.
@@ -131,17 +130,26 @@ impl ProgramBuilder<'_> {
     ///
     /// Every mistake in the file and its imports, along with any warnings.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
-        self.load_amended(path.as_ref(), |_| {})
+        self.load_amended(Root::File(path.as_ref()), |_| {})
+    }
+
+    /// Checks a text. It can import modules, and files by the paths that [`ProgramBuilder::load`] takes.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the text and its imports, along with any warnings.
+    pub fn parse(&self, text: &str) -> Result<Program, Diagnostics> {
+        self.load_amended(Root::Text(text), |_| {})
     }
 
     /// `amend` may add to the files before they are checked.
     pub(crate) fn load_amended(
         &self,
-        path: &Path,
+        root: Root,
         amend: impl FnOnce(&mut load::Loaded),
     ) -> Result<Program, Diagnostics> {
         limits::with_deep_stack(|| {
-            let mut loaded = load::load(path, &*self.loader, &self.modules);
+            let mut loaded = load::load(root, &*self.loader, &self.modules);
             amend(&mut loaded);
             let paths = std::mem::take(&mut loaded.paths);
             finish(check(loaded), paths)
@@ -152,7 +160,7 @@ impl ProgramBuilder<'_> {
     #[cfg(feature = "cli")]
     pub(crate) fn index(&self, path: &Path) -> (Diagnostics, crate::check::index::Index) {
         limits::with_deep_stack(|| {
-            let mut loaded = load::load(path, &*self.loader, &self.modules);
+            let mut loaded = load::load(Root::File(path), &*self.loader, &self.modules);
             let paths = std::mem::take(&mut loaded.paths);
             let (checked, index) = crate::check::index::check_and_index(loaded);
             (finish(checked, paths).map_or_else(|errors| errors, |program| program.warnings), index)

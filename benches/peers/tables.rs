@@ -95,7 +95,7 @@ pub fn fuzzy81() -> Vec<Case<'static>> {
     cases(&std::array::from_fn::<_, 81, _>(grid_rule), by_hand, 8_175.233_543_095)
 }
 
-fn table(rules: &[Rule]) -> RuleTable<f64, 4> {
+fn table(rules: &[Rule]) -> RuleTable<[f64; 4], f64> {
     let mut text = String::new();
     for (input, [p, m, q]) in (0..4).map(corners).enumerate() {
         _ = writeln!(

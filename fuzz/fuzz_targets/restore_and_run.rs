@@ -95,7 +95,7 @@ fn live(behavior: &Behavior<World>, mut agent: Agent, mut world: World, ticks: u
 }
 
 fn running_actions(behavior: &Behavior<World>, agent: &Agent) -> usize {
-    behavior.running(agent).iter().flatten().filter(|node| node.kind() == "action").count()
+    behavior.running_paths(agent).iter().flatten().filter(|node| node.kind() == "action").count()
 }
 
 struct Place(u32);

@@ -42,12 +42,14 @@ impl Agent {
         }
     }
 
+    #[track_caller]
     pub(crate) fn words(&self, owner: u32) -> &[Word] {
         let (behavior, words) = self.parts();
         if behavior == owner { words } else { foreign_agent() }
     }
 
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn words_mut(&mut self, owner: u32) -> &mut [Word] {
         match &mut self.0 {
             Storage::Inline { behavior, words } if *behavior == owner => words,
@@ -68,8 +70,11 @@ impl Agent {
 }
 
 #[cold]
+#[track_caller]
 fn foreign_agent() -> ! {
-    panic!("this agent belongs to another behavior: use the one that spawned it, or move it with `Reload`");
+    panic!(
+        "this agent belongs to another behavior: use the one that spawned it, or that a `Reload` last moved it to, and the `Variable`s of that one"
+    );
 }
 
 impl Clone for Agent {

@@ -1,5 +1,6 @@
 //! All of a behavior but the host's closures: enough to read any of its agents.
 
+use std::any::TypeId;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -16,8 +17,8 @@ pub struct Compiled {
     pub program: Arc<Program>,
     pub plan: Plan,
     pub target: Target,
-    /// For each host type that the host knows, its size.
-    pub type_bytes: Vec<Option<usize>>,
+    /// For each host type that the host knows, its Rust type and size.
+    pub host_types: Vec<Option<(TypeId, usize)>>,
     pub code: Code,
     /// These two are built on first use, so that they cost nothing otherwise.
     traced: OnceLock<Code>,
@@ -29,7 +30,7 @@ impl Compiled {
         program: Arc<Program>,
         plan: Plan,
         target: Target,
-        type_bytes: Vec<Option<usize>>,
+        host_types: Vec<Option<(TypeId, usize)>>,
         code: Code,
     ) -> Compiled {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
@@ -39,7 +40,7 @@ impl Compiled {
             program,
             plan,
             target,
-            type_bytes,
+            host_types,
             code,
             traced: OnceLock::new(),
             identities: OnceLock::new(),
@@ -110,7 +111,7 @@ impl Compiled {
         let Type::Host(id) = ty else { return None };
         let mut bytes: Vec<u8> =
             (0..self.target.width(ty)).flat_map(|index| value.word(index).get(words).to_le_bytes()).collect();
-        let length = self.type_bytes[id.index()].filter(|&length| bytes[length] != 0)?;
+        let (_, length) = self.host_types[id.index()].filter(|&(_, length)| bytes[length] != 0)?;
         bytes.truncate(length);
         Some(bytes)
     }

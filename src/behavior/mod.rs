@@ -48,6 +48,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     ///
     /// After success or failure, the next tick starts the tree afresh.
     #[inline(always)]
+    #[track_caller]
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
         let (code, words) = (&self.compiled.code, agent.words_mut(self.compiled.id));
         vm::advance_clock(words, nanoseconds(step));
@@ -55,12 +56,14 @@ impl<C: Context + ?Sized> Behavior<C> {
     }
 
     /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.
+    #[track_caller]
     pub fn halt(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         let code = &self.compiled.code;
         vm::run(code, code.halt, agent.words_mut(self.compiled.id), &mut World::new(&self.bound, context));
     }
 
     /// Halts the agent, then makes it as it was when spawned.
+    #[track_caller]
     pub fn reset(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         self.halt(agent, context);
         vm::renew(&self.compiled.code, agent.words_mut(self.compiled.id));

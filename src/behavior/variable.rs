@@ -58,8 +58,8 @@ impl<C: Context + ?Sized> Behavior<C> {
             (_, RustType::Host { accepts_none: false, name, .. }) => {
                 Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
             }
-            (Type::Host(ty), RustType::Host { bytes, name, .. })
-                if compiled.type_bytes[ty.index()] != Some(bytes) =>
+            (Type::Host(ty), RustType::Host { id, bytes, name, .. })
+                if compiled.host_types[ty.index()] != Some((id, bytes)) =>
             {
                 Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
             }
@@ -75,6 +75,7 @@ impl<C: Context + ?Sized> Behavior<C> {
 
 impl<T: Value> Variable<T> {
     /// Its value in this agent.
+    #[track_caller]
     pub fn get(&self, agent: &Agent) -> T {
         self.codec
             .decode(Operand::Slot(self.slot), agent.words(self.behavior))
@@ -82,6 +83,7 @@ impl<T: Value> Variable<T> {
     }
 
     /// Changes its value in this agent.
+    #[track_caller]
     pub fn set(&self, agent: &mut Agent, value: T) {
         let width = T::TYPE.width();
         agent.words_mut(self.behavior)[usize::from(self.slot)..][..width]

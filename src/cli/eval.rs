@@ -7,6 +7,7 @@ use super::{Console, Stop, files, programs};
 use crate::arithmetic::Word;
 use crate::diagnostic::Diagnostics;
 use crate::explain::{Call, brief};
+use crate::load::Root;
 use crate::testing;
 use crate::words::{all_of, excerpt_of};
 
@@ -29,7 +30,8 @@ pub struct Eval {
 impl Eval {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         files::require_file(&self.file)?;
-        let loaded = programs().load_amended(&self.file, |loaded| loaded.add_expression(&self.expression));
+        let loaded =
+            programs().load_amended(Root::File(&self.file), |loaded| loaded.add_expression(&self.expression));
         let program = loaded.map_err(|errors| console.reject(&errors))?.ir;
         let (_, expression) = program.lets.iter().last().expect("the expression is the last `let`");
         let mut explanations = String::new();

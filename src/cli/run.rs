@@ -111,7 +111,16 @@ fn link(path: Option<&Path>, console: &mut Console) -> Result<Tree, Stop> {
         None => (programs().loader(MemoryLoader::new().file(BUILT_IN_NAME, BUILT_IN)).load(BUILT_IN_NAME))
             .map_err(|errors| console.reject(&errors))?,
     };
-    leaves::host().link(&program, "main").map_err(|errors| console.reject(&errors))
+    leaves::host().link(&program, "main").or_else(|errors| {
+        let stop = console.reject(&errors);
+        if errors.iter().any(|error| error.code() == "link") {
+            console.remark(
+                "note: `btc run` fights the bundled battle, whose leaves come from `import battle`; \
+                 to try a tree with leaves of your own, write tests and use `btc test`",
+            )?;
+        }
+        Err(stop)
+    })
 }
 
 fn unless_rejected<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {

@@ -69,6 +69,12 @@ impl Show {
                 path.display()
             )));
         }
+        if let Some(path) = self.output.as_deref().filter(|path| is_picture_we_cannot_write(path)) {
+            return Err(Stop::Usage(format!(
+                "cannot write `{}`: the only picture format is `.svg`",
+                path.display()
+            )));
+        }
         let program = load(&self.file, console)?;
         let text = with_deep_stack(|| self.draw(&program, console))?;
         match &self.output {
@@ -116,6 +122,13 @@ impl Show {
         };
         Ok(if form == Form::Svg { plot.svg() } else { plot.text() })
     }
+}
+
+fn is_picture_we_cannot_write(output: &Path) -> bool {
+    let others = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf"];
+    output
+        .extension()
+        .is_some_and(|extension| others.iter().any(|other| extension.eq_ignore_ascii_case(other)))
 }
 
 fn implied_form(output: &Path) -> Option<Form> {

@@ -65,6 +65,10 @@ impl Test {
                 "error: of {}, none has a name that contains `{filter}`",
                 count(skipped, "test")
             ))?;
+        } else if passed + failed == 0 {
+            console.remark(
+                "note: there is no `test` block here; an import's tests run only if its file is named too",
+            )?;
         }
         console.print(&format!("{passed} passed, {failed} failed"))
     }

@@ -7,6 +7,7 @@ use crate::words::printable;
 
 /// A place in a file. Both numbers count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Position {
     /// LF, CRLF and CR each end a line.
     pub line: usize,

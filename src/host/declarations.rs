@@ -74,16 +74,23 @@ impl<C: Context + ?Sized> Registered<C> {
         }
     }
 
+    /// The names and defaults that were registered. The closure settles `out` and types, so any written are skipped.
+    pub(super) fn listed(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        split_at_commas(&self.parameter_list).into_iter().map(|listed| {
+            let default = listed.split_once('=').map(|(_, default)| default.trim());
+            let name = listed.split(['=', ':']).next().and_then(|head| head.split_whitespace().last());
+            (name.unwrap_or_default(), default)
+        })
+    }
+
     pub(super) fn declaration(&self) -> String {
-        let mut listed = split_at_commas(&self.parameter_list).into_iter();
+        let mut listed = self.listed();
         let parameters: Vec<String> = (self.parameters().zip(1..))
             .map(|((ty, is_out), number)| {
-                let listed = listed.next().map_or_else(|| format!("argument{number}"), str::to_owned);
-                let (name, default) = listed
-                    .split_once('=')
-                    .map_or((&*listed, None), |(name, default)| (name, Some(default.trim())));
+                let unnamed = format!("argument{number}");
+                let (name, default) = listed.next().unwrap_or((&unnamed, None));
                 let default = default.map(|default| format!(" = {default}")).unwrap_or_default();
-                format!("{}{}: {}{default}", if is_out { "out " } else { "" }, name.trim(), ty.name())
+                format!("{}{name}: {}{default}", if is_out { "out " } else { "" }, ty.name())
             })
             .collect();
         let signature = if parameters.is_empty() {
@@ -113,16 +120,25 @@ fn split_at_commas(list: &str) -> Vec<&str> {
     parts
 }
 
-/// `RunningAttack` as `running_attack`.
+/// `RunningAttack` as `running_attack`, and `NPCIdle` as `npc_idle`.
 pub fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    let mut follows_lowercase = false;
-    for character in name.chars() {
-        if character.is_uppercase() && follows_lowercase {
+    let (letters, mut snake) = (Vec::from_iter(name.chars()), String::new());
+    for (at, letter) in letters.iter().enumerate() {
+        let ends_word = |before: &char| {
+            before.is_lowercase()
+                || before.is_numeric()
+                || before.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase())
+        };
+        if letter.is_uppercase() && letters[..at].last().is_some_and(ends_word) {
             snake.push('_');
         }
-        follows_lowercase = character.is_lowercase() || character.is_numeric();
-        snake.extend(character.to_lowercase());
+        snake.extend(letter.to_lowercase());
     }
     snake
+}
+
+#[test]
+fn members_are_cut_into_words() {
+    let names = ["RunningAttack", "NPCIdle", "Phase2Boss", "NOT_READY", "npc_idle"].map(snake_case);
+    assert_eq!(names, ["running_attack", "npc_idle", "phase2_boss", "not_ready", "npc_idle"]);
 }

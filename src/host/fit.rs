@@ -53,6 +53,13 @@ impl<'a, C: Context + ?Sized> Match<'a, C> {
         if takes != leaf.parameters.len() {
             return Err(differs(leaf.name.span, format!("there it takes {}", count(takes, "argument"))));
         }
+        // Arguments cross by position, so these would be swapped.
+        for ((name, _), declared) in registered.listed().zip(leaf.parameters.iter()) {
+            let elsewhere = leaf.parameters.iter().find(|other| other.name.text == name);
+            if let Some(moved) = elsewhere.filter(|_| declared.name.text != name) {
+                return Err(differs(moved.name.span, format!("`{name}` is in another place there")));
+            }
+        }
         let parameter = |(declared, (rust, is_out)): (&ir::Local, (RustType, bool))| {
             let differs = |how: String| differs(declared.name.span, format!("`{}` {how}", declared.name));
             match (rust, declared.ty) {
@@ -162,7 +169,7 @@ pub fn codec(program: &ir::Program, ty: Type, rust: RustType) -> Result<Codec, S
                 places(&theirs, &ours, "the tree's")?,
             ])))
         }
-        _ => Err(format!("is `{}` there, not `{}`", rust.name(), program.type_name(ty))),
+        _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), rust.name())),
     }
 }
 

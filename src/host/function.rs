@@ -22,9 +22,13 @@ pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> W
     message = "this closure cannot be an action",
     note = "write the type of every argument, starting with `&mut` and the host's context",
     note = "the others can be a `btlang::Value`, `&str`, `&mut` a value (for `out`), or a `btlang::Run`",
+    note = "a method of a context that borrows must be wrapped in a closure",
     note = "it must return `Status`, `bool` or nothing, and be `Fn + Send + Sync + 'static`"
 )]
 pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    /// What it returns.
+    type Output: Into<Status>;
+
     #[doc(hidden)]
     fn wants() -> Vec<Wants>;
 
@@ -54,29 +58,36 @@ pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 }
 
 // The first `Fn` bound lets the compiler infer the parameters; the second lets them borrow for one call.
+// Both go through a pointer, since a bound on `F` itself is not met by an `impl Fn`.
 macro_rules! functions {
     ($($P:ident $M:ident $held:ident $port:ident),*) => {
-        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::unused_unit)]
+        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::too_many_arguments)]
         impl<C, F, R, $($P, $M),*> ActionFn<C, fn($($P, $M),*) -> R> for F
         where
             C: Context + ?Sized,
             F: Send + Sync + 'static,
-            &'static F: Fn(&mut C::Lent<'static>, $($P),*) -> R,
-            F: Fn(&mut C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
+            Box<F>: Fn(&mut C::Lent<'static>, $($P),*) -> R,
+            for<'f> &'f F: Fn(&mut C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
             R: Into<Status> + 'static,
             $($P: Parameter<$M>, $M: 'static,)*
         {
+            type Output = R;
+
             fn wants() -> Vec<Wants> {
                 vec![$($P::wants()),*]
             }
 
             fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C> {
+                #[inline(always)]
+                fn call<L, R, $($P),*>(f: impl Fn(&mut L, $($P),*) -> R, context: &mut L, $($held: $P),*) -> R {
+                    f(context, $($held),*)
+                }
                 let mut ports = ports.iter().cloned();
                 $(let $port = ports.next().expect("linking gives every parameter a port");)*
                 Box::new(move |context, words, resumes| {
                     $(let mut $held = $P::load(&$port, words, resumes);)*
                     let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
-                        (*self)(context, $($held),*).into()
+                        call(&*self, context, $($held),*).into()
                     } else {
                         halt.iter().filter(|_| resumes).for_each(|halt| _ = halt(context, words, true));
                         return Status::Failure;
@@ -87,13 +98,13 @@ macro_rules! functions {
             }
         }
 
-        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::unused_unit)]
+        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::too_many_arguments)]
         impl<C, F, R, $($P, $M),*> InputFn<C, fn($($P, $M),*) -> R> for F
         where
             C: Context + ?Sized,
             F: Send + Sync + 'static,
-            &'static F: Fn(&C::Lent<'static>, $($P),*) -> R,
-            F: Fn(&C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
+            Box<F>: Fn(&C::Lent<'static>, $($P),*) -> R,
+            for<'f> &'f F: Fn(&C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
             R: Value,
             $($P: Parameter<$M>, $M: 'static,)*
         {
@@ -104,12 +115,16 @@ macro_rules! functions {
             }
 
             fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C> {
+                #[inline(always)]
+                fn call<L, R, $($P),*>(f: impl Fn(&L, $($P),*) -> R, context: &L, $($held: $P),*) -> R {
+                    f(context, $($held),*)
+                }
                 let mut ports = ports.iter().cloned();
                 $(let $port = ports.next().expect("linking gives every parameter a port");)*
                 Box::new(move |context, words| {
                     $(let mut $held = $P::load(&$port, words, false);)*
                     let value = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
-                        result.codec.encode((*self)(context, $($held),*))
+                        result.codec.encode(call(&*self, context, $($held),*))
                     } else {
                         Default::default()
                     };

@@ -1,5 +1,7 @@
 //! The host's own plain values, such as entities and positions.
 
+use std::any::TypeId;
+
 use bytemuck::Pod;
 
 use super::value::{RustType, Value, Words};
@@ -45,7 +47,7 @@ pub trait HostType: Sized + 'static {
 
 const fn host_type<T: HostType>(accepts_none: bool) -> RustType {
     assert!(size_of::<T::Bits>() <= limits::HOST_VALUE_BYTES, "a host type holds at most 32 bytes");
-    RustType::Host { name: T::NAME, bytes: size_of::<T::Bits>(), accepts_none }
+    RustType::Host { name: T::NAME, id: TypeId::of::<T>(), bytes: size_of::<T::Bits>(), accepts_none }
 }
 
 impl<T: HostType> Value for T {
@@ -96,20 +98,28 @@ impl<T: HostType> Value for Option<T> {
 /// btlang::host_type!(Place { x, y }: f32);
 /// ```
 ///
-/// A struct that is [`bytemuck::Pod`] needs only its name: `host_type!(Pose)`.
+/// A struct that is [`bytemuck::Pod`] needs only its name: `host_type!(Pose)`. For any other
+/// shape, for another name in `.bt`, or for another crate's type inside a struct of yours, implement [`HostType`].
 #[macro_export]
 macro_rules! host_type {
     ($name:ident) => {
-        $crate::host_type!(@ $name, $name, [value], value);
+        $crate::__host_type!($name, $name, [value], value);
     };
     ($name:ident($bits:ty)) => {
-        $crate::host_type!(@ $name, $bits, [$name(bits)], bits);
+        $crate::__host_type!($name, $bits, [$name(bits)], bits);
     };
     ($name:ident { $($field:ident),+ $(,)? }: $bits:ty) => {
-        $crate::host_type!(@ $name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+]);
+        $crate::__host_type!($name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+]);
     };
-    // Each of the last two is a pattern on one side and an expression on the other.
-    (@ $name:ident, $bits:ty, [$($value:tt)+], $stored:tt) => {
+}
+
+/// Each of the last two is a pattern on one side and an expression on the other.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __host_type {
+    ($name:ident, $bits:ty, [$($value:tt)+], $stored:tt) => {
+        const _: () = ::core::assert!(::core::mem::size_of::<$bits>() <= 32, "a host type holds at most 32 bytes");
+
         impl $crate::HostType for $name {
             const NAME: &'static str = stringify!($name);
             type Bits = $bits;

@@ -1,5 +1,6 @@
 //! Holds a host's leaves against a program's declarations, then compiles one entry for them.
 
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -33,9 +34,9 @@ impl<C: Context + ?Sized> Host<C> {
             .and_then(|()| compile::compile(ir, &plan, &target, Tracing::Off));
         let code = compiled.map_err(|finding| report(vec![finding]))?;
         let bound = self.bind(&code, &leaves);
-        let type_bytes =
-            ir.host_types.iter().map(|(_, ty)| self.host_type_bytes(&ty.name.text).next()).collect();
-        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, type_bytes, code), bound))
+        let host_types =
+            ir.host_types.iter().map(|(_, ty)| self.host_types_named(&ty.name.text).next()).collect();
+        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, host_types, code), bound))
     }
 
     fn match_leaves(
@@ -48,10 +49,10 @@ impl<C: Context + ?Sized> Host<C> {
         let strings: Arc<[String]> = program.strings.clone().into();
         let (mut target, mut matches, mut findings) = (Target::scripted(program), HashMap::new(), Vec::new());
         for (id, ty) in program.host_types.iter() {
-            let mut sizes = self.host_type_bytes(&ty.name.text);
-            let bytes = sizes.next().unwrap_or(0);
-            target.type_words[id.index()] = bytes / 8 + 1;
-            if sizes.any(|other| other != bytes) {
+            let mut named = self.host_types_named(&ty.name.text);
+            let first = named.next();
+            target.type_words[id.index()] = first.map_or(0, |(_, bytes)| bytes) / 8 + 1;
+            if named.any(|other| Some(other) != first) {
                 let finding =
                     link_error(ty.name.span, format!("the host has two different types named `{}`", ty.name));
                 findings.push(finding.help("give each its own `HostType::NAME`"));
@@ -74,9 +75,10 @@ impl<C: Context + ?Sized> Host<C> {
         if findings.is_empty() { Ok((target, matches)) } else { Err(findings) }
     }
 
-    fn host_type_bytes(&self, wanted: &str) -> impl Iterator<Item = usize> {
+    /// Each with its size.
+    fn host_types_named(&self, wanted: &str) -> impl Iterator<Item = (TypeId, usize)> {
         self.types().filter_map(move |ty| match ty {
-            RustType::Host { name, bytes, .. } if name == wanted => Some(bytes),
+            RustType::Host { name, id, bytes, .. } if name == wanted => Some((id, bytes)),
             _ => None,
         })
     }

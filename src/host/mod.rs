@@ -39,8 +39,9 @@ use value::{RustType, Value};
 /// | `out spot: Place` | `&mut Option<Place>`, or `&mut` any other value |
 /// | nothing | [`Run`], for an action |
 ///
-/// A name may list its parameters' names and defaults, as in `"walk_to(place, speed = 1)"`. Only
-/// [`Host::declarations`] reads that list. Registering a name again replaces the leaf.
+/// A name may list its parameters' names and defaults, as in `"walk_to(place, speed = 1)"`.
+/// [`Host::declarations`] writes them out, and linking refuses a declaration that has those names in
+/// another order. Registering a name again replaces the leaf.
 pub struct Host<C: Context + ?Sized> {
     leaves: Vec<Registered<C>>,
     sensors: Option<Sensors<C>>,
@@ -100,10 +101,10 @@ impl<C: Context + ?Sized> Host<C> {
     }
 
     /// Registers a `condition`: an input that returns a `bool`.
-    pub fn condition<M>(
+    pub fn condition<M, F: InputFn<C, M, Output = bool>>(
         &mut self,
         name: &str,
-        condition: impl InputFn<C, M, Output = bool>,
+        condition: F,
     ) -> RegisteredInput<'_> {
         self.input(name, condition)
     }
@@ -167,8 +168,8 @@ pub struct RegisteredAction<'a, C: Context + ?Sized>(&'a mut Registered<C>);
 
 impl<C: Context + ?Sized> RegisteredAction<'_, C> {
     /// Sets what is called when the action is halted: it has answered running, and will not be
-    /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`].
-    pub fn on_halt<M, F: ActionFn<C, M>>(self, hook: F) -> Self {
+    /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`]. It returns nothing.
+    pub fn on_halt<M, F: ActionFn<C, M, Output = ()>>(self, hook: F) -> Self {
         if let Kind::Action { halt, .. } = &mut self.0.kind {
             *halt = Some((F::wants(), binder(hook)));
         }

@@ -13,6 +13,7 @@ use crate::arithmetic::Word;
 /// after the context; it stands for no `.bt` parameter.
 ///
 /// It dereferences to the action's own data, which is kept inside the agent and is all zeros at the start.
+/// That must be [`Pod`]: a number, an array of numbers, or a struct that derives it with the `bytemuck` crate.
 ///
 /// ```
 /// use btlang::{Host, Run, Status};
@@ -25,19 +26,19 @@ use crate::arithmetic::Word;
 /// .on_halt(|interrupted_at: &mut Vec<u32>, count: Run<u32>| interrupted_at.push(*count));
 /// ```
 #[derive(Debug)]
-pub struct Run<'a, T = ()> {
+pub struct Run<'a, T: Pod = ()> {
     is_starting: bool,
     data: &'a mut T,
 }
 
-impl<T> Run<'_, T> {
+impl<T: Pod> Run<'_, T> {
     /// Whether this call starts the action, rather than resumes or halts it.
     pub fn is_starting(&self) -> bool {
         self.is_starting
     }
 }
 
-impl<T> Deref for Run<'_, T> {
+impl<T: Pod> Deref for Run<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -45,7 +46,7 @@ impl<T> Deref for Run<'_, T> {
     }
 }
 
-impl<T> DerefMut for Run<'_, T> {
+impl<T: Pod> DerefMut for Run<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         self.data
     }

@@ -1,5 +1,6 @@
 //! Rust values that cross into trees.
 
+use std::any::TypeId;
 use std::time::Duration;
 
 use crate::arithmetic::{Word, float, int};
@@ -41,7 +42,7 @@ pub enum RustType {
     Duration,
     String,
     Enum { name: &'static str, members: &'static [&'static str] },
-    Host { name: &'static str, bytes: usize, accepts_none: bool },
+    Host { name: &'static str, id: TypeId, bytes: usize, accepts_none: bool },
 }
 
 impl RustType {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use crate::limits;
 
@@ -26,7 +27,7 @@ use crate::limits;
 /// assert!(btlang::Program::builder().loader(Pack).load("ai/../idle.bt").is_ok());
 /// ```
 pub trait Loader {
-    /// The bytes of a file, whose path has been through [`Loader::identify`].
+    /// The bytes of a file, whose path has been through [`Loader::canonicalize`].
     ///
     /// # Errors
     ///
@@ -39,18 +40,33 @@ pub trait Loader {
     /// # Errors
     ///
     /// As for [`Loader::read`].
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(tidy(path))
     }
 }
 
-impl<L: Loader + ?Sized> Loader for &L {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        (**self).read(path)
-    }
+macro_rules! loaders_behind {
+    ($($pointer:ty),+) => {$(
+        impl<L: Loader + ?Sized> Loader for $pointer {
+            fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+                (**self).read(path)
+            }
 
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        (**self).identify(path)
+            fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+                (**self).canonicalize(path)
+            }
+        }
+    )+};
+}
+
+loaders_behind!(&L, Box<L>, Arc<L>);
+
+/// For a text that stands alone.
+pub struct NoFiles;
+
+impl Loader for NoFiles {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Err(io::Error::other("`Program::parse` reads no files; use `Program::load` or `Program::builder`"))
     }
 }
 
@@ -68,7 +84,7 @@ impl Loader for FileSystem {
         Ok(bytes)
     }
 
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         path.canonicalize()
     }
 }
@@ -104,10 +120,10 @@ impl FolderLoader {
 
 impl Loader for FolderLoader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        FileSystem.read(&self.root.join(self.identify(path)?))
+        FileSystem.read(&self.root.join(self.canonicalize(path)?))
     }
 
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         let outside =
             || io::Error::new(io::ErrorKind::PermissionDenied, "it is outside the folder that trees may use");
         let path = tidy(path);

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use decode::decode;
-pub use loader::{FileSystem, FolderLoader, Loader, MemoryLoader, tidy};
+pub use loader::{FileSystem, FolderLoader, Loader, MemoryLoader, NoFiles, tidy};
 
 use crate::diagnostic::{Code, Finding};
 use crate::limits;
@@ -50,8 +50,15 @@ impl Loaded {
     }
 }
 
+/// Where a program starts.
+#[derive(Clone, Copy)]
+pub enum Root<'a> {
+    File(&'a Path),
+    Text(&'a str),
+}
+
 /// `modules` are the texts that the host serves, by name.
-pub fn load(path: &Path, loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
+pub fn load(root: Root, loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
     let mut graph = Graph {
         loader,
         modules,
@@ -61,10 +68,15 @@ pub fn load(path: &Path, loader: &dyn Loader, modules: &[(String, String)]) -> L
         bytes: 0,
         tokens: 0,
     };
-    if let Err(error) = graph.file(path, path, 0) {
-        graph.add(path.display().to_string(), None, b"", 0);
-        let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
-        graph.loaded.findings.push(Finding::new(Code::Import, Span::default(), message));
+    match root {
+        Root::Text(text) => _ = graph.add("<text>".into(), None, text.as_bytes(), 0),
+        Root::File(path) => {
+            if let Err(error) = graph.file(path, path, 0) {
+                graph.add(path.display().to_string(), None, b"", 0);
+                let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
+                graph.loaded.findings.push(Finding::new(Code::Import, Span::default(), message));
+            }
+        }
     }
     // Breadth first, so that a file's depth is that of its shortest route.
     let mut next = 0;
@@ -161,7 +173,8 @@ impl Graph<'_> {
     }
 
     fn file(&mut self, path: &Path, shown: &Path, depth: usize) -> io::Result<FileId> {
-        let identity = self.loader.identify(path).inspect_err(|_| self.loaded.paths.push(path.to_owned()))?;
+        let identity =
+            self.loader.canonicalize(path).inspect_err(|_| self.loaded.paths.push(path.to_owned()))?;
         if let Some(&file) = self.known.get(&Identity::File(identity.clone())) {
             return Ok(file);
         }

@@ -12,6 +12,6 @@ mod saved;
 mod state;
 
 pub use identity::Identities;
-pub use reload::{Reload, Reloaded};
+pub use reload::{Reload, ReloadReport};
 pub use save::{DroppedAction, Restored};
-pub use saved::{SaveError, SavedAgent};
+pub use saved::{RestoreError, SavedAgent};

@@ -234,7 +234,9 @@ impl<'a> Placer<'a> {
             (Value::Host { name, bytes }, Type::Host(id)) if program.type_name(ty) == name => {
                 bytes
                     .as_ref()
-                    .is_none_or(|bytes| Some(bytes.len()) == self.new.type_bytes[id.index()])
+                    .is_none_or(|bytes| {
+                        self.new.host_types[id.index()].is_some_and(|(_, size)| size == bytes.len())
+                    })
                     .then_some(())?;
                 let mut stored = bytes.iter().flat_map(|bytes| bytes.iter().copied().chain([1]));
                 for word in &mut self.words[usize::from(slot)..][..self.new.target.width(ty)] {

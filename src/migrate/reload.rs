@@ -44,7 +44,7 @@ pub struct Reload<'a, C: Context + ?Sized> {
 /// What of one agent could not be carried over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Reloaded {
+pub struct ReloadReport {
     /// How many nodes were halted, to start afresh. With 0, all that was running goes on.
     pub restarted: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
@@ -68,7 +68,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// # Panics
     ///
     /// If the agent is not the old behavior's.
-    pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> Reloaded {
+    pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> ReloadReport {
         self.apply_with(agent, |node, words| self.halt_only(node, words, context, &mut |_, _| {}))
     }
 
@@ -78,7 +78,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         agent: &mut Agent,
         context: &mut C::Lent<'_>,
         observer: &mut dyn Observer,
-    ) -> Reloaded {
+    ) -> ReloadReport {
         self.apply_with(agent, |node, words| {
             observing(&self.old.compiled, Cause::Reload, words, observer, |words, hear| {
                 self.halt_only(node, words, context, hear)
@@ -86,7 +86,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         })
     }
 
-    fn apply_with(&self, agent: &mut Agent, mut halt: impl FnMut(NodeId, &mut [Word])) -> Reloaded {
+    fn apply_with(&self, agent: &mut Agent, mut halt: impl FnMut(NodeId, &mut [Word])) -> ReloadReport {
         let (old, mut restarted) = (&self.old.compiled, 0);
         let words = agent.words_mut(old.id);
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
@@ -101,7 +101,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         *agent = placed.agent;
         let dropped =
             placed.dropped_variables.iter().map(|&index| old.identities().variable_names[index].clone());
-        Reloaded { restarted, dropped_variables: dropped.collect() }
+        ReloadReport { restarted, dropped_variables: dropped.collect() }
     }
 
     /// With the old nodes that must be halted first, from left to right.

@@ -3,7 +3,7 @@
 use super::capture::capture;
 use super::identity::correspond;
 use super::place::{Fate, place};
-use super::saved::{SaveError, SavedAgent, decode};
+use super::saved::{RestoreError, SavedAgent, decode};
 use super::state::{Identity, NodeIndex, Progress};
 use crate::{Agent, Behavior, Context};
 
@@ -67,11 +67,12 @@ impl<C: Context + ?Sized> Behavior<C> {
     ///
     /// # Errors
     ///
-    /// [`SaveError::OtherEntry`], if the save is of another kind of agent.
-    pub fn restore(&self, saved: &SavedAgent) -> Result<Restored, SaveError> {
+    /// [`RestoreError::OtherEntry`], if the entry tree had another name. Nothing else tells kinds of
+    /// agent apart, as any other difference may be an edit: if each of yours starts in a `main`, save its kind too.
+    pub fn restore(&self, saved: &SavedAgent) -> Result<Restored, RestoreError> {
         let (compiled, (nodes, state)) = (&self.compiled, decode(saved.as_bytes())?);
         if nodes[0].name != compiled.entry() {
-            return Err(SaveError::OtherEntry { entry: nodes[0].name.clone() });
+            return Err(RestoreError::OtherEntry { entry: nodes[0].name.clone() });
         }
         let placed = place(
             &state,

@@ -33,17 +33,19 @@ pub struct SavedAgent(Vec<u8>);
 /// Why bytes could not become an agent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum SaveError {
+pub enum RestoreError {
     /// They are not a saved agent at all.
     NotASave,
     /// A later release wrote them.
+    #[non_exhaustive]
     Newer {
         /// Of their format.
         version: u8,
     },
     /// They have been cut short or changed.
     Damaged,
-    /// The agent is of another kind.
+    /// The agent ran an entry tree of another name.
+    #[non_exhaustive]
     OtherEntry {
         /// The name of the tree that it ran.
         entry: String,
@@ -64,7 +66,7 @@ impl SavedAgent {
     /// # Errors
     ///
     /// If they are anything else. No bytes can cause a panic, here or in the agent that they give.
-    pub fn from_bytes(bytes: &[u8]) -> Result<SavedAgent, SaveError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<SavedAgent, RestoreError> {
         decode(bytes).map(|_| SavedAgent(bytes.to_vec()))
     }
 
@@ -74,21 +76,21 @@ impl SavedAgent {
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Result<(Vec<Identity>, State<'static>), SaveError> {
+pub fn decode(bytes: &[u8]) -> Result<(Vec<Identity>, State<'static>), RestoreError> {
     match bytes.strip_prefix(MAGIC) {
-        Some(&[version, ..]) if version > VERSION => return Err(SaveError::Newer { version }),
-        None if bytes.is_empty() || !MAGIC.starts_with(bytes) => return Err(SaveError::NotASave),
+        Some(&[version, ..]) if version > VERSION => return Err(RestoreError::Newer { version }),
+        None if bytes.is_empty() || !MAGIC.starts_with(bytes) => return Err(RestoreError::NotASave),
         _ => {}
     }
     let intact =
         bytes.split_last_chunk().filter(|(rest, checksum)| crc32fast::hash(rest).to_le_bytes() == **checksum);
     let body = intact
         .and_then(|(rest, _)| rest.strip_prefix(MAGIC)?.strip_prefix(&[VERSION]))
-        .ok_or(SaveError::Damaged)?;
+        .ok_or(RestoreError::Damaged)?;
     let Ok(((nodes, mut state), [])) = postcard::take_from_bytes::<(Vec<Identity>, State)>(body) else {
-        return Err(SaveError::Damaged);
+        return Err(RestoreError::Damaged);
     };
-    if is_well_formed(&nodes, &mut state) { Ok((nodes, state)) } else { Err(SaveError::Damaged) }
+    if is_well_formed(&nodes, &mut state) { Ok((nodes, state)) } else { Err(RestoreError::Damaged) }
 }
 
 /// The nodes form a tree, and so do those that run.
@@ -147,22 +149,22 @@ impl<'de> de::Visitor<'de> for BytesVisitor {
     }
 }
 
-impl fmt::Display for SaveError {
+impl fmt::Display for RestoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            SaveError::NotASave => f.write_str("this is not a saved agent"),
-            SaveError::Newer { version } => write!(
+            RestoreError::NotASave => f.write_str("this is not a saved agent"),
+            RestoreError::Newer { version } => write!(
                 f,
                 "this agent was saved in format {version}, by a later release; this one reads up to {VERSION}"
             ),
-            SaveError::Damaged => {
+            RestoreError::Damaged => {
                 f.write_str("this saved agent is damaged: it has been cut short or changed")
             }
-            SaveError::OtherEntry { entry } => {
+            RestoreError::OtherEntry { entry } => {
                 write!(f, "this saved agent ran another entry tree, `{}`", crate::words::printable(entry))
             }
         }
     }
 }
 
-impl std::error::Error for SaveError {}
+impl std::error::Error for RestoreError {}

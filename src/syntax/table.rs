@@ -50,8 +50,10 @@ fn lines(tokens: &Tokens, body: Range<usize>) -> Vec<Range<usize>> {
     for index in body.clone() {
         let token = tokens.code[index];
         let in_row = tokens.code[start].kind == Kind::Bar;
-        let row_has_ended =
-            in_row && tokens.word(index) == "else" && tokens.code[index - 1].kind == Kind::Bar;
+        let row_has_ended = in_row
+            && tokens.word(index) == "else"
+            && tokens.code[index - 1].kind == Kind::Bar
+            && tokens.kind(index + 1) != Some(Kind::Bar);
         if token.kind == Kind::Semicolon {
             lines.push(start..index);
             start = index + 1;

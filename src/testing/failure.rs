@@ -60,7 +60,7 @@ impl Mismatch<'_> {
         };
         let arrow = if self.answers.is_some() { "-> " } else { "" };
         let passing = format!("{start} {arrow}{}", outcome(answers.1, self.expected.map(|_| corrected)));
-        let note = self.unscripted().unwrap_or_default();
+        let note = self.unscripted().or_else(|| self.too_early()).unwrap_or_default();
         failed(self.test, self.step.span, label).help(format!(
             "expected: {wanted}\n  actual: {got}\nto pass, the step would read: {passing}{note}"
         ))
@@ -76,6 +76,17 @@ impl Mismatch<'_> {
         let name = &self.program.leaves[action].name;
         (!self.test.steps.iter().any(scripts))
             .then(|| format!("\n`{name}` succeeds at once unless the test says `given {name} = {wanted}`"))
+    }
+
+    fn too_early(&self) -> Option<String> {
+        let first_tick =
+            self.test.steps.iter().find(|step| matches!(step.kind, TestStepKind::Tick { .. }))?;
+        let is_timed = first_tick.span == self.step.span
+            && !matches!(self.step.kind, TestStepKind::Tick { time: 0, .. });
+        let is_unfinished =
+            self.answers.is_some_and(|(wanted, given)| given == Status::Running && wanted != given);
+        (is_timed && is_unfinished)
+            .then(|| "\nthe time passes before the tick, so a `wait` or `timeout` has only just begun: put a plain `tick` first".into())
     }
 
     fn show(&self, event: &Event) -> String {

@@ -19,6 +19,7 @@ use crate::{Program, Status};
 
 impl Program {
     /// Runs the `test` blocks of the file that was loaded, as `btc test` does, and says how many passed.
+    /// Those of its imports are not run, so assert that there are some.
     ///
     /// ```
     /// let program = btlang::Program::parse(r#"

@@ -1,7 +1,7 @@
 //! Seeing why an agent did something.
 //!
 //! [`Behavior::tick_observed`] tells an [`Observer`] of every step of a tick, and a [`Recorder`] is
-//! one that writes a trace file. [`Behavior::running`] says where an agent stands.
+//! one that writes a trace file. [`Behavior::running_paths`] says where an agent stands.
 //!
 //! Tracing has its own copy of the bytecode, compiled on first use, so plain ticks pay nothing for
 //! it. Any tick of any agent may be observed or not, and the agent does the same either way.
@@ -43,7 +43,8 @@ use crate::host::value::nanoseconds;
 use crate::vm::{self, Note, Pc};
 use crate::{Agent, Behavior, Context, Status};
 
-/// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one.
+/// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one, if its
+/// argument's type is written out: `|event: Event| …`.
 pub trait Observer {
     /// Called for each event, in order.
     fn observe(&mut self, event: Event<'_>);
@@ -96,11 +97,11 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// let mut agent = behavior.spawn(0);
     /// behavior.tick(&mut agent, &mut (), Default::default());
     ///
-    /// let path: Vec<String> = behavior.running(&agent)[0].iter().map(|node| node.to_string()).collect();
+    /// let path: Vec<String> = behavior.running_paths(&agent)[0].iter().map(|node| node.to_string()).collect();
     /// assert_eq!(path, ["main", "timeout 9s", "rest", "wait 1s"]);
     /// # Ok::<(), btlang::Diagnostics>(())
     /// ```
-    pub fn running(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
+    pub fn running_paths(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
         let running = self.compiled.running(agent.words(self.compiled.id));
         let is_innermost =
             |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));

@@ -56,7 +56,7 @@ fn continued_lines_are_indented() {
     );
     formats(
         "rules r(a: A) -> B with and: min,\nor: max {\nif a is x\nand a is y then b\nelse c\n}",
-        "rules r(a: A) -> B with and: min,\n  or: max {\n  if a is x\n    and a is y then b\n  else c\n}\n",
+        "rules r(a: A) -> B with and: min,\n    or: max {\n  if a is x\n    and a is y then b\n  else c\n}\n",
     );
 }
 

@@ -25,7 +25,7 @@ proptest! {
             prop_assert_eq!(observed.play(&mut worlds[0], step), plain.play(&mut worlds[1], step));
             prop_assert_eq!(behavior.save(&observed.agent), behavior.save(&plain.agent));
 
-            let running: BTreeSet<usize> = behavior.running(&plain.agent).concat().into_iter().map(Node::id).collect();
+            let running: BTreeSet<usize> = behavior.running_paths(&plain.agent).concat().into_iter().map(Node::id).collect();
             prop_assert_eq!(&running, &observed.ledger.open, "`running` is on the left");
             running_agrees_with_the_world(&behavior, &plain.agent, &worlds[1])?;
         }
@@ -54,7 +54,7 @@ pub fn running_agrees_with_the_world(
     agent: &Agent,
     world: &World,
 ) -> Result<(), TestCaseError> {
-    let paths = behavior.running(agent);
+    let paths = behavior.running_paths(agent);
     prop_assert_eq!(paths.is_empty(), !agent.is_running());
     let mut listed: Vec<&str> =
         paths.iter().filter_map(|path| path.last()?.name()).filter(|name| hears_halts(name)).collect();

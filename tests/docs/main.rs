@@ -9,6 +9,8 @@
 //! | `console` | holds `$ btc …` lines, each followed by its output; a line `…` skips any lines |
 //! | `rust` | is left to the doctests |
 //! | `sh`, `text` | is not run |
+//!
+//! Each page starts in a folder with `trees/` and a recorded `guard.trace`.
 #![cfg(feature = "cli")]
 
 mod scratch;

@@ -71,3 +71,52 @@ fn several_entries_share_a_host_and_need_only_their_own_leaves() {
     assert_eq!(said, [["woof"], ["miaow"]]);
     assert!(host.link(&program, "bird").is_err());
 }
+
+#[test]
+fn parameters_may_be_renamed_but_not_reordered() {
+    let mut host = Host::<Log>::new();
+    host.action("aim(x: float, out y)", |_: &mut Log, _: f32, _: &mut f32| {});
+    assert_eq!(host.declarations(), "action aim(x: float, out y: float)\n");
+    let link = |a: &str, b: &str| {
+        let text = format!("action aim({a}: float, out {b}: float)\ntree main {{ aim(1, _) }}");
+        host.link(&Program::parse(&text).unwrap(), "main")
+    };
+    assert!(link("across", "up").is_ok());
+    assert!(link("y", "x").unwrap_err().to_string().contains("`x` is in another place there"));
+}
+
+#[test]
+fn two_rust_types_cannot_share_a_name() {
+    mod other {
+        pub struct Unit(pub f32);
+        btlang::host_type!(Unit(f32));
+    }
+    let mut host = Host::<Log>::new();
+    host.input("target", |_: &Log| Unit(7));
+    let text = "type Unit; input target: Unit; var last: Unit = none; tree main { last = target }";
+    let program = Program::parse(text).unwrap();
+    assert!(host.link(&program, "main").unwrap().variable::<Option<other::Unit>>("last").is_err());
+    host.action("hit", |_: &mut Log, _: other::Unit| {});
+    assert!(
+        host.link(&program, "main").unwrap_err().to_string().contains("two different types named `Unit`")
+    );
+}
+
+#[test]
+fn a_leaf_can_be_made_by_a_function() {
+    fn sayer(prefix: &'static str) -> impl Fn(&mut Log, Run<u32>, &str) -> btlang::Status {
+        move |log, _, text| {
+            log.push(format!("{prefix}{text}"));
+            btlang::Status::Success
+        }
+    }
+    fn is(word: &'static str) -> impl Fn(&Log, &str) -> bool {
+        move |_, text| text == word
+    }
+    let mut host = Host::<Log>::new();
+    host.action("say", sayer("> "));
+    host.condition("is_hello", is("hello"));
+    let programs = Program::builder().module("game", host.declarations());
+    let program = programs.parse("import game\ntree main { is_hello(\"hello\"); say(\"hi\") }").unwrap();
+    assert_eq!(ticks(&host.link(&program, "main").unwrap(), 1)[0].1, ["> hi"]);
+}

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, SaveError, SavedAgent, host_type};
+use btlang::{Agent, Behavior, RestoreError, SavedAgent, host_type};
 
 use crate::{Log, counting_host, link, reloading};
 
@@ -49,22 +49,23 @@ fn a_save_goes_through_serde() {
 #[test]
 fn a_cut_changed_or_foreign_save_is_a_clear_error() {
     for length in 1..SAMPLE.len() {
-        assert_eq!(SavedAgent::from_bytes(&SAMPLE[..length]), Err(SaveError::Damaged));
+        assert_eq!(SavedAgent::from_bytes(&SAMPLE[..length]), Err(RestoreError::Damaged));
     }
     for index in 8..SAMPLE.len() {
         let mut changed = SAMPLE.to_vec();
         changed[index] ^= 4;
-        assert_eq!(SavedAgent::from_bytes(&changed), Err(SaveError::Damaged));
+        assert_eq!(SavedAgent::from_bytes(&changed), Err(RestoreError::Damaged));
     }
-    assert_eq!(SavedAgent::from_bytes(b""), Err(SaveError::NotASave));
-    assert_eq!(SavedAgent::from_bytes(b"BTTRACE\x01"), Err(SaveError::NotASave));
-    assert_eq!(SavedAgent::from_bytes(b"BTAGENT\x09 and so on"), Err(SaveError::Newer { version: 9 }));
+    assert_eq!(SavedAgent::from_bytes(b""), Err(RestoreError::NotASave));
+    assert_eq!(SavedAgent::from_bytes(b"BTTRACE\x01"), Err(RestoreError::NotASave));
+    assert!(matches!(
+        SavedAgent::from_bytes(b"BTAGENT\x09 and so on"),
+        Err(RestoreError::Newer { version: 9, .. })
+    ));
 
     let boss = counting_host().link(&btlang::Program::parse("tree boss { wait }").unwrap(), "boss").unwrap();
-    assert_eq!(
-        boss.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap_err(),
-        SaveError::OtherEntry { entry: "main".into() }
-    );
+    let refused = boss.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap_err();
+    assert!(matches!(refused, RestoreError::OtherEntry { entry, .. } if entry == "main"));
 }
 
 #[test]

@@ -25,18 +25,23 @@ fn program() -> Program {
 }
 
 #[test]
-fn a_table_takes_numbers_and_gives_a_rust_enum() {
-    let plan = program().table::<Plan, 3>("plan").unwrap();
-    let rows = [[0.2, 1.0, 2.0], [0.9, -3.0, 2.0], [1.0, 1.0, 99.0], [1.0, 0.0, 2.0], [1.0, 1.0, f64::NAN]];
-    let mut batch = [Plan::Flee; 5];
+fn a_table_pairs_members_by_name_both_ways() {
+    let plan = program().table::<(f32, bool, Plan), Plan>("plan").unwrap();
+    let rows = [
+        (0.2, true, Plan::Fight),
+        (0.9, true, Plan::Fight),
+        (1.0, false, Plan::Fight),
+        (1.0, true, Plan::Rest),
+    ];
+    let mut batch = [Plan::Flee; 4];
     plan.evaluate_batch(&rows, &mut batch);
-    assert_eq!(batch, [Plan::Flee, Plan::Fight, Plan::Fight, Plan::Rest, Plan::Rest]);
+    assert_eq!(batch, [Plan::Flee, Plan::Fight, Plan::Rest, Plan::Rest]);
     assert_eq!(rows.map(|row| plan.evaluate(row)), batch);
 }
 
 #[test]
 fn a_table_with_curves_has_a_batch_too() {
-    let closeness = program().table::<f64, 1>("closeness").unwrap();
+    let closeness = program().table::<[f64; 1], f64>("closeness").unwrap();
     let (rows, mut batch) = (std::array::from_fn::<_, 40, _>(|index| [index as f64 / 40.0]), [0.0; 40]);
     closeness.evaluate_batch(&rows, &mut batch);
     assert_eq!(rows.map(|row| closeness.evaluate(row)), batch);
@@ -46,9 +51,13 @@ fn a_table_with_curves_has_a_batch_too() {
 #[test]
 fn a_handle_must_fit_its_table() {
     let errors = [
-        program().table::<Plan, 3>("plon").unwrap_err(),
-        program().table::<Plan, 2>("plan").unwrap_err(),
-        program().table::<f32, 3>("plan").unwrap_err(),
+        program().table::<(f64, bool, Plan), Plan>("plon").unwrap_err(),
+        program().table::<(f64, bool), Plan>("plan").unwrap_err(),
+        program().table::<(f64, bool, Plan), f32>("plan").unwrap_err(),
+        program().table::<[f64; 3], Plan>("plan").unwrap_err(),
     ];
-    assert_eq!(errors.map(|errors| errors.iter().next().unwrap().code()), ["unknown-name", "link", "link"]);
+    assert_eq!(
+        errors.map(|errors| errors.iter().next().unwrap().code()),
+        ["unknown-name", "link", "link", "link"]
+    );
 }

@@ -64,10 +64,10 @@ fn an_observer_hears_nodes_variables_and_tables() {
 fn an_agent_says_what_it_is_running() {
     let behavior = link(&counting_host(), TREE);
     let mut agent = behavior.spawn(0);
-    assert!(behavior.running(&agent).is_empty());
+    assert!(behavior.running_paths(&agent).is_empty());
     behavior.tick(&mut agent, &mut Log::new(), Duration::from_secs(3));
     let paths = behavior
-        .running(&agent)
+        .running_paths(&agent)
         .into_iter()
         .map(|path| path.iter().map(|node| node.kind()).collect::<Vec<_>>().join(" > "));
     assert_eq!(
@@ -94,7 +94,7 @@ fn a_running_path_shows_the_link_of_a_chain_that_runs() {
     let mut agent = behavior.spawn(0);
     let links = [(); 3].map(|()| {
         behavior.tick(&mut agent, &mut Log::new(), Duration::from_secs(1));
-        behavior.running(&agent)[0][1].to_string()
+        behavior.running_paths(&agent)[0][1].to_string()
     });
     assert_eq!(links, ["while now < 2s", "else while now < 3s", "else"]);
 }

@@ -194,7 +194,7 @@ impl Checker<'_> {
         let (ty, declared) = (self.frame.locals[index].ty, self.frame.locals[index].name.span);
         self.note_use(&reference.name, declared);
         if ty == Type::Tree {
-            return self.fail(not_a_value(&reference.name, "a tree", declared));
+            return self.fail(not_a_value(&reference.name, "a tree", declared, false));
         }
         self.arguments(reference, &[], Some(declared));
         self.node_of(ExprKind::Read(Place::Local(index)), Vec::new(), ty, span)
@@ -216,7 +216,8 @@ impl Checker<'_> {
             return if is_reported {
                 error(span)
             } else {
-                let finding = not_a_value(&reference.name, entry.symbol.noun(), entry.span);
+                let finding =
+                    not_a_value(&reference.name, entry.symbol.noun(), entry.span, self.frame.in_test);
                 self.fail(match expected {
                     Some(Type::Enum(id)) => finding.help(format!(
                         "write {}; a `match` can then run a node for each",
@@ -267,10 +268,14 @@ impl Checker<'_> {
     }
 }
 
-fn not_a_value(name: &Name, noun: &str, declared: Span) -> Finding {
+fn not_a_value(name: &Name, noun: &str, declared: Span, in_test: bool) -> Finding {
     let text = &name.text;
     let help = match noun {
-        "an action" | "a tree" => format!(
+        "an action" if in_test => format!("to check that it is called, list it in a tick: `tick [{text}]`"),
+        "a tree" => "it runs as a node: in another tree, or after `run` in a test. \
+                     For `and`, `or` and `not` of nodes, use `sequence`, `selector` and `invert`"
+            .to_owned(),
+        "an action" => format!(
             "it runs as a node, on a line of its own; for `and`, `or` and `not` of nodes, use `sequence`, `selector` and `invert`.\n\
              If it only looks at the world, declare it as `condition {text}`"
         ),

@@ -88,6 +88,13 @@ impl Checker<'_> {
             (None, Wanted::Value(Some(Type::String))) => {
                 finding.help(format!("text goes in quotes: `\"{text}\"`"))
             }
+            (None, Wanted::Value(Some(ty @ Type::Host(_)))) if self.frame.in_test => {
+                let ty = self.program.type_name(ty);
+                finding.help(format!("in a test, write `{ty}(1)`, `{ty}(2)` and so on for its values"))
+            }
+            (None, Wanted::Value(_)) if matches!(text, "random" | "rand" | "chance") => finding.help(
+                "chance is a node, not a value: `random { 3 => rest, 7 => work }` draws an arm by weight",
+            ),
             (None, Wanted::Node(true)) => {
                 finding.help(format!("to take a block, declare `tree {text}(body: tree)`"))
             }

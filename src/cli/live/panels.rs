@@ -115,7 +115,7 @@ pub fn soldier(session: &Session<'_>, width: usize, height: usize) -> Vec<Line<'
 
 /// The running nodes as an outline, each with its line in the source.
 fn branch(session: &Session<'_>, width: usize) -> Vec<Line<'static>> {
-    let paths = session.sides[session.soldier().team.index()].running(session.chosen);
+    let paths = session.sides[session.soldier().team.index()].running_paths(session.chosen);
     let (mut lines, mut previous) = (Vec::new(), &[][..]);
     for path in &paths {
         let shared = path.iter().zip(previous).take_while(|(node, earlier)| node == earlier).count();

@@ -50,8 +50,8 @@ impl Side {
         self.agents = members.map(|soldier| self.tree.spawn(soldier.seed)).collect();
     }
 
-    pub fn running(&self, id: SoldierId) -> Vec<Vec<Node<'_>>> {
-        self.tree.running(&self.agents[(id.0 - self.first) as usize])
+    pub fn running_paths(&self, id: SoldierId) -> Vec<Vec<Node<'_>>> {
+        self.tree.running_paths(&self.agents[(id.0 - self.first) as usize])
     }
 
     /// Whether its file or an import has been saved since this last said so.

@@ -43,7 +43,7 @@ impl Loader for Buffers {
         self.0.get(path).map_or_else(|| FileSystem.read(path), |text| Ok(text.clone()))
     }
 
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(identity(path))
     }
 }

@@ -136,6 +136,10 @@ impl Writer<'_> {
             (Kind::OpenBrace, ..) => (Inside::Block, self.scope.item_depth),
             _ => (Inside::List, self.line().depth),
         };
+        if inside != Inside::List && self.breaks[at + 1] {
+            // The continued lines of a head must not look like the body.
+            self.lines.iter_mut().rev().take_while(|line| line.depth > base).for_each(|line| line.depth += 1);
+        }
         self.outer.push(self.scope);
         self.scope = Scope { inside, opener: at, depth: base + 1, item_depth: base };
     }

@@ -19,6 +19,14 @@ pub fn in_expression(m: &Mistake) -> Option<Finding> {
             let written = if next == "|" { "||" } else { "|" };
             error(span, &format!("`{written}` is not an operator here")).help("write `or`").replace_with("or")
         }
+        (mode @ ("out" | "live"), _, _)
+            if m.found_kind() == Some(Kind::Word) && m.expects(Rule::operator) =>
+        {
+            let span = m.tokens.span(m.at - 1);
+            error(span, &format!("`{mode}` is written only where the parameter is declared"))
+                .help(format!("in a call, write just `{}`", excerpt(m.found())))
+                .fix("Remove it", Span { end: m.span().start, ..span }, "")
+        }
         (_, "=", "<") => error(both(m.at), "`=<` is not an operator").help("write `<=`").replace_with("<="),
         ("<", ">", _) => {
             error(both(m.at - 1), "`<>` is not an operator").help("write `!=`").replace_with("!=")

@@ -9,6 +9,9 @@ use crate::words::{excerpt, nearest, one_of};
 
 pub fn in_table(m: &Mistake) -> Option<Finding> {
     Some(match m.rule {
+        Rule::condition_cell if m.found() == "else" => m
+            .error("`else` is not a row")
+            .help("write it on a line of its own after the rows, without bars: `else flee`"),
         Rule::condition_cell if m.found() == "and" => m.error("a cell cannot hold `and`").help(
             "a cell lists terms joined by `or`; for more, write the rule as `if x is a and x is b then …`",
         ),
@@ -38,7 +41,7 @@ pub fn in_table(m: &Mistake) -> Option<Finding> {
             )
         }
         Rule::rule_line if m.expects(Rule::k_is) => {
-            m.unexpected().help("a rule names a term of the parameter's scale, as in `health is weak`")
+            m.unexpected().help("a rule names one of the parameter's terms or values, as in `health is weak` or `armed is true`")
         }
         _ => return None,
     })
@@ -55,6 +58,11 @@ pub fn in_test(m: &Mistake) -> Option<Finding> {
     }
     if m.expects(Rule::arrow) && matches!(m.found(), "=>" | "=" | "==" | ":") {
         return Some(m.error("a tick's answer follows `->`").help("write `->`").replace_with("->"));
+    }
+    if m.expects(Rule::equals) && m.tokens.word(m.statement()) == "given" {
+        return Some(
+            m.unexpected().help("say what it gives, as in `given armed = true` or `given walk = running`"),
+        );
     }
     if !m.expects(Rule::tick) || m.found() == "}" {
         return None;
