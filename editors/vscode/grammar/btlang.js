@@ -1,0 +1,219 @@
+// The TextMate grammar of `.bt`. Most words are keywords only where they stand, so it follows the
+// structure of grammar/bt.pest: a rule spans each declaration, node and step, and knows its first word.
+
+/**
+ * @typedef {Record<number, { name: string }>} Captures
+ * @typedef {{ include?: string, name?: string, match?: string, captures?: Captures, begin?: string,
+ *   beginCaptures?: Captures, end?: string, endCaptures?: Captures, patterns?: Rule[] }} Rule
+ */
+
+const r = String.raw;
+
+/** @type {(list: string) => string} */
+const words = (list) => r`\b(?:${list.trim().split(/\s+/).join("|")})\b`;
+
+const NAME = r`[_\p{XID_Start}]\p{XID_Continue}*+`;
+const STRING = r`"(?:[^"\\]|\\.)*+"`;
+const DECLARATION = words("tree action input condition import type enum const let scale rules test");
+const NODE = words(`sequence selector priority reactive random parallel race utility repeat retry wait timeout
+  cooldown invert optional do succeed fail`);
+const SHAPE = words(`triangle trapezoid rising falling smooth_rising smooth_falling smooth_trapezoid gaussian bell
+  sigmoid`);
+const ANSWER = words("success failure running");
+
+/** Ends whatever is open, so that a missing bracket spoils one declaration. `var` may be a local. */
+const NEXT_DECLARATION = r`(?=^${DECLARATION}\s+(?!${words("and or then else")})(?:"|${NAME}))`;
+const LINE_END = r`(?=[;}]|$)`;
+const ITEM_END = r`(?=[,;}]|$)`;
+/** Keywords swallow the space after them, so that this does not take one for an operand. */
+const AFTER_OPERAND = r`(?<=[\p{XID_Continue})"])\s*`;
+
+// The server marks all keywords alike, and so do these scopes, lest colors change when it answers.
+const KEYWORD = "keyword.control";
+const OPERATOR = "keyword.operator";
+const FUNCTION = "entity.name.function";
+const TYPE = "entity.name.type";
+const MEMBER = "variable.other.enummember";
+const PARAMETER = "variable.parameter";
+const VARIABLE = "variable.other";
+
+/** @type {(scopes: string[]) => Captures} */
+const captures = (scopes) => Object.fromEntries(scopes.map((scope, index) => [index + 1, { name: `${scope}.btlang` }]));
+
+/** @type {(rules: (Rule | string)[]) => Rule[]} */
+const patterns = (rules) => rules.map((rule) => (typeof rule === "string" ? { include: `#${rule}` } : rule));
+
+/**
+ * Gives each group of the pattern a scope.
+ * @type {(match: string, ...scopes: string[]) => Rule}
+ */
+const token = (match, ...scopes) => ({ match, captures: captures(scopes) });
+
+/** @type {(word: string, before?: string, after?: string) => Rule} */
+const keyword = (word, before = "", after = "") => token(r`${before}(${word})${after}[ \t]*`, KEYWORD);
+
+/**
+ * The scopes are for the groups of `begin`, and the rules for what lies between it and `end`.
+ * @type {(begin: string, scopes: string[], end: string, ...rules: (Rule | string)[]) => Rule}
+ */
+const span = (begin, scopes, end, ...rules) => ({
+  begin,
+  beginCaptures: captures(scopes),
+  end: `${end}|${NEXT_DECLARATION}`,
+  patterns: patterns(["comment", ...rules]),
+});
+
+/** @type {(...rules: (Rule | string)[]) => Rule} */
+const braces = (...rules) => span(r`\{`, [], r`\}`, ...rules);
+
+/** @type {(...rules: (Rule | string)[]) => Rule} */
+const parentheses = (...rules) => span(r`\(`, [], r`\)|(?=\})`, ...rules);
+
+/**
+ * Holds its line open until the operand comes.
+ * @type {(begin: string, scope: string) => Rule}
+ */
+const continuing = (begin, scope) => span(begin, [scope], r`(?=[^\s/])`);
+
+/** @type {(list: string, scope: string, end: string, ...rules: (Rule | string)[]) => Rule} */
+const declaration = (list, scope, end, ...rules) =>
+  span(r`(${words(list)})[ \t]*(${NAME})?`, [KEYWORD, scope], end, ...rules);
+
+/** A body's `{` may stand on a later line. */
+const BODY_END = r`(?<=\})`;
+
+/** @type {(list: string, ...rules: (Rule | string)[]) => Rule} */
+const step = (list, ...rules) => span(r`(${words(list)})[ \t]*`, [KEYWORD], LINE_END, ...rules);
+
+/** @type {Record<string, (Rule | string)[]>} */
+const repository = {
+  comment: [
+    { name: "comment.line.documentation.btlang", match: "///(?!/).*" },
+    { name: "comment.line.double-slash.btlang", match: "//.*" },
+    { name: "comment.block.btlang", begin: r`/\*`, end: r`\*/` },
+  ],
+
+  declaration: [
+    step("import", "literal", token(`(${NAME})`, "entity.name.namespace")),
+    declaration("type", TYPE, LINE_END),
+    declaration("action", FUNCTION, LINE_END, "parameters"),
+    declaration("input condition", `${VARIABLE}.property`, LINE_END, "parameters", "annotation"),
+    declaration("const let var", VARIABLE, LINE_END, "parameters", "annotation", "value"),
+    declaration("tree", FUNCTION, BODY_END, "parameters", braces("node")),
+    declaration("enum", TYPE, BODY_END, braces(token(`(${NAME})`, MEMBER))),
+    declaration("scale", TYPE, BODY_END, braces("term"), "expression"),
+    declaration("rules", FUNCTION, BODY_END, "parameters", "result", "options", braces("rule")),
+    span(r`(\btest\b)`, [KEYWORD], BODY_END, "literal", braces("step")),
+    // What goes on from the line above.
+    span(r`(?=\S)(?![;}])`, [], LINE_END, "expression"),
+  ],
+  value: [span(r`(?==)`, [], LINE_END, "expression")],
+  parameters: [
+    parentheses(
+      keyword(words("live out"), "", r`(?=\s+${NAME})`),
+      token(r`(${NAME})(?=\s*:)`, PARAMETER),
+      "annotation",
+      "expression",
+    ),
+  ],
+  annotation: [span(":", [], r`(?<=\p{XID_Continue})|(?=[^\s/_\p{XID_Start}])|$`, "type")],
+  type: [token(`(${words("bool int float duration string tree")})`, "support.type"), token(`(${NAME})`, TYPE)],
+
+  node: [
+    // An arm's pattern or score, in which a node's word is a name.
+    span(
+      r`(?=[^\s,;}])(?=(?:[^{};,()"/=]|/(?![/*])|=(?!>)|${STRING}|(\((?:[^()]|\g<1>)*+\)))*+=>)`,
+      [],
+      r`(?<==>)|${LINE_END}`,
+      token("(=>)", OPERATOR),
+      "expression",
+    ),
+    token(r`^\s*(finally)\s*$`, KEYWORD),
+    span(r`(\bvar)\s+(?!${words("and or")})(${NAME})`, [KEYWORD, VARIABLE], LINE_END, "annotation", "value"),
+    span(r`(\bwait)\s+(until\b)[ \t]*`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
+    span(r`(${words("reactive random")})\s+(${words("sequence selector")})`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
+    span(r`(\butility)\s+(margin\b)[ \t]*`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
+    span(r`(${NODE})(?!\s*[-+]?=)[ \t]*`, [KEYWORD], ITEM_END, "expression"),
+    span(r`(?=[^\s,;}])`, [], ITEM_END, "expression"),
+  ],
+
+  expression: [
+    "literal",
+    keyword(words("margin within weight is"), AFTER_OPERAND),
+    continuing(r`${AFTER_OPERAND}(\bthen\b)`, KEYWORD),
+    keyword(r`\bthen\b`, r`(?<=^|\s)`, r`(?=\s+(?!${words("and or then else is")})[\p{XID_Continue}"(]|\s+-\S)`),
+    keyword(r`\bfinally\b`, r`(?<=\})\s*`),
+    keyword(r`\bfinally\b`, "", r`(?=\s*\{)`),
+    continuing(`(${words("and or")})`, KEYWORD),
+    keyword(words("if else while match not")),
+    token(r`(${words("abs min max clamp sqrt floor round")}(?=\s*\()|\bnow\b)`, "support.function"),
+    token(r`(${NAME})\.(${NAME})`, TYPE, MEMBER),
+    token(r`(${NAME})(?=\s*\()`, FUNCTION),
+    token(`(${NAME})`, VARIABLE),
+    continuing(r`([-+=!<>]=|[-=]>|\.\.|[-+*/%<>=])`, OPERATOR),
+    parentheses(token(r`(${NAME})(?=\s*:)`, PARAMETER), "expression"),
+    braces("node"),
+  ],
+  literal: [
+    token(`(${words("true false none _")})`, "constant.language"),
+    token(r`\b([0-9][0-9_]*(?:\.[0-9][0-9_]*)?(?:[eE][-+]?[0-9][0-9_]*)?(?:ms|s|min)?)\b(?!\.[0-9])`, "constant.numeric"),
+    token(r`\b([0-9](?:\.?\p{XID_Continue})*)`, "invalid.illegal"),
+    {
+      name: "string.quoted.double.btlang",
+      begin: '"',
+      end: '"|$',
+      patterns: [token(r`(\\["\\nt])`, "constant.character.escape"), token(r`(\\.)`, "invalid.illegal")],
+    },
+  ],
+
+  term: [
+    token(r`(${SHAPE})(?=\s*\()`, "support.function"),
+    token(`(${NAME})`, MEMBER),
+    token("(=)", OPERATOR),
+    parentheses("expression"),
+  ],
+  result: [span("(->)", [OPERATOR], r`(?<=\p{XID_Continue})|(?=\{)`, "type")],
+  options: [
+    span(r`(\bwith\b)`, [KEYWORD], r`(?=\{)`, token(r`(${NAME})(?=\s*:)`, PARAMETER), "expression"),
+  ],
+  rule: [
+    span(r`(?=\|)`, [], LINE_END, "cell", "condition"),
+    span(r`(?=[^\s;}])`, [], LINE_END, "condition"),
+  ],
+  cell: [
+    token(r`(?<=\|)\s*(then)\s*(?:\|\s*(weight)\s*)?(?=\|)`, KEYWORD, KEYWORD),
+    token(r`(?<=\|)\s*(:?-+:?)\s*(?=\|)`, "punctuation.separator.table"),
+    token(r`(\|)`, "punctuation.separator.table"),
+  ],
+  condition: [
+    keyword(words("very somewhat"), "", r`(?=\s+(?!${words("and or then is weight")})${NAME})`),
+    parentheses("condition"),
+    "expression",
+  ],
+
+  step: [
+    step("run", "node"),
+    step("given", span("(=)", [OPERATOR], LINE_END, "answer", "expression"), "expression"),
+    step("tick halt reset", "answer", "events", "expression"),
+    step("seed expect", "expression"),
+    span(r`(?=[^\s;}])`, [], LINE_END, "expression"),
+  ],
+  answer: [token(`(${ANSWER})`, `${KEYWORD}.answer`)],
+  events: [
+    span(
+      r`\[`,
+      [],
+      r`\]|(?=\})`,
+      keyword(words("start resume halt"), "", r`(?=\s+${NAME})`),
+      token(`(${NAME})`, FUNCTION),
+      "expression",
+    ),
+  ],
+};
+
+export default {
+  name: "btlang",
+  scopeName: "source.btlang",
+  patterns: patterns(["comment", "declaration"]),
+  repository: Object.fromEntries(Object.entries(repository).map(([name, rules]) => [name, { patterns: patterns(rules) }])),
+};

@@ -1,0 +1,103 @@
+// Samples in which exactly the marked words are keywords.
+
+export default {
+  declarations: `«import» battle; «import» "a.bt"
+«type» Place
+«action» find(«out» spot: Place, out: int)
+«input» input: float; «condition» condition
+«const» test = 1
+«let» let(live: int): int = live + test
+«var» type = false == none
+«enum» Word { tree, wait, test }
+«scale» Level 0 .. test { low, fail }
+«tree» tree(«live» safe: bool, body: tree) { «var» var = 1; var = 2 }`,
+
+  nodes: `«tree» main {
+  «reactive» «sequence» { «succeed»; «fail» }
+  «random» «selector» { «wait» 1s .. 2s; «wait» «until» until }
+  «priority» { «while» a «and» «not» b { go } «else» «if» c «or» d { go } }
+  «parallel» 2 { «race» { «invert» { a }; «optional» { b } } }
+  «repeat» { «retry» 3 { «timeout» timeout { «cooldown» 1s { go } } } }
+  «do» { go } «finally» { finally }
+  «do» { go }
+  «finally» { stop }
+  guard(wait, { «wait» }) { «fail» }
+}`,
+
+  "a node's word as a variable": `«tree» main {
+  timeout = 2s; retry += 1
+  repeat -= retry
+  x = wait
+  go(timeout: cooldown,
+    race)
+  retried; waiter; éwait; waité
+}`,
+
+  "other words as leaves": `«tree» main {
+  test; run; tick; input «and» weight; margin > 1; within; then; is; very; start
+  type(1)
+}`,
+
+  arms: `«tree» main {
+  «match» margin(margin) «margin» margin { retry «or» fail => «retry» { go }, wait => «wait», _ => «fail» }
+  «utility» «margin» 0.1 {
+    timeout / max(1s, min(a, b)) => «timeout» 1s { go }
+    race =>
+      «race» { a; b }
+  }
+  «random» { 1 => «succeed» }
+  «wait» // => not an arm
+}`,
+
+  "lines that go on": `«let» a = 1 +
+  test
+«let» b = «if» a «and» // why
+  rules «then»
+  scale
+  «else» type
+«let» c = «if» a
+  «then» 1
+  «else» 2
+«tree» main
+{
+  x =
+    timeout
+  «do»
+  { go }
+  «finally»
+  { stop }
+}
+«test» "t"
+{
+  «tick»
+}`,
+
+  tables: `«rules» r(weight: Level, very: Level) -> Level «with» and: product, or: max {
+  | weight | very | «then» | «weight» |
+  | :--- | --- | --- | ---: |
+  | «very» low «or» «not» high | - | low | 0.5 |
+  | very | very «or» low | fail | |
+  «if» weight «is» «somewhat» low «and» «not» (very «is» «very» high) «then» weight «weight» 0.5
+  «if» is «is» very «then» low
+  «else» 0
+}
+«rules» s -> bool
+  «with» samples: with { «else» true }`,
+
+  steps: `«test» "the run" {
+  «seed» seed
+  «run» «sequence» { run; tick }
+  «given» running = «running», «success»(spot: 1), «failure»
+  «tick» 1s -> «running» [«start» start, «resume» halt(running), resume,
+    «halt» run]
+  «halt» [halt]; «reset»
+  «expect» within «within» within
+  «expect» stance == running
+}`,
+
+  "comments and strings": `// tree main {
+/* tree
+   wait */ «tree» main { /* ; */ «wait» /* fail */
+  say("wait } // fail"); «fail»
+}`,
+};
