@@ -1,6 +1,6 @@
 // Keeps one `btc lsp` running for the window.
 
-import { commands, window, workspace } from "vscode";
+import { commands, env, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { faultOf, programOf } from "./program.js";
 
@@ -58,6 +58,8 @@ async function stop() {
 async function complain(fault) {
   const [settings, again] = ["Open Settings", "Try Again"];
   const choice = await window.showErrorMessage(fault, settings, again);
-  if (choice === settings) await commands.executeCommand("workbench.action.openSettings", SETTING);
+  // A remote window lists a machine's settings only under that machine's tab.
+  const open = env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
+  if (choice === settings) await commands.executeCommand(open, { query: SETTING });
   if (choice === again) await commands.executeCommand(RESTART);
 }
