@@ -30,7 +30,12 @@ use measure::Measures;
 use scope::Scope;
 pub use scope::Symbol;
 #[cfg(feature = "cli")]
-pub use {expr::BUILT_IN_VALUES, scale::SHAPES, signature::BUILT_IN_TYPES};
+pub use {
+    expr::BUILT_IN_VALUES,
+    scale::SHAPES,
+    signature::BUILT_IN_TYPES,
+    table::options::{OPTIONS as TABLE_OPTIONS, settings as table_settings},
+};
 
 use crate::diagnostic::Finding;
 use crate::ir::{Arena, Expr, ExprKind, Local, Program, Type};

@@ -73,3 +73,17 @@ fn every_command_has_help_with_an_example() {
         );
     }
 }
+
+#[test]
+fn a_command_that_cannot_do_what_was_meant_says_what_can() {
+    let folder = Folder::with(&[("cat.bt", "action nap\ntree main { nap }")]);
+    for (arguments, status, advice) in [
+        (&["run", "cat.bt"][..], 1, "write tests and use `btc test`"),
+        (&["test", "cat.bt"], 0, "there is no `test` block here"),
+        (&["show", "cat.bt", "-o", "cat.png"], 2, "svg"),
+    ] {
+        let outcome = folder.btc(arguments);
+        assert!(outcome.status == status && outcome.err.contains(advice), "{outcome:?}");
+    }
+    assert!(!folder.0.path().join("cat.png").exists());
+}

@@ -123,3 +123,18 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
         _ => Err(unknown()),
     }
 }
+
+#[test]
+fn the_readmes_commands_end_in_finished_battles() {
+    let (readme, scratch) = (fs::read_to_string("README.md").unwrap(), Scratch::new());
+    let commands = readme.lines().flat_map(|line| line.split(" && "));
+    let mut finished = 0;
+    for command in
+        commands.filter_map(|it| it.strip_prefix("cargo run --release -- ").or(it.strip_prefix("btc ")))
+    {
+        let (is_fine, said) = scratch.btc(&shlex::split(command).unwrap());
+        assert!(is_fine, "{command}:\n{said}");
+        finished += usize::from(said.contains("50 battles"));
+    }
+    assert_eq!(finished, 2);
+}

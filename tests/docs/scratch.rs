@@ -13,6 +13,7 @@ impl Scratch {
     pub fn new() -> Scratch {
         let folder = TempDir::new().unwrap();
         copy(Path::new("trees"), &folder.path().join("trees"));
+        fs::copy("tests/formats/version-1.trace", folder.path().join("guard.trace")).unwrap();
         Scratch(folder)
     }
 
@@ -58,7 +59,7 @@ impl Scratch {
     }
 
     /// Whether it succeeded, and both of its streams as a terminal would show them.
-    fn btc(&self, arguments: &[impl AsRef<std::ffi::OsStr>]) -> (bool, String) {
+    pub fn btc(&self, arguments: &[impl AsRef<std::ffi::OsStr>]) -> (bool, String) {
         let (mut reader, writer) = std::io::pipe().unwrap();
         let mut child = Command::new(env!("CARGO_BIN_EXE_btc"))
             .args(arguments)

@@ -1,6 +1,6 @@
 //! Rule tables: their columns, conditions and outcomes. `analysis` judges their logic.
 
-mod options;
+pub(super) mod options;
 
 use super::signature::Owner;
 use super::unknown::texts;

@@ -10,10 +10,22 @@ use crate::limits;
 use crate::syntax::ast::{self, Name};
 use crate::words::{excerpt, nearest, one_of, thousands};
 
-const OPTIONS: [&str; 5] = ["and", "or", "aggregate", "implication", "samples"];
+pub const OPTIONS: [&str; 5] = ["and", "or", "aggregate", "implication", "samples"];
 const ANDS: [(&str, And); 2] = [("min", And::Min), ("product", And::Product)];
 const ORS: [(&str, Or); 2] = [("max", Or::Max), ("probabilistic", Or::Probabilistic)];
 const SYMBOLIC: [(&str, Inference); 2] = [("max", Inference::Strongest), ("sum", Inference::Vote)];
+
+/// The words that an option can be set to, in one kind of table or another.
+#[cfg(feature = "cli")]
+pub fn settings(option: &str) -> Vec<&'static str> {
+    let (ands, ors) = (ANDS.map(|(word, _)| word), ORS.map(|(word, _)| word));
+    match option {
+        "and" | "implication" => ands.into(),
+        "or" => ors.into(),
+        "aggregate" => [SYMBOLIC.map(|(word, _)| word), ors].concat(),
+        _ => Vec::new(),
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn table_options(&mut self, table: &mut Table, options: &[(Name, ast::Expr)]) {

@@ -36,7 +36,8 @@ impl Checker<'_> {
             .collect();
         match wanted {
             Wanted::Type => names.extend(BUILT_IN_TYPES.map(|(name, _)| name)),
-            Wanted::Node(_) => names.extend(NODE_WORDS),
+            Wanted::Node(true) => names.extend(NODE_WORDS),
+            Wanted::Node(false) => names.extend(["wait", "succeed", "fail"]),
             Wanted::Value(_) => {
                 names.extend(self.scope.visible(self.frame.file, Namespace::Members).map(|(name, _)| name));
                 names.extend(

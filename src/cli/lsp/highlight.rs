@@ -60,7 +60,6 @@ pub fn highlight(workspace: &Workspace, params: &Value) -> Answer {
 
 fn type_of(index: &Index, token: Token, text: &str) -> Option<&'static str> {
     let meaning = index.meanings.get(&Span { file: 0, start: token.start, end: token.end });
-    let keywords = [&RESERVED[..], &DECLARATION_WORDS, &NODE_WORDS, &STEP_WORDS, &INNER_WORDS];
     Some(match (token.kind, meaning.map(|meaning| index.declarations[meaning].kind)) {
         (token::Kind::LineComment | token::Kind::BlockComment, _) => "comment",
         (token::Kind::String, _) => "string",
@@ -74,6 +73,14 @@ fn type_of(index: &Index, token: Token, text: &str) -> Option<&'static str> {
         (_, Some(Kind::Tree | Kind::Table)) => "function",
         (_, Some(Kind::Constant | Kind::Let | Kind::Variable)) => "variable",
         (_, Some(Kind::Parameter { .. })) => "parameter",
+        _ => return own_word(text),
+    })
+}
+
+/// The token type of a word that the language itself gives a meaning.
+pub fn own_word(text: &str) -> Option<&'static str> {
+    let keywords = [&RESERVED[..], &DECLARATION_WORDS, &NODE_WORDS, &STEP_WORDS, &INNER_WORDS];
+    Some(match text {
         _ if keywords.iter().any(|words| words.contains(&text)) => "keyword",
         _ if BUILT_IN_TYPES.iter().any(|(name, _)| *name == text) => "type",
         _ if BUILT_IN_VALUES.iter().chain(&SHAPES).any(|(name, _)| *name == text) => "function",

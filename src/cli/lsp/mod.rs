@@ -4,6 +4,7 @@ mod complete;
 mod diagnostics;
 mod format;
 mod highlight;
+mod manual;
 mod names;
 mod position;
 mod rename;
@@ -115,6 +116,7 @@ impl Server {
                 complete::complete(workspace, params, takes_snippets)
             }
             (_, "textDocument/definition") => names::definition(workspace, params),
+            (_, "textDocument/documentHighlight") => names::occurrences(workspace, params),
             (_, "textDocument/documentSymbol") => names::outline(workspace, params),
             (_, "textDocument/formatting") => format::format(workspace, params),
             (_, "textDocument/hover") => names::hover(workspace, params),
@@ -143,6 +145,7 @@ impl Server {
                 "completionProvider": { "triggerCharacters": ["."] },
                 "definitionProvider": true,
                 "documentFormattingProvider": true,
+                "documentHighlightProvider": true,
                 "documentSymbolProvider": true,
                 "hoverProvider": true,
                 "referencesProvider": true,

@@ -1,23 +1,45 @@
-//! Hover, definition and outline.
+//! Hover, definition, occurrences and outline.
 
 use serde_json::{Value, json};
 
-use super::Answer;
 use super::position::range;
 use super::workspace::Workspace;
+use super::{Answer, manual};
 use crate::check::index::{Declared, Index, Kind};
 use crate::source::Span;
+use crate::syntax::token::{self, Tokens};
 
 pub fn hover(workspace: &Workspace, params: &Value) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;
     let index = &analysis.index;
-    let Some((name, declared)) = index.at(offset) else { return Ok(Value::Null) };
+    let found = declaration_at(index, offset).or_else(|| own_word_at(index, offset));
+    Ok(found.map_or(Value::Null, |(word, text)| {
+        json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": range(&index.sources, word) })
+    }))
+}
+
+fn declaration_at(index: &Index, offset: usize) -> Option<(Span, String)> {
+    let (name, declared) = index.at(offset)?;
     // Longer than any fence in a string or comment of the signature.
     let fence = "`".repeat(3 + declared.signature.matches('`').count());
-    let text = format!("{fence}bt\n{}\n{fence}\n{}", declared.signature, index.docs(declared));
-    Ok(
-        json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": range(&index.sources, name) }),
-    )
+    Some((name, format!("{fence}bt\n{}\n{fence}\n{}", declared.signature, index.docs(declared))))
+}
+
+fn own_word_at(index: &Index, offset: usize) -> Option<(Span, String)> {
+    let tokens = Tokens::new(0, &index.sources.file(0).text);
+    let mut words = tokens.code.iter().filter(|it| it.kind == token::Kind::Word);
+    let word = words.find(|it| (it.start..=it.end).contains(&(offset as u32)))?;
+    let span = Span { file: 0, start: word.start, end: word.end };
+    Some((span, manual::explain(index.sources.text(span))?))
+}
+
+pub fn occurrences(workspace: &Workspace, params: &Value) -> Answer {
+    let (analysis, offset) = workspace.asked_at(params)?;
+    let index = &analysis.index;
+    let Some((_, declared)) = index.at(offset) else { return Ok(Value::Null) };
+    let same =
+        index.meanings.iter().filter(|(name, meaning)| name.file == 0 && **meaning == declared.name.span);
+    Ok(same.map(|(name, _)| json!({ "range": range(&index.sources, *name) })).collect())
 }
 
 pub fn definition(workspace: &Workspace, params: &Value) -> Answer {

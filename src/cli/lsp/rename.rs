@@ -49,7 +49,8 @@ fn renamable(index: &Index, offset: usize) -> Result<(Span, &Declared), Refusal>
 fn path_of(index: &Index, name: Span) -> Result<&PathBuf, Refusal> {
     let source = index.sources.file(name.file);
     source.path.as_ref().ok_or_else(|| {
-        let reason = format!("`{}` belongs to the module {}", index.sources.text(name), source.name);
+        let module = source.name.trim_matches(['<', '>']);
+        let reason = format!("`{}` belongs to the module `{module}`", index.sources.text(name));
         Refusal(ErrorCode::RequestFailed, reason)
     })
 }

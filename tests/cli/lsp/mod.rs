@@ -99,6 +99,18 @@ fn completion_knows_where_it_is_in_a_half_written_declaration() {
         (&format!("{TABLE}  | b | a | then |\n  | true | low | "), "calm angry"),
         (&format!("{TABLE}  if a is very "), "low high"),
         ("// go", ""),
+        ("import ", "battle"),
+        ("rules r(a: Level) -> Mood with ", "and or aggregate implication samples"),
+        ("rules r(a: Level) -> Mood with or: max, aggregate: ", "max sum probabilistic"),
+        ("tree t { reactive s", "sequence selector"),
+        ("tree t { do { if true { go(1) } } ", "finally"),
+        ("tree t { while true { go(1) } e", "else"),
+        ("tree t { if true { go(1) } else ", "if while"),
+        ("test \"t\" {\n  tick -> ", "success failure running"),
+        ("test \"t\" {\n  given go = running, ", "success failure running"),
+        ("test \"t\" { run t; given mood = ", "calm angry"),
+        ("test \"t\" {\n  tick [", "go start resume halt"),
+        ("test \"t\" {\n  tick [start ", "go"),
     ] {
         assert_eq!(labels(complete(text)).join(" "), all, "{text}");
     }
@@ -109,6 +121,8 @@ fn completion_knows_where_it_is_in_a_half_written_declaration() {
         ("tree t(speed: float) { go(", "fast:", "sequence"),
         ("tree t(speed: float) { if 1 < ", "speed", "go"),
         ("test \"t\" {\n  ", "given", "go"),
+        ("tree t { wait ", "until", "go"),
+        ("tree t {\n  wait\n  ", "go", "until"),
     ] {
         let labels = labels(complete(text));
         assert!(
@@ -117,6 +131,17 @@ fn completion_knows_where_it_is_in_a_half_written_declaration() {
         );
     }
     assert!(complete("tree t { g").iter().any(|it| it["insertText"] == "go(${1:far})"));
+    assert!(
+        complete("tree t(zeal: float) { go(1 + ").is_sorted_by_key(|it| it["sortText"].as_str().unwrap())
+    );
+}
+
+#[test]
+fn completion_adds_no_second_pair_of_parentheses() {
+    let mut editor = Editor::with(&[]);
+    editor.open("a.bt", "action go(far: float)\ntree t { gx(1) }");
+    let items = editor.ask("completion", "a.bt", "x(1)", json!({}))["result"].take();
+    assert_eq!((&items[0]["label"], &items[0]["insertText"]), (&json!("go"), &Value::Null));
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn hover_definition_references_and_outline() {
     for (file, at, shown) in [
         ("main.bt", "stroll", "action stroll(pace: float = 1)\n```\nWalks there."),
         ("main.bt", "heard)", "var heard: float"),
+        ("main.bt", "match", "`match e { a or b => node … }`: Ticks the first arm"),
         ("soldier.bt", "defend", "action defend\n```\nStands"),
     ] {
         let hover = editor.ask("hover", file, at, json!({}));
@@ -47,6 +48,10 @@ fn hover_definition_references_and_outline() {
     let uses =
         editor.ask("references", "host.bt", "stroll", json!({ "context": { "includeDeclaration": false } }));
     assert_eq!(uses["result"].as_array().unwrap().len(), 3);
+    assert_eq!(editor.ask("hover", "soldier.bt", "oops", json!({}))["result"], json!(null));
+    let marked = editor.ask("documentHighlight", "main.bt", "stroll", json!({}))["result"].take();
+    let lines: Vec<_> = marked.as_array().unwrap().iter().map(|it| &it["range"]["start"]["line"]).collect();
+    assert_eq!(lines, [12, 14]);
     let outline = editor.ask("documentSymbol", "main.bt", "", json!({}));
     let names: Vec<_> = outline["result"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
     assert_eq!(names, ["Level", "feel", "twice", "main", "\"it walks\""]);
@@ -73,7 +78,7 @@ fn what_cannot_be_renamed_is_told_before_a_name_is_typed() {
     editor.open("a.bt", "import battle\ntree main { defend; wait }");
     let mut ask = |at| editor.ask("prepareRename", "a.bt", at, json!({}));
     assert_eq!(ask("ain")["result"]["start"], json!({ "line": 1, "character": 5 }));
-    assert_eq!(ask("defend")["error"]["message"], "`defend` belongs to the module <battle>");
+    assert_eq!(ask("defend")["error"]["message"], "`defend` belongs to the module `battle`");
     assert_eq!(ask("wait")["error"]["message"], "there is no declared name here");
 }
 

@@ -6,29 +6,55 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::Answer;
 use super::workspace::Workspace;
+use super::{Answer, manual};
 use crate::check::index::{Declared, Index, Kind};
-use crate::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
+use crate::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
 use crate::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
-use place::{Place, Wanted};
+use place::{ANSWERS, Place, Wanted};
 
 // The protocol's `CompletionItemKind`.
 const FUNCTION: u8 = 3;
 const FIELD: u8 = 5;
 const VARIABLE: u8 = 6;
 const CLASS: u8 = 7;
+const MODULE: u8 = 9;
 const KEYWORD: u8 = 14;
 const MEMBER: u8 = 20;
 
 pub fn complete(workspace: &Workspace, params: &Value, takes_snippets: bool) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;
     let index = &analysis.index;
-    let Place { wanted, locals } = place::place(&index.sources.file(0).text, offset);
+    let text = &index.sources.file(0).text;
+    let Place { wanted, locals } = place::place(text, offset);
+    let has_arguments =
+        text[offset..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with('(');
     let local_names = || locals.iter().map(|(name, _)| *name);
-    let mut list = List { index, takes_snippets, items: Vec::new(), labels: HashSet::new() };
+    let mut list = List {
+        index,
+        takes_snippets: takes_snippets && !has_arguments,
+        items: Vec::new(),
+        labels: HashSet::new(),
+    };
     match wanted {
         Wanted::Nothing => {}
+        Wanted::Word(words) => list.words(KEYWORD, words.iter().copied()),
+        Wanted::Module => list.words(MODULE, ["battle"]),
+        Wanted::Setting(option) => list.words(MEMBER, table_settings(option)),
+        Wanted::Event(phases) => {
+            // An event needs no arguments.
+            list.takes_snippets = false;
+            list.declared(|it| it.kind == Kind::Action);
+            list.words(KEYWORD, phases.iter().copied());
+        }
+        Wanted::Given(leaf) => match list.named(leaf) {
+            Some(leaf) if leaf.kind == Kind::Action => list.words(KEYWORD, ANSWERS),
+            Some(leaf) => {
+                list.members(&leaf.ty);
+                list.declared(|it| it.kind == Kind::Constant && it.ty == leaf.ty);
+            }
+            None => {}
+        },
         Wanted::Declaration => list.words(KEYWORD, DECLARATION_WORDS),
         Wanted::Step => list.words(KEYWORD, STEP_WORDS),
         Wanted::Shape => list.words(FUNCTION, SHAPES.map(|(name, _)| name)),
@@ -65,7 +91,10 @@ pub fn complete(workspace: &Workspace, params: &Value, takes_snippets: bool) -> 
             }
             list.words(KEYWORD, ["_"]);
         }
-        Wanted::Value | Wanted::Argument(_) => {
+        Wanted::Value | Wanted::ValueOr(_) | Wanted::Argument(_) => {
+            if let Wanted::ValueOr(words) = wanted {
+                list.words(KEYWORD, words.iter().copied());
+            }
             if let Wanted::Argument(callee) = wanted {
                 let parameters = list.named(callee).into_iter().flat_map(|it| index.children(it));
                 for parameter in parameters.filter(|it| matches!(it.kind, Kind::Parameter { .. })) {
@@ -92,8 +121,9 @@ struct List<'a> {
 
 impl<'a> List<'a> {
     /// Nearer names come first, and hide the others.
-    fn add(&mut self, item: Value) {
+    fn add(&mut self, mut item: Value) {
         if self.labels.insert(item["label"].to_string()) {
+            item["sortText"] = format!("{:07}", self.items.len()).into();
             self.items.push(item);
         }
     }
@@ -103,7 +133,13 @@ impl<'a> List<'a> {
     }
 
     fn words<'w>(&mut self, kind: u8, words: impl IntoIterator<Item = &'w str>) {
-        words.into_iter().for_each(|word| self.add(json!({ "label": word, "kind": kind })));
+        for word in words {
+            let mut item = json!({ "label": word, "kind": kind });
+            if let Some(text) = matches!(kind, KEYWORD | FUNCTION).then(|| manual::explain(word)).flatten() {
+                item["documentation"] = json!({ "kind": "markdown", "value": text });
+            }
+            self.add(item);
+        }
     }
 
     fn declared(&mut self, fits: impl Fn(&Declared) -> bool) {

@@ -1,10 +1,24 @@
 //! What may be written at the cursor. It goes by tokens alone, since the text there seldom parses.
 
+use crate::check::TABLE_OPTIONS;
 use crate::syntax::token::{Kind, Tokens};
 use crate::syntax::vocabulary::DECLARATION_WORDS;
 
+pub const ANSWERS: [&str; 3] = ["success", "failure", "running"];
+
 pub enum Wanted<'a> {
     Nothing,
+    /// One of these.
+    Word(&'static [&'static str]),
+    /// A value, or one of these.
+    ValueOr(&'static [&'static str]),
+    Module,
+    /// A value of the table option with this name.
+    Setting(&'a str),
+    /// What the leaf with this name can be given in a test.
+    Given(&'a str),
+    /// An action, or one of these.
+    Event(&'static [&'static str]),
     Declaration,
     Step,
     Shape,
@@ -88,6 +102,9 @@ impl<'a> Cursor<'a> {
         let begins = self.starts_line && !continues || matches!(last, "{" | ";");
         let has_value = (self.start..self.body).any(|at| self.tokens.word(at) == "=");
         let is_formula = has_value && matches!(keyword, "let" | "const" | "var");
+        if let Some(wanted) = self.after_a_keyword(keyword, in_head) {
+            return wanted;
+        }
         match (last, self.open.map(|open| (open, self.tokens.word(open)))) {
             (".", _) => Wanted::Member(self.back(2)),
             (":" | "->", _) if in_head && !is_formula || self.back(3) == "var" => Wanted::Type,
@@ -98,7 +115,8 @@ impl<'a> Cursor<'a> {
             (_, Some((_, "{"))) if keyword == "scale" => Wanted::Nothing,
             (_, Some((_, "{"))) if keyword == "rules" => self.in_table(locals),
             (_, Some((open, "{"))) if keyword == "test" && open == self.body && begins => Wanted::Step,
-            (_, Some((_, "["))) => Wanted::Node,
+            ("[" | ",", Some((_, "["))) => Wanted::Event(&["start", "resume", "halt"]),
+            (_, Some((_, "["))) => Wanted::Event(&[]),
             ("run" | "given", _) if keyword == "test" => Wanted::Node,
             ("=>", _) => Wanted::Node,
             (_, Some((open, "{"))) if begins || matches!(last, "," | "or") => {
@@ -112,6 +130,39 @@ impl<'a> Cursor<'a> {
             }
             _ => Wanted::Value,
         }
+    }
+
+    /// Where the word before leaves few choices.
+    fn after_a_keyword(&self, keyword: &str, in_head: bool) -> Option<Wanted<'a>> {
+        let (end, word) = (self.tokens.code.len(), |at| self.tokens.word(at));
+        let has_options = keyword == "rules" && in_head && (self.start..end).any(|at| word(at) == "with");
+        let has_nodes = matches!(keyword, "tree" | "test") && !in_head;
+        let line = self.line_start(end.checked_sub(1)?);
+        let step = (line..end).rfind(|&at| at == line || matches!(word(at - 1), "{" | ";"))?;
+        let is_given = keyword == "test" && word(step) == "given" && self.open == Some(self.body);
+        Some(match self.back(1) {
+            "with" | "," if has_options && self.open.is_none() => Wanted::Word(&TABLE_OPTIONS),
+            ":" if has_options => Wanted::Setting(self.back(2)),
+            "=" | "," if is_given => Wanted::Given(word(step + 1)),
+            "->" if keyword == "test" => Wanted::Word(&ANSWERS),
+            _ if self.starts_line => return None,
+            "import" if self.start + 1 == end => Wanted::Module,
+            "reactive" | "random" if has_nodes => Wanted::Word(&["sequence", "selector"]),
+            "wait" if has_nodes => Wanted::ValueOr(&["until"]),
+            "utility" if has_nodes => Wanted::Word(&["margin"]),
+            "else" if has_nodes && self.back(2) == "}" => Wanted::Word(&["if", "while"]),
+            "}" if has_nodes => Wanted::Word(if self.closes_a_do() { &["finally"] } else { &["else"] }),
+            _ => return None,
+        })
+    }
+
+    fn closes_a_do(&self) -> bool {
+        let mut depth = 0;
+        let opener = (self.start..self.tokens.code.len()).rfind(|&at| {
+            depth += i32::from(self.tokens.word(at) == "}") - i32::from(self.tokens.word(at) == "{");
+            depth == 0
+        });
+        opener.is_some_and(|at| self.tokens.word(at.wrapping_sub(1)) == "do")
     }
 
     fn in_table(&self, locals: &[(&'a str, &'a str)]) -> Wanted<'a> {

@@ -1,0 +1,56 @@
+//! What the manual's tables say of the language's own words.
+
+use std::sync::LazyLock;
+
+const PAGES: [&str; 2] =
+    [include_str!("../../../docs/language.md"), include_str!("../../../docs/testing.md")];
+
+/// The headers of the tables whose rows are a form and its meaning.
+const TABLES: [&str; 7] = ["Declaration", "Parameter", "Built in", "Node", "Shape", "Step", "Event"];
+
+static ROWS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let cells = |line: &'static str| line.strip_prefix('|')?.strip_suffix('|')?.split_once('|');
+    let lines: Vec<_> = PAGES.iter().flat_map(|page| page.lines()).map(cells).collect();
+    lines
+        .split(Option::is_none)
+        .filter(|table| matches!(table, [Some((header, _)), ..] if TABLES.contains(&header.trim())))
+        .flat_map(|table| table.iter().skip(2).flatten())
+        .map(|(forms, rest)| (forms.trim(), rest.rsplit('|').next().unwrap_or(rest).trim()))
+        .collect()
+});
+
+/// In Markdown: each form that the word begins or, like `finally`, continues.
+pub fn explain(word: &str) -> Option<String> {
+    super::highlight::own_word(word)?;
+    let reach = if matches!(word, "until" | "finally" | "within") { usize::MAX } else { 1 };
+    let has_it = |form: &str| form.split([' ', '(']).take(reach).any(|it| it == word);
+    let rows = ROWS.iter().filter(|(forms, _)| forms.split('`').skip(1).step_by(2).any(has_it));
+    let rows: Vec<_> = rows.map(|(forms, meaning)| format!("{forms}: {}", unlinked(meaning))).collect();
+    (!rows.is_empty()).then(|| rows.join("\n\n"))
+}
+
+/// The manual's links lead nowhere from an editor.
+fn unlinked(text: &str) -> String {
+    let parts = text
+        .split_once("](")
+        .and_then(|(before, after)| Some((before.rsplit_once('[')?, after.split_once(')')?)));
+    parts.map_or(text.to_owned(), |((before, label), (_, after))| {
+        format!("{before}{label}{}", unlinked(after))
+    })
+}
+
+#[test]
+fn every_word_that_begins_something_is_explained() {
+    use crate::check::{BUILT_IN_VALUES, SHAPES};
+    use crate::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+
+    let functions = BUILT_IN_VALUES.iter().chain(&SHAPES).map(|(name, _)| name);
+    for word in DECLARATION_WORDS.iter().chain(&NODE_WORDS).chain(&STEP_WORDS).chain(functions) {
+        let text = explain(word).unwrap_or_default();
+        assert!(text.contains("`: ") && !text.ends_with(": "), "{word}: {text}");
+        assert!(
+            !["](", "The same", "below"].iter().any(|it| text.contains(it)),
+            "{word} leans on its page: {text}"
+        );
+    }
+}
