@@ -1,6 +1,6 @@
 //! A whole table, ready to evaluate.
 
-use super::grid::{Grid, LANES};
+use super::grid::Grid;
 use super::scratch::with_scratch;
 use super::{Centroid, Formula, Input, RuleBase};
 use crate::arithmetic::{Word, float};
@@ -55,23 +55,13 @@ impl Engine {
         encode: impl Fn(&R) -> [Word; N],
         decode: impl Fn(Word) -> T,
     ) {
-        let (mut columns, mut registers) = ([[0; LANES]; N], Grid::batch_registers());
-        for (rows, results) in rows.chunks(LANES).zip(results.chunks_mut(LANES)) {
-            for (lane, row) in rows.iter().enumerate() {
-                columns.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
-            }
-            let (mut values, strengths) = self
-                .grid
-                .as_ref()
-                .map_or(([0; LANES], [0.0; LANES]), |grid| grid.infer_lanes(&columns, &mut registers));
-            if strengths.iter().fold(false, |any, &strength| any | (strength == 0.0)) {
-                for ((value, row), _) in
-                    values.iter_mut().zip(rows).zip(strengths).filter(|(_, strength)| *strength == 0.0)
-                {
-                    *value = self.infer_by_rules(&encode(row));
-                }
-            }
-            results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(value));
+        let by_rules = |arguments: &[Word]| self.infer_by_rules(arguments);
+        match &self.grid {
+            Some(grid) => grid.infer_batch(rows, results, encode, decode, by_rules),
+            None => results
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(result, row)| *result = decode(by_rules(&encode(row)))),
         }
     }
 

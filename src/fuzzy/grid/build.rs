@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Derived, GROUP, Grid, GridRule, ONE, REGISTERS, Terms};
+use super::{Derived, Extent, GROUP, Grid, GridRule, ONE, REGISTERS, Terms};
 use crate::arithmetic::{Word, float};
 use crate::fuzzy::{Condition, Input, Output, RuleBase, Shape};
 
@@ -40,7 +40,12 @@ impl Grid {
             for (index, part) in parts.iter().enumerate() {
                 *cells.get_mut(index)? = registers.of(part)?;
             }
-            rules.push(GridRule { cells, weight: rule.weight, outcome });
+            let extent = match (parts.len(), rule.weight) {
+                (..=2, 1.0) => Extent::TwoCells,
+                (..=4, _) => Extent::FourCellsAndWeight,
+                _ => Extent::Whole,
+            };
+            rules.push(GridRule { cells, weight: rule.weight, outcome, extent });
         }
         let used = Some(registers.first_derived + registers.derived.len())
             .filter(|&used| used <= usize::from(ONE))?;
@@ -54,7 +59,7 @@ impl Grid {
                     (0..used.next_multiple_of(GROUP) as u8).map(|register| needing(rules, register)).collect()
                 })
                 .collect(),
-            has_long_rules: rules.iter().any(|rule| rule.cells[GROUP..] != [ONE; GROUP]),
+            extent: rules.iter().map(|rule| rule.extent).max()?,
             averages: matches!(output, Output::Average(_)),
             terms,
             derived: registers.derived,

@@ -37,7 +37,8 @@ pub struct Grid {
     needs: Vec<Vec<u64>>,
     and: And,
     or: Or,
-    has_long_rules: bool,
+    /// The greatest of the rules'.
+    extent: Extent,
     /// The result is the weighted average, not the strongest rule's outcome.
     averages: bool,
 }
@@ -68,6 +69,15 @@ struct GridRule {
     cells: [u8; 2 * GROUP],
     weight: f64,
     outcome: Word,
+    extent: Extent,
+}
+
+/// How much of a rule has to be read. The rest is 1, which changes no bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Extent {
+    TwoCells,
+    FourCellsAndWeight,
+    Whole,
 }
 
 impl Grid {
@@ -77,17 +87,17 @@ impl Grid {
         infer_one(self, arguments)
     }
 
-    pub fn batch_registers() -> [Lanes; REGISTERS] {
-        [[1.0; LANES]; REGISTERS]
-    }
-
-    /// For each lane a result, and a strength that is 0 if no rule fires. `columns` has each input's arguments.
-    pub fn infer_lanes(
+    /// The result for each row, at the same index. `otherwise` gives it where no rule fires.
+    #[inline]
+    pub fn infer_batch<R, T, const N: usize>(
         &self,
-        columns: &[[Word; LANES]],
-        registers: &mut [Lanes; REGISTERS],
-    ) -> ([Word; LANES], Lanes) {
-        infer_lanes(self, columns, registers)
+        rows: &[R],
+        results: &mut [T],
+        encode: impl Fn(&R) -> [Word; N],
+        decode: impl Fn(Word) -> T,
+        otherwise: impl Fn(&[Word]) -> Word,
+    ) {
+        infer_batch(self, rows, results, encode, decode, otherwise);
     }
 
     #[inline(always)]
@@ -113,7 +123,7 @@ impl Grid {
         let mut so_far = (0, 0.0);
         if self.rules.len() <= FEW_RULES {
             for rule in &self.rules {
-                so_far = include(averages, so_far, rule.outcome, self.strength(rule, and, registers));
+                so_far = include(averages, so_far, rule.outcome, rule.strength(rule.extent, and, registers));
             }
         } else {
             for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
@@ -124,7 +134,9 @@ impl Grid {
                 let mut firing = !silent & u64::MAX >> (64 - rules.len());
                 while firing != 0 {
                     let rule = &rules[firing.trailing_zeros() as usize];
-                    so_far = include(averages, so_far, rule.outcome, self.strength(rule, and, registers));
+                    // Which rules fire cannot be guessed, so neither could their own extents.
+                    let strength = rule.strength(self.extent, and, registers);
+                    so_far = include(averages, so_far, rule.outcome, strength);
                     firing &= firing - 1;
                 }
             }
@@ -132,6 +144,7 @@ impl Grid {
         (so_far.1 > 0.0).then_some(conclude(averages, so_far.0, so_far.1))
     }
 
+    /// For each lane a result, and a strength that is 0 if no rule fires. `columns` has each input's arguments.
     #[inline(always)]
     fn lanes(&self, columns: &[[Word; LANES]], registers: &mut [Lanes; REGISTERS]) -> ([Word; LANES], Lanes) {
         for (terms, registers) in self.terms.iter().zip(registers.as_chunks_mut::<GROUP>().0) {
@@ -159,38 +172,13 @@ impl Grid {
     fn fire_lanes(&self, registers: &[Lanes; REGISTERS], and: And, averages: bool) -> ([Word; LANES], Lanes) {
         let (mut results, mut strengths) = ([0; LANES], [0.0; LANES]);
         for rule in &self.rules {
-            let cell = |index: usize| &registers[usize::from(rule.cells[index]) % REGISTERS];
-            let mut own = *cell(0);
-            for index in 1..GROUP {
-                own = lanes(|lane| and.apply(own[lane], cell(index)[lane]));
-            }
-            for index in (GROUP..2 * GROUP).filter(|_| self.has_long_rules) {
-                own = lanes(|lane| and.apply(own[lane], cell(index)[lane]));
-            }
+            let own = rule.strengths(and, registers);
             for lane in 0..LANES {
-                (results[lane], strengths[lane]) = include(
-                    averages,
-                    (results[lane], strengths[lane]),
-                    rule.outcome,
-                    own[lane] * rule.weight,
-                );
+                (results[lane], strengths[lane]) =
+                    include(averages, (results[lane], strengths[lane]), rule.outcome, own[lane]);
             }
         }
         (lanes(|lane| conclude(averages, results[lane], strengths[lane])), strengths)
-    }
-
-    #[inline(always)]
-    fn strength(&self, rule: &GridRule, and: And, registers: &[f64; REGISTERS]) -> f64 {
-        let mut degree = registers[usize::from(rule.cells[0])];
-        for &cell in &rule.cells[1..GROUP] {
-            degree = and.apply(degree, registers[usize::from(cell)]);
-        }
-        if self.has_long_rules {
-            for &cell in &rule.cells[GROUP..] {
-                degree = and.apply(degree, registers[usize::from(cell)]);
-            }
-        }
-        degree * rule.weight
     }
 
     #[inline(always)]
@@ -203,19 +191,72 @@ impl Grid {
     }
 }
 
+impl GridRule {
+    #[inline(always)]
+    fn strength(&self, extent: Extent, and: And, registers: &[f64; REGISTERS]) -> f64 {
+        let cell = |index: usize| registers[usize::from(self.cells[index]) % REGISTERS];
+        let mut own = and.apply(cell(0), cell(1));
+        if extent > Extent::TwoCells {
+            own = and.apply(and.apply(own, cell(2)), cell(3));
+            if extent == Extent::Whole {
+                own = (GROUP..2 * GROUP).fold(own, |own, index| and.apply(own, cell(index)));
+            }
+            own *= self.weight;
+        }
+        own
+    }
+
+    #[inline(always)]
+    fn strengths(&self, and: And, registers: &[Lanes; REGISTERS]) -> Lanes {
+        let cell = |index: usize| &registers[usize::from(self.cells[index]) % REGISTERS];
+        let mut own = lanes(|lane| and.apply(cell(0)[lane], cell(1)[lane]));
+        if self.extent > Extent::TwoCells {
+            own = lanes(|lane| and.apply(and.apply(own[lane], cell(2)[lane]), cell(3)[lane]));
+            if self.extent == Extent::Whole {
+                for index in GROUP..2 * GROUP {
+                    own = lanes(|lane| and.apply(own[lane], cell(index)[lane]));
+                }
+            }
+            own = lanes(|lane| own[lane] * self.weight);
+        }
+        own
+    }
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1"))]
 fn infer_one(grid: &Grid, arguments: &[Word]) -> Option<Word> {
     grid.one(arguments)
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn infer_lanes(
+fn infer_batch<R, T, const N: usize>(
     grid: &Grid,
-    columns: &[[Word; LANES]],
-    registers: &mut [Lanes; REGISTERS],
-) -> ([Word; LANES], Lanes) {
-    grid.lanes(columns, registers)
+    rows: &[R],
+    results: &mut [T],
+    encode: impl Fn(&R) -> [Word; N],
+    decode: impl Fn(Word) -> T,
+    otherwise: impl Fn(&[Word]) -> Word,
+) {
+    let (mut columns, mut registers) = (Aligned([[0; LANES]; N]), Aligned([[1.0; LANES]; REGISTERS]));
+    for (rows, results) in rows.chunks(LANES).zip(results.chunks_mut(LANES)) {
+        for (lane, row) in rows.iter().enumerate() {
+            columns.0.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
+        }
+        let (values, strengths) = grid.lanes(&columns.0, &mut registers.0);
+        results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(value));
+        if strengths.iter().fold(false, |any, &strength| any | (strength == 0.0)) {
+            for ((result, row), strength) in results.iter_mut().zip(rows).zip(strengths) {
+                if strength == 0.0 {
+                    *result = decode(otherwise(&encode(row)));
+                }
+            }
+        }
+    }
 }
+
+/// A vector that straddles two cache lines takes two loads.
+#[repr(align(64))]
+struct Aligned<T>(T);
 
 /// A plain loop, which is sure to be inlined into the caller's instruction set.
 #[inline(always)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Grid, LANES};
+use super::{Grid, LANES, REGISTERS};
 use crate::arithmetic::Word;
 use crate::fuzzy::{
     And, Condition, Engine, Formula, FormulaStep, Hedge, Input, Or, Output, Rule, RuleBase, Scale, Shape,
@@ -77,7 +77,7 @@ proptest! {
         engine.infer_batch(&rows, &mut batch, |&row| row, |result| result);
         prop_assert_eq!(&batch, &expected);
         let columns: [[Word; LANES]; 3] = std::array::from_fn(|input| std::array::from_fn(|lane| rows[lane][input]));
-        let (results, strengths) = grid.lanes(&columns, &mut Grid::batch_registers());
+        let (results, strengths) = grid.lanes(&columns, &mut [[1.0; LANES]; REGISTERS]);
         for lane in 0..LANES {
             let in_lane = (strengths[lane] > 0.0).then_some(results[lane]);
             let found = [grid.infer(&rows[lane]), grid.one(&rows[lane]), in_lane];
