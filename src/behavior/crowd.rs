@@ -7,7 +7,7 @@ use crate::Status;
 use crate::arithmetic::Word;
 use crate::host::Context;
 use crate::host::value::nanoseconds;
-use crate::vm::{self, CROWD, Crowd, Pc};
+use crate::vm::{self, Bound, CROWD, Crowd, Pc, Spare};
 
 impl<C: Context + ?Sized> Behavior<C> {
     /// Ticks each agent with the context at the same index, and puts its answer there too. Allocates nothing.
@@ -55,12 +55,16 @@ impl<C: Context + ?Sized> Behavior<C> {
                 continue;
             }
             let mut words: [&mut [Word]; CROWD] = std::array::from_fn(|_| &mut [][..]);
-            words
-                .iter_mut()
-                .zip(agents)
-                .for_each(|(words, agent)| *words = agent.words_mut(self.compiled.id));
-            let mut members = Members { behavior: self, words: &mut words, contexts };
-            vm::run_crowd(&self.compiled.code, &mut members, answers, |words| vm::advance_clock(words, step));
+            for (words, agent) in words.iter_mut().zip(agents) {
+                *words = agent.words_mut(self.compiled.id);
+                vm::advance_clock(words, step);
+            }
+            vm::run_crowd(
+                &self.compiled.code,
+                &mut words,
+                &mut Members { behavior: self, contexts },
+                answers,
+            );
         }
     }
 
@@ -98,38 +102,24 @@ fn assert_equal_lengths(agents: usize, contexts: usize, answers: usize) {
 
 struct Members<'a, 'tick, C: Context + ?Sized> {
     behavior: &'a Behavior<C>,
-    words: &'a mut [&'a mut [Word]; CROWD],
     contexts: &'a mut [C::Lent<'tick>],
 }
 
 impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
     #[inline(always)]
-    fn words(&mut self, member: usize) -> &mut [Word] {
-        self.words[member]
+    fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status {
+        let (action, contexts) = (&*self.behavior.bound.actions[site], &mut *self.contexts);
+        move |member, words, resumes| action(&mut contexts[member], words, resumes)
     }
 
-    #[inline(always)]
-    fn act(
-        &mut self,
-        member: usize,
-        site: usize,
-        resumes: impl FnOnce(&[Word]) -> bool,
-    ) -> (Status, &mut [Word]) {
-        let words = &mut *self.words[member];
-        let resumes = resumes(words);
-        (self.behavior.bound.actions[site](&mut self.contexts[member], words, resumes), words)
+    fn sort_by_sensor(&self, group: &mut [u16], spare: &mut Spare, sensor: usize, bound: Bound) -> usize {
+        let sensors =
+            self.behavior.bound.sensors.as_ref().expect("only a host with sensors gets code that reads them");
+        sensors.sort(self.contexts, group, spare, sensor, bound)
     }
 
-    fn gather(&self, group: &[u16], sensor: usize, readings: &mut [f32]) {
-        self.behavior
-            .bound
-            .sensors
-            .iter()
-            .for_each(|sensors| sensors.gather(self.contexts, group, sensor, readings));
-    }
-
-    fn finish_alone(&mut self, member: usize, start: Pc) -> Status {
+    fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status {
         let mut world = World::new(&self.behavior.bound, &mut self.contexts[member]);
-        vm::run(&self.behavior.compiled.code, start, self.words[member], &mut world)
+        vm::run(&self.behavior.compiled.code, start, words, &mut world)
     }
 }

@@ -1,12 +1,20 @@
 //! Inputs that are read straight from the context's memory.
 
 use super::Context;
+use crate::vm::{Bound, Spare, partition};
 
 pub trait SensorArray<C: Context + ?Sized>: Send + Sync {
     fn of<'a>(&self, context: &'a C::Lent<'_>) -> &'a [f32];
 
-    /// One sensor of each member of a group, for the price of one dynamic call.
-    fn gather(&self, contexts: &[C::Lent<'_>], group: &[u16], sensor: usize, readings: &mut [f32]);
+    /// A [`partition`] of a group by one sensor, for the price of one dynamic call.
+    fn sort(
+        &self,
+        contexts: &[C::Lent<'_>],
+        group: &mut [u16],
+        spare: &mut Spare,
+        sensor: usize,
+        bound: Bound,
+    ) -> usize;
 }
 
 pub struct Array<F, const N: usize>(pub F);
@@ -20,9 +28,15 @@ where
         self.0(context)
     }
 
-    fn gather(&self, contexts: &[C::Lent<'_>], group: &[u16], sensor: usize, readings: &mut [f32]) {
-        for (reading, &member) in readings.iter_mut().zip(group) {
-            *reading = self.0(&contexts[usize::from(member)])[sensor];
-        }
+    fn sort(
+        &self,
+        contexts: &[C::Lent<'_>],
+        group: &mut [u16],
+        spare: &mut Spare,
+        sensor: usize,
+        bound: Bound,
+    ) -> usize {
+        assert!(sensor < N);
+        partition(group, spare, |member| bound.admits(self.0(&contexts[member])[sensor]))
     }
 }

@@ -13,6 +13,14 @@ use crate::{generate, host, seeded};
 /// Enough to be ticked in groups.
 const AGENTS: u64 = 48;
 
+fn plain_actions() -> Vec<&'static str> {
+    crate::world::ACTIONS
+        .iter()
+        .filter(|action| action.parameters.is_empty())
+        .map(|action| action.name)
+        .collect()
+}
+
 /// Mostly what a crowd runs in step: guards on sensors, and actions.
 fn guarded_trees() -> impl Strategy<Value = String> {
     let guard = || {
@@ -23,13 +31,8 @@ fn guarded_trees() -> impl Strategy<Value = String> {
         )
             .prop_map(|(sensor, comparison, bound)| format!("{sensor} {comparison} {bound}"))
     };
-    let actions: Vec<&str> = crate::world::ACTIONS
-        .iter()
-        .filter(|action| action.parameters.is_empty())
-        .map(|action| action.name)
-        .collect();
     let leaf = prop_oneof![
-        6 => prop::sample::select(actions).prop_map(String::from),
+        6 => prop::sample::select(plain_actions()).prop_map(String::from),
         2 => guard(),
         1 => prop::sample::select(&["n = (n + 1) % 3", "n == 1", "n < 2", "wait 200ms"]).prop_map(String::from),
     ];
@@ -88,6 +91,20 @@ fn compare(behavior: &Behavior<World>) -> Result<(), TestCaseError> {
         prop_assert_eq!(in_crowd, alone);
     }
     Ok(())
+}
+
+#[test]
+fn a_crowd_spread_over_many_actions_resumes_each_in_its_own() {
+    let host = host::host();
+    let arms: String =
+        plain_actions().iter().cycle().take(60).map(|action| format!("1 => {action}\n")).collect();
+    for tree in
+        [format!("random {{ {arms} }}"), format!("while left < 9 {{ random {{ {arms} }} }} else {{ wait }}")]
+    {
+        let program =
+            btlang::Program::parse(&format!("{}tree main {{ {tree} }}", host.declarations())).unwrap();
+        compare(&host.link(&program, "main").unwrap()).unwrap();
+    }
 }
 
 #[test]
