@@ -33,8 +33,9 @@ fn main() {
 
     let check =
         |text: &str| assert!(Program::parse(black_box(text)).expect("no errors").warnings().is_empty());
-    let [small_check, large_check, parse, analysis, tests, keystrokes] = fastest([
-        &|| check(&small_text),
+    let [small_checks, large_check, parse, analysis, tests, keystrokes] = fastest([
+        // As long as the next, or only this one would catch a shared machine's quiet moments.
+        &|| (0..10).for_each(|_| check(&small_text)),
         &|| check(&large_text),
         &|| {
             large.iter().for_each(|piece| {
@@ -53,6 +54,7 @@ fn main() {
         // An error spares the server some work, so this is timed with one and without.
         &|| ["x", ""].into_iter().for_each(|typed| editor.borrow_mut().press(typed)),
     ]);
+    let small_check = small_checks / 10;
     println!("check 10,000 lines              {small_check:>9.1?}");
     println!(
         "check 100,000 lines             {large_check:>9.1?}  {:.1} times 10,000",
