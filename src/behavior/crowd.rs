@@ -7,7 +7,7 @@ use crate::Status;
 use crate::arithmetic::Word;
 use crate::host::Context;
 use crate::host::value::nanoseconds;
-use crate::vm::{self, Bound, CROWD, Crowd, Pc, Spare};
+use crate::vm::{self, Bound, CROWD, Crowd, Parts, Pc, Spare};
 
 impl<C: Context + ?Sized> Behavior<C> {
     /// Ticks each agent with the context at the same index, and puts its answer there too. Allocates nothing.
@@ -112,7 +112,13 @@ impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
         move |member, words, resumes| action(&mut contexts[member], words, resumes)
     }
 
-    fn sort_by_sensor(&self, group: &mut [u16], spare: &mut Spare, sensor: usize, bound: Bound) -> usize {
+    fn sort_by_sensor<'g>(
+        &self,
+        group: &'g mut [u16],
+        spare: &mut Spare,
+        sensor: usize,
+        bound: Bound,
+    ) -> Parts<'g> {
         let sensors =
             self.behavior.bound.sensors.as_ref().expect("only a host with sensors gets code that reads them");
         sensors.sort(self.contexts, group, spare, sensor, bound)

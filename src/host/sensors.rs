@@ -1,20 +1,20 @@
 //! Inputs that are read straight from the context's memory.
 
 use super::Context;
-use crate::vm::{Bound, Spare, partition};
+use crate::vm::{Bound, Parts, Spare, partition};
 
 pub trait SensorArray<C: Context + ?Sized>: Send + Sync {
     fn of<'a>(&self, context: &'a C::Lent<'_>) -> &'a [f32];
 
     /// A [`partition`] of a group by one sensor, for the price of one dynamic call.
-    fn sort(
+    fn sort<'g>(
         &self,
         contexts: &[C::Lent<'_>],
-        group: &mut [u16],
+        group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
         bound: Bound,
-    ) -> usize;
+    ) -> Parts<'g>;
 }
 
 pub struct Array<F, const N: usize>(pub F);
@@ -28,14 +28,14 @@ where
         self.0(context)
     }
 
-    fn sort(
+    fn sort<'g>(
         &self,
         contexts: &[C::Lent<'_>],
-        group: &mut [u16],
+        group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
         bound: Bound,
-    ) -> usize {
+    ) -> Parts<'g> {
         assert!(sensor < N);
         partition(group, spare, |member| bound.admits(self.0(&contexts[member])[sensor]))
     }

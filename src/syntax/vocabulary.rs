@@ -26,3 +26,5 @@ pub const NODE_WORDS: [&str; 18] = [
 ];
 
 pub const STEP_WORDS: [&str; 7] = ["run", "seed", "given", "tick", "halt", "reset", "expect"];
+
+pub const ANSWER_WORDS: [&str; 3] = ["success", "failure", "running"];

@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use bound::Bound;
-pub use crowd::{CROWD, Crowd, Spare, partition, run_crowd};
+pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use run::{run, tick};

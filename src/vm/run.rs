@@ -236,7 +236,7 @@ pub(super) fn point_in(words: &[Word], position: Slot) -> PointId {
 
 /// Where to go in order to halt `point` and then come back to `next`.
 #[inline(always)]
-pub(super) fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
+fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
     let point = &code.points[point as usize];
     if point.halt == NO_ROUTINE {
         return next;

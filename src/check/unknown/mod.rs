@@ -10,6 +10,7 @@ use super::{Checker, error};
 use crate::diagnostic::{Code, Finding};
 use crate::ir::{Enum, Expr, Local, Named, Role, Type};
 use crate::syntax::ast::{Name, Reference};
+use crate::syntax::vocabulary::ANSWER_WORDS;
 use crate::words::{all_of, nearest, one_of};
 
 /// What the place of an unknown name asks for.
@@ -108,7 +109,7 @@ impl Checker<'_> {
 
     /// Names that mean something nearby, but not where a test uses them.
     fn out_of_a_tests_reach(&mut self, text: &str, wanted: Wanted) -> Option<String> {
-        if matches!(wanted, Wanted::Value(_)) && matches!(text, "success" | "failure" | "running") {
+        if matches!(wanted, Wanted::Value(_)) && ANSWER_WORDS.contains(&text) {
             return Some(format!(
                 "a condition is `true` or `false`; to check the tree's answer, write `tick -> {text}`"
             ));

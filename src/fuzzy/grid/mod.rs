@@ -14,7 +14,7 @@ use super::{And, Hedge, Or};
 use crate::arithmetic::{Word, float};
 
 /// Rows that are evaluated side by side.
-pub const LANES: usize = 32;
+const LANES: usize = 32;
 /// One for each bit of a word. The last always holds 1, and pads short rules.
 const REGISTERS: usize = 64;
 const ONE: u8 = REGISTERS as u8 - 1;

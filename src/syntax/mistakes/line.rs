@@ -4,7 +4,7 @@ use super::Mistake;
 use crate::diagnostic::Finding;
 use crate::syntax::piece::Rule;
 use crate::syntax::token::Kind;
-use crate::syntax::vocabulary::STEP_WORDS;
+use crate::syntax::vocabulary::{ANSWER_WORDS, STEP_WORDS};
 use crate::words::{excerpt, nearest, one_of};
 
 pub fn in_table(m: &Mistake) -> Option<Finding> {
@@ -52,7 +52,7 @@ pub fn in_test(m: &Mistake) -> Option<Finding> {
         let meant = match m.found() {
             "fail" | "failed" | "false" => Some("failure"),
             "succeed" | "succeeded" | "true" => Some("success"),
-            found => nearest(found, ["success", "failure", "running"]),
+            found => nearest(found, ANSWER_WORDS),
         };
         return Some(meant.into_iter().fold(m.unexpected(), Finding::did_you_mean));
     }

@@ -8,8 +8,8 @@ mod group;
 
 use std::hint::select_unpredictable;
 
-pub use group::{Spare, partition};
-use group::{index, split};
+use group::index;
+pub use group::{Parts, Spare, partition};
 
 use super::run::{at, point_in};
 use super::{Bound, Code, IDLE, NO_ROUTINE, Op, Pc, PointId, Points, ROOT, Slot};
@@ -33,7 +33,13 @@ pub trait Crowd {
     /// Calls one action for any member. The flag says that it resumes.
     fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status;
     /// A [`partition`] by whether `bound` admits the sensor.
-    fn sort_by_sensor(&self, group: &mut [u16], spare: &mut Spare, sensor: usize, bound: Bound) -> usize;
+    fn sort_by_sensor<'g>(
+        &self,
+        group: &'g mut [u16],
+        spare: &mut Spare,
+        sensor: usize,
+        bound: Bound,
+    ) -> Parts<'g>;
     fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status;
 }
 
@@ -75,8 +81,11 @@ impl<C: Crowd> Walk<'_, '_, C> {
     fn run(&mut self, (mut pc, mut group): Group) {
         while group.len() >= SMALLEST_GROUP {
             let Walk { agents, spare, .. } = self;
-            let (passed, when, target) = match self.code.ops[pc as usize] {
-                Op::Jump { target } => (0, false, target),
+            let ((passing, failing), when, target) = match self.code.ops[pc as usize] {
+                Op::Jump { target } => {
+                    pc = target;
+                    continue;
+                }
                 Op::JumpIfSensor { when, sensor, bound, target } => {
                     (self.crowd.sort_by_sensor(group, spare, sensor.into(), bound), when, target)
                 }
@@ -98,7 +107,7 @@ impl<C: Crowd> Walk<'_, '_, C> {
                 }
                 Op::Halt { position, points } => {
                     let holds = |member: usize| points.contains(point_in(agents[member], position));
-                    let (halting, others) = split(group, spare, holds);
+                    let (halting, others) = partition(group, spare, holds);
                     self.finish_alone((pc, halting));
                     (pc, group) = (pc + 1, others);
                     continue;
@@ -109,10 +118,10 @@ impl<C: Crowd> Walk<'_, '_, C> {
                 }
                 Op::Act { yields, position, site, point, target } => {
                     let action = self.crowd.action(site as usize);
-                    let finished = act(group, spare, agents, &mut self.answers, action, position, point);
-                    let (finished, running) = group.split_at_mut(finished);
+                    let (finished, running) =
+                        act(group, spare, agents, &mut self.answers, action, position, point);
                     let (failed, succeeded) =
-                        split(finished, spare, |member| self.answers[member] == Status::Failure);
+                        partition(finished, spare, |member| self.answers[member] == Status::Failure);
                     let mut rest = self.run_smaller((target, failed), (pc + 1, succeeded));
                     if !yields {
                         rest = self.run_smaller(rest, (self.code.points[point as usize].running, running));
@@ -131,7 +140,6 @@ impl<C: Crowd> Walk<'_, '_, C> {
                 }
                 _ => break,
             };
-            let (passing, failing) = group.split_at_mut(passed);
             let (jumping, staying) = if when { (passing, failing) } else { (failing, passing) };
             (pc, group) = self.run_smaller((target, jumping), (pc + 1, staying));
         }
@@ -158,12 +166,12 @@ impl<C: Crowd> Walk<'_, '_, C> {
     #[inline(never)]
     fn branch<'g>(&mut self, (pc, group): Group<'g>, position: Slot, points: Points) -> Group<'g> {
         let Walk { code, agents, held, spare, .. } = self;
-        let (resuming, others) = split(group, spare, |member| {
+        let (resuming, others) = partition(group, spare, |member| {
             held[member] = point_in(agents[member], position);
             points.contains(held[member])
         });
         let (halting, starting) =
-            split(others, spare, |member| code.points[held[member] as usize].halt != NO_ROUTINE);
+            partition(others, spare, |member| code.points[held[member] as usize].halt != NO_ROUTINE);
         starting.iter().for_each(|&member| agents[index(member)][at(position)] = IDLE.into());
         self.finish_alone((pc, halting));
         let resuming = self.resume(resuming);
@@ -176,7 +184,7 @@ impl<C: Crowd> Walk<'_, '_, C> {
         for _ in 0..PASSES {
             let Some(point) = group.first().map(|&member| self.held[index(member)]) else { break };
             let alike;
-            (alike, group) = split(group, &mut self.spare, |member| self.held[member] == point);
+            (alike, group) = partition(group, &mut self.spare, |member| self.held[member] == point);
             let alike = (self.code.points[point as usize].resume, alike);
             if alike.1.len() > half { largest = alike } else { self.run(alike) }
         }
@@ -189,15 +197,15 @@ impl<C: Crowd> Walk<'_, '_, C> {
 
 /// [`Op::Act`], as a [`partition`] by whether the action has finished. Apart, so that its loop gets the registers.
 #[inline(never)]
-fn act(
-    group: &mut [u16],
+fn act<'g>(
+    group: &'g mut [u16],
     spare: &mut Spare,
     agents: &mut Agents,
     answers: &mut [Status; CROWD],
     mut action: impl FnMut(usize, &mut [Word], bool) -> Status,
     position: Slot,
     point: PointId,
-) -> usize {
+) -> Parts<'g> {
     for member in group.iter().copied().map(index) {
         let words = &mut *agents[member];
         let status = action(member, words, point_in(words, position) == point);

@@ -10,8 +10,8 @@ use super::workspace::Workspace;
 use super::{Answer, manual};
 use crate::check::index::{Declared, Index, Kind};
 use crate::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
-use crate::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
-use place::{ANSWERS, Place, Wanted};
+use crate::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+use place::{Place, Wanted};
 
 // The protocol's `CompletionItemKind`.
 const FUNCTION: u8 = 3;
@@ -48,7 +48,7 @@ pub fn complete(workspace: &Workspace, params: &Value, takes_snippets: bool) -> 
             list.words(KEYWORD, phases.iter().copied());
         }
         Wanted::Given(leaf) => match list.named(leaf) {
-            Some(leaf) if leaf.kind == Kind::Action => list.words(KEYWORD, ANSWERS),
+            Some(leaf) if leaf.kind == Kind::Action => list.words(KEYWORD, ANSWER_WORDS),
             Some(leaf) => {
                 list.members(&leaf.ty);
                 list.declared(|it| it.kind == Kind::Constant && it.ty == leaf.ty);

@@ -2,9 +2,7 @@
 
 use crate::check::TABLE_OPTIONS;
 use crate::syntax::token::{Kind, Tokens};
-use crate::syntax::vocabulary::DECLARATION_WORDS;
-
-pub const ANSWERS: [&str; 3] = ["success", "failure", "running"];
+use crate::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS};
 
 pub enum Wanted<'a> {
     Nothing,
@@ -144,7 +142,7 @@ impl<'a> Cursor<'a> {
             "with" | "," if has_options && self.open.is_none() => Wanted::Word(&TABLE_OPTIONS),
             ":" if has_options => Wanted::Setting(self.back(2)),
             "=" | "," if is_given => Wanted::Given(word(step + 1)),
-            "->" if keyword == "test" => Wanted::Word(&ANSWERS),
+            "->" if keyword == "test" => Wanted::Word(&ANSWER_WORDS),
             _ if self.starts_line => return None,
             "import" if self.start + 1 == end => Wanted::Module,
             "reactive" | "random" if has_nodes => Wanted::Word(&["sequence", "selector"]),
