@@ -61,17 +61,25 @@ impl<'a> Call<'a> {
             (_, Output::Average(formulas)) => formulas[rule].evaluate(
                 &(0..self.arguments.len()).map(|parameter| self.clamped(parameter)).collect::<Vec<_>>(),
             ),
-            _ => constant,
+            _ => Some(constant),
         };
-        self.program.show_value(value, self.table().result)
+        self.show_result(value)
+    }
+
+    pub fn show_result(self, result: Option<Word>) -> String {
+        match result {
+            Some(value) => self.program.show_value(value, self.table().result),
+            None => "no value".to_owned(),
+        }
     }
 
     /// One sentence.
-    pub fn reason(self, result: Word) -> String {
+    pub fn reason(self, result: Option<Word>) -> String {
+        let Some(result) = result else { return "no rule fires, and there is no `else`".to_owned() };
         let (table, engine) = (self.table(), self.program.engine(self.table));
         let show = |value| self.program.show_value(value, table.result);
         let fired: Vec<(usize, f64)> = self.fired().collect();
-        let winner = engine.infer(self.arguments);
+        let winner = engine.infer(self.arguments).unwrap_or(result);
         let outcome = |rule: usize| table.outcomes[rule].as_constant().unwrap_or_default();
         match table.inference {
             _ if fired.is_empty() && table.otherwise.is_some() => {

@@ -44,6 +44,8 @@ impl std::fmt::Debug for Span {
 pub struct Source {
     /// How messages name the file.
     pub name: String,
+    /// How saves and traces name it: by the way from the first file's folder, which is the same on every machine.
+    pub portable_name: String,
     /// What the loader knows it as. A module that the host serves has none.
     pub path: Option<PathBuf>,
     pub text: String,
@@ -56,7 +58,7 @@ impl Source {
         let later_starts = text.match_indices('\n').chain(lone_returns).map(|(at, _)| at as u32 + 1);
         let mut line_starts: Vec<u32> = [0].into_iter().chain(later_starts).collect();
         line_starts.sort();
-        Source { name, path, text, line_starts }
+        Source { portable_name: name.clone(), name, path, text, line_starts }
     }
 
     /// The line that holds `offset`, counted from 0.

@@ -58,7 +58,11 @@ impl Checker<'_> {
                 Finding::new(Code::Limit, expr.span, "the program's constants take too long to work out");
             return self.fail(finding.help("write some of them as numbers"));
         }
-        let value = self.program.formula(&expr, 0).evaluate(&[]);
+        let Some(value) = self.program.formula(&expr, 0).evaluate(&[]) else {
+            let finding = Finding::new(Code::InvalidValue, expr.span, format!("{place} has no value"))
+                .label("a table is given NaN here, so none of its rules fires");
+            return self.fail(finding.help("give the table a number, or an `else`"));
+        };
         Expr { level: measure.depth, ..Expr::constant(value, expr.ty, expr.span) }
     }
 }

@@ -45,11 +45,12 @@ impl Eval {
                 "note: with no host, {inputs} can only give a default: false, 0, the first member or none"
             ))?;
         }
-        console.print(&(explanations + &program.show_value(value, expression.value.ty)))
+        let shown = value.map(|value| program.show_value(value, expression.value.ty));
+        console.print(&(explanations + shown.as_deref().unwrap_or("no value")))
     }
 }
 
-fn explanation(call: Call, result: Word) -> String {
+fn explanation(call: Call, result: Option<Word>) -> String {
     let (program, table) = (call.program, call.table());
     let mut text = format!("{}\n", table.name);
     for (index, parameter) in table.parameters.iter().enumerate() {
@@ -80,5 +81,5 @@ fn explanation(call: Call, result: Word) -> String {
             excerpt_of(program.sources.text(span), 100)
         );
     }
-    text + &format!("  result {}: {}\n\n", program.show_value(result, table.result), call.reason(result))
+    text + &format!("  result {}: {}\n\n", call.show_result(result), call.reason(result))
 }

@@ -79,5 +79,9 @@ codes! {
         Unused = "unused",
         DeadRule = "dead-rule",
         NeverWins = "never-wins",
-        RuleConflict = "rule-conflict";
+        RuleConflict = "rule-conflict",
+        FaintRules = "faint-rules",
+        CleanupClash = "cleanup-clash",
+        HaltsEarly = "halts-early",
+        ChecksNothing = "checks-nothing";
 }

@@ -38,12 +38,10 @@ impl Engine {
         Engine { grid: Grid::new(&rule_base, &output), rule_base, output, otherwise, offsets }
     }
 
+    /// Nothing if the call has no value.
     #[inline]
-    pub fn infer(&self, arguments: &[Word]) -> Word {
-        self.grid
-            .as_ref()
-            .and_then(|grid| grid.infer(arguments))
-            .unwrap_or_else(|| self.infer_by_rules(arguments))
+    pub fn infer(&self, arguments: &[Word]) -> Option<Word> {
+        self.grid.as_ref().and_then(|grid| grid.infer(arguments)).or_else(|| self.infer_by_rules(arguments))
     }
 
     /// The result for each row, at the same index.
@@ -53,7 +51,7 @@ impl Engine {
         rows: &[R],
         results: &mut [T],
         encode: impl Fn(&R) -> [Word; N],
-        decode: impl Fn(Word) -> T,
+        decode: impl Fn(Option<Word>) -> T,
     ) {
         let by_rules = |arguments: &[Word]| self.infer_by_rules(arguments);
         match &self.grid {
@@ -67,24 +65,23 @@ impl Engine {
 
     /// The definition, which handles every table and every input.
     #[inline(never)]
-    pub(super) fn infer_by_rules(&self, arguments: &[Word]) -> Word {
+    pub(super) fn infer_by_rules(&self, arguments: &[Word]) -> Option<Word> {
         self.with_strengths(arguments, |clamped, strength| {
             self.conclude(clamped, &strength)
-                .or_else(|| self.otherwise.as_ref().map(|otherwise| otherwise.evaluate(clamped)))
+                .or_else(|| self.otherwise.as_ref().and_then(|otherwise| otherwise.evaluate(clamped)))
                 // The table was proved to have no gap, so only rounding leads here.
                 .or_else(|| self.conclude(clamped, &|rule| f64::from(rule == 0)))
-                .unwrap_or_default()
         })
     }
 
     /// As `infer`, but `held` stays unless its strength is 0 or the winner's exceeds it by more than `margin`.
-    pub fn infer_holding(&self, arguments: &[Word], held: Word, margin: f64) -> Word {
-        let winner = self.infer(arguments);
+    pub fn infer_holding(&self, arguments: &[Word], held: Word, margin: f64) -> Option<Word> {
+        let winner = self.infer(arguments)?;
         if winner == held {
-            return held;
+            return Some(held);
         }
         let (holding, winning) = (self.strength_of(held, arguments), self.strength_of(winner, arguments));
-        if holding == 0.0 || winning - holding > margin { winner } else { held }
+        Some(if holding == 0.0 || winning - holding > margin { winner } else { held })
     }
 
     /// How strongly the rules back one symbolic outcome.
@@ -146,7 +143,7 @@ impl Engine {
                 for (rule, outcome) in outcomes.iter().enumerate() {
                     let strength = strength(rule);
                     if strength > 0.0 {
-                        weighted += strength * float(outcome.evaluate(clamped));
+                        weighted += strength * float(outcome.evaluate(clamped)?);
                         sum += strength;
                     }
                 }

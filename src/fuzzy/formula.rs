@@ -37,11 +37,12 @@ impl Formula {
         }
     }
 
-    pub fn evaluate(&self, arguments: &[Word]) -> Word {
-        self.as_constant().unwrap_or_else(|| with_scratch(self.height, |stack| self.run(arguments, stack)))
+    /// Nothing if it calls a table that has no value.
+    pub fn evaluate(&self, arguments: &[Word]) -> Option<Word> {
+        self.as_constant().or_else(|| with_scratch(self.height, |stack| self.run(arguments, stack)))
     }
 
-    fn run(&self, arguments: &[Word], stack: &mut [Word]) -> Word {
+    fn run(&self, arguments: &[Word], stack: &mut [Word]) -> Option<Word> {
         stack[..arguments.len()].copy_from_slice(arguments);
         let mut top = arguments.len();
         for step in &self.steps {
@@ -57,12 +58,12 @@ impl Formula {
                 FormulaStep::Squeeze(count) => (count + 1, stack[top - 1]),
                 FormulaStep::Infer(engine) => {
                     let count = engine.rule_base.inputs.len();
-                    (count, engine.infer(&stack[top - count..top]))
+                    (count, engine.infer(&stack[top - count..top])?)
                 }
             };
             top = top - taken + 1;
             stack[top - 1] = value;
         }
-        stack[top - 1]
+        Some(stack[top - 1])
     }
 }

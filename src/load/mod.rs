@@ -181,8 +181,20 @@ impl Graph<'_> {
         self.loaded.paths.push(identity.clone());
         let bytes = self.loader.read(&identity)?;
         let file = self.add(shown.display().to_string(), Some(identity.clone()), &bytes, depth);
+        self.loaded.sources.files[file as usize].portable_name = self.portable_name(&identity, shown);
         self.known.insert(Identity::File(identity), file);
         Ok(file)
+    }
+
+    fn portable_name(&self, identity: &Path, shown: &Path) -> String {
+        let first = &self.loaded.sources.files[0];
+        let folder = first.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let way = match identity.strip_prefix(folder) {
+            Ok(inside) if inside.is_relative() => inside.to_owned(),
+            // As the imports spell it, since where a link leads differs between machines.
+            _ => way_between(&tidy(Path::new(&first.name).parent().unwrap_or(Path::new(""))), &tidy(shown)),
+        };
+        way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     fn add(&mut self, name: String, path: Option<PathBuf>, bytes: &[u8], depth: usize) -> FileId {
@@ -231,6 +243,15 @@ impl Graph<'_> {
         };
         (text, syntax)
     }
+}
+
+/// Just the file's name, if only an absolute path leads there.
+fn way_between(folder: &Path, file: &Path) -> PathBuf {
+    if file.is_absolute() && folder.is_relative() {
+        return file.file_name().unwrap_or_default().into();
+    }
+    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+    folder.iter().skip(shared).map(|_| "..".as_ref()).chain(file.iter().skip(shared)).collect()
 }
 
 /// The same words on every system for the common case.

@@ -32,7 +32,7 @@ macro_rules! inference {
         #[inline(always)]
         fn infer(self, engine: &Engine, $codecs: &[Codec]) -> Word {
             let $row = self;
-            engine.infer(&$words)
+            engine.infer(&$words).unwrap_or(0)
         }
 
         fn infer_batch<T>(
@@ -42,7 +42,7 @@ macro_rules! inference {
             $codecs: &[Codec],
             decode: impl Fn(Word) -> T,
         ) {
-            engine.infer_batch(rows, results, |&$row| $words, decode);
+            engine.infer_batch(rows, results, |&$row| $words, |result| decode(result.unwrap_or(0)));
         }
     };
 }

@@ -84,13 +84,13 @@ pub fn run(
 pub fn evaluate(
     program: &ir::Program,
     expr: &ir::Expr,
-    mut on_table: impl FnMut(Call, Word),
-) -> Result<(Word, Plan), Finding> {
+    mut on_table: impl FnMut(Call, Option<Word>),
+) -> Result<(Option<Word>, Plan), Finding> {
     let test = Test { probes: vec![expr.clone()], ..Test::default() };
     let (plan, code) = build(program, &test, &Target::scripted(program), Tracing::On)?;
     let mut runner = Runner::new(program, &test, &plan, &code);
     runner.script.on_table = Some(&mut on_table);
-    Ok((runner.value(0), plan))
+    Ok((Some(runner.value(0)), plan))
 }
 
 fn build(

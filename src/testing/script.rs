@@ -12,7 +12,7 @@ use crate::ir::{Id, Leaf, NodeKind, Phase, Program, Role, Type};
 use crate::vm::{Code, Leaves, Note, Operand, Site};
 
 /// Is told of each table call, and its result.
-pub type TableListener<'a> = &'a mut dyn FnMut(Call, Word);
+pub type TableListener<'a> = &'a mut dyn FnMut(Call, Option<Word>);
 
 pub struct Script<'a> {
     program: &'a Program,
@@ -127,7 +127,9 @@ impl Leaves for Script<'_> {
             Note::Inferred { table, arguments, result } => {
                 let call = Call::new(self.program, table, &words[usize::from(arguments)..]);
                 self.coverage.iter_mut().for_each(|coverage| coverage.note_call(call));
-                self.on_table.iter_mut().for_each(|listener| listener(call, words[usize::from(result)]));
+                self.on_table
+                    .iter_mut()
+                    .for_each(|listener| listener(call, Some(words[usize::from(result)])));
             }
             _ => {}
         }

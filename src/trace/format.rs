@@ -131,7 +131,7 @@ impl Program {
                 .sources
                 .files
                 .iter()
-                .map(|source| (source.name.clone(), source.text.clone()))
+                .map(|source| (source.portable_name.clone(), source.text.clone()))
                 .collect(),
             nodes,
             tables: program.tables.iter().map(|(_, table)| Table::of(program, table)).collect(),

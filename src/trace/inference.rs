@@ -10,7 +10,7 @@ use crate::explain::Call;
 #[derive(Clone, Copy)]
 pub struct Inference<'a> {
     pub(super) call: Call<'a>,
-    pub(super) result: Word,
+    pub(super) result: Option<Word>,
 }
 
 /// One argument of a table call.
@@ -61,9 +61,9 @@ impl<'a> Inference<'a> {
         })
     }
 
-    /// The result as `.bt` writes it. Under a `margin`, it is the outcome that was kept.
+    /// The result as `.bt` writes it, or `no value`. Under a `margin`, it is the outcome that was kept.
     pub fn result(self) -> String {
-        self.call.program.show_value(self.result, self.call.table().result)
+        self.call.show_result(self.result)
     }
 
     /// Why that is the result, in one sentence. The wording may change between releases.

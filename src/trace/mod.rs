@@ -184,7 +184,7 @@ fn relay(
         }
         Note::Inferred { table, arguments, result } => {
             let call = Call::new(&compiled.program, table, &words[usize::from(arguments)..]);
-            Some(Event::Inferred(Inference { call, result: words[usize::from(result)] }))
+            Some(Event::Inferred(Inference { call, result: Some(words[usize::from(result)]) }))
         }
     };
     event.into_iter().for_each(|event| observer.observe(event));

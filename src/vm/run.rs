@@ -250,14 +250,15 @@ fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> us
 fn compute(code: &Code, op: &Op, words: &mut [Word]) {
     match *op {
         Op::Infer { to, table, arguments } => {
-            words[at(to)] = code.engines[table as usize].infer(&words[at(arguments)..])
+            words[at(to)] = code.engines[table as usize].infer(&words[at(arguments)..]).unwrap_or(0)
         }
         Op::InferHolding { to, table, arguments, margin, position } => {
             let (engine, arguments) = (&code.engines[table as usize], &words[at(arguments)..]);
             words[at(to)] = match point_in(words, position) {
                 IDLE => engine.infer(arguments),
                 _ => engine.infer_holding(arguments, words[at(to)], float(words[at(margin)])),
-            };
+            }
+            .unwrap_or(0);
         }
         Op::DrawBelow { to, total } => {
             words[at(to)] =

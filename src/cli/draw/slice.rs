@@ -133,7 +133,7 @@ impl<'a> Slice<'a> {
                         Values::Names(_) => sample as Word,
                     };
                 }
-                results.push(engine.infer(&arguments));
+                results.push(engine.infer(&arguments).expect("no argument is NaN"));
             }
         }
         if let Inference::Strongest | Inference::Vote = table.inference {

@@ -94,8 +94,8 @@ impl Grid {
         rows: &[R],
         results: &mut [T],
         encode: impl Fn(&R) -> [Word; N],
-        decode: impl Fn(Word) -> T,
-        otherwise: impl Fn(&[Word]) -> Word,
+        decode: impl Fn(Option<Word>) -> T,
+        otherwise: impl Fn(&[Word]) -> Option<Word>,
     ) {
         infer_batch(self, rows, results, encode, decode, otherwise);
     }
@@ -234,8 +234,8 @@ fn infer_batch<R, T, const N: usize>(
     rows: &[R],
     results: &mut [T],
     encode: impl Fn(&R) -> [Word; N],
-    decode: impl Fn(Word) -> T,
-    otherwise: impl Fn(&[Word]) -> Word,
+    decode: impl Fn(Option<Word>) -> T,
+    otherwise: impl Fn(&[Word]) -> Option<Word>,
 ) {
     let (mut columns, mut registers) = (Aligned([[0; LANES]; N]), Aligned([[1.0; LANES]; REGISTERS]));
     for (rows, results) in rows.chunks(LANES).zip(results.chunks_mut(LANES)) {
@@ -243,7 +243,7 @@ fn infer_batch<R, T, const N: usize>(
             columns.0.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
         }
         let (values, strengths) = grid.lanes(&columns.0, &mut registers.0);
-        results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(value));
+        results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(Some(value)));
         if strengths.iter().fold(false, |any, &strength| any | (strength == 0.0)) {
             for ((result, row), strength) in results.iter_mut().zip(rows).zip(strengths) {
                 if strength == 0.0 {

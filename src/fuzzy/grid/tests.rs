@@ -70,11 +70,11 @@ proptest! {
         };
         let Some(grid) = Grid::new(&rule_base, &output) else { return Err(TestCaseError::reject("too many degrees")) };
         let (engine, nothing) = (Engine::new(rule_base, output, Some(constant(99.0))), 99f64.to_bits());
-        let expected: Vec<Word> = rows.iter().map(|row| engine.infer_by_rules(row)).collect();
+        let expected: Vec<Word> = rows.iter().map(|row| engine.infer_by_rules(row).unwrap()).collect();
 
         // As the processor's best instructions give them, and as the portable path does.
         let mut batch = vec![0; rows.len()];
-        engine.infer_batch(&rows, &mut batch, |&row| row, |result| result);
+        engine.infer_batch(&rows, &mut batch, |&row| row, Option::unwrap);
         prop_assert_eq!(&batch, &expected);
         let columns: [[Word; LANES]; 3] = std::array::from_fn(|input| std::array::from_fn(|lane| rows[lane][input]));
         let (results, strengths) = grid.lanes(&columns, &mut [[1.0; LANES]; REGISTERS]);
