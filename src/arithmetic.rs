@@ -1,6 +1,10 @@
 //! What the operators compute. Constant folding and the interpreter share this, so they agree.
 //!
 //! Every operation is total, and gives the same result on every platform.
+//!
+//! Saves hold operations by their numbers, so a new one goes last.
+
+use serde::{Deserialize, Serialize};
 
 /// A value as it is stored: an `int`, a `duration` in nanoseconds, a `float`'s bits, 0 or 1, or the
 /// index of a member or a string. A host value takes one or more. Every type's default is all zeros.
@@ -16,7 +20,7 @@ pub fn int(word: Word) -> i64 {
     word as i64
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unary {
     IntToFloat,
     NegateInt,
@@ -44,7 +48,7 @@ impl Unary {
 }
 
 /// Durations use the `Int` operations where they can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Binary {
     AddInt,
     SubtractInt,
@@ -63,6 +67,8 @@ pub enum Binary {
     FloatTimesDuration,
     DurationOverFloat,
     DurationOverInt,
+    /// `b`, if `a` is what an `f32` makes of it. Otherwise `a`.
+    Meet,
 }
 
 impl Binary {
@@ -93,11 +99,13 @@ impl Binary {
             Binary::FloatTimesDuration => rounded(x * int(b) as f64),
             Binary::DurationOverFloat => rounded(int(a) as f64 / y),
             Binary::DurationOverInt => rounded_quotient(int(a), int(b)) as Word,
+            Binary::Meet if x == through_f32(y) => b,
+            Binary::Meet => a,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -166,6 +174,26 @@ impl Comparison {
             symmetric => symmetric,
         }
     }
+}
+
+/// What a host that keeps this number in an `f32` gives back. One that is beyond an `f32`'s range stays as it is.
+#[inline]
+pub fn through_f32(value: f64) -> f64 {
+    let rounded = value as f32;
+    if rounded == 0.0 || rounded.is_infinite() { value } else { rounded.into() }
+}
+
+/// The number with the fewest digits that an `f32` rounds to this.
+pub fn as_written(value: f32) -> f64 {
+    match compact_str::format_compact!("{value:e}").parse::<f64>() {
+        Ok(written) if written as f32 == value => written,
+        _ => value.into(),
+    }
+}
+
+/// The same number, but with one pattern of bits for NaN. Which one arithmetic leaves depends on the processor.
+pub fn settled(value: f64) -> f64 {
+    if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value }
 }
 
 /// Half away from zero, saturating, and 0 for NaN.

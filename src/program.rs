@@ -39,7 +39,7 @@ impl Program {
 
     /// A way to load programs that starts from the file system, with no modules.
     pub fn builder() -> ProgramBuilder<'static> {
-        ProgramBuilder { loader: Box::new(FileSystem), modules: Vec::new() }
+        ProgramBuilder { loader: Box::new(FileSystem), modules: Vec::new(), renamed: Vec::new() }
     }
 
     /// What is probably a mistake, though the program can run.
@@ -106,13 +106,14 @@ impl fmt::Debug for Program {
 pub struct ProgramBuilder<'a> {
     loader: Box<dyn Loader + Send + Sync + 'a>,
     modules: Vec<(String, String)>,
+    renamed: Vec<(PathBuf, PathBuf)>,
 }
 
 impl ProgramBuilder<'_> {
     /// Takes files from `loader`, and from nowhere else.
     #[must_use]
     pub fn loader<'b>(self, loader: impl Loader + Send + Sync + 'b) -> ProgramBuilder<'b> {
-        ProgramBuilder { loader: Box::new(loader), modules: self.modules }
+        ProgramBuilder { loader: Box::new(loader), modules: self.modules, renamed: self.renamed }
     }
 
     /// Serves `text` to any file that says `import name`. It usually comes from
@@ -121,6 +122,28 @@ impl ProgramBuilder<'_> {
     pub fn module(mut self, name: &str, text: impl Into<String>) -> Self {
         self.modules.retain(|(earlier, _)| earlier != name);
         self.modules.push((name.to_owned(), text.into()));
+        self
+    }
+
+    /// Says that a file was renamed, or that some of its variables have moved to another. Saves and reloads
+    /// then take the one for the other. The last parts of each path are enough, and a text is called `<text>`.
+    ///
+    /// ```
+    /// use btlang::{Host, MemoryLoader, Program};
+    ///
+    /// let files = MemoryLoader::new().file("wolf.bt", "tree main { wait }").file("hound.bt", "tree main { wait }");
+    /// let (host, programs) = (Host::<()>::new(), Program::builder().loader(files));
+    /// let wolf = host.link(&programs.load("wolf.bt")?, "main")?;
+    /// let saved = wolf.save(&wolf.spawn(0));
+    /// assert!(host.link(&programs.load("hound.bt")?, "main")?.restore(&saved).is_err());
+    ///
+    /// let programs = programs.renamed("wolf.bt", "hound.bt");
+    /// assert!(host.link(&programs.load("hound.bt")?, "main")?.restore(&saved).is_ok());
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    #[must_use]
+    pub fn renamed(mut self, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Self {
+        self.renamed.push((old.as_ref().to_owned(), new.as_ref().to_owned()));
         self
     }
 
@@ -152,7 +175,9 @@ impl ProgramBuilder<'_> {
             let mut loaded = load::load(root, &*self.loader, &self.modules);
             amend(&mut loaded);
             let paths = std::mem::take(&mut loaded.paths);
-            finish(check(loaded), paths)
+            let mut checked = check(loaded);
+            checked.program.renamed.clone_from(&self.renamed);
+            finish(checked, paths)
         })
     }
 

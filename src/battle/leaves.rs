@@ -92,15 +92,13 @@ fn about_others(host: &mut Host<Context>) {
     host.input("health_of(s)", |turn: &Turn, id: SoldierId| {
         turn.living(id).map_or(0.0, |other| other.health)
     })
-    .doc("That soldier's health, or 0 for `none` or the dead.");
+    .doc("That soldier's health, which is 0 for the dead. No value for `none`.");
     host.input("reach_of(s)", |turn: &Turn, id: SoldierId| turn.living(id).map_or(0.0, |other| other.reach))
-        .doc("That soldier's reach, or 0 for `none` or the dead.");
-    host.input("class_of(s)", |turn: &Turn, id: SoldierId| {
-        turn.living(id).map_or(Class::default(), |other| other.class)
-    })
-    .doc("That soldier's class, or `swordsman` for `none` or the dead.");
-    host.input("target_of(s)", |turn: &Turn, id: SoldierId| {
-        turn.living(id).and_then(|other| other.deed.target())
+        .doc("That soldier's reach, which is 0 for the dead. No value for `none`.");
+    host.input("class_of(s)", |turn: &Turn, id: SoldierId| turn.soldier(id).map(|other| other.class))
+        .doc("That soldier's class, alive or dead. No value for `none`.");
+    host.input("target_of(s)", |turn: &Turn, id: Option<SoldierId>| {
+        turn.living(id?).and_then(|other| other.deed.target())
     })
     .doc("Whom that soldier's `approach` or `strike` was aimed at in the last update, or `none`.");
     host.condition("in_reach(s)", |turn: &Turn, id: SoldierId| turn.in_reach(id))

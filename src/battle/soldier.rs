@@ -43,9 +43,8 @@ impl Team {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    #[default]
     Swordsman,
     Archer,
     Magician,

@@ -122,8 +122,12 @@ impl<'a> Turn<'a> {
         self.living(id).is_some_and(|other| self.me.reaches(other.position))
     }
 
+    pub fn soldier(&self, id: SoldierId) -> Option<&'a Soldier> {
+        self.battle.soldiers().get(id.index())
+    }
+
     pub fn living(&self, id: SoldierId) -> Option<&'a Soldier> {
-        self.battle.soldiers().get(id.index()).filter(|soldier| soldier.is_alive())
+        self.soldier(id).filter(|soldier| soldier.is_alive())
     }
 
     fn enemy_roster(&self) -> &'a Roster {

@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::Agent;
 use crate::arithmetic::Word;
 use crate::compile::{self, NodeId, Plan, PlanLocal, Target, Tracing};
-use crate::ir::{Local, NodeKind, Program, Type};
+use crate::host::Layout;
+use crate::ir::{Local, NodeKind, Program, Type, show_host_value};
 use crate::migrate::Identities;
 use crate::vm::{self, Code, Operand};
 
@@ -17,12 +18,24 @@ pub struct Compiled {
     pub program: Arc<Program>,
     pub plan: Plan,
     pub target: Target,
-    /// For each host type that the host knows, its Rust type and size.
-    pub host_types: Vec<Option<(TypeId, usize)>>,
+    pub host_bytes: HostBytes,
     pub code: Code,
     /// These two are built on first use, so that they cost nothing otherwise.
     traced: OnceLock<Code>,
     identities: OnceLock<Identities>,
+}
+
+/// What the host keeps inside an agent.
+pub struct HostBytes {
+    /// For each host type, if the host knows it.
+    pub types: Vec<Option<KnownType>>,
+    /// For each leaf.
+    pub action_data: Vec<Layout>,
+}
+
+pub struct KnownType {
+    pub id: TypeId,
+    pub layout: Layout,
 }
 
 impl Compiled {
@@ -30,7 +43,7 @@ impl Compiled {
         program: Arc<Program>,
         plan: Plan,
         target: Target,
-        host_types: Vec<Option<(TypeId, usize)>>,
+        host_bytes: HostBytes,
         code: Code,
     ) -> Compiled {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
@@ -40,7 +53,7 @@ impl Compiled {
             program,
             plan,
             target,
-            host_types,
+            host_bytes,
             code,
             traced: OnceLock::new(),
             identities: OnceLock::new(),
@@ -65,7 +78,7 @@ impl Compiled {
     }
 
     pub fn identities(&self) -> &Identities {
-        self.identities.get_or_init(|| Identities::new(&self.program, &self.plan))
+        self.identities.get_or_init(|| Identities::new(self))
     }
 
     /// Every node that is running, each before those inside it, with its parent's place in the list.
@@ -106,25 +119,29 @@ impl Compiled {
         })
     }
 
-    /// A host value's bytes, or nothing for `none`.
-    pub fn host_bytes(&self, ty: Type, value: Operand, words: &[Word]) -> Option<Vec<u8>> {
+    /// Nothing but for a host type that the host knows.
+    pub fn layout(&self, ty: Type) -> Option<&Layout> {
         let Type::Host(id) = ty else { return None };
+        Some(&self.host_bytes.types[id.index()].as_ref()?.layout)
+    }
+
+    /// A host value's bytes, or nothing for `none`.
+    pub fn bytes_of(&self, ty: Type, value: Operand, words: &[Word]) -> Option<Vec<u8>> {
+        let length = self.layout(ty)?.bytes;
         let mut bytes: Vec<u8> =
             (0..self.target.width(ty)).flat_map(|index| value.word(index).get(words).to_le_bytes()).collect();
-        let (_, length) = self.host_types[id.index()].filter(|&(_, length)| bytes[length] != 0)?;
+        if bytes[length] == 0 {
+            return None;
+        }
         bytes.truncate(length);
         Some(bytes)
     }
 
-    /// As `.bt` writes it. A host value is its type and its bytes, as one number.
+    /// As `.bt` writes it.
     pub fn show(&self, ty: Type, value: Operand, words: &[Word]) -> String {
-        let Some(bytes) = self.host_bytes(ty, value, words) else {
+        let Some(bytes) = self.bytes_of(ty, value, words) else {
             return self.program.show_value(if let Type::Host(_) = ty { 0 } else { value.get(words) }, ty);
         };
-        let number = match bytes.len() {
-            ..=4 => bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)).to_string(),
-            _ => bytes.iter().rev().fold("0x".to_owned(), |digits, byte| format!("{digits}{byte:02x}")),
-        };
-        format!("{}({number})", self.program.type_name(ty))
+        show_host_value(self.program.type_name(ty), &bytes)
     }
 }

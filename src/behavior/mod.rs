@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use agent::Agent;
-pub use compiled::Compiled;
+pub use compiled::{Compiled, HostBytes, KnownType};
 pub use variable::Variable;
 pub use world::{Bound, World};
 

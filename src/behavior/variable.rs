@@ -4,8 +4,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{Agent, Behavior};
+use crate::arithmetic::{Word, as_written, float, int};
 use crate::diagnostic::Diagnostics;
-use crate::host::value::{RustType, Value};
+use crate::host::value::{RustType, Value, one_word, type_of_argument};
 use crate::host::{Codec, Context, codec, link_error};
 use crate::ir::Type;
 use crate::vm::{Operand, Slot};
@@ -53,13 +54,13 @@ impl<C: Context + ?Sized> Behavior<C> {
                 format!("`{name}` does not match the host's handle: it {how}"),
             ))
         };
-        let codec = codec(program, variable.ty, T::TYPE).map_err(differs)?;
+        let codec = codec(program, variable.ty, type_of_argument::<T>()).map_err(differs)?;
         match (variable.ty, T::TYPE) {
             (_, RustType::Host { accepts_none: false, name, .. }) => {
                 Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
             }
-            (Type::Host(ty), RustType::Host { id, bytes, name, .. })
-                if compiled.host_types[ty.index()] != Some((id, bytes)) =>
+            (Type::Host(ty), RustType::Host { id, name, .. })
+                if compiled.host_bytes.types[ty.index()].as_ref().is_none_or(|known| known.id != id) =>
             {
                 Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
             }
@@ -74,20 +75,47 @@ impl<C: Context + ?Sized> Behavior<C> {
 }
 
 impl<T: Value> Variable<T> {
-    /// Its value in this agent.
+    /// Its value in this agent. An integer that `T` cannot hold is given as the nearest that it can:
+    /// ask for an `i64`, or use [`Variable::try_get`].
     #[track_caller]
     pub fn get(&self, agent: &Agent) -> T {
-        self.codec
-            .decode(Operand::Slot(self.slot), agent.words(self.behavior))
-            .expect("a handle's type has a place for `none`")
+        let words = agent.words(self.behavior);
+        let operand = match T::TYPE {
+            RustType::Int { least, greatest, .. } => Operand::Constant(
+                i128::from(int(words[usize::from(self.slot)])).clamp(least, greatest) as Word,
+            ),
+            _ => Operand::Slot(self.slot),
+        };
+        self.codec.decode(operand, words).expect("a handle's type has a place for `none`")
     }
 
-    /// Changes its value in this agent.
+    /// Its value in this agent, or `None` for an integer that `T` cannot hold.
+    #[track_caller]
+    pub fn try_get(&self, agent: &Agent) -> Option<T> {
+        self.codec.decode(Operand::Slot(self.slot), agent.words(self.behavior))
+    }
+
+    /// Changes its value in this agent. An integer above `i64::MAX` is stored as that: see [`Variable::try_set`].
+    ///
+    /// An `f32` is stored as the number that it prints as, so that `0.7` equals a tree's `0.7`.
     #[track_caller]
     pub fn set(&self, agent: &mut Agent, value: T) {
-        let width = T::TYPE.width();
-        agent.words_mut(self.behavior)[usize::from(self.slot)..][..width]
-            .copy_from_slice(&self.codec.encode(value)[..width]);
+        if !self.try_set(agent, value) {
+            agent.words_mut(self.behavior)[usize::from(self.slot)] = i64::MAX as Word;
+        }
+    }
+
+    /// As [`Variable::set`], but for an integer above `i64::MAX` it changes nothing, and says `false`.
+    #[must_use]
+    #[track_caller]
+    pub fn try_set(&self, agent: &mut Agent, value: T) -> bool {
+        let (words, width) = (agent.words_mut(self.behavior), T::TYPE.width());
+        let Some(mut value) = self.codec.encode(value) else { return false };
+        if T::TYPE.is_f32() {
+            value = one_word(as_written(float(value[0]) as f32).to_bits());
+        }
+        words[usize::from(self.slot)..][..width].copy_from_slice(&value[..width]);
+        true
     }
 }
 

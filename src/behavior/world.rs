@@ -63,7 +63,7 @@ impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
     }
 
     #[inline(always)]
-    fn read(&self, site: usize, words: &mut [Word]) -> Word {
+    fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
         self.bound.inputs[site](self.context, words)
     }
 

@@ -23,6 +23,7 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
     {
         node.lasting = take(1);
     }
+    plan.f32_places = super::precision::f32_places(program, plan, target);
     plan.point_count = vm::FIRST_POINT;
     plan.state_words = if plan.nodes.is_empty() {
         next

@@ -7,8 +7,8 @@ use super::{Plan, PlanNode, Target, Tracing, emit, optimize};
 use crate::arithmetic::{Binary, Comparison, Word};
 use crate::ir::{Id, NodeKind, Program, Type};
 use crate::limits;
-use crate::vm::{self, Code, Op, Operand, PointId, Points, Site, Slot, Test};
-use crate::words::{count, excerpt, printable};
+use crate::vm::{self, Code, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
+use crate::words::{count, excerpt, join, printable};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
@@ -58,7 +58,7 @@ fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -
             && !matches!(node.kind, NodeKind::Body);
         let line = program.sources.file(node.head.file).line_of(node.head.start as usize) + 1;
         let comment = is_new.then(|| format!("// {line}: {}", excerpt(program.sources.text(node.head))));
-        let row = format!("{pc:>5}  {:<58} {}", lister.op(*op), comment.unwrap_or_default());
+        let row = format!("{pc:>5}  {:<58} {}", lister.op(*op, pc), comment.unwrap_or_default());
         _ = writeln!(text, "{}", printable(row.trim_end()));
     }
     text
@@ -86,13 +86,18 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn op(&self, op: Op) -> String {
+    fn op(&self, op: Op, pc: usize) -> String {
         let s = |slot: Slot| &self.names[usize::from(slot)];
         let jump = |when: bool, condition: String, target| {
             format!("{} {condition} goto {target}", if when { "if" } else { "unless" })
         };
         let compare = |test: Test, a, b: String, target| {
             jump(test.when(), format!("{} {} {b}", s(a), symbol(test.comparison())), target)
+        };
+        let or_else = |target: Pc| {
+            let goes_on =
+                [self.code.ops[target as usize], Op::Jump { target }].contains(&self.code.ops[pc + 1]);
+            if goes_on { String::new() } else { format!(", no value {target}") }
         };
         match op {
             Op::Set { to, value } => format!("{} = {}", s(to), untyped(value)),
@@ -102,13 +107,17 @@ impl Lister<'_> {
             Op::BinaryConstant { operation, to, a, value } => {
                 format!("{} = {operation:?} {}, {}", s(to), s(a), operand(operation, value))
             }
-            Op::Read { to, site } => format!("{} = {}", s(to), self.site(&self.code.inputs[site as usize])),
-            Op::Sense { to, sensor } => format!("{} = sensor {sensor}", s(to)),
-            Op::Infer { to, table, arguments } => {
-                format!("{} = infer table {table} from {}…", s(to), s(arguments))
+            Op::Read { to, site, target } => {
+                format!("{} = {}{}", s(to), self.site(&self.code.inputs[site as usize]), or_else(target))
             }
-            Op::InferHolding { to, table, arguments, margin, .. } => {
-                format!("{} = infer table {table} from {}…, margin {}", s(to), s(arguments), s(margin))
+            Op::Sense { to, sensor } => format!("{} = sensor {sensor}", s(to)),
+            Op::Snap { at, edges } => format!("snap {} to edges {edges}", s(at)),
+            Op::Infer { to, table, arguments, target } => {
+                format!("{} = infer table {table} from {}…{}", s(to), s(arguments), or_else(target))
+            }
+            Op::InferHolding { to, table, arguments, target, .. } => {
+                let (from, margin) = (s(arguments), s(arguments - 1));
+                format!("{} = infer table {table} from {from}…, margin {margin}{}", s(to), or_else(target))
             }
             Op::DrawBelow { to, total } => format!("{} = draw below {}", s(to), s(total)),
             Op::DrawBetween { to, a, b } => format!("{} = draw from {} to {}", s(to), s(a), s(b)),
@@ -173,6 +182,10 @@ impl Lister<'_> {
             Op::Rejoin { points, .. } => format!("resume displaced if in {}", range(points)),
             Op::Dismiss { points } => format!("halt displaced if in {}", range(points)),
             Op::Preempt => "preempt displaced".to_owned(),
+            Op::PreemptFor { cleanups } => {
+                let points = self.code.cleanups[cleanups as usize].iter().map(|point| format!("p{point}"));
+                format!("preempt displaced if its branch has {}", excerpt(&join(points, "or")))
+            }
             Op::Note(note) => format!("note {note:?}"),
         }
     }
@@ -204,7 +217,7 @@ fn untyped(value: Word) -> String {
 }
 
 fn operand(operation: Binary, value: Word) -> String {
-    if format!("{operation:?}").ends_with("Float") {
+    if format!("{operation:?}").ends_with("Float") || operation == Binary::Meet {
         format!("{:?}", f64::from_bits(value))
     } else {
         (value as i64).to_string()

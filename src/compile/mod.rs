@@ -4,6 +4,7 @@
 //! `emit` writes instructions, and `optimize` tidies them.
 
 mod assembler;
+mod cleanups;
 mod emit;
 mod expand;
 mod layout;
@@ -11,13 +12,15 @@ mod layout;
 pub mod listing;
 mod optimize;
 mod plan;
+mod precision;
 
 pub use expand::{expand_test, expand_tree};
 pub use layout::lay_out;
 pub use plan::{NodeId, Plan, PlanLocal, PlanNode};
 
+use crate::arithmetic::int;
 use crate::diagnostic::{Code, Finding};
-use crate::ir::{Program, Type};
+use crate::ir::{Expr, Program, Type};
 use crate::source::Span;
 use crate::{limits, vm};
 
@@ -34,10 +37,36 @@ pub struct LeafTraits {
     /// Of an action's own data.
     pub data_words: usize,
     pub has_halt_hook: bool,
-    /// The parameters for which it is not called with `none`.
-    pub refuses_none: Vec<usize>,
+    /// For each parameter. Those that are not listed accept anything.
+    pub parameters: Vec<Accepts>,
+    /// Even when it accepts its arguments.
+    pub may_give_no_value: bool,
+    pub gives_f32: bool,
     /// Where an input stands among the values that are read straight from memory.
     pub sensor: Option<u16>,
+}
+
+/// A leaf is not called with a value that one of its parameters does not accept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accepts {
+    Anything,
+    /// Any number, which it rounds.
+    AsF32,
+    NotNone,
+    /// The integers from one to the other.
+    Range(i64, i64),
+}
+
+impl Accepts {
+    pub fn may_refuse(self, argument: &Expr) -> bool {
+        match self {
+            Accepts::Anything | Accepts::AsF32 => false,
+            Accepts::NotNone => true,
+            Accepts::Range(least, greatest) => {
+                argument.as_constant().is_none_or(|value| !(least..=greatest).contains(&int(value)))
+            }
+        }
+    }
 }
 
 impl Target {

@@ -2,8 +2,10 @@
 //!
 //! It outlives compiling: saving, reloading and tracing read an agent's words through it.
 
+use std::collections::HashSet;
+
 use crate::arithmetic::Word;
-use crate::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Program, Type};
+use crate::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Place, Program, Type};
 use crate::source::Span;
 use crate::vm::{Operand, PointId, Points, Slot};
 use crate::words::excerpt;
@@ -22,6 +24,8 @@ pub struct Plan {
     pub span: Span,
     /// For each top-level variable.
     pub globals: Vec<Slot>,
+    /// The variables that may hold a host's `f32`, unchanged.
+    pub f32_places: HashSet<Place>,
     pub point_count: PointId,
     /// Words that last from tick to tick. Those after them hold passing values.
     pub state_words: usize,

@@ -38,6 +38,11 @@ impl Engine {
         Engine { grid: Grid::new(&rule_base, &output), rule_base, output, otherwise, offsets }
     }
 
+    pub fn may_lack_value(&self) -> bool {
+        self.otherwise.as_ref().is_none_or(|it| it.as_constant().is_none())
+            && self.rule_base.inputs.iter().any(|it| matches!(it, Input::Scale(_)))
+    }
+
     /// Nothing if the call has no value.
     #[inline]
     pub fn infer(&self, arguments: &[Word]) -> Option<Word> {

@@ -70,7 +70,7 @@ impl<C: Context + ?Sized> Registered<C> {
         match self.kind {
             Kind::Action { .. } => None,
             Kind::Input { result, .. } => Some(result),
-            Kind::Sensor(_) => Some(RustType::Float),
+            Kind::Sensor(_) => Some(RustType::Float { is_f32: true }),
         }
     }
 

@@ -6,8 +6,8 @@ use super::declarations::snake_case;
 use super::parameter::Wants;
 use super::port::{Codec, Port};
 use super::value::RustType;
-use super::{BoundAction, Context, Kind, Registered};
-use crate::compile::LeafTraits;
+use super::{BoundAction, Context, Kind, Layout, Registered};
+use crate::compile::{Accepts, LeafTraits};
 use crate::diagnostic::{Code, Finding};
 use crate::ir::{self, Leaf, Role, Type};
 use crate::source::Span;
@@ -42,7 +42,7 @@ impl<'a, C: Context + ?Sized> Match<'a, C> {
             (Some(ty), Some(rust)) => codec(program, ty, rust)
                 .map_err(|how| differs(leaf.name.span, format!("its result {how}")))?,
             (_, rust) => {
-                let kind = kind_word(rust == Some(RustType::Bool), rust.is_some());
+                let kind = kind_word(matches!(rust, Some(RustType::Bool)), rust.is_some());
                 return Err(differs(
                     leaf.name.span,
                     format!("there it is {} {kind}", if kind == "condition" { "a" } else { "an" }),
@@ -76,21 +76,22 @@ impl<'a, C: Context + ?Sized> Match<'a, C> {
     }
 
     pub fn traits(&self) -> LeafTraits {
-        let refuses = |(_, (ty, _)): &(usize, (RustType, bool))| {
-            matches!(ty, RustType::Host { accepts_none: false, .. })
-        };
+        let (kind, result) = (&self.registered.kind, self.registered.result());
+        let exceeds_int =
+            matches!(result, Some(RustType::Int { greatest, .. }) if greatest > i64::MAX.into());
         LeafTraits {
-            data_words: run_of(&self.registered.wants).map_or(0, |(bytes, _)| bytes.div_ceil(8)),
-            has_halt_hook: matches!(self.registered.kind, Kind::Action { halt: Some(_), .. }),
-            refuses_none: self
-                .registered
-                .parameters()
-                .enumerate()
-                .filter(refuses)
-                .map(|(index, _)| index)
-                .collect(),
-            sensor: if let Kind::Sensor(index) = self.registered.kind { Some(index) } else { None },
+            data_words: self.data().bytes.div_ceil(8),
+            has_halt_hook: matches!(kind, Kind::Action { halt: Some(_), .. }),
+            parameters: self.registered.parameters().map(|(ty, _)| accepts(ty)).collect(),
+            may_give_no_value: exceeds_int || matches!(kind, Kind::Input { is_optional: true, .. }),
+            gives_f32: result.is_some_and(RustType::is_f32),
+            sensor: if let Kind::Sensor(index) = *kind { Some(index) } else { None },
         }
+    }
+
+    /// Of an action's own data.
+    pub fn data(&self) -> Layout {
+        run_of(&self.registered.wants).map(|(layout, _)| layout.clone()).unwrap_or_default()
     }
 
     pub fn ports(&self, wants: &[Wants], site: &Site) -> Vec<Port> {
@@ -134,19 +135,30 @@ impl<C: Context + ?Sized> Registered<C> {
     }
 }
 
-/// The size and name of an action's own data.
-fn run_of(wants: &[Wants]) -> Option<(usize, &'static str)> {
+/// The layout and the name of an action's own data.
+fn run_of(wants: &[Wants]) -> Option<(&Layout, &'static str)> {
     wants
         .iter()
-        .find_map(|wants| if let Wants::Run { bytes, name } = *wants { Some((bytes, name)) } else { None })
+        .find_map(|wants| if let Wants::Run { layout, name } = wants { Some((layout, *name)) } else { None })
+}
+
+fn accepts(ty: RustType) -> Accepts {
+    match ty {
+        RustType::Host { accepts_none: false, .. } => Accepts::NotNone,
+        RustType::Int { least, greatest, .. } if least > i64::MIN.into() => {
+            Accepts::Range(least as i64, greatest.min(i64::MAX.into()) as i64)
+        }
+        RustType::Float { is_f32: true } => Accepts::AsF32,
+        _ => Accepts::Anything,
+    }
 }
 
 /// How values cross between these two types, or how they differ: "is an `int` there".
 pub fn codec(program: &ir::Program, ty: Type, rust: RustType) -> Result<Codec, String> {
     match (ty, rust) {
-        (Type::Bool, RustType::Bool) | (Type::Int, RustType::Int) | (Type::Float, RustType::Float) => {
-            Ok(Codec::Plain)
-        }
+        (Type::Bool, RustType::Bool)
+        | (Type::Int, RustType::Int { .. })
+        | (Type::Float, RustType::Float { .. }) => Ok(Codec::Plain),
         (Type::Duration, RustType::Duration) => Ok(Codec::Plain),
         (Type::Host(id), RustType::Host { name, .. }) if program.host_types[id].name.text == name => {
             Ok(Codec::Plain)

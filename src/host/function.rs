@@ -12,8 +12,8 @@ use crate::arithmetic::Word;
 /// One call of an action. The flag says that it resumes.
 pub type BoundAction<C> =
     Box<dyn Fn(&mut <C as Context>::Lent<'_>, &mut [Word], bool) -> Status + Send + Sync>;
-/// One call of an input. It gives the value's first word, and leaves any others at its port.
-pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> Word + Send + Sync>;
+/// One call of an input. If there is a value, it gives the first word, and leaves any others at its port.
+pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> Option<Word> + Send + Sync>;
 
 /// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
 ///
@@ -32,7 +32,7 @@ pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
     #[doc(hidden)]
     fn wants() -> Vec<Wants>;
 
-    /// `ports` has one for each of `wants`. `halt` is called if a running action is refused its `none`.
+    /// `ports` has one for each of `wants`. `halt` is called if a running action must fail for want of a value.
     #[doc(hidden)]
     fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C>;
 }
@@ -55,6 +55,19 @@ pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 
     #[doc(hidden)]
     fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C>;
+}
+
+#[cold]
+fn fail<C: Context + ?Sized>(
+    halt: Option<&BoundAction<C>>,
+    is_running: bool,
+    context: &mut C::Lent<'_>,
+    words: &mut [Word],
+) -> Status {
+    if is_running && let Some(halt) = halt {
+        halt(context, words, true);
+    }
+    Status::Failure
 }
 
 // The first `Fn` bound lets the compiler infer the parameters; the second lets them borrow for one call.
@@ -89,11 +102,13 @@ macro_rules! functions {
                     let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
                         call(&*self, context, $($held),*).into()
                     } else {
-                        halt.iter().filter(|_| resumes).for_each(|halt| _ = halt(context, words, true));
-                        return Status::Failure;
+                        return fail::<C>(halt.as_ref(), resumes, context, words);
                     };
-                    $($P::store($held, &$port, words);)*
-                    status
+                    if true $(& $P::store($held, &$port, words))* {
+                        status
+                    } else {
+                        fail::<C>(halt.as_ref(), status == Status::Running, context, words)
+                    }
                 })
             }
         }
@@ -123,15 +138,12 @@ macro_rules! functions {
                 $(let $port = ports.next().expect("linking gives every parameter a port");)*
                 Box::new(move |context, words| {
                     $(let mut $held = $P::load(&$port, words, false);)*
-                    let value = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
-                        result.codec.encode(call(&*self, context, $($held),*))
-                    } else {
-                        Default::default()
-                    };
+                    $(let $held = $P::lend(&mut $held)?;)*
+                    let value = result.codec.encode(call(&*self, context, $($held),*))?;
                     if let RustType::Host { bytes: 8.., .. } = R::TYPE {
                         result.words(words)[..R::TYPE.width()].copy_from_slice(&value[..R::TYPE.width()]);
                     }
-                    value[0]
+                    Some(value[0])
                 })
             }
         }

@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use bytemuck::Pod;
 
+use super::Layout;
 use super::value::{RustType, Value, Words};
 use crate::arithmetic::Word;
 use crate::limits;
@@ -37,6 +38,10 @@ pub trait HostType: Sized + 'static {
     /// What is stored, saved and compared, byte for byte. At most 32 bytes.
     type Bits: Pod;
 
+    /// The names of the numbers in `Bits`.
+    #[doc(hidden)]
+    const FIELDS: &'static [&'static str] = &[];
+
     /// The value as it is stored.
     fn into_bits(self) -> Self::Bits;
 
@@ -45,13 +50,12 @@ pub trait HostType: Sized + 'static {
     fn from_bits(bits: Self::Bits) -> Option<Self>;
 }
 
-const fn host_type<T: HostType>(accepts_none: bool) -> RustType {
-    assert!(size_of::<T::Bits>() <= limits::HOST_VALUE_BYTES, "a host type holds at most 32 bytes");
-    RustType::Host { name: T::NAME, id: TypeId::of::<T>(), bytes: size_of::<T::Bits>(), accepts_none }
-}
-
 impl<T: HostType> Value for T {
-    const TYPE: RustType = host_type::<T>(false);
+    const TYPE: RustType = {
+        let (bytes, layout) = (size_of::<T::Bits>(), || Layout::of::<T::Bits>(T::FIELDS));
+        assert!(bytes <= limits::HOST_VALUE_BYTES, "a host type holds at most 32 bytes");
+        RustType::Host { name: T::NAME, id: TypeId::of::<T>(), layout, bytes, accepts_none: false }
+    };
 
     #[inline]
     fn decode(word: impl Fn(usize) -> Word) -> Option<T> {
@@ -62,26 +66,12 @@ impl<T: HostType> Value for T {
     }
 
     #[inline]
-    fn encode(self) -> Words {
+    fn encode(self) -> Option<Words> {
         let mut words = Words::default();
         let (bits, presence) = bytemuck::bytes_of_mut(&mut words).split_at_mut(size_of::<T::Bits>());
         bits.copy_from_slice(bytemuck::bytes_of(&self.into_bits()));
         presence[0] = 1;
-        words.map(Word::from_le)
-    }
-}
-
-impl<T: HostType> Value for Option<T> {
-    const TYPE: RustType = host_type::<T>(true);
-
-    #[inline]
-    fn decode(word: impl Fn(usize) -> Word) -> Option<Option<T>> {
-        Some(T::decode(word))
-    }
-
-    #[inline]
-    fn encode(self) -> Words {
-        self.map_or(Words::default(), T::encode)
+        Some(words.map(Word::from_le))
     }
 }
 
@@ -109,19 +99,20 @@ macro_rules! host_type {
         $crate::__host_type!($name, $bits, [$name(bits)], bits);
     };
     ($name:ident { $($field:ident),+ $(,)? }: $bits:ty) => {
-        $crate::__host_type!($name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+]);
+        $crate::__host_type!($name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+] $(, $field)+);
     };
 }
 
-/// Each of the last two is a pattern on one side and an expression on the other.
+/// Each of `value` and `stored` is a pattern on one side and an expression on the other.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __host_type {
-    ($name:ident, $bits:ty, [$($value:tt)+], $stored:tt) => {
+    ($name:ident, $bits:ty, [$($value:tt)+], $stored:tt $(, $field:ident)*) => {
         const _: () = ::core::assert!(::core::mem::size_of::<$bits>() <= 32, "a host type holds at most 32 bytes");
 
         impl $crate::HostType for $name {
             const NAME: &'static str = stringify!($name);
+            const FIELDS: &'static [&'static str] = &[$(stringify!($field)),*];
             type Bits = $bits;
 
             fn into_bits(self) -> Self::Bits {

@@ -1,18 +1,19 @@
 //! Holds a host's leaves against a program's declarations, then compiles one entry for them.
 
-use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::constants::misfits;
 use super::fit::{Match, kind_word, link_error};
 use super::port::Port;
 use super::value::RustType;
-use super::{Context, Host, Kind, Registered};
+use super::{Context, Host, Kind, Layout, Registered, Repeated};
 use crate::Program;
-use crate::behavior::{Behavior, Bound, Compiled};
+use crate::behavior::{Behavior, Bound, Compiled, HostBytes, KnownType};
 use crate::compile::{self, Plan, Target, Tracing};
 use crate::diagnostic::{Diagnostics, Finding};
 use crate::ir::{self, Leaf, Type};
+use crate::source::Span;
 use crate::vm::{self, Operand};
 use crate::words::{all_of, nearest};
 
@@ -23,7 +24,8 @@ impl<C: Context + ?Sized> Host<C> {
     /// # Errors
     ///
     /// Every leaf that the entry can reach and that the host lacks or types differently, all at
-    /// once and with the code `link`. Also an entry that does not exist, or needs arguments.
+    /// once and with the code `link`. So too a constant that does not fit the host's integer, and any
+    /// leaf or halt hook that was registered twice. Also an entry that does not exist, or needs arguments.
     pub fn link(&self, program: &Program, entry: &str) -> Result<Behavior<C>, Diagnostics> {
         let ir = &*program.ir;
         let report = |findings| Diagnostics::new(findings, &ir.sources);
@@ -34,9 +36,12 @@ impl<C: Context + ?Sized> Host<C> {
             .and_then(|()| compile::compile(ir, &plan, &target, Tracing::Off));
         let code = compiled.map_err(|finding| report(vec![finding]))?;
         let bound = self.bind(&code, &leaves);
-        let host_types =
-            ir.host_types.iter().map(|(_, ty)| self.host_types_named(&ty.name.text).next()).collect();
-        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, host_types, code), bound))
+        let data = |id: ir::Id<Leaf>| leaves.get(&id.index()).map_or_else(Layout::default, Match::data);
+        let host_bytes = HostBytes {
+            types: ir.host_types.iter().map(|(_, ty)| self.host_types_named(&ty.name.text).next()).collect(),
+            action_data: ir.leaves.ids().map(data).collect(),
+        };
+        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, host_bytes, code), bound))
     }
 
     fn match_leaves(
@@ -47,12 +52,13 @@ impl<C: Context + ?Sized> Host<C> {
         let by_name: HashMap<&str, &Registered<C>> =
             self.leaves.iter().map(|leaf| (leaf.name.as_str(), leaf)).collect();
         let strings: Arc<[String]> = program.strings.clone().into();
-        let (mut target, mut matches, mut findings) = (Target::scripted(program), HashMap::new(), Vec::new());
+        let (mut target, mut matches, mut findings) =
+            (Target::scripted(program), HashMap::new(), self.repeats(program));
         for (id, ty) in program.host_types.iter() {
             let mut named = self.host_types_named(&ty.name.text);
             let first = named.next();
-            target.type_words[id.index()] = first.map_or(0, |(_, bytes)| bytes) / 8 + 1;
-            if named.any(|other| Some(other) != first) {
+            target.type_words[id.index()] = first.as_ref().map_or(0, |first| first.layout.bytes) / 8 + 1;
+            if first.is_some_and(|first| named.any(|other| other.id != first.id)) {
                 let finding =
                     link_error(ty.name.span, format!("the host has two different types named `{}`", ty.name));
                 findings.push(finding.help("give each its own `HostType::NAME`"));
@@ -61,6 +67,7 @@ impl<C: Context + ?Sized> Host<C> {
         for &(id, first_use) in &plan.leaves {
             let leaf = &program.leaves[id];
             let found = match by_name.get(leaf.name.text.as_str()) {
+                Some(registered) if registered.repeated.is_some() => continue,
                 Some(registered) => Match::new(program, leaf, registered, &strings),
                 None => Err(self.missing(leaf)),
             };
@@ -72,13 +79,30 @@ impl<C: Context + ?Sized> Host<C> {
                 Err(finding) => findings.push(finding.also(first_use, "used here")),
             }
         }
+        findings.extend(misfits(program, plan, &matches));
         if findings.is_empty() { Ok((target, matches)) } else { Err(findings) }
     }
 
-    /// Each with its size.
-    fn host_types_named(&self, wanted: &str) -> impl Iterator<Item = (TypeId, usize)> {
+    /// Whether or not this entry reaches them, since the mistake is the host's.
+    fn repeats(&self, program: &ir::Program) -> Vec<Finding> {
+        let finding = |leaf: &Registered<C>| {
+            let (name, declared) = (&leaf.name, program.find(&program.leaves, &leaf.name, |it| &it.name));
+            let span = declared.map_or(Span::default(), |id| program.leaves[id].name.span);
+            Some(match leaf.repeated? {
+                Repeated::Name => link_error(span, format!("the host registers `{name}` twice"))
+                    .help("remove one of the two, or give it another name"),
+                Repeated::HaltHook => link_error(span, format!("the host gives `{name}` two halt hooks"))
+                    .help("call `on_halt` once, with a closure that does the work of both"),
+            })
+        };
+        self.leaves.iter().filter_map(finding).collect()
+    }
+
+    fn host_types_named(&self, wanted: &str) -> impl Iterator<Item = KnownType> {
         self.types().filter_map(move |ty| match ty {
-            RustType::Host { name, id, bytes, .. } if name == wanted => Some((id, bytes)),
+            RustType::Host { name, id, layout, .. } if name == wanted => {
+                Some(KnownType { id, layout: layout() })
+            }
             _ => None,
         })
     }
@@ -132,4 +156,4 @@ impl<C: Context + ?Sized> Host<C> {
 }
 
 /// By the index of the declaration.
-type Matches<'a, C> = HashMap<usize, Match<'a, C>>;
+pub(super) type Matches<'a, C> = HashMap<usize, Match<'a, C>>;

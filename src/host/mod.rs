@@ -1,10 +1,12 @@
 //! Registering leaves, and linking them to a program's declarations.
 
+mod constants;
 pub mod context;
 mod declarations;
 mod fit;
 mod function;
 mod host_type;
+mod layout;
 mod link;
 mod parameter;
 mod port;
@@ -15,9 +17,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use context::Context;
+pub use declarations::snake_case;
 pub use fit::{codec, link_error};
 pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
 pub use host_type::HostType;
+pub use layout::Layout;
 pub use parameter::Run;
 pub use port::Codec;
 
@@ -41,7 +45,7 @@ use value::{RustType, Value};
 ///
 /// A name may list its parameters' names and defaults, as in `"walk_to(place, speed = 1)"`.
 /// [`Host::declarations`] writes them out, and linking refuses a declaration that has those names in
-/// another order. Registering a name again replaces the leaf.
+/// another order. It also refuses a host that has registered one name twice.
 pub struct Host<C: Context + ?Sized> {
     leaves: Vec<Registered<C>>,
     sensors: Option<Sensors<C>>,
@@ -58,11 +62,19 @@ struct Registered<C: Context + ?Sized> {
     doc: String,
     wants: Vec<Wants>,
     kind: Kind<C>,
+    repeated: Option<Repeated>,
+}
+
+/// What the host has registered more than once, which linking refuses.
+#[derive(Clone, Copy)]
+enum Repeated {
+    Name,
+    HaltHook,
 }
 
 enum Kind<C: Context + ?Sized> {
     Action { bind: ActionBinder<C>, halt: Option<(Vec<Wants>, ActionBinder<C>)> },
-    Input { bind: InputBinder<C>, result: RustType },
+    Input { bind: InputBinder<C>, result: RustType, is_optional: bool },
     Sensor(u16),
 }
 
@@ -89,15 +101,15 @@ impl<C: Context + ?Sized> Host<C> {
         RegisteredAction(self.register(name, F::wants(), Kind::Action { bind: binder(action), halt: None }))
     }
 
-    /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`].
+    /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`], or an
+    /// `Option` of one if there may be no value to give.
     ///
     /// It may be called any number of times in a tick, or not at all.
     pub fn input<M, F: InputFn<C, M>>(&mut self, name: &str, input: F) -> RegisteredInput<'_> {
         let input = Arc::new(input);
         let bind: InputBinder<C> = Box::new(move |ports, result| input.clone().bind(ports, result));
-        RegisteredInput(
-            &mut self.register(name, F::wants(), Kind::Input { bind, result: F::Output::TYPE }).doc,
-        )
+        let kind = Kind::Input { bind, result: F::Output::TYPE, is_optional: F::Output::NO_VALUE.is_some() };
+        RegisteredInput(&mut self.register(name, F::wants(), kind).doc)
     }
 
     /// Registers a `condition`: an input that returns a `bool`.
@@ -111,7 +123,7 @@ impl<C: Context + ?Sized> Host<C> {
 
     /// Registers `float` inputs that lie side by side in the context. Trees read them straight from
     /// memory, which is faster than calling a closure for each. A host has one such array: calling
-    /// this again replaces it.
+    /// this again, with other names, replaces it.
     ///
     /// ```
     /// struct Drone {
@@ -128,10 +140,14 @@ impl<C: Context + ?Sized> Host<C> {
         array: impl for<'a> Fn(&'a C::Lent<'_>) -> &'a [f32; N] + Send + Sync + 'static,
     ) {
         const { assert!(N <= u16::MAX as usize, "a host has at most 65,535 sensors") };
-        self.leaves.retain(|leaf| !matches!(leaf.kind, Kind::Sensor(_)));
         for (index, name) in (0..).zip(names) {
             self.register(name, Vec::new(), Kind::Sensor(index));
         }
+        // The new ones are last.
+        let mut older = 0..self.leaves.len().saturating_sub(N);
+        self.leaves.retain(|leaf| {
+            older.next().is_none() || !matches!(leaf.kind, Kind::Sensor(_)) || leaf.repeated.is_some()
+        });
         self.sensors = Some(Arc::new(sensors::Array::<_, N>(array)));
     }
 
@@ -139,8 +155,9 @@ impl<C: Context + ?Sized> Host<C> {
         let (name, list) = name.split_once('(').unwrap_or((name, ""));
         let name = crate::syntax::ast::Name::new(name.trim(), Default::default()).text.to_string();
         let parameter_list = list.trim_end().strip_suffix(')').unwrap_or(list).to_owned();
-        self.leaves.retain(|leaf| leaf.name != name);
-        self.leaves.push_mut(Registered { name, parameter_list, doc: String::new(), wants, kind })
+        let earlier = self.leaves.iter().position(|leaf| leaf.name == name).map(|at| self.leaves.remove(at));
+        let repeated = earlier.map(|_| Repeated::Name);
+        self.leaves.push_mut(Registered { name, parameter_list, doc: String::new(), wants, kind, repeated })
     }
 }
 
@@ -170,8 +187,10 @@ impl<C: Context + ?Sized> RegisteredAction<'_, C> {
     /// Sets what is called when the action is halted: it has answered running, and will not be
     /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`]. It returns nothing.
     pub fn on_halt<M, F: ActionFn<C, M, Output = ()>>(self, hook: F) -> Self {
-        if let Kind::Action { halt, .. } = &mut self.0.kind {
-            *halt = Some((F::wants(), binder(hook)));
+        if let Kind::Action { halt, .. } = &mut self.0.kind
+            && halt.replace((F::wants(), binder(hook))).is_some()
+        {
+            self.0.repeated.get_or_insert(Repeated::HaltHook);
         }
         self
     }

@@ -5,8 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
+use super::Layout;
 use super::port::{Codec, Port};
-use super::value::{RustType, Value, Words};
+use super::value::{RustType, Value, Words, type_of_argument};
 use crate::arithmetic::Word;
 
 /// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
@@ -53,11 +54,11 @@ impl<T: Pod> DerefMut for Run<'_, T> {
 }
 
 /// One parameter of a closure, as linking sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Wants {
     Value(RustType),
     Out(RustType),
-    Run { bytes: usize, name: &'static str },
+    Run { layout: Layout, name: &'static str },
 }
 
 /// The marker keeps the implementations apart, and is inferred.
@@ -69,13 +70,16 @@ pub trait Parameter<Marker>: 'static {
 
     fn wants() -> Wants;
 
-    /// Nothing for a `none` that the type has no place for.
+    /// Nothing for a `none` or an integer that the type has no place for.
     fn load<'port>(port: &'port Port, words: &mut [Word], resumes: bool) -> Option<Self::Held<'port>>;
 
     fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<Self::Item<'call>>;
 
+    /// False if the closure has written what `.bt` has no value for.
     #[inline(always)]
-    fn store(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word]) {}
+    fn store(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word]) -> bool {
+        true
+    }
 }
 
 pub struct ByValue;
@@ -88,7 +92,7 @@ impl<T: Value> Parameter<ByValue> for T {
     type Held<'port> = T;
 
     fn wants() -> Wants {
-        Wants::Value(T::TYPE)
+        Wants::Value(type_of_argument::<T>())
     }
 
     #[inline(always)]
@@ -128,13 +132,13 @@ impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
     type Held<'port> = (T, Words);
 
     fn wants() -> Wants {
-        Wants::Out(T::TYPE)
+        Wants::Out(type_of_argument::<T>())
     }
 
     #[inline]
     fn load(port: &Port, words: &mut [Word], _: bool) -> Option<(T, Words)> {
         let value = || port.codec.decode::<T>(port.operand, words);
-        Some((value()?, port.codec.encode(value()?)))
+        Some((value()?, port.codec.encode(value()?)?))
     }
 
     #[inline]
@@ -144,13 +148,13 @@ impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
 
     /// Only if it changed: Rust's type may be narrower, and two arguments may be one variable.
     #[inline]
-    fn store(held: Option<(T, Words)>, port: &Port, words: &mut [Word]) {
-        let changed = held
-            .map(|(value, before)| (port.codec.encode(value), before))
-            .filter(|(after, before)| after != before);
-        if let Some((after, _)) = changed {
+    fn store(held: Option<(T, Words)>, port: &Port, words: &mut [Word]) -> bool {
+        let Some((value, before)) = held else { return true };
+        let Some(after) = port.codec.encode(value) else { return false };
+        if after != before {
             port.words(words)[..T::TYPE.width()].copy_from_slice(&after[..T::TYPE.width()]);
         }
+        true
     }
 }
 
@@ -159,7 +163,7 @@ impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
     type Held<'port> = (bool, T);
 
     fn wants() -> Wants {
-        Wants::Run { bytes: size_of::<T>(), name: std::any::type_name::<T>() }
+        Wants::Run { layout: Layout::of::<T>(&[]), name: std::any::type_name::<T>() }
     }
 
     #[inline]
@@ -174,12 +178,11 @@ impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
     }
 
     #[inline]
-    fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) {
+    fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) -> bool {
         if let Some((_, data)) = held {
-            // Saves hold whole words, so the padding must not keep what another node left there.
-            port.words(words)[size_of::<T>() / 8..size_of::<T>().div_ceil(8)].fill(0);
             bytemuck::cast_slice_mut(port.words(words))[..size_of::<T>()]
                 .copy_from_slice(bytemuck::bytes_of(&data));
         }
+        true
     }
 }

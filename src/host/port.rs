@@ -35,12 +35,12 @@ impl Codec {
     }
 
     #[inline(always)]
-    pub fn encode<T: Value>(&self, value: T) -> Words {
-        let mut encoded = value.encode();
+    pub fn encode<T: Value>(&self, value: T) -> Option<Words> {
+        let mut encoded = value.encode()?;
         if let (RustType::Enum { .. }, Codec::Members(orders)) = (T::TYPE, self) {
             encoded[0] = orders[1][encoded[0] as usize];
         }
-        encoded
+        Some(encoded)
     }
 }
 

@@ -10,12 +10,13 @@ mod table;
 mod test;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use expr::{Expr, ExprKind, Place, Step};
 pub use id::{Arena, Id};
-pub use node::{Composite, Decorator, Node, NodeKind, Order};
-pub use show::{show_duration, show_float};
+pub use node::{Composite, Decorator, Node, NodeKind, Order, Use};
+pub use show::{show_duration, show_float, show_host_value, show_string};
 pub use table::{Inference, Table};
 pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
 
@@ -42,6 +43,8 @@ pub struct Program {
     pub tests: Vec<Test>,
     /// A string's value is its index here. The first is empty, as the type's default.
     pub strings: Vec<String>,
+    /// The old and the new path of each file that the host says was renamed.
+    pub renamed: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Program {

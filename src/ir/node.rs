@@ -2,7 +2,7 @@
 
 pub use crate::syntax::ast::{Composite, Decorator, Order};
 
-use super::{Expr, Id, Leaf, Place, Program, Tree};
+use super::{Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree};
 use crate::arithmetic::Word;
 use crate::source::Span;
 
@@ -56,7 +56,41 @@ pub enum NodeKind {
     Error,
 }
 
+/// What a node does with a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Use<V> {
+    Write(V),
+    Read(V),
+}
+
+impl<V: Copy> Use<V> {
+    /// The uses whose order with this one matters: those of the same variable, where either writes it.
+    pub fn clashes(self) -> impl Iterator<Item = Use<V>> {
+        let (variable, writes) = (self.variable(), matches!(self, Use::Write(_)));
+        [Use::Write(variable)].into_iter().chain(writes.then_some(Use::Read(variable)))
+    }
+
+    pub fn variable(self) -> V {
+        let (Use::Write(variable) | Use::Read(variable)) = self;
+        variable
+    }
+}
+
 impl NodeKind {
+    /// What an assignment, or an action with these arguments, may write.
+    pub fn writes(&self, program: &Program, arguments: &[Expr]) -> Vec<Place> {
+        match self {
+            NodeKind::Assign(place) => vec![*place],
+            NodeKind::Action(leaf) => (program.leaves[*leaf].parameters.iter().zip(arguments))
+                .filter_map(|(parameter, argument)| match (parameter.role, &argument.kind) {
+                    (Role::Out, ExprKind::Read(place)) => Some(*place),
+                    _ => None,
+                })
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The word for this kind of node. Saved agents hold these, so they never change.
     pub fn word(&self) -> &'static str {
         match self {

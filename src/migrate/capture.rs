@@ -1,17 +1,20 @@
 //! An agent's words to its [`State`]. Nodes are numbered as in the plan.
 
-use super::state::{NodeIndex, Progress, State, Value};
-use crate::arithmetic::{Word, float, int};
+use std::borrow::Cow;
+
+use super::state::{NodeIndex, Progress, State};
+use super::value::Value;
+use crate::arithmetic::{Word, int};
 use crate::behavior::Compiled;
 use crate::compile::NodeId;
-use crate::ir::{Decorator, NodeKind, Order, Type};
+use crate::ir::{Decorator, NodeKind, Order};
 use crate::vm::{self, Operand, Slot};
 
 pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
     let (identities, at) = (compiled.identities(), |slot: Slot| words[usize::from(slot)]);
     let variable = |(id, variable): (crate::ir::Id<_>, &crate::ir::Variable)| {
         let slot = Operand::Slot(compiled.plan.globals[id.index()]);
-        (identities.variable_names[id.index()].as_str().into(), value(compiled, variable.ty, slot, words))
+        Value::read(compiled, variable.ty, slot, words)
     };
     let cooldowns =
         identities.cooldowns.iter().map(|&id| (id as NodeIndex, int(at(compiled.plan.nodes[id].lasting))));
@@ -34,14 +37,16 @@ fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<
     let own = &words[usize::from(node.state)..];
     match node.kind {
         _ if compiled.is_restarting(id, words) => Progress::Restarts,
-        NodeKind::Action(leaf) => Progress::Data(
-            bytemuck::cast_slice(&own[..compiled.target.leaves[leaf.index()].data_words]).to_vec(),
-        ),
+        NodeKind::Action(leaf) => {
+            let layout = &compiled.host_bytes.action_data[leaf.index()];
+            Progress::Data(bytemuck::cast_slice(own)[..layout.bytes].to_vec(), Cow::Borrowed(layout))
+        }
+        NodeKind::Finally => Progress::Cleanup(Cow::Borrowed(&compiled.identities().cleanups[&id])),
         NodeKind::Decorator(Decorator::Timeout) => Progress::Number(int(own[1])),
         NodeKind::Wait | NodeKind::Decorator(_) if !node.exprs.is_empty() => Progress::Number(int(own[0])),
         NodeKind::Scope(..) => {
             let locals = compiled.locals(id).map(|(declared, local)| {
-                (declared.name.text.as_str().into(), value(compiled, local.ty, local.value, words))
+                (declared.name.text.as_str().into(), Value::read(compiled, local.ty, local.value, words))
             });
             Progress::Locals(locals.collect())
         }
@@ -64,26 +69,8 @@ fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<
             Progress::Finished { succeeded: marked(vm::SUCCEEDED), failed: marked(vm::FAILED) }
         }
         NodeKind::Match(_) if node.exprs.len() > 1 => {
-            Progress::Held(value(compiled, node.exprs[0].ty, Operand::Slot(node.word(1)), words))
+            Progress::Held(Value::read(compiled, node.exprs[0].ty, Operand::Slot(node.word(1)), words))
         }
         _ => Progress::Plain,
-    }
-}
-
-fn value<'a>(compiled: &'a Compiled, ty: Type, operand: Operand, words: &[Word]) -> Value<'a> {
-    let (program, word) = (&compiled.program, operand.get(words));
-    match ty {
-        Type::Bool => Value::Bool(word != 0),
-        Type::Float => Value::Float(float(word)),
-        Type::Duration => Value::Duration(int(word)),
-        Type::String => Value::String(program.strings[word as usize].as_str().into()),
-        Type::Enum(id) => Value::Member {
-            enumeration: program.type_name(ty).into(),
-            member: program.enums[id].members[word as usize].text.as_str().into(),
-        },
-        Type::Host(_) => {
-            Value::Host { name: program.type_name(ty).into(), bytes: compiled.host_bytes(ty, operand, words) }
-        }
-        Type::Int | Type::Tree | Type::Error => Value::Int(int(word)),
     }
 }

@@ -1,72 +1,86 @@
-//! Which node of one program is which of another.
+//! What a program's nodes and variables are known by, in a save or a reload.
 //!
-//! A node is known by its path: at each step a kind, a name, and a place among the siblings that
-//! share both. Place alone would lose a branch when another is put before it, so siblings whose
-//! text is the same are paired first.
+//! A node is known by its path: at each step a kind, a name, and checksums of its text.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use super::state::{Identity, NodeIndex};
+use super::cleanup::{self, Step};
+use super::files;
+use super::state::{Description, Identity, NodeIndex, Origin, VariableName};
+use crate::behavior::Compiled;
 use crate::compile::{NodeId, Plan, PlanNode};
-use crate::ir::{Decorator, Id, NodeKind, Program, Variable};
+use crate::ir::{Decorator, NodeKind, Program, Type, Variable};
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::token::{Kind, Tokens};
 
-/// What a save or a reload looks things up by.
 pub struct Identities {
-    /// One for each node of the plan.
-    pub nodes: Vec<Identity>,
+    /// With every node of the plan.
+    pub description: Description,
     pub cooldowns: Vec<NodeId>,
-    /// For each top-level variable. One that a nearer one hides has its file's name added.
-    pub variable_names: Vec<String>,
-    pub variables: HashMap<String, Id<Variable>>,
+    /// For each `do` that can run.
+    pub cleanups: HashMap<NodeId, Vec<Step>>,
 }
 
 impl Identities {
-    pub fn new(program: &Program, plan: &Plan) -> Identities {
-        let mut texts = Texts { program, checksums: HashMap::new() };
-        let identity = |node: &PlanNode| Identity {
-            parent: 0,
-            kind: node.kind.word().into(),
-            name: node.kind.name(program).unwrap_or_default().to_owned(),
-            head: if matches!(node.kind, NodeKind::Body) { 0 } else { texts.checksum(node.head) },
-            whole: 0,
+    pub fn new(compiled: &Compiled) -> Identities {
+        let (program, plan) = (&*compiled.program, &compiled.plan);
+        let portable_name = |file| program.sources.file(file).portable_name.clone();
+        let variable = |(_, Variable { name, .. }): (_, &Variable)| VariableName {
+            name: name.text.clone(),
+            file: portable_name(name.span.file),
         };
-        let mut nodes: Vec<Identity> = plan.nodes.iter().map(identity).collect();
-        for (id, node) in plan.nodes.iter().enumerate() {
-            for (index, &child) in node.children.iter().enumerate() {
-                nodes[child].parent = id as NodeIndex;
-                nodes[child].head ^= texts.of_arm(node, index);
+        let layouts = program
+            .host_types
+            .iter()
+            .filter_map(|(id, ty)| Some((ty.name.text.clone(), compiled.layout(Type::Host(id))?.clone())));
+        let description = Description {
+            origin: Some(Origin {
+                kind: files::kind_of(program, plan.span.file),
+                first_file: portable_name(0),
+            }),
+            nodes: nodes(program, plan),
+            variables: program.variables.iter().map(variable).collect(),
+            layouts: layouts.collect(),
+        };
+        let (mut cooldowns, mut cleanups) = (Vec::new(), HashMap::new());
+        limits::with_deep_stack(|| {
+            for (id, node) in plan.nodes.iter().enumerate() {
+                match node.kind {
+                    NodeKind::Decorator(Decorator::Cooldown) => cooldowns.push(id),
+                    NodeKind::Finally if node.can_run => {
+                        _ = cleanups.insert(id, cleanup::steps(compiled, node))
+                    }
+                    _ => {}
+                }
             }
-        }
-        for (id, node) in plan.nodes.iter().enumerate().rev() {
-            let mut whole = crc32fast::Hasher::new_with_initial(nodes[id].head);
-            node.children.iter().for_each(|&child| whole.update(&nodes[child].whole.to_le_bytes()));
-            nodes[id].whole = whole.finalize();
-        }
-        let cooldowns = (0..nodes.len())
-            .filter(|&id| matches!(plan.nodes[id].kind, NodeKind::Decorator(Decorator::Cooldown)))
-            .collect();
-
-        // Files are numbered breadth first, so the nearest variable of each name comes first.
-        let (mut variable_names, mut variables) = (Vec::new(), HashMap::new());
-        for (id, variable) in program.variables.iter() {
-            let file = program
-                .sources
-                .file(variable.name.span.file)
-                .name
-                .rsplit(['/', '\\'])
-                .next()
-                .unwrap_or_default();
-            let mut name = variable.name.text.clone();
-            while variables.contains_key(&name) {
-                name = format!("{name} in {file}");
-            }
-            variables.insert(name.clone(), id);
-            variable_names.push(name);
-        }
-        Identities { nodes, cooldowns, variable_names, variables }
+        });
+        Identities { description, cooldowns, cleanups }
     }
+}
+
+fn nodes(program: &Program, plan: &Plan) -> Vec<Identity> {
+    let mut texts = Texts { program, checksums: HashMap::new() };
+    let identity = |node: &PlanNode| Identity {
+        parent: 0,
+        kind: node.kind.word().into(),
+        name: node.kind.name(program).unwrap_or_default().to_owned(),
+        head: if matches!(node.kind, NodeKind::Body) { 0 } else { texts.checksum(node.head) },
+        whole: 0,
+    };
+    let mut nodes: Vec<Identity> = plan.nodes.iter().map(identity).collect();
+    for (id, node) in plan.nodes.iter().enumerate() {
+        for (index, &child) in node.children.iter().enumerate() {
+            nodes[child].parent = id as NodeIndex;
+            nodes[child].head ^= texts.of_arm(node, index);
+        }
+    }
+    for (id, node) in plan.nodes.iter().enumerate().rev() {
+        let mut whole = crc32fast::Hasher::new_with_initial(nodes[id].head);
+        node.children.iter().for_each(|&child| whole.update(&nodes[child].whole.to_le_bytes()));
+        nodes[id].whole = whole.finalize();
+    }
+    nodes
 }
 
 struct Texts<'a> {
@@ -108,33 +122,4 @@ impl Texts<'_> {
             _ => 0,
         }
     }
-}
-
-/// For each old node, the new one that it has become. No two become the same.
-pub fn correspond(old: &[Identity], new: &[Identity], plan: &Plan) -> Vec<Option<NodeId>> {
-    let mut children = vec![Vec::new(); old.len()];
-    old.iter().enumerate().skip(1).for_each(|(index, node)| children[node.parent as usize].push(index));
-    let mut counterparts = vec![None; old.len()];
-    counterparts[0] = (old[0].kind == new[0].kind && old[0].name == new[0].name).then_some(0);
-    for parent in (0..old.len()).filter(|&parent| !children[parent].is_empty()) {
-        let Some(counterpart) = counterparts[parent] else { continue };
-        let mut unpaired = plan.nodes[counterpart].children.clone();
-        let likenesses: [fn(&Identity) -> u32; 3] = [|node| node.whole, |node| node.head, |_| 0];
-        for likeness in likenesses {
-            let mut candidates: HashMap<(&str, &str, u32), VecDeque<NodeId>> = HashMap::new();
-            unpaired.drain(..).for_each(|id| {
-                candidates
-                    .entry((&new[id].kind, &new[id].name, likeness(&new[id])))
-                    .or_default()
-                    .push_back(id)
-            });
-            for &child in &children[parent] {
-                let key = (&*old[child].kind, &*old[child].name, likeness(&old[child]));
-                counterparts[child] = counterparts[child].or_else(|| candidates.get_mut(&key)?.pop_front());
-            }
-            unpaired.extend(candidates.into_values().flatten());
-            unpaired.sort_unstable();
-        }
-    }
-    counterparts
 }

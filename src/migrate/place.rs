@@ -3,24 +3,29 @@
 //! Whatever the state holds, the words are ones that the program could have reached by its own
 //! rules: a node whose progress does not fit starts afresh.
 
-use super::state::{Identity, NodeIndex, Progress, State, Value};
-use crate::Agent;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cleanup::{Step, Variable};
+use super::pairing::{Pairing, goes_on_as};
+use super::state::{Description, NodeIndex, Progress, State};
+use super::value::Value;
 use crate::arithmetic::Word;
 use crate::behavior::Compiled;
 use crate::compile::{NodeId, PlanNode};
-use crate::ir::{Decorator, NodeKind, Order, Type};
+use crate::host::Layout;
+use crate::host::value::{one_word, words_of};
+use crate::ir::{Decorator, Id, NodeKind, Order, Type};
 use crate::vm::{self, Operand, Slot};
+use crate::{Agent, ReloadReport};
 
-pub struct Placed {
-    pub agent: Agent,
-    /// For each of the state's running nodes.
-    pub fates: Vec<Fate>,
-    /// Indices into the state's variables.
-    pub dropped_variables: Vec<usize>,
+pub enum Placed {
+    Whole(Agent, ReloadReport),
+    /// These nodes cannot go on, and must be halted first. They are in order, and none is inside another.
+    Blocked(Vec<NodeIndex>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+enum Fate {
     Kept,
     /// It must be halted, and starts afresh.
     Restarted,
@@ -28,39 +33,84 @@ pub enum Fate {
     Dropped,
 }
 
-/// The state's running nodes must form a tree from the root down, as `save` checks of what it reads.
-pub fn place(state: &State, old: &[Identity], counterparts: &[Option<NodeId>], new: &Compiled) -> Placed {
+/// The state's running nodes must form a tree from the root down, as `saved` checks of what it reads.
+/// Counting the nodes that it has halted is left to the caller.
+pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled) -> Placed {
     let mut agent = new.spawn(state.seed);
-    let mut placer = Placer { state, old, counterparts, new, words: agent.words_mut(new.id) };
+    let mut placer =
+        Placer { state, old, pairing, new, words: agent.words_mut(new.id), lost: BTreeSet::new() };
     placer.set(vm::CLOCK, state.clock as Word);
     placer.set(vm::DRAWS, state.draws);
-    let dropped_variables =
-        (0..state.variables.len()).filter(|&index| placer.variable(index).is_none()).collect();
-    for &(node, ends) in &state.cooldowns {
-        if let Some(node) = placer
-            .counterpart(node)
-            .filter(|node| matches!(node.kind, NodeKind::Decorator(Decorator::Cooldown)))
-        {
-            placer.set(node.lasting, ends as Word);
+    placer.variables();
+    let dropped_cooldowns = placer.cooldowns();
+    let fates = placer.running();
+    let blocked: Vec<NodeIndex> = (state.running.iter().zip(fates))
+        .filter(|((_, progress), fate)| *fate == Fate::Restarted && !matches!(progress, Progress::Restarts))
+        .map(|((node, _), _)| *node)
+        .collect();
+    if !blocked.is_empty() {
+        return Placed::Blocked(blocked);
+    }
+    let (mut dropped_variables, mut dropped_locals) = (Vec::new(), Vec::new());
+    for variable in placer.lost {
+        match variable {
+            Variable::Global(index) => dropped_variables.push(index as usize),
+            Variable::Local { call, name } => {
+                dropped_locals.push(format!("{}.{name}", old.nodes[call as usize].name))
+            }
         }
     }
-    let fates = placer.running();
-    Placed { agent, fates, dropped_variables }
+    let report = ReloadReport {
+        restarted: 0,
+        dropped_variables: old.variable_names(dropped_variables),
+        dropped_locals,
+        dropped_cooldowns: old.trees_around(&dropped_cooldowns),
+    };
+    Placed::Whole(agent, report)
 }
 
 struct Placer<'a> {
     state: &'a State<'a>,
-    old: &'a [Identity],
-    counterparts: &'a [Option<NodeId>],
+    old: &'a Description,
+    pairing: &'a Pairing,
     new: &'a Compiled,
     words: &'a mut [Word],
+    /// Those whose values have no place.
+    lost: BTreeSet<Variable>,
 }
 
 impl<'a> Placer<'a> {
+    fn variables(&mut self) {
+        for (index, (value, pair)) in self.state.variables.iter().zip(&self.pairing.variables).enumerate() {
+            let Compiled { program, plan, .. } = self.new;
+            if pair
+                .and_then(|new| self.value(value, program.variables[Id::new(new)].ty, plan.globals[new]))
+                .is_none()
+            {
+                self.lost.insert(Variable::Global(index as u32));
+            }
+        }
+    }
+
+    /// Gives those that have no place.
+    fn cooldowns(&mut self) -> Vec<NodeIndex> {
+        let mut dropped = Vec::new();
+        for &(node, ends) in &self.state.cooldowns {
+            match self.pairing.cooldowns.get(&node) {
+                Some(&id) => {
+                    let word = &mut self.words[usize::from(self.new.plan.nodes[id].lasting)];
+                    *word = ends.max(*word as i64) as Word;
+                }
+                None => dropped.push(node),
+            }
+        }
+        dropped
+    }
+
     fn running(&mut self) -> Vec<Fate> {
         let running = &self.state.running;
         let parent = |entry: usize| {
-            running.partition_point(|(node, _)| *node < self.old[running[entry].0 as usize].parent)
+            running.partition_point(|(node, _)| *node < self.old.nodes[running[entry].0 as usize].parent)
         };
         let parents: Vec<usize> = (0..running.len()).map(parent).collect();
         let mut children = vec![(0, None); running.len()];
@@ -69,17 +119,18 @@ impl<'a> Placer<'a> {
         }
         let mut fates = vec![Fate::Kept; running.len()];
         for (entry, (node, progress)) in running.iter().enumerate() {
-            let counterpart = self.counterparts[*node as usize].filter(|&id| self.new.plan.nodes[id].can_run);
-            if counterpart.and_then(|id| self.node(id, progress, children[entry])).is_none() {
+            if self.node(*node, progress, children[entry]).is_none() {
                 fates[entry] = Fate::Restarted;
             }
         }
-        // What cannot be restarted, being gone or a leaf, passes that on to its parent.
         for entry in (1..running.len()).rev() {
-            if fates[entry] == Fate::Restarted
-                && self.counterpart(running[entry].0).and_then(PlanNode::restart_point).is_none()
-            {
-                fates[parents[entry]] = Fate::Restarted;
+            let ((node, progress), parent) = (&running[entry], parents[entry]);
+            let is_gone_or_a_leaf = self.counterpart(*node).and_then(PlanNode::restart_point).is_none();
+            // A body that begins again would do twice what its cleanup undoes once.
+            let has_cleanup = self.old.nodes[running[parent].0 as usize].kind == "do"
+                && !matches!(progress, Progress::Restarts);
+            if fates[entry] == Fate::Restarted && (is_gone_or_a_leaf || has_cleanup) {
+                fates[parent] = Fate::Restarted;
             }
         }
         for entry in 0..running.len() {
@@ -99,10 +150,17 @@ impl<'a> Placer<'a> {
     }
 
     /// Makes one node run. `children` is how many of its children run, and the last of those.
-    fn node(&mut self, id: NodeId, progress: &Progress, children: (usize, Option<NodeIndex>)) -> Option<()> {
+    fn node(
+        &mut self,
+        old: NodeIndex,
+        progress: &Progress,
+        children: (usize, Option<NodeIndex>),
+    ) -> Option<()> {
+        let id = self.pairing.nodes[old as usize]?;
         let node = &self.new.plan.nodes[id];
         let fits = match node.kind {
-            _ if matches!(progress, Progress::Restarts) => false,
+            _ if !node.can_run || matches!(progress, Progress::Restarts) => false,
+            _ if !goes_on_as(&self.old.nodes[old as usize].kind, node.kind.word()) => false,
             NodeKind::Parallel(_) | NodeKind::Race => true,
             NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => children.0 <= 1,
             _ => children.0 == usize::from(!node.children.is_empty()),
@@ -110,12 +168,10 @@ impl<'a> Placer<'a> {
         fits.then_some(())?;
         node.point().into_iter().for_each(|point| self.set(node.position, point.into()));
         match (&node.kind, progress) {
-            (NodeKind::Action(leaf), Progress::Data(data)) => {
-                let words = &mut self.words[usize::from(node.state)..]
-                    [..self.new.target.leaves[leaf.index()].data_words];
-                (data.len() == words.len() * 8)
-                    .then(|| bytemuck::cast_slice_mut(words).copy_from_slice(data))?;
+            (NodeKind::Action(leaf), _) => {
+                self.data(node, &self.new.host_bytes.action_data[leaf.index()], progress)?
             }
+            (NodeKind::Finally, Progress::Cleanup(steps)) => self.same_cleanup(steps, id)?,
             (NodeKind::Wait | NodeKind::Decorator(_), _) if node.exprs.is_empty() => {}
             (NodeKind::Decorator(Decorator::Repeat | Decorator::Retry), Progress::Number(..=0)) => {
                 return None;
@@ -126,8 +182,8 @@ impl<'a> Placer<'a> {
             (NodeKind::Wait | NodeKind::Decorator(_), Progress::Number(number)) => {
                 self.set(node.state, *number as Word)
             }
-            (NodeKind::Action(_) | NodeKind::Wait | NodeKind::Decorator(_), _) => return None,
-            (NodeKind::Scope(..), _) => self.locals(id, progress)?,
+            (NodeKind::Wait | NodeKind::Decorator(_), _) => return None,
+            (NodeKind::Scope(..), _) => self.locals(old, id, progress)?,
             (NodeKind::Composite(composite), _) if composite.order == Order::Random => {
                 self.order(node, progress, children.1?)?
             }
@@ -150,18 +206,54 @@ impl<'a> Placer<'a> {
         Some(())
     }
 
-    /// A new local takes its first value if that is a constant. Any other needs the call to start again.
-    fn locals(&mut self, id: NodeId, progress: &Progress) -> Option<()> {
-        let Progress::Locals(kept) = progress else { return None };
-        let mut by_name: Vec<&(_, Value)> = kept.iter().collect();
-        by_name.sort_by_key(|(name, _)| name);
-        for ((declared, local), first_value) in self.new.locals(id).zip(&self.new.plan.nodes[id].exprs) {
-            let Operand::Slot(slot) = local.value else { continue };
-            let found = by_name.binary_search_by(|(name, _)| (**name).cmp(&declared.name.text));
-            if found.ok().and_then(|index| self.value(&by_name[index].1, local.ty, slot)).is_none() {
-                self.set(slot, first_value.as_constant()?);
+    fn data(&mut self, node: &PlanNode, layout: &Layout, progress: &Progress) -> Option<()> {
+        let data = match progress {
+            Progress::Data(data, written_as) if layout.can_read(data, Some(written_as)) => data,
+            Progress::PaddedData(data)
+                if data.len() == layout.bytes.next_multiple_of(8)
+                    && data[layout.bytes..].iter().all(|&byte| byte == 0) =>
+            {
+                data
+            }
+            _ => return None,
+        };
+        bytemuck::cast_slice_mut(&mut self.words[usize::from(node.state)..])[..data.len()]
+            .copy_from_slice(data);
+        Some(())
+    }
+
+    /// The new cleanup must do just what the old one would have, to the same values.
+    fn same_cleanup(&self, steps: &[Step], id: NodeId) -> Option<()> {
+        let mut steps = steps.to_vec();
+        for variable in steps.iter_mut().flat_map(Step::variables_mut) {
+            if self.lost.contains(variable) {
+                return None;
+            }
+            match variable {
+                Variable::Global(index) => *index = (*self.pairing.variables.get(*index as usize)?)? as u32,
+                Variable::Local { call, .. } => *call = self.pairing.nodes[*call as usize]? as NodeIndex,
             }
         }
+        (steps == self.new.identities().cleanups[&id]).then_some(())
+    }
+
+    /// A new local takes its first value if that is a constant. Any other needs the call to start again.
+    fn locals(&mut self, call: NodeIndex, id: NodeId, progress: &Progress) -> Option<()> {
+        let Progress::Locals(kept) = progress else { return None };
+        let mut unplaced: BTreeMap<&str, &Value> =
+            kept.iter().map(|(name, value)| (&**name, value)).collect();
+        for ((declared, local), first_value) in self.new.locals(id).zip(&self.new.plan.nodes[id].exprs) {
+            let name = declared.name.text.as_str();
+            match local.value {
+                Operand::Slot(slot)
+                    if unplaced.get(name).and_then(|it| self.value(it, local.ty, slot)).is_none() =>
+                {
+                    self.set(slot, first_value.as_constant()?);
+                }
+                _ => _ = unplaced.remove(name),
+            }
+        }
+        self.lost.extend(unplaced.into_keys().map(|name| Variable::Local { call, name: name.to_owned() }));
         Some(())
     }
 
@@ -197,8 +289,7 @@ impl<'a> Placer<'a> {
             let mut count = 0;
             for &child in children {
                 let Some(place) = self.place_among(node, child) else { continue };
-                let is_running =
-                    self.state.running.binary_search_by_key(&child, |(running, _)| *running).is_ok();
+                let is_running = self.state.entry_of(child).is_some();
                 (!is_running && self.words[usize::from(node.word(place))] == Word::from(vm::IDLE))
                     .then_some(())?;
                 self.set(node.word(place), mark.into());
@@ -210,53 +301,31 @@ impl<'a> Placer<'a> {
         Some(())
     }
 
-    fn variable(&mut self, index: usize) -> Option<()> {
-        let (name, value) = &self.state.variables[index];
-        let id = *self.new.identities().variables.get(&**name)?;
-        self.value(value, self.new.program.variables[id].ty, self.new.plan.globals[id.index()])
-    }
-
-    /// Writes nothing unless the value is of that type.
+    /// Writes nothing unless that type has the value.
     fn value(&mut self, value: &Value, ty: Type, slot: Slot) -> Option<()> {
         let program = &self.new.program;
-        let word = match (value, ty) {
-            (Value::Bool(value), Type::Bool) => Word::from(*value),
-            (Value::Int(value), Type::Int) | (Value::Duration(value), Type::Duration) => *value as Word,
-            (Value::Float(value), Type::Float) => value.to_bits(),
-            (Value::String(text), Type::String) => {
-                program.strings.iter().position(|known| known == text)? as Word
-            }
-            (Value::Member { enumeration, member }, Type::Enum(id))
-                if program.type_name(ty) == enumeration =>
-            {
-                *program.enums[id].indices.get(&**member)? as Word
-            }
-            (Value::Host { name, bytes }, Type::Host(id)) if program.type_name(ty) == name => {
-                bytes
-                    .as_ref()
-                    .is_none_or(|bytes| {
-                        self.new.host_types[id.index()].is_some_and(|(_, size)| size == bytes.len())
-                    })
-                    .then_some(())?;
-                let mut stored = bytes.iter().flat_map(|bytes| bytes.iter().copied().chain([1]));
-                for word in &mut self.words[usize::from(slot)..][..self.new.target.width(ty)] {
-                    *word = Word::from_le_bytes(std::array::from_fn(|_| stored.next().unwrap_or(0)));
+        let words = match (value, ty) {
+            (Value::Host { name, bytes }, Type::Host(_)) if program.type_name(ty) == name => match bytes {
+                Some(bytes) if self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name)) => {
+                    words_of(bytes)
                 }
-                return Some(());
-            }
-            _ => return None,
+                Some(_) => return None,
+                None => one_word(0),
+            },
+            _ => one_word(value.word(program, ty)?),
         };
-        self.set(slot, word);
+        let width = self.new.target.width(ty);
+        self.words[usize::from(slot)..][..width].copy_from_slice(&words[..width]);
         Some(())
     }
 
     fn counterpart(&self, node: NodeIndex) -> Option<&'a PlanNode> {
-        self.counterparts[node as usize].map(|id| &self.new.plan.nodes[id])
+        self.pairing.nodes[node as usize].map(|id| &self.new.plan.nodes[id])
     }
 
     /// Which child of `parent` an old node has become.
     fn place_among(&self, parent: &PlanNode, child: NodeIndex) -> Option<usize> {
-        parent.children.binary_search(&self.counterparts[child as usize]?).ok()
+        parent.children.binary_search(&self.pairing.nodes[child as usize]?).ok()
     }
 
     fn set(&mut self, slot: Slot, word: Word) {

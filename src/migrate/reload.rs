@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use super::capture::capture;
-use super::identity::correspond;
-use super::place::{Fate, Placed, place};
+use super::pairing::Pairing;
+use super::place::{Placed, place};
 use crate::arithmetic::Word;
 use crate::behavior::World;
 use crate::compile::NodeId;
@@ -15,9 +15,9 @@ use crate::{Agent, Behavior, Context};
 
 /// Moves agents from one behavior to another, usually an edited version of it.
 ///
-/// An agent keeps its clock, its random numbers, each variable whose name and type still match, and
-/// the state of every node that still exists. Where a running node is gone, the nearest node around
-/// it that survives is halted under the old program, and starts afresh on the next tick.
+/// An agent keeps its clock, its random numbers, each variable whose file and name still match, and
+/// the state of every node that still exists. Where a running node is gone, or a running `do` has another
+/// cleanup, the nearest node that survives is halted under the old program, and starts afresh on the next tick.
 ///
 /// ```
 /// use btlang::{Host, Program, Reload, Status};
@@ -38,7 +38,7 @@ use crate::{Agent, Behavior, Context};
 pub struct Reload<'a, C: Context + ?Sized> {
     old: &'a Behavior<C>,
     new: &'a Behavior<C>,
-    counterparts: Vec<Option<NodeId>>,
+    pairing: Pairing,
 }
 
 /// What of one agent could not be carried over.
@@ -49,17 +49,16 @@ pub struct ReloadReport {
     pub restarted: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
     pub dropped_variables: Vec<String>,
+    /// The same for the parameters and locals of calls that go on, each as `tree.name`.
+    pub dropped_locals: Vec<String>,
+    /// For each `cooldown` that had not ended and is gone, the name of the tree that ran it.
+    pub dropped_cooldowns: Vec<String>,
 }
 
 impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// Pairs the two programs' nodes, once for all agents.
     pub fn new(old: &'a Behavior<C>, new: &'a Behavior<C>) -> Reload<'a, C> {
-        let counterparts = correspond(
-            &old.compiled.identities().nodes,
-            &new.compiled.identities().nodes,
-            &new.compiled.plan,
-        );
-        Reload { old, new, counterparts }
+        Reload { old, new, pairing: Pairing::new(&old.compiled.identities().description, &new.compiled) }
     }
 
     /// Makes an agent of the old behavior one of the new. The context is for the halt hooks and
@@ -90,31 +89,22 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         let (old, mut restarted) = (&self.old.compiled, 0);
         let words = agent.words_mut(old.id);
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
-        let placed = loop {
-            let (placed, to_halt) = self.moved(words);
-            if to_halt.is_empty() {
-                break placed;
+        let (moved, report) = loop {
+            match place(
+                &capture(old, words),
+                &old.identities().description,
+                &self.pairing,
+                &self.new.compiled,
+            ) {
+                Placed::Whole(moved, report) => break (moved, report),
+                Placed::Blocked(nodes) => {
+                    restarted += nodes.len();
+                    nodes.iter().for_each(|&node| halt(node as NodeId, words));
+                }
             }
-            restarted += to_halt.len();
-            to_halt.iter().for_each(|&node| halt(node, words));
         };
-        *agent = placed.agent;
-        let dropped =
-            placed.dropped_variables.iter().map(|&index| old.identities().variable_names[index].clone());
-        ReloadReport { restarted, dropped_variables: dropped.collect() }
-    }
-
-    /// With the old nodes that must be halted first, from left to right.
-    fn moved(&self, words: &[Word]) -> (Placed, Vec<NodeId>) {
-        let old = &self.old.compiled;
-        let state = capture(old, words);
-        let placed = place(&state, &old.identities().nodes, &self.counterparts, &self.new.compiled);
-        let restarted = state.running.iter().zip(&placed.fates).filter(|(_, fate)| **fate == Fate::Restarted);
-        let to_halt = restarted
-            .map(|((node, _), _)| *node as NodeId)
-            .filter(|&node| !old.is_restarting(node, words))
-            .collect();
-        (placed, to_halt)
+        *agent = moved;
+        ReloadReport { restarted, ..report }
     }
 
     /// A halt routine goes on into the nodes around this one, so it is run traced and stopped in time.

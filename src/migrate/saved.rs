@@ -5,10 +5,11 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, SeqAccess};
 use serde::{Serialize, Serializer};
 
-use super::state::{Identity, NodeIndex, State};
+use super::state::{Description, NodeIndex, Progress, State};
+use super::version_1;
 
 const MAGIC: &[u8; 7] = b"BTAGENT";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// An agent in a form that outlives the process, edits to its program, and this release.
 ///
@@ -50,13 +51,20 @@ pub enum RestoreError {
         /// The name of the tree that it ran.
         entry: String,
     },
+    /// The agent ran another file. If that has only been renamed, say so with
+    /// [`ProgramBuilder::renamed`](crate::ProgramBuilder::renamed).
+    #[non_exhaustive]
+    OtherFile {
+        /// The last parts of its path.
+        file: String,
+    },
 }
 
 impl SavedAgent {
-    pub(super) fn encode(nodes: &[Identity], state: &State) -> SavedAgent {
+    pub(super) fn encode(description: &Description, state: &State) -> SavedAgent {
         let header = MAGIC.iter().copied().chain([VERSION]).collect();
         let mut bytes: Vec<u8> =
-            postcard::to_extend(&(nodes, state), header).expect("a vector takes any bytes");
+            postcard::to_extend(&(description, state), header).expect("a vector takes any bytes");
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         SavedAgent(bytes)
     }
@@ -76,7 +84,7 @@ impl SavedAgent {
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Result<(Vec<Identity>, State<'static>), RestoreError> {
+pub fn decode(bytes: &[u8]) -> Result<(Description, State<'static>), RestoreError> {
     match bytes.strip_prefix(MAGIC) {
         Some(&[version, ..]) if version > VERSION => return Err(RestoreError::Newer { version }),
         None if bytes.is_empty() || !MAGIC.starts_with(bytes) => return Err(RestoreError::NotASave),
@@ -84,25 +92,43 @@ pub fn decode(bytes: &[u8]) -> Result<(Vec<Identity>, State<'static>), RestoreEr
     }
     let intact =
         bytes.split_last_chunk().filter(|(rest, checksum)| crc32fast::hash(rest).to_le_bytes() == **checksum);
-    let body = intact
-        .and_then(|(rest, _)| rest.strip_prefix(MAGIC)?.strip_prefix(&[VERSION]))
-        .ok_or(RestoreError::Damaged)?;
-    let Ok(((nodes, mut state), [])) = postcard::take_from_bytes::<(Vec<Identity>, State)>(body) else {
-        return Err(RestoreError::Damaged);
+    let read = match intact.and_then(|(rest, _)| rest.strip_prefix(MAGIC)) {
+        Some([1, body @ ..]) => {
+            postcard::take_from_bytes(body).map(|(save, rest)| (version_1::Save::upgraded(save), rest))
+        }
+        Some([VERSION, body @ ..]) => postcard::take_from_bytes(body),
+        _ => return Err(RestoreError::Damaged),
     };
-    if is_well_formed(&nodes, &mut state) { Ok((nodes, state)) } else { Err(RestoreError::Damaged) }
+    let Ok(((description, mut state), [])) = read else { return Err(RestoreError::Damaged) };
+    if is_well_formed(&description, &mut state) {
+        Ok((description, state))
+    } else {
+        Err(RestoreError::Damaged)
+    }
 }
 
-/// The nodes form a tree, and so do those that run.
-fn is_well_formed(nodes: &[Identity], state: &mut State) -> bool {
-    let is_tree = nodes.first().is_some_and(|root| root.parent == 0)
-        && (1..nodes.len()).all(|index| (nodes[index].parent as usize) < index);
-    if !is_tree || state.clock < 0 || !state.nodes_mut().all(|node| (*node as usize) < nodes.len()) {
+/// The nodes form a tree, and so do those that run, each followed by those inside it.
+fn is_well_formed(Description { nodes, variables, .. }: &Description, state: &mut State) -> bool {
+    let mut is_sound = nodes.first().is_some_and(|root| root.parent == 0)
+        && (1..nodes.len()).all(|index| (nodes[index].parent as usize) < index)
+        && state.clock >= 0
+        && state.variables.len() == variables.len();
+    state.for_each_node(|node| is_sound &= (*node as usize) < nodes.len());
+    if !is_sound || !state.running.is_sorted_by(|(a, _), (b, _)| a < b) {
         return false;
     }
-    let runs = |node: NodeIndex| state.running.binary_search_by_key(&node, |(running, _)| *running).is_ok();
-    state.running.is_sorted_by(|(a, _), (b, _)| a < b)
-        && state.running.iter().all(|(node, _)| runs(nodes[*node as usize].parent))
+    // The nodes around this one. One that is to start afresh has nothing running inside it.
+    let mut path: Vec<NodeIndex> = Vec::new();
+    for (node, progress) in &state.running {
+        while path.pop_if(|last| *last != nodes[*node as usize].parent).is_some() {}
+        if path.is_empty() && *node != 0 {
+            return false;
+        }
+        if !matches!(progress, Progress::Restarts) {
+            path.push(*node);
+        }
+    }
+    true
 }
 
 impl AsRef<[u8]> for SavedAgent {
@@ -163,6 +189,11 @@ impl fmt::Display for RestoreError {
             RestoreError::OtherEntry { entry } => {
                 write!(f, "this saved agent ran another entry tree, `{}`", crate::words::printable(entry))
             }
+            RestoreError::OtherFile { file } => write!(
+                f,
+                "this saved agent ran another file, `{}`; if that was renamed, tell `ProgramBuilder::renamed`",
+                crate::words::printable(file)
+            ),
         }
     }
 }

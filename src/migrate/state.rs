@@ -1,13 +1,44 @@
-//! An agent in the source's terms. This is version 1 of the save format: see `docs/formats.md`.
+//! An agent in the source's terms. This is version 2 of the save format: see `docs/formats.md`.
 //!
 //! postcard writes fields and variants by position, so none may be reordered, changed or removed.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-/// An index into a list of [`Identity`].
+use super::cleanup::{Step, Variable};
+use super::value::Value;
+use crate::host::Layout;
+
+/// An index into [`Description::nodes`].
 pub type NodeIndex = u32;
+
+/// Enough of a program to find an agent's state again in an edited one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Description {
+    /// Nothing in a save of version 1.
+    pub origin: Option<Origin>,
+    pub nodes: Vec<Identity>,
+    pub variables: Vec<VariableName>,
+    /// Of host types, by name.
+    pub layouts: BTreeMap<String, Layout>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// The path that tells this kind of agent from others.
+    pub kind: String,
+    /// The file that was loaded, as [`VariableName::file`] has it.
+    pub first_file: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct VariableName {
+    pub name: String,
+    /// From the first file's folder.
+    pub file: String,
+}
 
 /// One step of a node's path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,7 +58,8 @@ pub struct State<'a> {
     pub clock: i64,
     pub seed: u64,
     pub draws: u64,
-    pub variables: Vec<(Cow<'a, str>, Value<'a>)>,
+    /// One for each of [`Description::variables`].
+    pub variables: Vec<Value<'a>>,
     /// Those that have not ended yet, with the time at which they will.
     pub cooldowns: Vec<(NodeIndex, i64)>,
     /// In the order of the nodes.
@@ -41,8 +73,8 @@ pub enum Progress<'a> {
     Plain,
     /// It has been halted by a reload, and starts afresh on the next tick.
     Restarts,
-    /// An action's own data.
-    Data(Vec<u8>),
+    /// An action's own data, from a save of version 1: of no known layout, with zeros up to a whole word.
+    PaddedData(Vec<u8>),
     /// The deadline of a `wait` or `timeout`, the length of a `cooldown`, or the rounds left.
     Number(i64),
     Locals(Vec<(Cow<'a, str>, Value<'a>)>),
@@ -58,30 +90,62 @@ pub enum Progress<'a> {
     },
     /// The outcome that a `match` holds by its margin.
     Held(Value<'a>),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Value<'a> {
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Duration(i64),
-    String(Cow<'a, str>),
-    Member { enumeration: Cow<'a, str>, member: Cow<'a, str> },
-    Host { name: Cow<'a, str>, bytes: Option<Vec<u8>> },
+    /// An action's own data.
+    Data(Vec<u8>, Cow<'a, Layout>),
+    /// What a `do` has yet to run.
+    Cleanup(Cow<'a, [Step]>),
 }
 
 impl State<'_> {
     /// Every mention of a node.
-    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut NodeIndex> {
-        let running = self.running.iter_mut().flat_map(|(node, progress)| {
-            let lists = match progress {
+    pub fn for_each_node(&mut self, mut visit: impl FnMut(&mut NodeIndex)) {
+        self.cooldowns.iter_mut().for_each(|(node, _)| visit(node));
+        for (node, progress) in &mut self.running {
+            visit(node);
+            match progress {
                 Progress::Order { tried: one, to_come: other }
-                | Progress::Finished { succeeded: one, failed: other } => Some([one, other]),
-                _ => None,
-            };
-            [node].into_iter().chain(lists.into_iter().flatten().flatten())
-        });
-        self.cooldowns.iter_mut().map(|(node, _)| node).chain(running)
+                | Progress::Finished { succeeded: one, failed: other } => {
+                    one.iter_mut().chain(other).for_each(&mut visit);
+                }
+                Progress::Cleanup(steps) => {
+                    for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
+                        if let Variable::Local { call, .. } = variable {
+                            visit(call);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Where a node is among those that run.
+    pub fn entry_of(&self, node: NodeIndex) -> Option<usize> {
+        self.running.binary_search_by_key(&node, |(running, _)| *running).ok()
+    }
+}
+
+impl Description {
+    /// As reports show it: with its file, if another has the same name.
+    pub fn variable_names(&self, indices: impl IntoIterator<Item = usize>) -> Vec<String> {
+        let mut counts = HashMap::new();
+        let name = |index: usize| {
+            if counts.is_empty() {
+                self.variables.iter().for_each(|it| *counts.entry(&it.name).or_insert(0) += 1);
+            }
+            let VariableName { name, file } = &self.variables[index];
+            if counts[name] > 1 && !file.is_empty() { format!("{name} in {file}") } else { name.clone() }
+        };
+        indices.into_iter().map(name).collect()
+    }
+
+    /// The name of the tree whose call each of these nodes is, or is in.
+    pub fn trees_around(&self, nodes: &[NodeIndex]) -> Vec<String> {
+        let (mut calls, needed) =
+            (Vec::<usize>::new(), nodes.iter().max().map_or(0, |&last| last as usize + 1));
+        for (index, node) in self.nodes[..needed].iter().enumerate() {
+            calls.push(if index == 0 || node.kind == "tree" { index } else { calls[node.parent as usize] });
+        }
+        nodes.iter().map(|&node| self.nodes[calls[node as usize]].name.clone()).collect()
     }
 }

@@ -6,13 +6,16 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use arguments::Column;
 pub use arguments::TableArguments;
 
 use crate::arithmetic::Word;
 use crate::diagnostic::Diagnostics;
-use crate::fuzzy::Engine;
+use crate::edges::Edges;
+use crate::fuzzy::{Engine, Input};
+use crate::host::value::RustType;
 use crate::host::{Codec, codec, link_error};
-use crate::ir::Local;
+use crate::ir::{Local, Type};
 use crate::vm::Operand;
 use crate::words::count;
 use crate::{Program, Value};
@@ -20,6 +23,10 @@ use crate::{Program, Value};
 /// One of a program's rule tables, as a function from `A` to `T`. It needs no host or agent.
 ///
 /// A scale takes an `f32` or an `f64`. Results are the same, to the bit, singly, in a batch and inside a tree.
+///
+/// No rule that asks about a NaN fires, so a table without an `else` can be left with *no value*. Let `T` be an `Option`
+/// to get `None` then. A bare float is NaN, and a bare `bool` is `false`. An enum has no such member, so it must be
+/// an `Option` wherever this can happen.
 ///
 /// ```
 /// let program = btlang::Program::parse("
@@ -35,11 +42,14 @@ use crate::{Program, Value};
 /// let mut speeds = [0.0; 3];
 /// fan.evaluate_batch(&[(20.0, false), (20.0, true), (99.0, true)], &mut speeds);
 /// assert_eq!(speeds, [0.0, 50.0, 100.0]);
+///
+/// let fan = program.table::<(f32, bool), Option<f64>>("fan")?;
+/// assert_eq!(fan.evaluate((f32::NAN, true)), None);
 /// # Ok::<(), btlang::Diagnostics>(())
 /// ```
 pub struct RuleTable<A, T> {
     engine: Arc<Engine>,
-    parameters: Arc<[Codec]>,
+    parameters: Arc<[Column]>,
     result: Codec,
     signature: PhantomData<fn(A) -> T>,
 }
@@ -49,7 +59,8 @@ impl Program {
     ///
     /// # Errors
     ///
-    /// If there is none, or `A` and `T` are not the types of its parameters and its result.
+    /// If there is none, or `A` and `T` are not the types of its parameters and its result, or
+    /// `T` is a bare enum and the table can be left with no value.
     pub fn table<A: TableArguments, T: Value>(&self, name: &str) -> Result<RuleTable<A, T>, Diagnostics> {
         let program = &self.ir;
         let report = |finding| Diagnostics::new(vec![finding], &program.sources);
@@ -61,16 +72,25 @@ impl Program {
         if table.parameters.len() != types.len() {
             return Err(differs(format!("the host's takes {}", count(types.len(), "argument"))));
         }
-        let parameter = |(declared, rust): (&Local, _)| {
-            codec(program, declared.ty, rust).map_err(|how| differs(format!("`{}` {how}", declared.name)))
+        let parameter = |((declared, input), rust): ((&Local, &Input), _)| {
+            let codec = codec(program, declared.ty, rust)
+                .map_err(|how| differs(format!("`{}` {how}", declared.name)))?;
+            Ok(Column { codec, edges: Edges::of(input) })
         };
-        Ok(RuleTable {
-            parameters: table.parameters.iter().zip(types).map(parameter).collect::<Result<_, _>>()?,
-            result: codec(program, table.result, T::TYPE)
-                .map_err(|how| differs(format!("its result {how}")))?,
-            engine: crate::limits::with_deep_stack(|| program.engine(id).clone()),
-            signature: PhantomData,
-        })
+        let declared = table.parameters.iter().zip(&table.rule_base.inputs);
+        let parameters = declared.zip(types).map(parameter).collect::<Result<_, Diagnostics>>()?;
+        let result =
+            codec(program, table.result, T::TYPE).map_err(|how| differs(format!("its result {how}")))?;
+        let engine = crate::limits::with_deep_stack(|| program.engine(id).clone());
+        if matches!(table.result, Type::Enum(_)) && T::NO_VALUE.is_none() && engine.may_lack_value() {
+            let ty = T::TYPE.name();
+            let message = format!("`{name}` has no value when it is given NaN, which a `{ty}` cannot say");
+            let finding = link_error(table.name.span, message);
+            return Err(report(
+                finding.help(format!("ask for an `Option<{ty}>`, or end the table with `else`")),
+            ));
+        }
+        Ok(RuleTable { engine, parameters, result, signature: PhantomData })
     }
 }
 
@@ -100,7 +120,13 @@ impl<A: TableArguments, T: Value> RuleTable<A, T> {
     }
 
     #[inline(always)]
-    fn decode(&self, result: Word) -> T {
+    fn decode(&self, result: Option<Word>) -> T {
+        let result = match (result, T::NO_VALUE) {
+            (Some(result), _) => result,
+            (None, Some(no_value)) => return no_value(),
+            (None, None) if matches!(T::TYPE, RustType::Float { .. }) => f64::NAN.to_bits(),
+            (None, None) => false.into(),
+        };
         self.result.decode(Operand::Constant(result), &[]).expect("no table gives `none`")
     }
 }

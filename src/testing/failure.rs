@@ -151,6 +151,12 @@ pub fn false_claim(
     failed(test, step.span, format!("`{subject}` is {actual}")).help(help)
 }
 
+pub fn no_value(test: &Test, span: Span) -> Finding {
+    failed(test, span, "this has no value".into()).help(
+        "a table is given NaN, so none of its rules fires; give it a number, or end the table with `else`",
+    )
+}
+
 fn failed(test: &Test, span: Span, label: String) -> Finding {
     Finding::new(
         Code::TestFailed,

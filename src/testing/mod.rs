@@ -3,7 +3,7 @@
 mod failure;
 mod script;
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use failure::Mismatch;
 use script::{Script, ScriptedAnswer};
@@ -90,7 +90,7 @@ pub fn evaluate(
     let (plan, code) = build(program, &test, &Target::scripted(program), Tracing::On)?;
     let mut runner = Runner::new(program, &test, &plan, &code);
     runner.script.on_table = Some(&mut on_table);
-    Ok((Some(runner.value(0)), plan))
+    Ok((runner.value(0), plan))
 }
 
 fn build(
@@ -125,24 +125,21 @@ impl<'a> Runner<'a> {
         self.script.events.clear();
         match &step.kind {
             TestStepKind::GivenAnswers(action, answers) => {
-                let answer = |answer: &ir::Answer| ScriptedAnswer {
-                    status: answer.status,
-                    outputs: answer
-                        .outputs
-                        .iter()
-                        .map(|&(position, probe)| (position, self.value(probe)))
-                        .collect(),
-                };
-                let answers = answers.iter().map(answer).collect();
-                self.script.answers.insert(*action, answers);
+                let mut scripted = VecDeque::new();
+                for answer in answers {
+                    let output = |&(position, probe)| Ok((position, self.needed(probe)?));
+                    let outputs = answer.outputs.iter().map(output).collect::<Result<_, Finding>>()?;
+                    scripted.push_back(ScriptedAnswer { status: answer.status, outputs });
+                }
+                self.script.answers.insert(*action, scripted);
             }
             TestStepKind::GivenInput { input, arguments, value } => {
-                let (arguments, value) =
-                    (arguments.as_ref().map(|probes| self.values(probes)), self.value(*value));
+                let arguments = arguments.as_ref().map(|probes| self.all_needed(probes)).transpose()?;
+                let value = self.needed(*value)?;
                 self.script.set_input(*input, arguments, value);
             }
             TestStepKind::GivenVariable(id, value) => {
-                let value = self.value(*value);
+                let value = self.needed(*value)?;
                 self.words[usize::from(self.plan.globals[id.index()])] = value;
             }
             TestStepKind::Tick { time, answer, events } => {
@@ -157,11 +154,21 @@ impl<'a> Runner<'a> {
                 }
                 return self.compare(step, None, events.as_deref());
             }
-            TestStepKind::Expect { claim, sides, is_equality } if self.value(*claim) == 0 => {
-                let sides = sides.map(|sides| sides.map(|side| (&self.test.probes[side], self.value(side))));
-                return Err(failure::false_claim(self.program, self.test, step, sides, *is_equality));
+            TestStepKind::Expect { claim, sides, is_equality } => {
+                if self.needed(*claim)? == 0 {
+                    let sides = match *sides {
+                        Some(sides @ [left, right]) => {
+                            let values = self.all_needed(&sides)?;
+                            Some([
+                                (&self.test.probes[left], values[0]),
+                                (&self.test.probes[right], values[1]),
+                            ])
+                        }
+                        None => None,
+                    };
+                    return Err(failure::false_claim(self.program, self.test, step, sides, *is_equality));
+                }
             }
-            TestStepKind::Expect { .. } => {}
         }
         Ok(())
     }
@@ -174,12 +181,12 @@ impl<'a> Runner<'a> {
         expected: Option<&[ExpectedEvent]>,
     ) -> Result<(), Finding> {
         let actual = std::mem::take(&mut self.script.events);
-        let agreements: Vec<bool> = expected
+        let agreements = expected
             .unwrap_or_default()
             .iter()
             .zip(&actual)
             .map(|(expected, actual)| self.agree(expected, actual))
-            .collect();
+            .collect::<Result<Vec<bool>, _>>()?;
         let events_agree =
             expected.is_none_or(|expected| expected.len() == actual.len() && !agreements.contains(&false));
         if events_agree && answers.is_none_or(|(expected, given)| expected == given) {
@@ -197,23 +204,30 @@ impl<'a> Runner<'a> {
         .explain())
     }
 
-    fn agree(&mut self, expected: &ExpectedEvent, actual: &script::Event) -> bool {
-        let arguments = expected.arguments.as_ref().map(|probes| self.values(probes));
-        expected.action == actual.action
+    fn agree(&mut self, expected: &ExpectedEvent, actual: &script::Event) -> Result<bool, Finding> {
+        let arguments = expected.arguments.as_ref().map(|probes| self.all_needed(probes)).transpose()?;
+        Ok(expected.action == actual.action
             && expected.phase.map_or(actual.phase != Phase::Halt, |phase| phase == actual.phase)
             && arguments.is_none_or(|arguments| {
                 self.script.comparable(expected.action, arguments) == actual.arguments
-            })
+            }))
     }
 
-    fn values(&mut self, probes: &[Probe]) -> Vec<Word> {
-        probes.iter().map(|&probe| self.value(probe)).collect()
+    fn all_needed(&mut self, probes: &[Probe]) -> Result<Vec<Word>, Finding> {
+        probes.iter().map(|&probe| self.needed(probe)).collect()
     }
 
-    fn value(&mut self, probe: Probe) -> Word {
+    /// The test fails if there is no value.
+    fn needed(&mut self, probe: Probe) -> Result<Word, Finding> {
+        self.value(probe).ok_or_else(|| failure::no_value(self.test, self.test.probes[probe].span))
+    }
+
+    fn value(&mut self, probe: Probe) -> Option<Word> {
         let (start, result) = self.code.probes[probe];
-        start.map(|start| self.run_from(start));
-        result.get(&self.words)
+        if start.is_some_and(|start| self.run_from(start) == Status::Failure) {
+            return None;
+        }
+        Some(result.get(&self.words))
     }
 
     fn run_from(&mut self, start: vm::Pc) -> Status {

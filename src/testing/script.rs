@@ -108,10 +108,10 @@ impl Leaves for Script<'_> {
         });
     }
 
-    fn read(&self, site: usize, words: &mut [Word]) -> Word {
+    fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
         let site = &self.code.inputs[site];
         let given = |arguments| self.inputs.get(&(Id::new(site.leaf), arguments)).copied();
-        given(Some(self.arguments(site, words))).or_else(|| given(None)).unwrap_or_default()
+        Some(given(Some(self.arguments(site, words))).or_else(|| given(None)).unwrap_or_default())
     }
 
     fn sensors(&self) -> &[f32] {
@@ -129,7 +129,7 @@ impl Leaves for Script<'_> {
                 self.coverage.iter_mut().for_each(|coverage| coverage.note_call(call));
                 self.on_table
                     .iter_mut()
-                    .for_each(|listener| listener(call, Some(words[usize::from(result)])));
+                    .for_each(|listener| listener(call, result.map(|slot| words[usize::from(slot)])));
             }
             _ => {}
         }

@@ -184,7 +184,7 @@ fn relay(
         }
         Note::Inferred { table, arguments, result } => {
             let call = Call::new(&compiled.program, table, &words[usize::from(arguments)..]);
-            Some(Event::Inferred(Inference { call, result: Some(words[usize::from(result)]) }))
+            Some(Event::Inferred(Inference { call, result: result.map(|slot| words[usize::from(slot)]) }))
         }
     };
     event.into_iter().for_each(|event| observer.observe(event));

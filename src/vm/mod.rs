@@ -23,6 +23,7 @@ pub use run::{run, tick};
 
 use crate::Status;
 use crate::arithmetic::Word;
+use crate::edges::Edges;
 use crate::fuzzy::Engine;
 
 /// An index into an agent's words.
@@ -58,9 +59,16 @@ pub struct Code {
     pub actions: Vec<Site>,
     pub inputs: Vec<Site>,
     pub engines: Vec<Arc<Engine>>,
+    /// For each [`Op::Snap`].
+    pub edges: Vec<Edges>,
+    /// For each [`Op::PreemptFor`], a point of each of its `do` nodes, in rising order.
+    pub cleanups: Vec<Vec<PointId>>,
+    /// If there are any of those: for each point, the branch of a `priority` or `utility` that it is in.
+    pub branches: Vec<Points>,
     /// Where to start in order to halt an agent.
     pub halt: Pc,
     /// For each of a test's expressions, where to start if it needs running, and where its value is then.
+    /// One that has no value answers failure.
     pub probes: Vec<(Option<Pc>, Operand)>,
     /// A new agent's words.
     pub initial: Vec<Word>,
@@ -115,8 +123,8 @@ impl Operand {
 pub trait Leaves {
     fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status;
     fn halt(&mut self, site: usize, words: &mut [Word]);
-    /// Gives the value's first word.
-    fn read(&self, site: usize, words: &mut [Word]) -> Word;
+    /// Gives the value's first word, if there is a value.
+    fn read(&self, site: usize, words: &mut [Word]) -> Option<Word>;
     /// Inputs that are read straight from memory.
     fn sensors(&self) -> &[f32];
     /// Only code compiled for tracing calls this. Breaking ends the run on the spot.

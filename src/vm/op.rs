@@ -16,14 +16,16 @@ pub enum Op {
     Binary { operation: Binary, to: Slot, a: Slot, b: Slot },
     /// `[to] = [a] operation value`
     BinaryConstant { operation: Binary, to: Slot, a: Slot, value: Word },
-    /// `[to] = input(site)`
-    Read { to: Slot, site: u32 },
+    /// `[to] = input(site)`, or with no value `goto target`
+    Read { to: Slot, site: u32, target: Pc },
     /// `[to] = sensors[sensor]`
     Sense { to: Slot, sensor: u16 },
-    /// `[to] = table([arguments], …)`
-    Infer { to: Slot, table: u32, arguments: Slot },
-    /// As `Infer`, but while `[position]` is not idle the outcome in `[to]` holds by `[margin]`.
-    InferHolding { to: Slot, table: u32, arguments: Slot, margin: Slot, position: Slot },
+    /// `[at] = the one of these edges that an `f32` has rounded to [at]`, if there is one
+    Snap { at: Slot, edges: u32 },
+    /// `[to] = table([arguments], …)`, or with no value `goto target`
+    Infer { to: Slot, table: u32, arguments: Slot, target: Pc },
+    /// As `Infer`, but while `[position]` is not idle the outcome in `[to]` holds by the margin in `[arguments - 1]`.
+    InferHolding { to: Slot, table: u32, arguments: Slot, position: Slot, target: Pc },
     /// `[to] = a random float from 0 to below [total]`
     DrawBelow { to: Slot, total: Slot },
     /// `[to] = a random integer from [a] to [b]`
@@ -83,6 +85,8 @@ pub enum Op {
     Dismiss { points: Points },
     /// `if displaced yields to actions, halt it`
     Preempt,
+    /// `if displaced yields to actions, and its branch has one of these cleanups, halt it`
+    PreemptFor { cleanups: u32 },
 
     /// Tells the observer.
     Note(Note),
@@ -111,7 +115,7 @@ pub enum Note {
     Inferred {
         table: u32,
         arguments: Slot,
-        result: Slot,
+        result: Option<Slot>,
     },
 }
 
@@ -142,6 +146,22 @@ impl Points {
         point.wrapping_sub(self.first) < self.count
     }
 
+    /// `sorted` is in rising order.
+    pub fn contains_any(self, sorted: &[PointId]) -> bool {
+        sorted
+            .get(sorted.partition_point(|&point| point < self.first))
+            .is_some_and(|&point| self.contains(point))
+    }
+
+    /// Those of them that come before some in their midst.
+    pub fn before(self, inner: Points) -> Points {
+        Points { first: self.first, count: inner.first - self.first }
+    }
+
+    pub fn after(self, inner: Points) -> Points {
+        Points { first: inner.end(), count: self.end() - inner.end() }
+    }
+
     pub fn end(self) -> PointId {
         self.first + self.count
     }
@@ -157,6 +177,9 @@ impl Op {
             | Op::JumpIfInput { target, .. }
             | Op::JumpIfSensor { target, .. }
             | Op::JumpIfAt { target, .. }
+            | Op::Read { target, .. }
+            | Op::Infer { target, .. }
+            | Op::InferHolding { target, .. }
             | Op::Act { target, .. } => Some(target),
             _ => None,
         }

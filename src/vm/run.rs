@@ -85,12 +85,26 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             Op::BinaryConstant { operation, to, a, value } => {
                 words[at(to)] = operation.apply(words[at(a)], value)
             }
-            Op::Read { to, site } => words[at(to)] = leaves.read(site as usize, words),
+            Op::Read { to, site, target } => match leaves.read(site as usize, words) {
+                Some(value) => words[at(to)] = value,
+                None => {
+                    std::hint::cold_path();
+                    pc = target as usize;
+                }
+            },
             Op::Sense { to, sensor } => {
                 words[at(to)] = f64::from(sense(&mut sensors, leaves, sensor)).to_bits()
             }
-            Op::Infer { .. }
-            | Op::InferHolding { .. }
+            Op::Infer { to, target, .. } | Op::InferHolding { to, target, .. } => {
+                match infer(code, op, words) {
+                    Some(value) => words[at(to)] = value,
+                    None => {
+                        std::hint::cold_path();
+                        pc = target as usize;
+                    }
+                }
+            }
+            Op::Snap { .. }
             | Op::DrawBelow { .. }
             | Op::DrawBetween { .. }
             | Op::Shuffle { .. }
@@ -104,7 +118,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             }
             Op::JumpIfEqual { when, a, value, target } => jump_if((words[at(a)] == value) == when, target),
             Op::JumpIfInput { when, site, target } => {
-                jump_if((leaves.read(site as usize, words) != 0) == when, target)
+                jump_if((leaves.read(site as usize, words) == Some(1)) == when, target)
             }
             Op::JumpIfSensor { .. } => {
                 pc -= 1;
@@ -198,6 +212,11 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                     pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
                 }
             }
+            Op::PreemptFor { cleanups } => {
+                if displaced.yields && has_cleanup(code, displaced.point, cleanups) {
+                    pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
+                }
+            }
 
             Op::Note(note) => {
                 sensors = &[];
@@ -245,21 +264,30 @@ fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> us
     point.halt as usize
 }
 
+#[inline(never)]
+fn has_cleanup(code: &Code, point: PointId, cleanups: u32) -> bool {
+    code.branches[point as usize].contains_any(&code.cleanups[cleanups as usize])
+}
+
+#[inline(never)]
+fn infer(code: &Code, op: &Op, words: &[Word]) -> Option<Word> {
+    match *op {
+        Op::InferHolding { to, table, arguments, position, .. } if point_in(words, position) != IDLE => {
+            let (held, margin) = (words[at(to)], float(words[at(arguments) - 1]));
+            code.engines[table as usize].infer_holding(&words[at(arguments)..], held, margin)
+        }
+        Op::Infer { table, arguments, .. } | Op::InferHolding { table, arguments, .. } => {
+            code.engines[table as usize].infer(&words[at(arguments)..])
+        }
+        _ => unreachable!("{op:?} calls no table"),
+    }
+}
+
 /// The instructions that do much work each. Kept out of the loop, so that it stays small.
 #[inline(never)]
 fn compute(code: &Code, op: &Op, words: &mut [Word]) {
     match *op {
-        Op::Infer { to, table, arguments } => {
-            words[at(to)] = code.engines[table as usize].infer(&words[at(arguments)..]).unwrap_or(0)
-        }
-        Op::InferHolding { to, table, arguments, margin, position } => {
-            let (engine, arguments) = (&code.engines[table as usize], &words[at(arguments)..]);
-            words[at(to)] = match point_in(words, position) {
-                IDLE => engine.infer(arguments),
-                _ => engine.infer_holding(arguments, words[at(to)], float(words[at(margin)])),
-            }
-            .unwrap_or(0);
-        }
+        Op::Snap { at: slot, edges } => words[at(slot)] = code.edges[edges as usize].snap(words[at(slot)]),
         Op::DrawBelow { to, total } => {
             words[at(to)] =
                 Generator::with(words, |generator, words| generator.below(float(words[at(total)]))).to_bits();

@@ -34,7 +34,7 @@ impl Facts {
     const NEVER: Facts =
         Facts { success: May::Never, failure: May::Never, may_run: false, opening: Opening::Other };
     const RUNS: Facts = Facts { may_run: true, ..Facts::NEVER };
-    const SUCCEEDS: Facts = Facts { success: May::AtOnce, ..Facts::NEVER };
+    pub const SUCCEEDS: Facts = Facts { success: May::AtOnce, ..Facts::NEVER };
     const FAILS: Facts = Facts { failure: May::AtOnce, ..Facts::NEVER };
 
     /// Of any node but a call or a `tree` parameter, given those of its children.
@@ -96,7 +96,7 @@ impl Facts {
         }
     }
 
-    fn inverted(self) -> Facts {
+    pub fn inverted(self) -> Facts {
         Facts { success: self.failure, failure: self.success, opening: only_action(self.opening), ..self }
     }
 }

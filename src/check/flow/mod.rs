@@ -3,6 +3,8 @@
 //! Each tree is judged once, with its `tree` parameters unknown. A call is seen through by
 //! summarizing the callee for what is known of the blocks passed to it.
 
+mod clashes;
+mod effects;
 mod facts;
 mod warnings;
 mod writes;
@@ -31,6 +33,7 @@ pub struct Flow<'a> {
 pub struct Known {
     summaries: HashMap<(Id<Tree>, Vec<Facts>), Facts>,
     written_by: HashMap<Id<Tree>, fixedbitset::FixedBitSet>,
+    clashes: clashes::KnownClashes,
     spent: usize,
 }
 
@@ -58,11 +61,13 @@ impl<'a> Flow<'a> {
             let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments: None });
             let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
             self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
+            self.clashes(Some(id), &tree.body, &tree.locals);
         }
     }
 
     pub fn check_test(&mut self, node: &Node) {
         self.facts(node, Within { locals: &[], arguments: None });
+        self.clashes(None, node, &[]);
     }
 
     fn facts(&mut self, node: &Node, within: Within) -> Facts {

@@ -4,7 +4,7 @@ use super::{Emitter, Exits};
 use crate::arithmetic::{Binary, Comparison, Word};
 use crate::compile::PlanNode;
 use crate::ir::{Expr, ExprKind};
-use crate::vm::{Op, Operand, Points, Slot};
+use crate::vm::{Op, Operand, Slot};
 
 /// Weights are capped here, so that their sum stays finite.
 const HEAVIEST: f64 = 1e300;
@@ -19,9 +19,7 @@ impl<'a> Emitter<'a> {
                 let taken = self.out.label();
                 if node.supervises() && !follows[index] {
                     // An `if` stays with the side that it took on entry.
-                    let later =
-                        Points { first: child.points.end(), count: node.points.end() - child.points.end() };
-                    for (points, target) in [(child.points, taken), (later, next)] {
+                    for (points, target) in [(child.points, taken), (node.points.after(child.points), next)] {
                         self.out.push(Op::JumpIfAt { when: true, position: node.state, points, target });
                     }
                 }
@@ -44,16 +42,21 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn matching(&mut self, node: &'a PlanNode, patterns: &[Option<Vec<Word>>], exits: Exits) {
         let (inner, done) = (self.supervise_from_here(node, exits), self.out.label());
+        if node.supervises() {
+            self.missing = self.out.aside(self.halt(node, node.state), Op::Jump { target: exits.failure });
+        }
         let subject = match (&node.exprs[..], &node.exprs[0].kind) {
             ([call, margin], ExprKind::Table(table)) if node.supervises() => {
-                let (to, margin) = (node.word(1), self.value_in_slot(margin));
-                let position = node.state;
-                self.infer(*table, call, to, |table, arguments| Op::InferHolding {
+                // The arguments take the words after it.
+                let before_arguments = self.temporary(1);
+                self.value_or_into(margin, 0.0, before_arguments);
+                let (to, position) = (node.word(1), node.state);
+                self.infer(*table, call, to, |table, arguments, target| Op::InferHolding {
                     to,
                     table,
                     arguments,
-                    margin,
                     position,
+                    target,
                 });
                 Operand::Slot(to)
             }
@@ -121,7 +124,7 @@ impl<'a> Emitter<'a> {
 
     fn add_weight(&mut self, weight: &Expr, sum: Slot) {
         let free = self.free;
-        let mut weight = self.value(weight);
+        let mut weight = self.value_or(weight, 0.0);
         for (bound, limit) in [(Binary::MaxFloat, 0.0), (Binary::MinFloat, HEAVIEST)] {
             weight = match weight {
                 Operand::Constant(value) => Operand::Constant(bound.apply(value, limit.to_bits())),

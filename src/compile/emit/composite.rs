@@ -4,7 +4,7 @@ use super::{Emitter, Exits};
 use crate::arithmetic::{Binary, Comparison, Word};
 use crate::compile::PlanNode;
 use crate::compile::assembler::Label;
-use crate::ir::{Composite, Order};
+use crate::ir::{Composite, NodeKind, Order};
 use crate::vm::{self, Op, Operand, Points, Slot};
 
 impl<'a> Emitter<'a> {
@@ -52,7 +52,12 @@ impl<'a> Emitter<'a> {
         for ((id, child), start) in self.children(node).zip(starts) {
             self.out.bind(start);
             self.rejoin(node, child);
+            let outer = self.rivals.len();
+            if matches!(node.kind, NodeKind::Utility) {
+                self.rivals.extend([node.points.before(child.points), node.points.after(child.points)]);
+            }
             self.child_in_turn(id, selects, succeeded, exits);
+            self.rivals.truncate(outer);
             self.out.jump(next);
         }
         self.out.bind(exhausted);
@@ -72,8 +77,12 @@ impl<'a> Emitter<'a> {
         let inner = self.displace(node, yields, inner);
         for (id, child) in self.children(node) {
             self.rejoin(node, child);
-            let preempts = inner.preempts || yields && child.points.end() < node.points.end();
-            self.child_in_turn(id, selects, succeeded, Exits { preempts, ..inner });
+            let outer = self.rivals.len();
+            if yields {
+                self.rivals.push(node.points.after(child.points));
+            }
+            self.child_in_turn(id, selects, succeeded, inner);
+            self.rivals.truncate(outer);
         }
         self.end_turns(selects, succeeded, inner);
         self.dismiss(node).into_iter().for_each(|dismiss| self.out.push(dismiss));
@@ -104,12 +113,12 @@ impl<'a> Emitter<'a> {
         let inner = self.supervise(node, resume, exits);
         self.out.bind(resume);
         for (score, slot) in node.exprs[..count].iter().zip(scores..) {
-            self.value_into(score, slot);
+            self.value_or_into(score, f64::NAN, slot);
         }
         let favored = self.temporary(1);
         self.out.push(Op::Set { to: favored, value: count as Word });
         if let Some(margin) = node.exprs.get(count) {
-            let margin = self.value(margin);
+            let margin = self.value_or(margin, 0.0);
             for (index, (_, child)) in self.children(node).enumerate().filter(|(_, (_, child))| child.can_run)
             {
                 let (not_running, score) = (self.out.label(), scores + index as Slot);
@@ -126,7 +135,7 @@ impl<'a> Emitter<'a> {
         }
         self.out.push(Op::Rank { at, count: count as u16, scores, favored });
         let inner = self.displace(node, true, inner);
-        self.in_order(node, at, true, Exits { preempts: true, ..inner });
+        self.in_order(node, at, true, inner);
         self.dismiss(node).into_iter().for_each(|dismiss| self.out.push(dismiss));
     }
 

@@ -21,7 +21,10 @@ impl Emitter<'_> {
             Decorator::Repeat => self.rounds(node, false, done, exits),
             Decorator::Retry => self.rounds(node, true, done, exits),
             Decorator::Timeout if node.supervises() => self.timeout(node, exits),
-            Decorator::Timeout => self.node(body, exits),
+            Decorator::Timeout => {
+                self.require_value(&node.exprs[0]);
+                self.node(body, exits);
+            }
             Decorator::Cooldown => self.cooldown(node, exits),
         }
         self.out.bind(done);
@@ -96,8 +99,16 @@ impl Emitter<'_> {
         self.node(node.children[0], Exits { failure, halted, ..exits });
         self.out.push(Op::Set { to: ending, value: 0 });
         self.out.bind(cleanup);
-        self.node(node.children[1], exits);
+        self.node(node.children[1], Exits { carries_on: true, ..exits });
         self.out.switch(ending, &[done, exits.failure, exits.halted]);
         self.out.bind(done);
+    }
+
+    pub(super) fn cleanup(&mut self, node: &PlanNode, exits: Exits) {
+        for &step in &node.children {
+            let next = self.out.label();
+            self.node(step, Exits { failure: next, ..exits });
+            self.out.bind(next);
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! Expressions: to a value, or straight to a jump.
 
 use super::Emitter;
-use crate::arithmetic::{Binary, Comparison, float};
+use crate::arithmetic::{Binary, Comparison};
 use crate::compile::assembler::Label;
-use crate::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table};
-use crate::vm::{self, Bound, Note, Op, Operand, Site, Slot, Test};
+use crate::edges::Edges;
+use crate::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table, Type};
+use crate::vm::{self, Note, Op, Operand, Site, Slot};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
@@ -12,7 +13,7 @@ impl Emitter<'_> {
         match expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value),
             ExprKind::Now => Operand::Slot(vm::CLOCK),
-            ExprKind::Read(Place::Local(local)) => self.locals[local],
+            ExprKind::Read(Place::Local(local)) => self.read_local(local),
             ExprKind::Read(place) => Operand::Slot(self.slot_of(place)),
             _ => {
                 let slot = self.temporary(self.target.width(expr.ty));
@@ -36,24 +37,26 @@ impl Emitter<'_> {
                 let value = self.value(expr);
                 self.store(value, to, width);
             }
-            ExprKind::Input(leaf) => {
-                let sensor = self.target.leaves[leaf.index()].sensor;
-                let op = sensor.map_or_else(
-                    || Op::Read { to, site: self.input_site(*leaf, expr, to) },
-                    |sensor| Op::Sense { to, sensor },
-                );
-                self.out.push(op);
-            }
-            ExprKind::Table(table) => {
-                self.infer(*table, expr, to, |table, arguments| Op::Infer { to, table, arguments })
-            }
+            ExprKind::Input(leaf) if expr.ty != Type::Bool => self.read(*leaf, expr, to),
+            ExprKind::Table(table) => self.infer(*table, expr, to, |table, arguments, target| Op::Infer {
+                to,
+                table,
+                arguments,
+                target,
+            }),
             ExprKind::Bind(first) => {
                 let body = self.bind(*first, expr);
                 self.value_into(body, to);
             }
             ExprKind::Chain(steps) => self.chain(steps, &expr.operands, to),
             ExprKind::If => self.pick(expr, |emitter, value| emitter.value_into(value, to)),
-            ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => {
+            ExprKind::Input(leaf)
+                if !self.may_refuse(*leaf, expr)
+                    && !expr.operands.iter().any(|it| self.may_lack_value(it)) =>
+            {
+                self.read(*leaf, expr, to)
+            }
+            ExprKind::Input(_) | ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => {
                 let [is_false, done] = [(); 2].map(|()| self.out.label());
                 self.branch(expr, false, is_false);
                 self.out.push(Op::Set { to, value: 1 });
@@ -67,36 +70,45 @@ impl Emitter<'_> {
         self.free = free;
     }
 
-    /// Jumps to `target` if the condition is `when`, and otherwise goes on.
+    fn read(&mut self, leaf: Id<Leaf>, call: &Expr, to: Slot) {
+        if let Some(sensor) = self.target.leaves[leaf.index()].sensor {
+            return self.out.push(Op::Sense { to, sensor });
+        }
+        let (site, next) = (self.input_site(leaf, call, to), self.out.label());
+        self.out.push(Op::Read {
+            to,
+            site,
+            target: if self.may_refuse(leaf, call) { self.missing } else { next },
+        });
+        self.out.bind(next);
+    }
+
+    /// Jumps to `target` if the condition is `when`, and otherwise goes on. With no value it is false.
     pub(super) fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
-        let (free, operands) = (self.free, &condition.operands[..]);
+        let (free, passed) = (self.free, self.out.label());
+        self.or_else(if when { passed } else { target }, |emitter| {
+            emitter.test(condition, when, target, passed)
+        });
+        self.out.bind(passed);
+        self.free = free;
+    }
+
+    /// `passed` is where it goes on.
+    fn test(&mut self, condition: &Expr, when: bool, target: Label, passed: Label) {
+        let operands = &condition.operands[..];
         match &condition.kind {
             ExprKind::Not => self.branch(&operands[0], !when, target),
             // One operand settles it: a false one for `and`, a true one for `or`.
             kind @ (ExprKind::All | ExprKind::Any) => {
-                let (settling, passed) = (matches!(kind, ExprKind::Any), self.out.label());
+                let settling = matches!(kind, ExprKind::Any);
                 for (index, operand) in operands.iter().enumerate() {
                     match when == settling || index + 1 == operands.len() {
                         true => self.branch(operand, when, target),
                         false => self.branch(operand, settling, passed),
                     }
                 }
-                self.out.bind(passed);
             }
-            ExprKind::Compare(comparison)
-                if let Some((sensor, bound)) = self.sensor_bound(*comparison, operands) =>
-            {
-                self.out.push(Op::JumpIfSensor { when, sensor, bound, target });
-            }
-            ExprKind::Compare(comparison) => {
-                let (a, b) = (self.value(&operands[0]), self.value(&operands[1]));
-                match self.target.width(operands[0].ty) {
-                    1 => self.compare(*comparison, a, b, when, target),
-                    width => {
-                        self.branch_on_equal(a, b, width, when == (*comparison == Comparison::Equal), target)
-                    }
-                }
-            }
+            ExprKind::Compare(comparison) => self.comparison(*comparison, operands, when, target),
             ExprKind::Input(leaf) => {
                 let site = self.input_site(*leaf, condition, 0);
                 self.out.push(Op::JumpIfInput { when, site, target });
@@ -111,75 +123,6 @@ impl Emitter<'_> {
                 self.compare(Comparison::NotEqual, value, Operand::Constant(0), when, target);
             }
         }
-        self.free = free;
-    }
-
-    /// If this compares a sensor with a constant, which one instruction can do.
-    fn sensor_bound(&self, comparison: Comparison, sides: &[Expr]) -> Option<(u16, Bound)> {
-        let fused = |comparison, input: &Expr, constant: &Expr| {
-            let ExprKind::Input(leaf) = input.kind else { return None };
-            self.target.leaves[leaf.index()]
-                .sensor
-                .zip(Bound::new(comparison, float(constant.as_constant()?)))
-        };
-        fused(comparison, &sides[0], &sides[1]).or_else(|| fused(comparison.mirrored(), &sides[1], &sides[0]))
-    }
-
-    pub(super) fn compare(
-        &mut self,
-        comparison: Comparison,
-        a: Operand,
-        b: Operand,
-        when: bool,
-        target: Label,
-    ) {
-        let test = Test::new(comparison, when);
-        match (a, b) {
-            (Operand::Slot(a), Operand::Slot(b)) => self.out.push(Op::JumpIf { test, a, b, target }),
-            (Operand::Slot(a), Operand::Constant(value))
-                if matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
-            {
-                self.out.push(Op::JumpIfEqual {
-                    when: when == (comparison == Comparison::Equal),
-                    a,
-                    value,
-                    target,
-                });
-            }
-            (Operand::Slot(a), Operand::Constant(value)) => {
-                self.out.push(Op::JumpIfConstant { test, a, value, target })
-            }
-            (Operand::Constant(_), Operand::Slot(_)) => {
-                self.compare(comparison.mirrored(), b, a, when, target)
-            }
-            (Operand::Constant(a), Operand::Constant(b)) if test.passes(a, b) => self.out.jump(target),
-            (Operand::Constant(_), Operand::Constant(_)) => {}
-        }
-    }
-
-    /// Compares host values word by word.
-    pub(super) fn branch_on_equal(
-        &mut self,
-        a: Operand,
-        b: Operand,
-        width: usize,
-        when: bool,
-        target: Label,
-    ) {
-        let passed = self.out.label();
-        for index in 0..width {
-            self.compare(
-                Comparison::Equal,
-                a.word(index),
-                b.word(index),
-                false,
-                if when { passed } else { target },
-            );
-        }
-        if when {
-            self.out.jump(target);
-        }
-        self.out.bind(passed);
     }
 
     pub(super) fn binary(&mut self, operation: Binary, to: Slot, a: Slot, b: Operand) {
@@ -229,29 +172,49 @@ impl Emitter<'_> {
     fn bind<'e>(&mut self, first: usize, expr: &'e Expr) -> &'e Expr {
         let (arguments, body) = expr.operands.split_at(expr.operands.len() - 1);
         for (local, argument) in (first..).zip(arguments) {
-            self.locals[local] = self.value(argument);
+            self.bind_argument(local, argument);
         }
         &body[0]
     }
 
-    /// Lines up a call's arguments, then emits the instruction that `op` makes of the table and their first word.
+    /// Lines up a call's arguments in the next passing words. Then emits the instruction that `op` makes of the
+    /// table, their first word, and where to go with no value.
     pub(super) fn infer(
         &mut self,
         id: Id<Table>,
         call: &Expr,
         result: Slot,
-        op: impl FnOnce(u32, Slot) -> Op,
+        op: impl FnOnce(u32, Slot, Label) -> Op,
     ) {
-        let arguments = self.temporary(call.operands.len());
-        call.operands.iter().zip(arguments..).for_each(|(argument, slot)| self.value_into(argument, slot));
+        let (arguments, engine) = (self.temporary(call.operands.len()), self.program.engine(id));
+        for ((argument, input), at) in call.operands.iter().zip(&engine.rule_base.inputs).zip(arguments..) {
+            self.value_into(argument, at);
+            if self.plan.may_be_f32(self.target, argument) {
+                self.snap(at, Edges::of(input));
+            }
+        }
         let engines = &mut self.out.code.engines;
         let table = *self.tables.entry(id).or_insert_with(|| {
-            engines.push(self.program.engine(id).clone());
+            engines.push(engine.clone());
             engines.len() as u32 - 1
         });
-        self.out.push(op(table, arguments));
+        let note = |result| Op::Note(Note::Inferred { table: id.index() as u32, arguments, result });
+        let next = self.out.label();
+        let missing = match engine.may_lack_value() {
+            true => self.out.aside(self.is_traced.then_some(note(None)), Op::Jump { target: self.missing }),
+            false => next,
+        };
+        self.out.push(op(table, arguments, missing));
+        self.out.bind(next);
         if self.is_traced {
-            self.out.push(Op::Note(Note::Inferred { table: id.index() as u32, arguments, result }));
+            self.out.push(note(Some(result)));
+        }
+    }
+
+    fn snap(&mut self, at: Slot, edges: Edges) {
+        if !edges.is_empty() {
+            self.out.push(Op::Snap { at, edges: self.out.code.edges.len() as u32 });
+            self.out.code.edges.push(edges);
         }
     }
 

@@ -1,34 +1,27 @@
-//! Actions, waits, and the start of a call.
+//! Actions, assignments, waits, and the start of a call.
 
 use super::{Emitter, Exits};
 use crate::arithmetic::{Binary, Comparison};
 use crate::compile::{NodeId, PlanNode};
-use crate::ir::{Id, Leaf, NodeKind};
+use crate::ir::{Expr, Id, Leaf, NodeKind, Place};
 use crate::vm::{self, Note, Op, Operand, Site};
 
 impl Emitter<'_> {
     pub(super) fn action(&mut self, node: &PlanNode, leaf: Id<Leaf>, exits: Exits) {
         let traits = &self.target.leaves[leaf.index()];
-        if exits.preempts {
-            // An action that will refuse `none` does not start, so it disturbs nothing.
-            let refused = self.out.label();
-            for argument in traits.refuses_none.iter().map(|&parameter| &node.exprs[parameter]) {
-                let value = self.value(argument);
-                self.branch_on_equal(
-                    value,
-                    Operand::Constant(0),
-                    self.target.width(argument.ty),
-                    true,
-                    refused,
-                );
-            }
-            self.out.push(Op::Preempt);
-            self.out.bind(refused);
-            self.free = self.plan.state_words;
+        self.preempt_for_action(node, traits);
+        let (resume, site) = (self.out.here(), self.out.code.actions.len() as u32);
+        if node.can_run && traits.has_halt_hook {
+            let unless_running = Op::JumpIfAt {
+                when: false,
+                position: node.position,
+                points: node.points,
+                target: exits.failure,
+            };
+            self.missing =
+                self.out.aside([unless_running, Op::HaltAction { site }], Op::Jump { target: exits.failure });
         }
-        let resume = self.out.here();
         let arguments = node.exprs.iter().map(|argument| self.value(argument)).collect();
-        let site = self.out.code.actions.len() as u32;
         self.out.code.actions.push(Site { leaf: leaf.index(), arguments, slot: node.state });
         if !node.can_run {
             return self.out.push(Op::ActOnce { site });
@@ -41,6 +34,11 @@ impl Emitter<'_> {
         );
         self.out.code.points[point as usize].running = exits.running;
         self.out.push(Op::Act { yields: false, position: node.position, site, point, target: exits.failure });
+    }
+
+    pub(super) fn assign(&mut self, value: &Expr, place: Place) {
+        self.preempt_for_assignment(value, place);
+        self.value_into(value, self.slot_of(place));
     }
 
     pub(super) fn wait(&mut self, node: &PlanNode, exits: Exits) {
@@ -83,8 +81,8 @@ impl Emitter<'_> {
     pub(super) fn scope(&mut self, id: NodeId, locals: &[usize], exits: Exits) {
         let node = &self.plan.nodes[id];
         for (&local, value) in locals.iter().zip(&node.exprs) {
-            if let Operand::Slot(slot) = self.locals[local] {
-                self.value_into(value, slot);
+            if let Operand::Slot(_) = self.locals[local] {
+                self.assign(value, Place::Local(local));
             }
         }
         if self.is_traced && !locals.is_empty() {

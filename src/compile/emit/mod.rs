@@ -4,17 +4,20 @@
 //! succeeds. Its other ways out are its [`Exits`]. Resuming jumps into the middle, to a point.
 
 mod choice;
+mod compare;
 mod composite;
 mod decorator;
 mod expr;
 mod leaf;
+mod missing;
+mod preempt;
 
 use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
-use super::{NodeId, Plan, PlanNode, Target, Tracing};
+use super::{NodeId, Plan, PlanNode, Target, Tracing, cleanups};
 use crate::Status;
-use crate::ir::{Id, NodeKind, Order, Program, Table};
+use crate::ir::{Id, NodeKind, Order, Place, Program, Table, Use};
 use crate::vm::{self, Note, Op, Operand, Point, PointId, Points, Slot};
 
 pub fn emit(program: &Program, plan: &Plan, target: &Target, tracing: Tracing) -> Assembly {
@@ -25,13 +28,21 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, tracing: Tracing) -
         is_traced: tracing == Tracing::On,
         out: Assembler::new(),
         locals: plan.locals.iter().map(|local| local.value).collect(),
+        presences: HashMap::new(),
         tables: HashMap::new(),
+        missing: START,
+        rivals: Vec::new(),
+        clashes: cleanups::clashes(program, plan),
+        listed_clashes: HashMap::new(),
         free: plan.state_words,
         words: plan.state_words,
     };
     emitter.out.code.points = vec![Point::default(); plan.point_count as usize];
     emitter.entry();
     let mut assembly = emitter.out.finish();
+    if !assembly.code.cleanups.is_empty() {
+        assembly.code.branches = cleanups::branches(plan);
+    }
     assembly.code.initial = vec![0; emitter.words];
     for ((_, variable), &slot) in program.variables.iter().zip(&plan.globals) {
         assembly.code.initial[usize::from(slot)] = variable.initial;
@@ -47,7 +58,16 @@ struct Emitter<'a> {
     out: Assembler,
     /// Where each of the plan's locals is. Those of a `let` are placed as they are reached.
     locals: Vec<Operand>,
+    /// For each parameter of a `let` whose argument may have no value, the word that says whether it has.
+    presences: HashMap<usize, Slot>,
     tables: HashMap<Id<Table>, u32>,
+    /// Where the expression at hand goes if it has no value.
+    missing: Label,
+    /// The other branches of each `priority` and `utility` around this node, one of which may have been set aside.
+    rivals: Vec<Points>,
+    clashes: HashMap<Use<Place>, Vec<PointId>>,
+    /// Where those that are needed stand in the code.
+    listed_clashes: HashMap<Use<Place>, u32>,
     /// The next word for a passing value. None outlasts the node that needs it, or a halt.
     free: usize,
     words: usize,
@@ -59,8 +79,8 @@ struct Exits {
     running: Label,
     /// Where a halt routine goes on: through the nodes around it that must know, to a `Return`.
     halted: Label,
-    /// A `priority` around it may have a running child that must be halted before an action starts.
-    preempts: bool,
+    /// It is a cleanup, whose steps all run whatever they answer.
+    carries_on: bool,
 }
 
 impl<'a> Emitter<'a> {
@@ -70,13 +90,14 @@ impl<'a> Emitter<'a> {
             let (failure, running) =
                 (self.out.aside([], finish(Status::Failure)), self.out.aside([], finish(Status::Running)));
             let halted = self.out.aside([], Op::Return { position: vm::ROOT });
-            self.node(0, Exits { failure, running, halted, preempts: false });
+            self.node(0, Exits { failure, running, halted, carries_on: false });
         }
         self.out.push(finish(Status::Success));
         let points = Points { first: vm::FIRST_POINT, count: self.plan.point_count - vm::FIRST_POINT };
         self.out.code.halt =
             self.out.aside([Op::Halt { position: vm::ROOT, points }], finish(Status::Running));
         for probe in &self.plan.probes {
+            self.missing = self.out.aside([], finish(Status::Failure));
             self.free = self.plan.state_words;
             let start = probe.as_constant().is_none().then(|| self.out.here());
             let value = self.value(probe);
@@ -104,15 +125,16 @@ impl<'a> Emitter<'a> {
             exits.halted = noting(Note::Halted(id as u32), exits.halted);
             self.out.push(Op::Note(Note::Entered(id as u32)));
         }
-        self.free = self.plan.state_words;
+        (self.free, self.missing) = (self.plan.state_words, exits.failure);
         match &node.kind {
+            NodeKind::Body if exits.carries_on => self.cleanup(node, exits),
             NodeKind::Body | NodeKind::Parameter(_) => {
                 node.children.iter().for_each(|&child| self.node(child, exits))
             }
             NodeKind::Action(leaf) => self.action(node, *leaf, exits),
             NodeKind::Scope(_, locals) => self.scope(id, locals, exits),
             NodeKind::Condition => self.branch(&node.exprs[0], false, exits.failure),
-            NodeKind::Assign(place) => self.value_into(&node.exprs[0], self.slot_of(*place)),
+            NodeKind::Assign(place) => self.assign(&node.exprs[0], *place),
             NodeKind::Succeed => {}
             NodeKind::Fail => self.out.jump(exits.failure),
             NodeKind::Wait | NodeKind::WaitUntil => self.wait(node, exits),

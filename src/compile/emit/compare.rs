@@ -1,0 +1,109 @@
+//! Comparisons, straight to a jump.
+
+use super::Emitter;
+use crate::arithmetic::{Binary, Comparison, float, through_f32};
+use crate::compile::assembler::Label;
+use crate::ir::{Expr, ExprKind};
+use crate::vm::{Bound, Op, Operand, Test};
+
+impl Emitter<'_> {
+    /// Jumps to `target` if the comparison is `when`, and otherwise goes on.
+    pub(super) fn comparison(&mut self, comparison: Comparison, sides: &[Expr], when: bool, target: Label) {
+        let (left, right) = (&sides[0], &sides[1]);
+        if let Some((sensor, bound)) = self
+            .sensor_bound(comparison, left, right)
+            .or_else(|| self.sensor_bound(comparison.mirrored(), right, left))
+        {
+            return self.out.push(Op::JumpIfSensor { when, sensor, bound, target });
+        }
+        let (a, b) = (self.value(left), self.value(right));
+        let (a, b) = self.meet(left, a, b);
+        let (b, a) = self.meet(right, b, a);
+        match self.target.width(left.ty) {
+            1 => self.compare(comparison, a, b, when, target),
+            width => self.branch_on_equal(a, b, width, when == (comparison == Comparison::Equal), target),
+        }
+    }
+
+    /// If this compares a sensor with a constant, which one instruction can do.
+    fn sensor_bound(&self, comparison: Comparison, input: &Expr, constant: &Expr) -> Option<(u16, Bound)> {
+        let ExprKind::Input(leaf) = input.kind else { return None };
+        let sensor = self.target.leaves[leaf.index()].sensor?;
+        Some((sensor, Bound::new(comparison, through_f32(float(constant.as_constant()?)))?))
+    }
+
+    /// Makes the two equal if `side`, whose value is `own`, is what a host's `f32` makes of the other.
+    fn meet(&mut self, side: &Expr, own: Operand, other: Operand) -> (Operand, Operand) {
+        let Operand::Slot(slot) = own else { return (own, other) };
+        if !self.plan.may_be_f32(self.target, side) {
+            return (own, other);
+        }
+        if let Operand::Constant(constant) = other {
+            let rounded = through_f32(float(constant)).to_bits();
+            // An input is an `f32` for certain, so the work can be done now.
+            if rounded == constant || matches!(side.kind, ExprKind::Input(_)) {
+                return (own, Operand::Constant(rounded));
+            }
+        }
+        let to = self.temporary(1);
+        self.binary(Binary::Meet, to, slot, other);
+        (Operand::Slot(to), other)
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        a: Operand,
+        b: Operand,
+        when: bool,
+        target: Label,
+    ) {
+        let test = Test::new(comparison, when);
+        match (a, b) {
+            (Operand::Slot(a), Operand::Slot(b)) => self.out.push(Op::JumpIf { test, a, b, target }),
+            (Operand::Slot(a), Operand::Constant(value))
+                if matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                self.out.push(Op::JumpIfEqual {
+                    when: when == (comparison == Comparison::Equal),
+                    a,
+                    value,
+                    target,
+                });
+            }
+            (Operand::Slot(a), Operand::Constant(value)) => {
+                self.out.push(Op::JumpIfConstant { test, a, value, target })
+            }
+            (Operand::Constant(_), Operand::Slot(_)) => {
+                self.compare(comparison.mirrored(), b, a, when, target)
+            }
+            (Operand::Constant(a), Operand::Constant(b)) if test.passes(a, b) => self.out.jump(target),
+            (Operand::Constant(_), Operand::Constant(_)) => {}
+        }
+    }
+
+    /// Compares host values word by word.
+    pub(super) fn branch_on_equal(
+        &mut self,
+        a: Operand,
+        b: Operand,
+        width: usize,
+        when: bool,
+        target: Label,
+    ) {
+        let passed = self.out.label();
+        for index in 0..width {
+            self.compare(
+                Comparison::Equal,
+                a.word(index),
+                b.word(index),
+                false,
+                if when { passed } else { target },
+            );
+        }
+        if when {
+            self.out.jump(target);
+        }
+        self.out.bind(passed);
+    }
+}

@@ -1,0 +1,118 @@
+//! Follows a host's `f32` through an entry, so that it can be compared as an `f32`.
+//!
+//! Widened, a host's 0.7 is 0.699999988…, and less than a tree's 0.7. Arithmetic makes a new
+//! number of it. All else that hands it on, with or without its sign, is followed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Accepts, Plan, Target};
+use crate::arithmetic::{Binary, Unary};
+use crate::ir::{Expr, ExprKind, NodeKind, Place, Program, Role, Step, Type};
+use crate::limits;
+
+/// Where a number can come from, unchanged.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin {
+    HostF32,
+    Place(Place),
+}
+
+impl Plan {
+    pub fn may_be_f32(&self, target: &Target, expr: &Expr) -> bool {
+        let mut may_be = false;
+        origins(target, expr, &mut |origin| {
+            may_be |= match origin {
+                Origin::HostF32 => true,
+                Origin::Place(place) => self.f32_places.contains(&place),
+            }
+        });
+        may_be
+    }
+}
+
+pub fn f32_places(program: &Program, plan: &Plan, target: &Target) -> HashSet<Place> {
+    if !target.leaves.iter().any(|leaf| leaf.gives_f32 || leaf.parameters.contains(&Accepts::AsF32)) {
+        return HashSet::new();
+    }
+    let mut flows = Flows { target, copied_to: HashMap::new() };
+    limits::with_deep_stack(|| flows.gather(program, plan));
+    let (mut places, mut pending) = (HashSet::new(), vec![Origin::HostF32]);
+    while let Some(origin) = pending.pop() {
+        for place in flows.copied_to.remove(&origin).unwrap_or_default() {
+            places.insert(place);
+            pending.push(Origin::Place(place));
+        }
+    }
+    places
+}
+
+struct Flows<'a> {
+    target: &'a Target,
+    copied_to: HashMap<Origin, Vec<Place>>,
+}
+
+impl Flows<'_> {
+    fn gather(&mut self, program: &Program, plan: &Plan) {
+        for node in &plan.nodes {
+            match &node.kind {
+                NodeKind::Assign(place) => self.copy(&node.exprs[0], *place),
+                NodeKind::Scope(_, locals) => {
+                    locals
+                        .iter()
+                        .zip(&node.exprs)
+                        .for_each(|(&local, value)| self.copy(value, Place::Local(local)));
+                }
+                NodeKind::Action(leaf) => {
+                    let parameters = program.leaves[*leaf]
+                        .parameters
+                        .iter()
+                        .zip(&self.target.leaves[leaf.index()].parameters);
+                    for ((declared, accepts), argument) in parameters.zip(&node.exprs) {
+                        if let (Role::Out, Accepts::AsF32, &ExprKind::Read(place)) =
+                            (declared.role, accepts, &argument.kind)
+                        {
+                            self.copied_to.entry(Origin::HostF32).or_default().push(place);
+                        }
+                    }
+                }
+                _ => {}
+            }
+            node.exprs.iter().for_each(|expr| self.arguments_of_lets(expr));
+        }
+    }
+
+    fn arguments_of_lets(&mut self, expr: &Expr) {
+        if let ExprKind::Bind(first) = expr.kind {
+            let arguments = &expr.operands[..expr.operands.len() - 1];
+            (first..).zip(arguments).for_each(|(local, argument)| self.copy(argument, Place::Local(local)));
+        }
+        expr.operands.iter().for_each(|operand| self.arguments_of_lets(operand));
+    }
+
+    fn copy(&mut self, value: &Expr, to: Place) {
+        origins(self.target, value, &mut |origin| self.copied_to.entry(origin).or_default().push(to));
+    }
+}
+
+fn origins(target: &Target, expr: &Expr, found: &mut impl FnMut(Origin)) {
+    let operands = &expr.operands;
+    match &expr.kind {
+        _ if expr.ty != Type::Float => {}
+        ExprKind::Input(leaf) if target.leaves[leaf.index()].gives_f32 => found(Origin::HostF32),
+        ExprKind::Read(place) => found(Origin::Place(*place)),
+        ExprKind::Bind(_) => origins(target, &operands[operands.len() - 1], found),
+        // An `if`'s conditions are no floats.
+        ExprKind::If => operands.iter().for_each(|operand| origins(target, operand, found)),
+        ExprKind::Chain(steps) if steps.iter().all(hands_on) => {
+            operands.iter().for_each(|operand| origins(target, operand, found));
+        }
+        _ => {}
+    }
+}
+
+fn hands_on(step: &Step) -> bool {
+    matches!(
+        step,
+        Step::Unary(Unary::NegateFloat | Unary::AbsFloat) | Step::Binary(Binary::MinFloat | Binary::MaxFloat)
+    )
+}
