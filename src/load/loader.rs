@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::disk;
 use crate::limits;
 
 /// Supplies `.bt` files: from an asset pack, say, or an editor's buffers.
@@ -35,13 +36,22 @@ pub trait Loader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// The one path by which a file is known, so that it loads once however it is reached.
-    /// By default `.` and `..` are worked out, and nothing else.
+    /// By default `.` and `..` are worked out, and nothing else. An import is refused unless this ends in `.bt`.
     ///
     /// # Errors
     ///
     /// As for [`Loader::read`].
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(tidy(path))
+    }
+
+    /// Whether `import name` goes on to the folder above, after it has found no `name.bt` in this one.
+    ///
+    /// By default it does for a relative folder. An absolute one is taken to be on the disk, where the search
+    /// ends at the top of a git repository. With no repository, it ends below the user's home folder or a
+    /// shared one such as `/tmp`.
+    fn searches_above(&self, folder: &Path) -> bool {
+        folder.is_relative() || disk::project_goes_on_above(folder)
     }
 }
 
@@ -54,6 +64,10 @@ macro_rules! loaders_behind {
 
             fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
                 (**self).canonicalize(path)
+            }
+
+            fn searches_above(&self, folder: &Path) -> bool {
+                (**self).searches_above(folder)
             }
         }
     )+};
@@ -85,6 +99,7 @@ impl Loader for FileSystem {
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        disk::refuse_disguise(path)?;
         path.canonicalize()
     }
 }
@@ -133,10 +148,16 @@ impl Loader for FolderLoader {
         // Step by step, so that a link cannot be used to learn which files exist outside.
         let mut real = self.root.clone();
         for component in path.components() {
-            real = real.join(component).canonicalize()?;
-            if !real.starts_with(&self.root) {
-                return Err(outside());
-            }
+            let step = real.join(component);
+            disk::refuse_disguise(&step)?;
+            real = match step.canonicalize() {
+                Ok(real) if real.starts_with(&self.root) => real,
+                Err(error) if !step.is_symlink() => return Err(error),
+                _ => {
+                    let reason = "a link leads outside the folder that trees may use, or to nothing";
+                    return Err(io::Error::new(io::ErrorKind::PermissionDenied, reason));
+                }
+            };
         }
         real.strip_prefix(&self.root).map(Path::to_owned).map_err(|_| outside())
     }
@@ -174,6 +195,10 @@ impl MemoryLoader {
 impl Loader for MemoryLoader {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.files.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn searches_above(&self, _: &Path) -> bool {
+        true
     }
 }
 

@@ -1,7 +1,9 @@
 //! Reads and parses a file and all that it imports, within the limits.
 
 mod decode;
+pub mod disk;
 mod loader;
+pub mod portable;
 
 use std::collections::HashMap;
 use std::io;
@@ -65,13 +67,14 @@ pub fn load(root: Root, loader: &dyn Loader, modules: &[(String, String)]) -> Lo
         loaded: Loaded::default(),
         known: HashMap::new(),
         depths: Vec::new(),
+        routes: Vec::new(),
         bytes: 0,
         tokens: 0,
     };
     match root {
         Root::Text(text) => _ = graph.add("<text>".into(), None, text.as_bytes(), 0),
         Root::File(path) => {
-            if let Err(error) = graph.file(path, path, 0) {
+            if let Err(error) = graph.first_file(path) {
                 graph.add(path.display().to_string(), None, b"", 0);
                 let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
                 graph.loaded.findings.push(Finding::new(Code::Import, Span::default(), message));
@@ -99,6 +102,8 @@ struct Graph<'a> {
     loaded: Loaded,
     known: HashMap<Identity, FileId>,
     depths: Vec<usize>,
+    /// For each file, see [`portable::route`].
+    routes: Vec<PathBuf>,
     bytes: usize,
     tokens: usize,
 }
@@ -144,57 +149,84 @@ impl Graph<'_> {
             Finding::new(Code::Import, target.span, message)
         };
         if !import.is_module {
-            shown.push(&target.text);
-            return self.file(&folder.join(&target.text), &tidy(&shown), depth).map_err(|error| {
-                let lacks_extension = Path::new(&target.text).extension().is_none();
-                let help = if lacks_extension {
-                    "write the whole file name, with `.bt`"
-                } else {
-                    "the path is relative to this file"
+            let spelled = Path::new(&target.text);
+            shown.push(spelled);
+            if !disk::is_bt(spelled) {
+                let help = match spelled.extension() {
+                    None => "write the whole file name, with `.bt`",
+                    Some(_) => "if it holds trees, rename it to end in `.bt`",
                 };
-                cannot_read(&shown, &error).help(help)
-            });
+                let error = io::Error::other("only `.bt` files can be imported");
+                return Err(cannot_read(&shown, &error).help(help));
+            }
+            return self
+                .imported_file(from, &folder.join(spelled), spelled, &tidy(&shown))
+                .map_err(|error| cannot_read(&shown, &error).help("the path is relative to this file"));
         }
         let name = format!("{}.bt", target.text);
+        let mut spelled = PathBuf::from(&name);
         for above in folder.ancestors() {
-            match self.file(&above.join(&name), &tidy(&shown.join(&name)), depth) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => shown.push(".."),
-                found => return found.map_err(|error| cannot_read(&shown.join(&name), &error)),
+            let shown = tidy(&shown.join(&spelled));
+            match self.imported_file(from, &above.join(&name), &spelled, &shown) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                found => return found.map_err(|error| cannot_read(&shown, &error)),
             }
+            if !self.loader.searches_above(above) {
+                break;
+            }
+            spelled = Path::new("..").join(spelled);
         }
         let finding =
             Finding::new(Code::Import, target.span, format!("there is no module `{}`", target.text));
         Err(match nearest(&target.text, self.modules.iter().map(|(name, _)| name.as_str())) {
             Some(meant) => finding.did_you_mean(meant),
             None => finding.help(format!(
-                "the host serves none of that name, and no `{name}` is in this file's folder or above it"
+                "the host serves none of that name, and no `{name}` is in this file's folder, \
+                 or above it within its repository or project"
             )),
         })
     }
 
-    fn file(&mut self, path: &Path, shown: &Path, depth: usize) -> io::Result<FileId> {
-        let identity =
-            self.loader.canonicalize(path).inspect_err(|_| self.loaded.paths.push(path.to_owned()))?;
+    fn first_file(&mut self, path: &Path) -> io::Result<()> {
+        let identity = self.identify(path)?;
+        let route = PathBuf::from(identity.file_name().unwrap_or_default());
+        self.read(identity, route, path, 0).map(drop)
+    }
+
+    fn imported_file(
+        &mut self,
+        from: usize,
+        path: &Path,
+        spelled: &Path,
+        shown: &Path,
+    ) -> io::Result<FileId> {
+        let identity = self.identify(path)?;
+        // A host's own loader may follow links too.
+        if !disk::is_bt(&identity) {
+            self.loaded.paths.push(path.to_owned());
+            return Err(disk::disguised());
+        }
         if let Some(&file) = self.known.get(&Identity::File(identity.clone())) {
             return Ok(file);
         }
+        let first = self.loaded.sources.files[0].path.as_deref();
+        let base = first.and_then(Path::parent).unwrap_or(Path::new(""));
+        let route = portable::route(self.loader, base, &identity, &self.routes[from], spelled);
+        self.read(identity, route, shown, self.depths[from] + 1)
+    }
+
+    fn identify(&mut self, path: &Path) -> io::Result<PathBuf> {
+        self.loader.canonicalize(path).inspect_err(|_| self.loaded.paths.push(path.to_owned()))
+    }
+
+    fn read(&mut self, identity: PathBuf, route: PathBuf, shown: &Path, depth: usize) -> io::Result<FileId> {
         self.loaded.paths.push(identity.clone());
         let bytes = self.loader.read(&identity)?;
         let file = self.add(shown.display().to_string(), Some(identity.clone()), &bytes, depth);
-        self.loaded.sources.files[file as usize].portable_name = self.portable_name(&identity, shown);
+        self.loaded.sources.files[file as usize].portable_name = portable::name(&route);
+        self.routes[file as usize] = route;
         self.known.insert(Identity::File(identity), file);
         Ok(file)
-    }
-
-    fn portable_name(&self, identity: &Path, shown: &Path) -> String {
-        let first = &self.loaded.sources.files[0];
-        let folder = first.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let way = match identity.strip_prefix(folder) {
-            Ok(inside) if inside.is_relative() => inside.to_owned(),
-            // As the imports spell it, since where a link leads differs between machines.
-            _ => way_between(&tidy(Path::new(&first.name).parent().unwrap_or(Path::new(""))), &tidy(shown)),
-        };
-        way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     fn add(&mut self, name: String, path: Option<PathBuf>, bytes: &[u8], depth: usize) -> FileId {
@@ -208,6 +240,7 @@ impl Graph<'_> {
             }
         };
         self.loaded.files.push(file);
+        self.routes.push(PathBuf::from(&name));
         self.loaded.sources.files.push(Source::new(name, path, text));
         self.depths.push(depth);
         id
@@ -245,19 +278,11 @@ impl Graph<'_> {
     }
 }
 
-/// Just the file's name, if only an absolute path leads there.
-fn way_between(folder: &Path, file: &Path) -> PathBuf {
-    if file.is_absolute() && folder.is_relative() {
-        return file.file_name().unwrap_or_default().into();
-    }
-    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
-    folder.iter().skip(shared).map(|_| "..".as_ref()).chain(file.iter().skip(shared)).collect()
-}
-
 /// The same words on every system for the common case.
 pub fn reason(error: &io::Error) -> String {
     match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        // Or importing `secret/a.bt` would tell whether `secret` is a file.
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "there is no such file".to_owned(),
         _ => error.to_string(),
     }
 }

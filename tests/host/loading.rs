@@ -1,6 +1,7 @@
-use std::fs;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use btlang::{Diagnostics, FolderLoader, MemoryLoader, Program};
+use btlang::{Diagnostics, FolderLoader, Loader, MemoryLoader, Program};
 
 const TEXT: &str = "// café\naction eat\ntree main {\n  eat\n}\ntest \"it eats\" {\n  run main\n  tick -> success [eat]\n}\n";
 
@@ -93,4 +94,138 @@ fn a_folder_loader_stays_in_its_folder() {
     for escape in escapes {
         assert_eq!(codes(import(escape)), ["import"], "{escape}");
     }
+}
+
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+/// A host's own way to the disk.
+struct Disk;
+
+impl Loader for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        fs::read(path)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
+    }
+}
+
+#[test]
+fn only_bt_files_are_imported_and_nothing_is_told_of_others() {
+    let folder = folder_with(&[("LIB.BT", "")]);
+    let (main, private) = (folder.path().join("main.bt"), folder.path().join("private.cfg"));
+    let mut targets = vec!["\"private.cfg\"", "\"private.cfg/a.bt\""];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("private.cfg", folder.path().join("link.bt")).unwrap();
+        targets.extend(["\"link.bt\"", "link"]);
+    }
+    for target in targets {
+        fs::write(&main, format!("import \"LIB.BT\"\nimport {target}")).unwrap();
+        let confined = Program::builder().loader(FolderLoader::new(folder.path()).unwrap());
+        let errors =
+            || [Program::load(&main), confined.load("main.bt")].map(|it| it.unwrap_err().to_string());
+        let while_missing = errors();
+        fs::write(&private, "password = 1").unwrap();
+        assert_eq!(errors(), while_missing);
+        assert_eq!(codes(Program::load(&main)), ["import"]);
+        assert_eq!(codes(Program::builder().loader(Disk).load(&main)), ["import"]);
+        fs::remove_file(&private).unwrap();
+    }
+}
+
+#[test]
+fn a_module_is_not_sought_above_the_repository() {
+    let folder = folder_with(&[
+        ("game.bt", ""),
+        ("plain/ai/a.bt", "import game"),
+        ("clone/.git/HEAD", ""),
+        ("clone/own.bt", ""),
+        ("clone/ai/a.bt", "import own"),
+        ("clone/ai/b.bt", "import game"),
+        ("clone/worktree/.git", "gitdir: elsewhere"),
+        ("clone/worktree/a.bt", "import own"),
+    ]);
+    let cases = ["plain/ai/a.bt", "clone/ai/a.bt", "clone/ai/b.bt", "clone/worktree/a.bt"];
+    for programs in [Program::builder(), Program::builder().loader(&Disk)] {
+        assert_eq!(
+            cases.map(|name| programs.load(folder.path().join(name)).is_ok()),
+            [true, true, false, false]
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn with_no_repository_a_module_is_not_sought_where_anyone_can_put_one() {
+    let folder = folder_with(&[("game.bt", ""), ("a.bt", "import game"), ("mine/a.bt", "import game")]);
+    fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o1777)).unwrap();
+    assert!(Program::load(folder.path().join("a.bt")).is_ok());
+    assert_eq!(codes(Program::load(folder.path().join("mine/a.bt"))), ["import"]);
+}
+
+#[test]
+fn a_loader_can_end_the_search_for_a_module() {
+    struct Mods(MemoryLoader);
+
+    impl Loader for Mods {
+        fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+            self.0.read(path)
+        }
+
+        fn searches_above(&self, folder: &Path) -> bool {
+            folder != "mod"
+        }
+    }
+
+    let files = MemoryLoader::new().file("game.bt", "").file("mod/a.bt", "import game");
+    assert_eq!(codes(Program::builder().loader(Box::new(Mods(files))).load("mod/a.bt")), ["import"]);
+}
+
+#[cfg(unix)]
+fn trace_of(path: &Path) -> String {
+    let behavior = btlang::Host::<()>::new().link(&Program::load(path).unwrap(), "main").unwrap();
+    let mut recorder = btlang::trace::Recorder::new(Vec::new());
+    behavior.tick_observed(&mut behavior.spawn(0), &mut (), Default::default(), &mut recorder);
+    String::from_utf8_lossy(&recorder.finish().unwrap()).into_owned()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_trace_is_the_same_wherever_the_project_is() {
+    let library = folder_with(&[("one/util.bt", "import \"../two/util.bt\""), ("two/util.bt", "")]);
+    let traces = ["here", "or/there"].map(|place| {
+        let main = format!(
+            "import \"../lib/up.bt\"; import \"linked/a.bt\"; import \"own.bt\"; import game; import {:?}
+            tree main {{ wait }}",
+            library.path().join("one/util.bt")
+        );
+        let folder = folder_with(&[
+            ("project/ai/main.bt", &main),
+            ("project/ai/own.bt", ""),
+            ("project/lib/up.bt", ""),
+            ("project/game.bt", ""),
+            (&format!("{place}/shared/a.bt"), "import \"../own.bt\""),
+            (&format!("{place}/own.bt"), ""),
+        ]);
+        let path = |name: &str| folder.path().join(name);
+        std::os::unix::fs::symlink(path(place).join("shared"), path("project/ai/linked")).unwrap();
+        trace_of(&path("project/ai/main.bt"))
+    });
+    assert_eq!(traces[0], traces[1]);
+    assert!(!traces[0].contains(library.path().file_name().unwrap().to_str().unwrap()), "{}", traces[0]);
+    for name in ["../lib/up.bt", "../game.bt", "linked/a.bt/../../own.bt"] {
+        assert!(traces[0].contains(name), "{name}: {}", traces[0]);
+    }
+    let folders: Vec<&str> =
+        traces[0].match_indices(">/util.bt").map(|(at, _)| &traces[0][at - 8..at]).collect();
+    assert!(folders.len() == 2 && folders[0] != folders[1], "{folders:?}");
 }

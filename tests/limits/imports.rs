@@ -7,10 +7,14 @@ use btlang::Program;
 use crate::assert_one_error;
 
 fn assert_refused(folder: &tempfile::TempDir, import: &str) {
+    assert_refused_as(folder, import, "not a file");
+}
+
+fn assert_refused_as(folder: &tempfile::TempDir, import: &str, reason: &str) {
     let main = folder.path().join("main.bt");
     fs::write(&main, format!("import {import}\n")).unwrap();
     let result = Program::load(main);
-    assert!(format!("{result:?}").contains("not a file"), "{result:?}");
+    assert!(format!("{result:?}").contains(reason), "{result:?}");
     assert_one_error(result, "import");
 }
 
@@ -36,5 +40,9 @@ fn a_pipe() {
 #[cfg(unix)]
 #[test]
 fn a_device() {
-    assert_refused(&tempfile::tempdir().unwrap(), "\"/dev/zero\"");
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/dev/zero", folder.path().join("lib.bt")).unwrap();
+    for import in ["\"/dev/zero\"", "\"lib.bt\"", "lib"] {
+        assert_refused_as(&folder, import, "`.bt` file");
+    }
 }
