@@ -45,6 +45,12 @@ impl Checker<'_> {
                 );
                 self.report(finding.help("split it into several tests"));
             }
+            if !syntax.steps.iter().any(|step| checks_something(&step.kind)) && !self.has_errors_since(mark) {
+                let finding = Finding::new(Code::ChecksNothing, test.name.span, "this test checks nothing");
+                self.report(finding.label("it passes whatever happens").help(
+                    "say what must happen, as in `tick -> success`, `tick [start open]` or `expect laps == 2`",
+                ));
+            }
             sound.push(
                 test.run.as_ref().is_some_and(|node| self.measure_test(node)) && !self.has_errors_since(mark),
             );
@@ -180,6 +186,15 @@ impl Checker<'_> {
         }
         let arguments = has_arguments.then(|| self.visible_arguments(action, &event.action, test));
         Some(ExpectedEvent { phase, action, arguments, span: event.span })
+    }
+}
+
+fn checks_something(step: &StepKind) -> bool {
+    match step {
+        StepKind::Run(_) | StepKind::Seed(_) | StepKind::Given { .. } => false,
+        StepKind::Tick { answer, events, .. } => answer.is_some() || events.is_some(),
+        StepKind::Halt(events) | StepKind::Reset(events) => events.is_some(),
+        StepKind::Expect { .. } => true,
     }
 }
 
