@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Console, Format, Stop, files, programs};
+use super::{Console, Format, Stop, programs, search};
 use crate::Watcher;
 use crate::words::count;
 
@@ -27,8 +27,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
-        let files = files::find(&self.paths)?;
-        if self.watch { self.keep_checking(console) } else { self.check(&files, console).map(drop) }
+        if self.watch {
+            return self.keep_checking(console);
+        }
+        let files = search::find(&self.paths, console)?.files;
+        self.check(&files, console).map(drop)
     }
 
     /// Gives every path that was read or looked for.
@@ -39,7 +42,7 @@ impl Check {
             let loaded = programs.load(file);
             let diagnostics = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings());
             console.has_failed |= self.deny_warnings && !diagnostics.is_empty();
-            console.report(diagnostics, diagnostics.omitted())?;
+            console.report(diagnostics)?;
             paths.extend(diagnostics.files().map(PathBuf::from));
         }
         if self.format == Format::Human {
@@ -52,22 +55,34 @@ impl Check {
         Ok(paths)
     }
 
+    /// Until nobody reads what it says.
     fn keep_checking(&self, console: &mut Console) -> Result<(), Stop> {
         let cannot_watch = |error| Stop::Usage(format!("cannot watch for changes: {error}"));
         let mut watcher = Watcher::new().map_err(cannot_watch)?;
         watcher.watch(&self.paths).map_err(cannot_watch)?;
+        let mut found = Ok(search::find(&self.paths, console)?);
         loop {
-            *console = Console::new();
-            // A file may be gone for a moment, so that ends nothing.
-            match files::find(&self.paths).and_then(|files| self.check(&files, console)) {
-                Ok(paths) => watcher.watch(paths).map_err(cannot_watch)?,
-                Err(Stop::Usage(message)) => console.remark(&format!("error: {message}"))?,
+            match found {
+                Ok(found) => {
+                    watcher.watch(found.depends_on).map_err(cannot_watch)?;
+                    watcher.watch(self.check(&found.files, console)?).map_err(cannot_watch)?;
+                }
+                // A file may be gone for a moment, so that ends nothing.
+                Err(Stop::Usage(message)) => {
+                    console.has_failed = true;
+                    console.remark(&format!("error: {message}"))?;
+                }
                 Err(stop) => return Err(stop),
             }
             console.remark("watching for changes; Ctrl-C ends\n")?;
+            if console.has_closed_pipe {
+                return Ok(());
+            }
             while !watcher.take_change() {
                 std::thread::sleep(Duration::from_millis(25));
             }
+            *console = Console::new();
+            found = search::find(&self.paths, console);
         }
     }
 }

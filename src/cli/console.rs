@@ -15,7 +15,7 @@ pub enum Stop {
     Rejected,
     /// Wrong usage, or a named path that cannot be read or written.
     Usage(String),
-    /// Of standard output or error.
+    /// Of standard output or error, such as a full disk. A closed pipe is none.
     Io(io::Error),
 }
 
@@ -32,23 +32,49 @@ pub struct Console {
     pub has_failed: bool,
     pub errors: usize,
     pub warnings: usize,
+    /// Standard output carries a page or a drawing, so results go to standard error.
+    pub is_output_taken: bool,
+    /// Something was written that nobody reads. Only an endless command should care.
+    pub has_closed_pipe: bool,
     /// A file that many import is reported once.
     reported: HashSet<(Option<PathBuf>, u32, String)>,
 }
 
 impl Console {
     pub fn new() -> Console {
-        Console { format: Format::Human, has_failed: false, errors: 0, warnings: 0, reported: HashSet::new() }
+        Console {
+            format: Format::Human,
+            has_failed: false,
+            errors: 0,
+            warnings: 0,
+            is_output_taken: false,
+            has_closed_pipe: false,
+            reported: HashSet::new(),
+        }
+    }
+
+    /// Bytes as they are. A reader that has left changes neither what a command does nor its exit status.
+    pub fn send(&mut self, mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+        match stream.write_all(bytes).and_then(|()| stream.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.has_closed_pipe = true;
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 
     /// Results: whole lines on standard output. Control characters are escaped.
     pub fn print(&mut self, text: &str) -> Result<(), Stop> {
-        Ok(writeln!(io::stdout().lock(), "{}", printable_lines(text))?)
+        if self.is_output_taken {
+            return self.remark(text);
+        }
+        Ok(self.send(io::stdout(), (printable_lines(text) + "\n").as_bytes())?)
     }
 
     /// Remarks: whole lines on standard error. Control characters are escaped.
     pub fn remark(&mut self, text: &str) -> Result<(), Stop> {
-        Ok(writeln!(io::stderr().lock(), "{}", printable_lines(text))?)
+        Ok(self.send(io::stderr(), (printable_lines(text) + "\n").as_bytes())?)
     }
 
     /// One line of JSON on standard output.
@@ -56,14 +82,28 @@ impl Console {
         // JSON escapes the controls below a space, but a terminal obeys some others too.
         let escape =
             |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-        Ok(writeln!(io::stdout().lock(), "{}", value.to_string().chars().map(escape).collect::<String>())?)
+        let line = value.to_string().chars().map(escape).collect::<String>() + "\n";
+        if self.is_output_taken {
+            return Ok(self.send(io::stderr(), line.as_bytes())?);
+        }
+        Ok(self.send(io::stdout(), line.as_bytes())?)
     }
 
     /// Shows those that are new, and counts them.
-    pub fn report<'a>(
+    pub fn report(&mut self, diagnostics: &Diagnostics) -> Result<(), Stop> {
+        self.show(diagnostics, diagnostics.omitted(), self.format)
+    }
+
+    /// The same for a command whose results are something else: warnings stay out of its standard output.
+    pub fn report_aside(&mut self, diagnostics: &Diagnostics) -> Result<(), Stop> {
+        self.show(diagnostics, diagnostics.omitted(), Format::Human)
+    }
+
+    fn show<'a>(
         &mut self,
         diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
         omitted: usize,
+        warning_format: Format,
     ) -> Result<(), Stop> {
         let is_new = |diagnostic: &&Diagnostic| {
             let span = diagnostic.finding.span;
@@ -78,9 +118,11 @@ impl Console {
         (self.errors, self.warnings) = (self.errors + errors, self.warnings + new.len() - errors);
         self.has_failed |= errors > 0;
         for diagnostic in &new {
-            match self.format {
+            let is_error = diagnostic.severity() == Severity::Error;
+            match if is_error { self.format } else { warning_format } {
                 Format::Human => {
-                    writeln!(io::stderr().lock(), "{}", render::render(diagnostic, has_color(&io::stderr())))?
+                    let text = render::render(diagnostic, has_color(&io::stderr())) + "\n";
+                    self.send(io::stderr(), text.as_bytes())?;
                 }
                 Format::Json => self.print_json(&json(diagnostic))?,
             }
@@ -94,17 +136,15 @@ impl Console {
     /// Shows the errors that keep a command from going on.
     pub fn reject(&mut self, diagnostics: &Diagnostics) -> Stop {
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
-        self.report(errors, diagnostics.omitted()).err().unwrap_or(Stop::Rejected)
+        self.show(errors, diagnostics.omitted(), self.format).err().unwrap_or(Stop::Rejected)
     }
 
     pub fn exit(mut self, outcome: Result<(), Stop>) -> ExitCode {
         let message = match outcome {
             Err(Stop::Rejected) => return ExitCode::from(1),
             Err(Stop::Usage(message)) => message,
-            Err(Stop::Io(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
-                format!("cannot write the output: {error}")
-            }
-            Ok(()) | Err(Stop::Io(_)) => return ExitCode::from(u8::from(self.has_failed)),
+            Err(Stop::Io(error)) => format!("cannot write the output: {error}"),
+            Ok(()) => return ExitCode::from(u8::from(self.has_failed)),
         };
         _ = self.remark(&format!("error: {message}"));
         ExitCode::from(2)

@@ -1,13 +1,13 @@
 //! `btc fmt`
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::files::{self, Existing};
-use super::{Console, Stop};
+use super::write::{self, Existing};
+use super::{Console, Stop, files, search};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::load::{FileSystem, Loader, decode};
@@ -32,25 +32,41 @@ impl Fmt {
         if self.paths.iter().any(|path| path == Path::new("-")) {
             return self.filter(console);
         }
-        let files = files::find(&self.paths)?;
-        let (mut changed, mut refused) = (0, 0);
+        let files = search::find(&self.paths, console)?.files;
+        let (mut changed, mut skipped, mut failed) = (0, 0, 0);
         for file in &files {
-            let old = FileSystem.read(file).map_err(|error| files::cannot_read(file, &error))?;
-            match formatted(file, &old, console)? {
-                None => refused += 1,
-                Some(new) if new == old => {}
-                Some(new) => {
-                    changed += 1;
-                    if !self.check {
-                        files::write(file, &new, Existing::Replace)?;
-                    }
-                    self.name(file, console)?;
+            match self.format_file(file, console) {
+                Ok(is_changed) => changed += usize::from(is_changed),
+                Err(Stop::Rejected) => skipped += 1,
+                Err(Stop::Usage(message)) => {
+                    failed += 1;
+                    console.remark(&format!("error: {message}"))?;
                 }
+                Err(stop) => return Err(stop),
             }
         }
         let verb = if self.check { "would change" } else { "changed" };
-        let skipped = if refused > 0 { format!(", {refused} skipped for errors") } else { String::new() };
-        console.print(&format!("{}: {changed} {verb}{skipped}", count(files.len(), "file")))
+        let skipped = if skipped > 0 { format!(", {skipped} skipped for errors") } else { String::new() };
+        console.print(&format!("{}: {changed} {verb}{skipped}", count(files.len(), "file")))?;
+        if failed > 0 {
+            return Err(Stop::Usage(format!("{} could not be read or written", count(failed, "file"))));
+        }
+        Ok(())
+    }
+
+    /// Says whether it was not in the style yet.
+    fn format_file(&self, file: &Path, console: &mut Console) -> Result<bool, Stop> {
+        let old = FileSystem.canonicalize(file).and_then(|real| FileSystem.read(&real));
+        let old = old.map_err(|error| files::cannot_read(file, &error))?;
+        let new = formatted(file, &old, console)?;
+        if new == old {
+            return Ok(false);
+        }
+        if !self.check {
+            write::file(file, &new, Existing::Edit)?;
+        }
+        self.name(file, console)?;
+        Ok(true)
     }
 
     fn filter(&self, console: &mut Console) -> Result<(), Stop> {
@@ -60,11 +76,9 @@ impl Fmt {
         let (name, mut old) = (Path::new("<stdin>"), Vec::new());
         let mut input = io::stdin().take(limits::FILE_BYTES as u64 + 1);
         input.read_to_end(&mut old).map_err(|error| files::cannot_read(name, &error))?;
-        let new = formatted(name, &old, console)?.ok_or(Stop::Rejected)?;
+        let new = formatted(name, &old, console)?;
         if !self.check {
-            let mut output = io::stdout().lock();
-            output.write_all(&new)?;
-            output.flush()?;
+            console.send(io::stdout(), &new)?;
         } else if new != old {
             self.name(name, console)?;
         }
@@ -78,18 +92,17 @@ impl Fmt {
     }
 }
 
-/// Nothing if the file has errors, which are reported.
-fn formatted(path: &Path, bytes: &[u8], console: &mut Console) -> Result<Option<Vec<u8>>, Stop> {
+fn formatted(path: &Path, bytes: &[u8], console: &mut Console) -> Result<Vec<u8>, Stop> {
     let (text, undecodable) = decode(bytes, 0);
     let outcome = check_size(bytes.len()).and_then(|()| {
         let new =
             encode_like(bytes, &undecodable.map_or_else(|| format(&text), |finding| Err(vec![finding]))?);
         check_size(new.len()).map(|()| new)
     });
-    outcome.map(Some).or_else(|findings| {
+    outcome.map_err(|findings| {
         let source = Source::new(path.display().to_string(), Some(path.to_owned()), text);
         let diagnostics = Diagnostics::new(findings, &Arc::new(Sources { files: vec![source] }));
-        console.report(&diagnostics, diagnostics.omitted()).map(|()| None)
+        console.reject(&diagnostics)
     })
 }
 

@@ -11,16 +11,22 @@ mod fmt;
 mod live;
 mod lsp;
 mod new;
+mod output;
 mod page;
 mod render;
 mod replay;
 mod report;
 mod run;
 mod scenario;
+mod search;
 mod show;
+mod signals;
 mod test;
 mod view;
+mod write;
 
+use std::io::ErrorKind;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
@@ -62,7 +68,17 @@ enum Format {
 /// The whole of `btc`.
 pub fn main() -> ExitCode {
     let mut console = Console::new();
-    let outcome = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // Help and the version come this way too.
+        Err(answer) => {
+            return match answer.print() {
+                Err(error) if error.kind() != ErrorKind::BrokenPipe => console.exit(Err(Stop::Io(error))),
+                _ => ExitCode::from(answer.exit_code() as u8),
+            };
+        }
+    };
+    let outcome = match cli.command {
         Command::Check(command) => command.run(&mut console),
         Command::Test(command) => command.run(&mut console),
         Command::Fmt(command) => command.run(&mut console),
@@ -82,8 +98,13 @@ fn programs() -> ProgramBuilder<'static> {
     Program::builder().module("battle", crate::battle::leaves::host().declarations())
 }
 
-/// A file that was named on the command line. Its errors end the command, and its warnings are left to `check`.
-fn load(path: &std::path::Path, console: &mut Console) -> Result<Program, Stop> {
-    files::require_file(path)?;
-    programs().load(path).map_err(|diagnostics| console.reject(&diagnostics))
+/// For a command that runs the program, and so shows its warnings too. Nothing if it has errors.
+fn load_to_run(
+    programs: &ProgramBuilder,
+    path: &Path,
+    console: &mut Console,
+) -> Result<Option<Program>, Stop> {
+    let loaded = programs.load(path);
+    console.report_aside(loaded.as_ref().map_or_else(|errors| errors, Program::warnings))?;
+    Ok(loaded.ok())
 }

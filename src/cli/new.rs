@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::files::{self, Existing};
+use super::write::{self, Existing};
 use super::{Console, Stop};
+use crate::load::disk::is_bt;
 
 /// Writes a starter tree with a table and a test, ready for `run`
 #[derive(clap::Args)]
@@ -17,10 +18,10 @@ impl New {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         let name = self.file.display();
         // `check` and `test` would not find it in its folder.
-        if !files::is_bt(&self.file) {
+        if !is_bt(&self.file) {
             return Err(Stop::Usage(format!("`{name}` must end in `.bt`, as in `btc new soldier.bt`")));
         }
-        files::write(&self.file, include_bytes!("starter.bt"), Existing::Refuse)?;
+        write::file(&self.file, include_bytes!("starter.bt"), Existing::Refuse)?;
         console.print(&format!("wrote {name}; try `btc test` and `btc run` on it"))
     }
 }

@@ -1,6 +1,5 @@
 //! `btc run --replay`: records one battle for the debugger page.
 
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -22,14 +21,13 @@ use crate::words::thousands;
 /// Of the soldiers times `max_updates`.
 const MOST_SOLDIER_UPDATES: u64 = 2_000_000;
 
-/// Fights the battle, writes its page, and gives its result.
+/// Fights the battle, and gives its page and its result.
 pub fn record(
-    path: &Path,
     scenario: &Scenario,
     trees: [&Tree; 2],
     names: &[String; 2],
     seed: u64,
-) -> Result<Tally, Stop> {
+) -> Result<(String, Tally), Stop> {
     require_recordable(scenario)?;
     let mut battle = Battle::new(scenario, seed);
     let mut squads = Team::BOTH.map(|team| RecordedSquad::new(trees[team.index()], &battle, team));
@@ -62,8 +60,7 @@ pub fn record(
             soldiers: lives,
         }),
     };
-    page.write(path)?;
-    Ok(Tally::default().with(&battle))
+    Ok((page.html(), Tally::default().with(&battle)))
 }
 
 fn require_recordable(scenario: &Scenario) -> Result<(), Stop> {

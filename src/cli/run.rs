@@ -7,8 +7,9 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use super::output::Output;
 use super::report::Report;
-use super::{Console, Format, Stop, live, load, programs, scenario};
+use super::{Console, Format, Stop, files, live, load_to_run, page, programs, replay, scenario};
 use crate::MemoryLoader;
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
@@ -47,9 +48,9 @@ pub struct Run {
     /// How to write the report, or the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Fights only the battle of `--seed`, and writes it as a debugger page
-    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = super::page::path)]
-    replay: Option<PathBuf>,
+    /// Fights only the battle of `--seed`, and writes it as a debugger page; `-` is standard output
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = page::output)]
+    replay: Option<Output>,
 }
 
 impl Run {
@@ -72,8 +73,14 @@ impl Run {
             let trees = [(first, Some(&*self.tree)), (second, self.vs.as_deref())];
             let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
             tally
-        } else if let Some(page) = &self.replay {
-            super::replay::record(page, &scenario, [&first, &second], &trees, self.seed)?
+        } else if let Some(output) = &self.replay {
+            let sources = [&first, &second].into_iter().flat_map(|tree| &tree.compiled.program.sources.files);
+            output
+                .spare(sources.filter_map(|source| source.path.as_deref()).chain(self.scenario.as_deref()))?;
+            let teams = page::team_labels([&self.tree, opponent]);
+            let (html, tally) = replay::record(&scenario, [&first, &second], &teams, self.seed)?;
+            output.write(html.as_bytes(), console)?;
+            tally
         } else {
             self.fight_all(&scenario, [&first, &second])?
         };
@@ -107,7 +114,10 @@ impl Run {
 /// With no path, the built-in opponent.
 fn link(path: Option<&Path>, console: &mut Console) -> Result<Tree, Stop> {
     let program = match path {
-        Some(path) => load(path, console)?,
+        Some(path) => {
+            files::require_file(path)?;
+            load_to_run(&programs(), path, console)?.ok_or(Stop::Rejected)?
+        }
         None => (programs().loader(MemoryLoader::new().file(BUILT_IN_NAME, BUILT_IN)).load(BUILT_IN_NAME))
             .map_err(|errors| console.reject(&errors))?,
     };

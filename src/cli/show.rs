@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::draw::{Curves, Detail, Outline, Plot, Slice};
-use super::files::{self, Existing};
-use super::{Console, Stop, load};
+use super::output::Output;
+use super::{Console, Stop, files, programs};
 use crate::compile::listing::listing;
 use crate::diagnostic::{Code, Diagnostics, Finding};
 use crate::ir::{Id, Named, Program, Scale, Table, Tree};
 use crate::limits::with_deep_stack;
 use crate::source::Span;
-use crate::words::{nearest, one_of};
+use crate::words::{nearest, one_of, printable_lines};
 
 /// Draws a tree, or plots a scale or a rule table
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct Show {
     /// For a table: where to hold other inputs [default: the middle of a scale, false, or the first member]
     #[arg(long, value_name = "INPUT=VALUE,…", value_delimiter = ',')]
     at: Vec<String>,
-    /// Write to this file, not to standard output
+    /// Write to this file; `-` is standard output [default: -]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -63,24 +63,22 @@ enum Subject {
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
-        if let Some(path) = self.output.as_deref().filter(|path| files::is_bt(path)) {
-            return Err(Stop::Usage(format!(
-                "`{}` is a program's name; give `-o` one such as `tree.svg`",
-                path.display()
-            )));
-        }
         if let Some(path) = self.output.as_deref().filter(|path| is_picture_we_cannot_write(path)) {
             return Err(Stop::Usage(format!(
                 "cannot write `{}`: the only picture format is `.svg`",
                 path.display()
             )));
         }
-        let program = load(&self.file, console)?;
-        let text = with_deep_stack(|| self.draw(&program, console))?;
-        match &self.output {
-            Some(path) => files::write(path, text.as_bytes(), Existing::Replace),
-            None => console.print(text.trim_end()),
+        let output = Output::named(self.output.as_deref().unwrap_or(Path::new("-")));
+        files::require_file(&self.file)?;
+        let program = programs().load(&self.file).map_err(|errors| console.reject(&errors))?;
+        output.spare(program.files())?;
+        let mut text = with_deep_stack(|| self.draw(&program, console))?;
+        if !output.is_file() {
+            // It may be a terminal.
+            text = printable_lines(text.trim_end()) + "\n";
         }
+        output.write(text.as_bytes(), console)
     }
 
     fn draw(&self, program: &crate::Program, console: &mut Console) -> Result<String, Stop> {

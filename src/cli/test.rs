@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::coverage::Tally;
-use super::{Console, Stop, files, programs};
+use super::{Console, Stop, load_to_run, programs, search};
+use crate::Program;
 use crate::compile::Target;
 use crate::diagnostic::Diagnostics;
 use crate::testing::{self, Coverage};
@@ -29,14 +30,10 @@ impl Test {
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let (programs, mut tally) = (programs(), Tally::default());
         let (mut passed, mut failed, mut skipped, mut broken) = (0, 0, 0, 0);
-        for file in files::find(&self.paths)? {
-            let program = match programs.load(&file).map_err(|errors| console.reject(&errors)) {
-                Ok(program) => program.ir,
-                Err(Stop::Rejected) => {
-                    broken += 1;
-                    continue;
-                }
-                Err(stop) => return Err(stop),
+        for file in search::find(&self.paths, console)?.files {
+            let Some(Program { ir: program, .. }) = load_to_run(&programs, &file, console)? else {
+                broken += 1;
+                continue;
             };
             let (target, mut coverage) = (Target::scripted(&program), Coverage::default());
             let chosen: Vec<_> =
@@ -48,7 +45,7 @@ impl Test {
             (passed, failed) = (passed + chosen.len() - failures.len(), failed + failures.len());
             skipped += program.tests.len() - chosen.len();
             let failures = Diagnostics::new(failures, &program.sources);
-            console.report(&failures, failures.omitted())?;
+            console.report(&failures)?;
             if self.coverage {
                 tally.add(&program, &coverage);
             }
@@ -66,8 +63,9 @@ impl Test {
                 count(skipped, "test")
             ))?;
         } else if passed + failed == 0 {
+            console.has_failed = true;
             console.remark(
-                "note: there is no `test` block here; an import's tests run only if its file is named too",
+                "error: there is no `test` block here; an import's tests run only if its file is named too",
             )?;
         }
         console.print(&format!("{passed} passed, {failed} failed"))

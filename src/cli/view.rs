@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::output::Output;
 use super::page::{self, MOST_TRACK_BYTES, Page, Track};
 use super::{Console, Stop, files};
 use crate::trace::read::read;
@@ -15,14 +16,15 @@ const MOST_BYTES: u64 = 64 << 20;
 pub struct View {
     /// A file that a `Recorder` wrote
     trace: PathBuf,
-    /// The page to write
-    #[arg(short, long, value_name = "FILE.html", value_parser = page::path)]
-    output: PathBuf,
+    /// The page to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE.html", value_parser = page::output)]
+    output: Output,
 }
 
 impl View {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         files::require_file(&self.trace)?;
+        self.output.spare([&*self.trace])?;
         let page = match self.page().map_err(|error| files::cannot_read(&self.trace, &error))? {
             Ok(page) => page,
             Err(problem) => {
@@ -33,8 +35,11 @@ impl View {
         if let Some(warning) = &page.warning {
             console.remark(&format!("warning: {warning}"))?;
         }
-        page.write(&self.output)?;
-        console.print(&format!("wrote {}", self.output.display()))
+        self.output.write(page.html().as_bytes(), console)?;
+        if self.output.is_file() {
+            console.print(&format!("wrote {}", self.output.path.display()))?;
+        }
+        Ok(())
     }
 
     /// The inner error completes "the file …".
@@ -42,12 +47,13 @@ impl View {
         if self.trace.metadata()?.len() > MOST_BYTES {
             return Ok(Err(too_long(&format!("is over {} MiB", MOST_BYTES >> 20))));
         }
-        Ok(page_of(self.trace.display().to_string(), &std::fs::read(&self.trace)?))
+        Ok(page_of(page::label(&self.trace), &std::fs::read(&self.trace)?))
     }
 }
 
 fn page_of(title: String, bytes: &[u8]) -> Result<Page<()>, String> {
-    let trace = read(bytes)?;
+    let mut trace = read(bytes)?;
+    trace.programs.iter_mut().for_each(page::hide_folders);
     match (trace.ticks.len(), trace.unread) {
         (0, 0) => return Err("has no tick: pass the recorder to `tick_observed`".to_owned()),
         (0, _) => return Err("is cut short or damaged before the end of its first tick".to_owned()),

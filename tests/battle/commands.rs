@@ -124,3 +124,12 @@ fn every_commands_help_has_an_example() {
         );
     }
 }
+
+#[test]
+fn warnings_are_shown_once_and_stay_out_of_the_report() {
+    let folder = with_small_scenario();
+    folder.write("idle.bt", "import battle\ntree main { wait; defend }");
+    let output = folder.btc("run idle.bt --vs idle.bt --scenario small.toml --battles 1 --format json");
+    assert_eq!((output.status, output.stderr.matches("warning[unreachable]").count()), (0, 1));
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&output.stdout).unwrap()["battles"], 1);
+}

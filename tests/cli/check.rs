@@ -77,15 +77,6 @@ fn control_characters_never_reach_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let folder = Folder::with(&[("a.bt", WRONG)]);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = folder.command(&["check", "--format", "json"]).stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
-}
-
-#[test]
 fn watching_checks_again_when_an_import_is_saved_or_appears() {
     let folder =
         Folder::with(&[("main.bt", "import \"lib/food.bt\"\ntree main { eat }"), ("lib/other.txt", "")]);

@@ -8,10 +8,14 @@ mod fmt;
 mod live;
 mod lsp;
 mod page;
+mod pipes;
+mod search;
 mod show;
 mod test;
+mod writing;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 /// An empty folder to work in.
@@ -29,6 +33,26 @@ impl Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    #[cfg(unix)]
+    fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
+    /// Apart from the user's settings, and from the repository of a hook that runs these tests.
+    fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| !name.to_string_lossy().starts_with("GIT_")));
+        git.env("GIT_CONFIG_GLOBAL", self.path("no settings")).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.org"]).args(arguments.split(' '));
+        let output = git.current_dir(self.0.path()).output().unwrap();
+        assert!(output.status.success(), "git {arguments}: {output:?}");
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -79,7 +103,7 @@ fn a_command_that_cannot_do_what_was_meant_says_what_can() {
     let folder = Folder::with(&[("cat.bt", "action nap\ntree main { nap }")]);
     for (arguments, status, advice) in [
         (&["run", "cat.bt"][..], 1, "write tests and use `btc test`"),
-        (&["test", "cat.bt"], 0, "there is no `test` block here"),
+        (&["test", "cat.bt"], 1, "there is no `test` block here"),
         (&["show", "cat.bt", "-o", "cat.png"], 2, "svg"),
     ] {
         let outcome = folder.btc(arguments);

@@ -58,3 +58,45 @@ fn a_file_with_errors_fails_the_run_and_hides_no_other() {
     let outcome = folder.btc(&["test"]);
     assert_eq!((outcome.status, outcome.out.as_str()), (1, "1 passed, 0 failed\n"));
 }
+
+#[test]
+fn finding_no_test_fails() {
+    let folder = Folder::with(&[("a.bt", "import \"door.bt\""), ("door.bt", DOOR)]);
+    for arguments in [&["test", "a.bt"][..], &["test", "a.bt", "--filter", "door"]] {
+        let outcome = folder.btc(arguments);
+        assert_eq!((outcome.status, outcome.out.as_str()), (1, "0 passed, 0 failed\n"));
+        assert!(outcome.err.starts_with("error: there is no `test` block"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_test_that_checks_nothing_gets_a_warning() {
+    for (comment, steps, is_warned) in [
+        ("", "run eat", true),
+        ("", "run eat; seed 1; given eat = running; tick; tick 1s; halt; reset", true),
+        ("// allow(checks-nothing)", "run eat; tick", false),
+        ("", "run eat; tick -> success", false),
+        ("", "run eat; tick [eat]", false),
+        ("", "run eat; halt []", false),
+        ("", "run eat; reset []", false),
+        ("", "expect true", false),
+    ] {
+        let folder = Folder::with(&[("a.bt", &format!("action eat\n{comment}\ntest \"t\" {{ {steps} }}"))]);
+        let outcome = folder.btc(&["test"]);
+        assert_eq!((outcome.status, outcome.out.as_str()), (0, "1 passed, 0 failed\n"));
+        assert_eq!(outcome.err.starts_with("warning[checks-nothing]"), is_warned, "{steps}");
+    }
+}
+
+#[test]
+fn each_warning_is_shown_once_even_beside_an_error() {
+    let folder = Folder::with(&[
+        ("a.bt", "import \"lib.bt\"\ntest \"t\" { expect true }"),
+        ("lib.bt", "tree doubtful { wait; fail }"),
+    ]);
+    let outcome = folder.btc(&["test"]);
+    assert_eq!((outcome.status, outcome.out.as_str()), (0, "1 passed, 0 failed\n"));
+    assert_eq!(outcome.err.matches("warning[unreachable]").count(), 1);
+    folder.write("a.bt", "import \"lib.bt\"\ntree main { oops }");
+    assert!(folder.btc(&["test", "a.bt"]).err.contains("warning[unreachable]"));
+}

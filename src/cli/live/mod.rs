@@ -46,6 +46,10 @@ pub fn watch(
     });
     let mut session = Session::new(scenario, [first?, second?], seed);
     show(&mut session).map_err(|error| Stop::Usage(format!("cannot use the terminal: {error}")))?;
+    // The screen has no room for those that a save brought.
+    for side in &session.sides {
+        console.report_aside(&side.warnings)?;
+    }
 
     if session.battle.outcome().is_none() {
         console.remark(&format!(

@@ -2,8 +2,6 @@
 
 use std::io::{self, Stdout};
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -11,26 +9,20 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyEvent};
 use ratatui::crossterm::{cursor, execute, terminal};
 use ratatui::{Frame, Terminal};
-use signal_hook::consts::TERM_SIGNALS;
+
+use crate::cli::signals::Postponed;
 
 pub struct Screen {
     /// Never dropped: it would print, and so panic, if the terminal has hung up.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
     events: Receiver<io::Result<Event>>,
-    /// The number of the signal that asked the process to end, or 0.
-    signal: Arc<AtomicUsize>,
+    /// Dropped after the terminal is given back.
+    signals: Postponed,
 }
 
 impl Screen {
     pub fn open() -> io::Result<Screen> {
-        let signal = Arc::new(AtomicUsize::new(0));
-        let hangup = [
-            #[cfg(unix)]
-            signal_hook::consts::SIGHUP,
-        ];
-        for &number in TERM_SIGNALS.iter().chain(&hangup) {
-            signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
-        }
+        let signals = Postponed::new()?;
         // Before the message is printed, or it would vanish with the screen.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -40,7 +32,7 @@ impl Screen {
 
         let (sender, events) = mpsc::channel();
         let terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
-        let screen = Screen { terminal, events, signal };
+        let screen = Screen { terminal, events, signals };
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), terminal::EnterAlternateScreen)?;
         // On a thread of its own, since reading never returns once the terminal has hung up.
@@ -60,17 +52,13 @@ impl Screen {
     }
 
     pub fn is_signalled(&self) -> bool {
-        self.signal.load(Ordering::SeqCst) != 0
+        self.signals.has_come()
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
         restore();
-        // The signal was only put off, so that the parent still learns of it.
-        if self.is_signalled() {
-            _ = signal_hook::low_level::emulate_default_handler(self.signal.load(Ordering::SeqCst) as i32);
-        }
     }
 }
 

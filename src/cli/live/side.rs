@@ -19,6 +19,8 @@ pub struct Side {
     pub name: String,
     /// Why the last save was not taken, safe to show.
     pub problem: Option<String>,
+    /// Of the last save that was taken.
+    pub warnings: Diagnostics,
     tree: Tree,
     file: Option<(PathBuf, Watcher)>,
     /// The index of the team's first soldier.
@@ -30,7 +32,8 @@ impl Side {
     /// With no soldiers yet. With no path, the tree is the built-in one.
     pub fn new(tree: Tree, path: Option<&Path>) -> io::Result<Side> {
         let name = printable(&path.unwrap_or(Path::new(BUILT_IN_NAME)).to_string_lossy());
-        let mut side = Side { name, problem: None, tree, file: None, first: 0, agents: Vec::new() };
+        let warnings = Diagnostics::default();
+        let mut side = Side { name, problem: None, warnings, tree, file: None, first: 0, agents: Vec::new() };
         if let Some(path) = path {
             let mut watcher = Watcher::new()?;
             watcher.watch([path])?;
@@ -76,7 +79,11 @@ impl Side {
         // Even a failed load's files, since the fix may be to make a missing import.
         let files = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings()).files();
         let unwatched = watcher.watch(files.chain([path.as_path()])).err();
-        let linked = loaded.and_then(|program| leaves::host().link(&program, "main"));
+        let linked = loaded.and_then(|program| {
+            let tree = leaves::host().link(&program, "main")?;
+            self.warnings = program.warnings().clone();
+            Ok(tree)
+        });
         self.problem = (linked.as_ref().err().map(describe))
             .or(unwatched.map(|error| printable(&format!("error: cannot watch for changes: {error}"))));
         linked.ok()

@@ -58,28 +58,40 @@ struct Server {
 
 impl Lsp {
     pub fn run(&self) -> Result<(), Stop> {
-        let (messages, mut server) = (transport::listen(), Server::default());
+        let mut server = Server::default();
+        match server.serve() {
+            // An editor that stops reading has left, like one that stops writing.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Stop::Io(error)),
+            _ if server.stage == Stage::ShutDown => Ok(()),
+            _ => Err(Stop::Rejected),
+        }
+    }
+}
+
+impl Server {
+    fn serve(&mut self) -> io::Result<()> {
+        let messages = transport::listen();
         loop {
             // Keystrokes that have piled up are checked once.
             let mut next = messages.try_recv().ok();
             if next.is_none() {
-                server.publish()?;
+                self.publish()?;
                 next = messages.recv().ok();
             }
             match next {
                 None => break,
                 Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
                 Some(Ok(Message::Notification(notice))) if notice.method == "initialized" => {
-                    server.ask_for_file_changes()?;
+                    self.ask_for_file_changes()?;
                 }
                 Some(Ok(Message::Notification(notice))) => {
-                    if let Err(Refusal(_, reason)) = guarded(|| server.hear(&notice)) {
+                    if let Err(Refusal(_, reason)) = guarded(|| self.hear(&notice)) {
                         log(&format!("ignored `{}`: {reason}", notice.method))?;
                     }
                 }
                 Some(Ok(Message::Request(request))) => {
-                    server.publish()?;
-                    let response = match guarded(|| server.answer(&request)) {
+                    self.publish()?;
+                    let response = match guarded(|| self.answer(&request)) {
                         Ok(result) => Response::new_ok(request.id, result),
                         Err(Refusal(code, reason)) => Response::new_err(request.id, code as i32, reason),
                     };
@@ -88,16 +100,14 @@ impl Lsp {
                 Some(Ok(Message::Response(_))) => {}
                 Some(Err(malformed)) => match malformed.edited() {
                     // An edit worked out from the old text would destroy the new.
-                    Some(uri) => server.workspace.edit(uri, NOT_UNICODE),
+                    Some(uri) => self.workspace.edit(uri, NOT_UNICODE),
                     None => malformed.refuse()?,
                 },
             }
         }
-        if server.stage == Stage::ShutDown { Ok(()) } else { Err(Stop::Rejected) }
+        Ok(())
     }
-}
 
-impl Server {
     fn answer(&mut self, request: &Request) -> Answer {
         let (params, workspace) = (&request.params, &self.workspace);
         let refuse = |code, reason: &str| Err(Refusal(code, reason.to_owned()));
@@ -234,6 +244,11 @@ fn notify(method: &str, params: Value) -> io::Result<()> {
 
 fn log(message: &str) -> io::Result<()> {
     notify("window/logMessage", json!({ "type": 1, "message": message }))
+}
+
+/// Shown to the user. If it cannot be sent, neither can the answer that follows.
+fn warn(message: &str) {
+    _ = notify("window/showMessage", json!({ "type": 2, "message": message }));
 }
 
 #[test]

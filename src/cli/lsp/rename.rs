@@ -1,19 +1,22 @@
 //! References and renaming, in every file of the workspace.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use lsp_server::ErrorCode;
 use serde_json::{Map, Value, json};
 
-use super::workspace::{Analysis, Workspace, identity};
-use super::{Answer, Refusal, position, string};
+use super::workspace::{Analysis, Workspace};
+use super::{Answer, Refusal, position, string, warn};
 use crate::check::index::{Declared, Index};
+use crate::cli::search::{self, Found};
+use crate::cli::{Stop, files};
 use crate::source::Span;
 use crate::syntax::ast::Name;
 use crate::syntax::token::{Kind, Tokens};
 use crate::syntax::vocabulary::RESERVED;
+use crate::words::all_of;
 use crate::{Diagnostic, Loader, Severity};
 
 /// A file, or none for a module, and an offset: the same in every program that holds it.
@@ -22,7 +25,7 @@ type Place = (Option<PathBuf>, u32);
 pub fn references(workspace: &Workspace, params: &Value) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;
     let Some((_, declared)) = analysis.index.at(offset) else { return Ok(Value::Null) };
-    let programs = programs_naming(workspace, &analysis, declared);
+    let programs = programs_naming(workspace, &search_workspace(workspace, &analysis).files, declared);
     let with_declarations = params["context"]["includeDeclaration"] != false;
     Ok(mentions(&programs, place(&analysis.index, declared.name.span))
         .into_values()
@@ -64,7 +67,8 @@ pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
     if tokens.kind(0) != Some(Kind::Word) || tokens.word(0) != new || RESERVED.contains(&new) {
         return refuse(format!("`{new}` cannot be a name"));
     }
-    let (programs, old) = (programs_naming(workspace, &analysis, declared), &declared.name.text);
+    let searched = search_workspace(workspace, &analysis);
+    let (programs, old) = (programs_naming(workspace, &searched.files, declared), &declared.name.text);
     let start = place(&analysis.index, declared.name.span);
     let found = mentions(&programs, start.clone());
     let (mut edited, mut changes, mut moved) = (BTreeMap::new(), Map::new(), start.clone());
@@ -87,6 +91,9 @@ pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
             error.message()
         ));
     }
+    let left_out = programs_naming(workspace, &searched.left_out, declared);
+    let missed: Vec<&str> =
+        left_out.iter().filter(sees_it).map(|it| &*it.index.sources.file(0).name).collect();
     let mut buffers = workspace.buffers.clone();
     buffers.0.extend(edited.into_iter().map(|(path, text)| (path, text.into_bytes())));
     let roots = affected.iter().filter_map(|it| it.index.sources.file(0).path.as_ref());
@@ -96,6 +103,15 @@ pub fn rename(workspace: &Workspace, params: &Value) -> Answer {
     }
     if mentions(&renamed, moved).len() != found.len() {
         return refuse(format!("`{new}` already means something else where `{old}` is seen"));
+    }
+    if !missed.is_empty() {
+        warn(&format!(
+            "`{old}` is not renamed in what is hidden or ignored, and untracked: {}",
+            all_of(missed)
+        ));
+    }
+    for doubt in searched.errors.iter().chain(&searched.notes) {
+        warn(&format!("while renaming `{old}`: {doubt}"));
     }
     Ok(json!({ "changes": changes }))
 }
@@ -108,19 +124,33 @@ fn place(index: &Index, span: Span) -> Place {
     (index.sources.file(span.file).path.clone(), span.start)
 }
 
+/// The workspace's files, with those that are open or that `asked` imports.
+fn search_workspace(workspace: &Workspace, asked: &Analysis) -> Found {
+    let mut folders: Vec<&Path> = workspace.folders.iter().map(PathBuf::as_path).collect();
+    if let Some(own) = &asked.index.sources.file(0).path
+        && !folders.iter().any(|folder| own.starts_with(folder))
+    {
+        folders.extend(own.parent());
+    }
+    let mut found = Found::default();
+    for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
+        search::walk(folder, &mut found);
+    }
+    for file in &found.files {
+        if let Err(Stop::Usage(message)) = files::require_file(file) {
+            found.errors.push(message);
+        }
+    }
+    found.files.extend(asked.index.sources.files.iter().filter_map(|it| it.path.clone()));
+    found.files.extend(workspace.buffers.0.keys().cloned());
+    found.drop_repeats();
+    found
+}
+
 /// Each file with the name in its text is checked on its own, as only then are its tests.
-fn programs_naming(workspace: &Workspace, asked: &Analysis, declared: &Declared) -> Vec<Rc<Analysis>> {
-    let mut paths: BTreeSet<PathBuf> =
-        asked.index.sources.files.iter().filter_map(|it| it.path.clone()).collect();
-    paths.extend(workspace.buffers.0.keys().cloned());
-    let own = asked.index.sources.file(0).path.as_ref();
-    let mut folders: Vec<_> = workspace.folders.iter().map(PathBuf::as_path).collect();
-    folders
-        .extend(own.filter(|own| !folders.iter().any(|it| own.starts_with(it))).and_then(|own| own.parent()));
-    let entries = folders.into_iter().flat_map(|it| ignore::WalkBuilder::new(it).require_git(false).build());
-    paths.extend(
-        entries.flatten().filter(|it| crate::cli::files::is_bt(it.path())).map(|it| identity(it.path())),
-    );
+fn programs_naming(workspace: &Workspace, files: &[PathBuf], declared: &Declared) -> Vec<Rc<Analysis>> {
+    let paths: BTreeSet<PathBuf> =
+        files.iter().filter_map(|it| workspace.buffers.canonicalize(it).ok()).collect();
     let names_it = |path: &&PathBuf| {
         let (text, _) = crate::load::decode(&workspace.buffers.read(path).unwrap_or_default(), 0);
         Name::new(&text, Span::default()).text.contains(declared.name.text.as_str())

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Refusal, position, string, uri};
 use crate::check::index::Index;
-use crate::load::{FileSystem, tidy};
+use crate::load::{FileSystem, disk, tidy};
 use crate::source::{Sources, Span};
 use crate::{Diagnostics, Loader};
 
@@ -44,6 +44,7 @@ impl Loader for Buffers {
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        disk::refuse_disguise(path)?;
         Ok(identity(path))
     }
 }

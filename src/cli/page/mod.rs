@@ -3,20 +3,21 @@
 //! `script/types.d.ts` describes the recording. It goes in as gzip in base64, so no text of a
 //! user's is ever part of the markup. `tests/page` lints the scripts and tries them in a browser.
 
+mod names;
 mod track;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+pub use names::{hide_folders, label, team_labels};
 use serde::Serialize;
 use serde_json::{Map, json};
 pub use track::Track;
 
-use super::Stop;
-use super::files::{self, Existing};
+use super::output::Output;
 use crate::trace::format::Program;
 
 /// Of all of a page's tracks, before compression. A browser holds no string of twice this.
@@ -55,26 +56,26 @@ pub struct Page<B> {
 }
 
 impl<B: Serialize> Page<B> {
-    pub fn write(&self, path: &Path) -> Result<(), Stop> {
+    pub fn html(&self) -> String {
         let address = |text| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text));
         let imports: Map<_, _> =
             SCRIPTS.iter().map(|&(name, text)| (name.into(), address(text).into())).collect();
         let recording = serde_json::to_vec(self).expect("every key is a string");
-        let html = include_str!("page.html")
+        include_str!("page.html")
             .replace("/* STYLE */", include_str!("page.css"))
             .replace("IMPORTS", &json!({ "imports": imports }).to_string())
-            .replace("<!-- RECORDING -->", &pack(&[&recording]));
-        files::write(path, html.as_bytes(), Existing::Replace)
+            .replace("<!-- RECORDING -->", &pack(&[&recording]))
     }
 }
 
 /// Vets an argument, so that a slip cannot put a page in the place of a tree or a trace.
-pub fn path(argument: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(argument);
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "html" || extension == "htm" => Ok(path),
-        _ => Err("a page's name must end in `.html`"),
+pub fn output(argument: &str) -> Result<Output, &'static str> {
+    let output = Output::named(Path::new(argument));
+    let extension = output.path.extension().unwrap_or_default().to_ascii_lowercase();
+    if output.is_file() && extension != "html" && extension != "htm" {
+        return Err("a page's name must end in `.html`");
     }
+    Ok(output)
 }
 
 fn pack(parts: &[&[u8]]) -> String {

@@ -110,3 +110,42 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         assert!(answer["error"]["message"].as_str().is_some_and(|it| it.contains(reason)), "{answer}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn renaming_finds_the_files_that_check_does_and_names_those_left_out() {
+    let user = "import \"../a.bt\"\ntree t { eat }";
+    let mut editor = Editor::with(&[
+        ("a.bt", "action eat"),
+        (".gitignore", "build\n.store"),
+        (".ignore", "ai"),
+        ("ai/b.bt", user),
+        ("build/tracked.bt", user),
+        ("build/made.bt", user),
+        ("build/unrelated.bt", "action eat"),
+        (".store/linked.bt", user),
+    ]);
+    editor.folder.git("init");
+    editor.folder.git("add -f build/tracked.bt");
+    editor.folder.link("shared", ".store");
+    editor.folder.link("gone.bt", "nowhere.bt");
+    let answer = editor.ask("rename", "a.bt", "eat", json!({ "newName": "dine" }));
+    for name in ["ai/b.bt", "build/tracked.bt", ".store/linked.bt"] {
+        assert_eq!(editor.edited(name, &answer["result"]), user.replace("eat", "dine"), "{name}");
+    }
+    assert_eq!(editor.edited("build/made.bt", &answer["result"]), user);
+    let [warning, unread] = &editor.others[..] else { panic!("{:?}", editor.others) };
+    let message = warning["params"]["message"].as_str().unwrap();
+    assert!(message.contains("made.bt") && !message.contains("unrelated"), "{message}");
+    assert!(unread["params"]["message"].as_str().unwrap().contains("gone.bt`: there is no such file"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_import_reaches_no_further_than_for_check() {
+    let mut editor = Editor::with(&[("game.bt", ""), ("own/.git", ""), ("private.cfg", "password = 1")]);
+    editor.folder.link("own/link.bt", "../private.cfg");
+    editor.open("own/a.bt", "import game\nimport \"../private.cfg\"\nimport \"link.bt\"");
+    let codes: Vec<_> = editor.diagnostics("own/a.bt").iter().map(|it| it["code"].clone()).collect();
+    assert_eq!(codes, ["import"; 3]);
+}

@@ -1,0 +1,115 @@
+//! Where `-o` and `--replay` write.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use same_file::{Handle, is_same_file};
+
+use super::write::{self, Existing};
+use super::{Console, Stop};
+use crate::load::disk::{is_bt, link_chain};
+
+#[derive(Clone)]
+pub struct Output {
+    pub path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    StandardOutput,
+    StandardError,
+    /// A device, a pipe, or something that the shell has opened: written to, and never replaced.
+    Stream,
+    File,
+}
+
+impl Output {
+    pub fn named(path: &Path) -> Output {
+        Output { path: path.to_owned(), kind: kind_of(path) }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.kind == Kind::File
+    }
+
+    /// Refuses an output that is a program or one of the command's inputs, by whatever name.
+    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Stop> {
+        if self.path == Path::new("-") {
+            return Ok(());
+        }
+        let refuse = |why: String| {
+            Err(Stop::Usage(format!("cannot write `{}`: {why}; choose another name", self.path.display())))
+        };
+        if is_bt(&self.path) {
+            return refuse("that is a program's name".to_owned());
+        }
+        if let Some(program) = link_chain(&self.path).find(|step| is_bt(step)) {
+            return refuse(format!("it leads to the program `{}`", program.display()));
+        }
+        // Comparing opens it, which for a pipe would wait.
+        if self.path.is_file()
+            && let Some(input) =
+                inputs.into_iter().find(|input| is_same_file(input, &self.path).unwrap_or(false))
+        {
+            return refuse(format!("it is the same file as the input `{}`", input.display()));
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, contents: &[u8], console: &mut Console) -> Result<(), Stop> {
+        match self.kind {
+            Kind::StandardOutput => {
+                console.is_output_taken = true;
+                Ok(console.send(io::stdout(), contents)?)
+            }
+            Kind::StandardError => Ok(console.send(io::stderr(), contents)?),
+            Kind::Stream => (File::options().append(true).open(&self.path))
+                .and_then(|stream| console.send(stream, contents))
+                .map_err(|error| Stop::Usage(format!("cannot write `{}`: {error}", self.path.display()))),
+            Kind::File => write::file(&self.path, contents, Existing::Replace),
+        }
+    }
+}
+
+fn kind_of(path: &Path) -> Kind {
+    if path == Path::new("-") {
+        return Kind::StandardOutput;
+    }
+    if let Some(descriptor) = link_chain(path).find(|step| is_descriptor(step)) {
+        return match descriptor.file_name().and_then(|number| number.to_str()) {
+            Some("1") => Kind::StandardOutput,
+            Some("2") => Kind::StandardError,
+            _ => Kind::Stream,
+        };
+    }
+    if is_stream(path) {
+        return Kind::Stream;
+    }
+    // `-o a.html > a.html`
+    if path.is_file()
+        && Handle::from_path(path).is_ok_and(|file| Handle::stdout().is_ok_and(|out| out == file))
+    {
+        return Kind::StandardOutput;
+    }
+    Kind::File
+}
+
+/// Whether it is one of this process's open files, as `/dev/fd/1` is.
+fn is_descriptor(path: &Path) -> bool {
+    let Some(Ok(folder)) = path.parent().map(fs::canonicalize) else { return false };
+    ["/dev/fd", "/proc/self/fd"].iter().any(|own| fs::canonicalize(own).is_ok_and(|own| own == folder))
+}
+
+#[cfg(unix)]
+fn is_stream(path: &Path) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    fs::metadata(path).is_ok_and(|it| it.file_type().is_char_device() || it.file_type().is_fifo())
+}
+
+#[cfg(not(unix))]
+fn is_stream(path: &Path) -> bool {
+    // Windows spells `NUL`, `CON` and pipes so, once they are absolute.
+    std::path::absolute(path).is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"))
+}
