@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::behavior::Compiled;
 use crate::fuzzy::Shape;
 use crate::ir::{self, Id};
+use crate::load::portable::without_absolute_imports;
 use crate::source::Span;
 
 pub const MAGIC: &[u8; 7] = b"BTTRACE";
@@ -131,7 +132,7 @@ impl Program {
                 .sources
                 .files
                 .iter()
-                .map(|source| (source.portable_name.clone(), source.text.clone()))
+                .map(|source| (source.portable_name.clone(), without_absolute_imports(&source.text)))
                 .collect(),
             nodes,
             tables: program.tables.iter().map(|(_, table)| Table::of(program, table)).collect(),

@@ -30,7 +30,8 @@ impl Scratch {
     /// Checks and tests a program, which must give the diagnostic `code` and no other.
     pub fn program(&self, name: &str, code: Option<&str>) -> Result<(), String> {
         let (mut is_fine, mut said) = self.btc(&["check", "--deny-warnings", name]);
-        if is_fine {
+        let text = fs::read_to_string(self.0.path().join(name)).unwrap();
+        if is_fine && text.contains("test \"") {
             (is_fine, said) = self.btc(&["test", name]);
         }
         let codes: Vec<&str> = said
