@@ -81,7 +81,7 @@ impl Binary {
             Binary::MultiplyFloat => (x * y).to_bits(),
             Binary::DivideFloat => (x / y).to_bits(),
             Binary::RemainderFloat if y == 0.0 => 0,
-            Binary::RemainderFloat => x.rem_euclid(y).abs().to_bits(),
+            Binary::RemainderFloat => remainder(x, y).to_bits(),
             // `f64::min` leaves the choice between 0 and -0 to the platform. Here -0 is the lesser.
             Binary::MinFloat => {
                 (if x.is_nan() || y < x || y == x && y.is_sign_negative() { y } else { x }).to_bits()
@@ -166,6 +166,12 @@ impl Comparison {
             symmetric => symmetric,
         }
     }
+}
+
+/// From 0 to below the divisor's size, which the remainder of a tiny negative number would round up to.
+fn remainder(x: f64, y: f64) -> f64 {
+    let remainder = x.rem_euclid(y).abs();
+    if remainder == y.abs() { remainder.next_down() } else { remainder }
 }
 
 /// Half away from zero, saturating, and 0 for NaN.

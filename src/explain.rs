@@ -1,8 +1,9 @@
 //! Why a table gave its result, in the author's own names.
 
 use crate::arithmetic::{Word, float};
-use crate::fuzzy::{Input, Output};
+use crate::fuzzy::{Degree, Input, Output, Precise};
 use crate::ir::{Id, Inference, Program, Table};
+use crate::words::all_of;
 
 /// One call of a table.
 #[derive(Clone, Copy)]
@@ -23,14 +24,18 @@ impl<'a> Call<'a> {
         &self.program.tables[self.table]
     }
 
-    /// Each term of a parameter's scale, with its degree. Nothing for a `bool` or an enum.
-    pub fn degrees(self, parameter: usize) -> impl Iterator<Item = (&'a str, f64)> {
-        let terms =
-            self.table().scales[parameter].into_iter().flat_map(|scale| &self.program.scales[scale].terms);
+    pub fn is_nan(self, parameter: usize) -> bool {
+        self.table().scales[parameter].is_some() && float(self.arguments[parameter]).is_nan()
+    }
+
+    /// Each term of a parameter's scale, with its degree. Nothing for a `bool`, an enum or NaN.
+    pub fn degrees(self, parameter: usize) -> impl Iterator<Item = (&'a str, Precise)> {
+        let scale = self.table().scales[parameter].filter(|_| !self.is_nan(parameter));
+        let terms = scale.into_iter().flat_map(|scale| &self.program.scales[scale].terms);
         let input = &self.table().rule_base.inputs[parameter];
         terms
             .enumerate()
-            .map(move |(term, name)| (name.text.as_str(), input.degree(term, self.arguments[parameter])))
+            .map(move |(term, name)| (name.text.as_str(), input.precise(term, self.arguments[parameter])))
     }
 
     pub fn clamped(self, parameter: usize) -> Word {
@@ -41,14 +46,13 @@ impl<'a> Call<'a> {
     }
 
     /// Each rule that fires, with its strength.
+    pub fn strengths(self) -> Vec<(usize, Precise)> {
+        self.program.engine(self.table).fired(self.arguments)
+    }
+
+    /// As `strengths`. One that is too faint for an `f64` is given as the least above 0.
     pub fn fired(self) -> impl Iterator<Item = (usize, f64)> {
-        let rule_base = &self.table().rule_base;
-        rule_base
-            .rules
-            .iter()
-            .map(move |rule| rule_base.strength(rule, self.arguments))
-            .enumerate()
-            .filter(|&(_, strength)| strength > 0.0)
+        self.strengths().into_iter().map(|(rule, strength)| (rule, strength.to_f64()))
     }
 
     /// A member, a term or a number.
@@ -75,24 +79,25 @@ impl<'a> Call<'a> {
 
     /// One sentence.
     pub fn reason(self, result: Option<Word>) -> String {
-        let Some(result) = result else { return "no rule fires, and there is no `else`".to_owned() };
         let (table, engine) = (self.table(), self.program.engine(self.table));
+        let fired = self.strengths();
+        let Some(result) = result.filter(|_| !fired.is_empty()) else {
+            return self.silence(result.is_some());
+        };
         let show = |value| self.program.show_value(value, table.result);
-        let fired: Vec<(usize, f64)> = self.fired().collect();
         let winner = engine.infer(self.arguments).unwrap_or(result);
         let outcome = |rule: usize| table.outcomes[rule].as_constant().unwrap_or_default();
         match table.inference {
-            _ if fired.is_empty() && table.otherwise.is_some() => {
-                "no rule fires, so `else` answers".to_owned()
-            }
-            _ if fired.is_empty() => "every rule rounds to 0, so the first decides alone".to_owned(),
             Inference::Average => {
                 format!(
                     "the average of the outcomes, weighted by strengths that add up to {}",
-                    brief(fired.iter().map(|(_, s)| s).sum())
+                    brief(fired.iter().fold(Precise::ZERO, |sum, &(_, strength)| sum + strength))
                 )
             }
-            Inference::Centroid { samples, .. } => {
+            Inference::Centroid { samples: None, .. } => {
+                "the centroid of those terms, each cut down to its strength".to_owned()
+            }
+            Inference::Centroid { samples: Some(samples), .. } => {
                 format!("the centroid of those terms, each cut down to its strength, over {samples} samples")
             }
             _ if winner != result => format!("{} is stronger, but not by more than the margin", show(winner)),
@@ -105,7 +110,7 @@ impl<'a> Call<'a> {
                 let best = rivals
                     .into_iter()
                     .map(|rival| (engine.strength_of(rival, self.arguments), rival))
-                    .max_by(|a, b| a.0.total_cmp(&b.0));
+                    .reduce(|best, next| if next.0 >= best.0 { next } else { best });
                 let (has, tie) = match inference {
                     Inference::Vote => ("the greatest sum of strengths", "it is named first"),
                     _ => ("the strongest rule", "its rule comes first"),
@@ -131,14 +136,44 @@ impl<'a> Call<'a> {
             }
         }
     }
+
+    /// What comes of it when no rule fires.
+    fn silence(self, has_value: bool) -> String {
+        let parameters = self.table().parameters.iter().enumerate();
+        let nans: Vec<_> =
+            parameters.filter(|&(index, _)| self.is_nan(index)).map(|(_, own)| &own.name).collect();
+        let cause = match nans.len() {
+            0 => String::new(),
+            1 => format!(" while {} is NaN", all_of(nans)),
+            _ => format!(" while {} are NaN", all_of(nans)),
+        };
+        let end = match (has_value, &self.table().otherwise) {
+            (true, _) => "so `else` answers",
+            (false, Some(_)) => "and `else` reads a NaN",
+            (false, None) => "and there is no `else`",
+        };
+        format!("no rule fires{cause}, {end}")
+    }
 }
 
 /// A degree to three decimals, never rounded to a 0 or 1 that it is not.
-pub fn brief(degree: f64) -> String {
+pub fn brief(precise: Precise) -> String {
+    let degree = precise.to_f64();
     let rounded = (degree * 1000.0).round() / 1000.0;
     match rounded {
-        0.0 if degree != 0.0 => format!("{degree:.1e}"),
+        0.0 if degree >= f64::MIN_POSITIVE => format!("{degree:.1e}"),
+        0.0 if degree != 0.0 => faint(precise.to_wide().ln() / std::f64::consts::LN_10),
         1.0 if degree < 1.0 => ">0.999".to_owned(),
         _ => rounded.to_string(),
     }
+}
+
+/// Ten to a power that is too low for an `f64`.
+fn faint(power: f64) -> String {
+    // Lower still, the power leaves no digits for what stands before it.
+    if power < -1e9 {
+        return "<1e-999999999".to_owned();
+    }
+    let exponent = (power - libm::log10(0.995)).floor();
+    format!("{:.1}e{exponent}", libm::exp10(power - exponent))
 }

@@ -15,6 +15,9 @@ use crate::limits;
 use crate::source::Span;
 use crate::words::thousands;
 
+/// What a shape counts as in a centroid without `samples`. Raising it would lower a limit.
+const STEPS_PER_WHOLE_SHAPE: usize = 200;
+
 #[derive(Clone, Debug, Default)]
 pub struct Measure {
     pub size: u64,
@@ -101,7 +104,7 @@ impl Checker<'_> {
             let terms = self.program.scales[scale].terms.len();
             let shapes =
                 if aggregate == Or::Max { terms.min(table.outcomes.len()) } else { table.outcomes.len() };
-            measure.size += (samples * shapes) as u64;
+            measure.size += (samples.unwrap_or(STEPS_PER_WHOLE_SHAPE) * shapes) as u64;
         }
         if !measure.has_errors {
             // An outcome is evaluated on its own, so it adds nothing to the depth of a call.

@@ -14,6 +14,7 @@ use crate::words::{all_of, excerpt_of};
 /// Evaluates an expression, such as a call of a rule table
 ///
 /// There is no host, so an input has its type's default, and a variable its first value.
+/// If the expression has no value, it prints `no value` and exits with 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  btc eval guard.bt \"stance(35, true)\" --explain")]
 pub struct Eval {
@@ -45,6 +46,7 @@ impl Eval {
                 "note: with no host, {inputs} can only give a default: false, 0, the first member or none"
             ))?;
         }
+        console.has_failed |= value.is_none();
         let shown = value.map(|value| program.show_value(value, expression.value.ty));
         console.print(&(explanations + shown.as_deref().unwrap_or("no value")))
     }
@@ -57,25 +59,29 @@ fn explanation(call: Call, result: Option<Word>) -> String {
         let show = |value| program.show_value(value, parameter.ty);
         let (given, clamped) = (show(call.arguments[index]), show(call.clamped(index)));
         _ = write!(text, "  {} = {given}", parameter.name);
-        if given != clamped {
+        if call.is_nan(index) {
+            text += ": no rule that asks about it fires";
+        } else if given != clamped {
             _ = write!(text, ", clamped to {clamped}");
         }
         let degrees: Vec<String> =
             call.degrees(index).map(|(term, degree)| format!("{term} {}", brief(degree))).collect();
         _ = writeln!(text, "{}{}", if degrees.is_empty() { "" } else { ": " }, degrees.join(", "));
     }
-    let fired: Vec<(usize, f64)> = call.fired().collect();
+    let fired = call.strengths();
     let width =
         fired.iter().map(|&(rule, _)| call.outcome(rule).chars().count()).fold("outcome".len(), usize::max);
+    let strength_width =
+        fired.iter().map(|&(_, strength)| brief(strength).len()).fold("strength".len(), usize::max);
     if !fired.is_empty() {
-        _ = writeln!(text, "  strength  {:width$}  line  rule", "outcome");
+        _ = writeln!(text, "  {:strength_width$}  {:width$}  line  rule", "strength", "outcome");
     }
     for (rule, strength) in fired {
         let span = table.rule_spans[rule];
         let line = program.sources.file(span.file).line_of(span.start as usize) + 1;
         _ = writeln!(
             text,
-            "  {:8}  {:width$}  {line:>4}  {}",
+            "  {:strength_width$}  {:width$}  {line:>4}  {}",
             brief(strength),
             call.outcome(rule),
             excerpt_of(program.sources.text(span), 100)

@@ -1,8 +1,12 @@
 //! A whole table, ready to evaluate.
 
+use super::average::average;
 use super::grid::Grid;
+use super::row::{InputSet, Row};
+use super::rule::Degree;
 use super::scratch::with_scratch;
-use super::{Centroid, Formula, Input, RuleBase};
+use super::symbolic::{self, Candidate};
+use super::{Centroid, Estimate, Formula, Input, Precise, RuleBase, Sampled};
 use crate::arithmetic::{Word, float};
 use crate::limits;
 
@@ -15,17 +19,28 @@ pub struct Engine {
     grid: Option<Grid>,
     /// Where each input's degrees start in the scratch space, and then where they all end.
     offsets: Vec<usize>,
+    /// For each rule, the inputs that its condition or its outcome asks about.
+    questions: Vec<InputSet>,
+    /// The inputs that `otherwise` reads.
+    otherwise_reads: InputSet,
 }
 
 #[derive(Debug)]
 pub enum Output {
-    /// Each rule's outcome. The strongest rule wins.
-    Strongest(Vec<Word>),
+    /// One candidate for each rule. The strongest wins.
+    Strongest(Vec<Candidate>),
     /// Each outcome with its rules, in the order first named. The greatest sum wins.
-    Vote(Vec<(Word, Vec<usize>)>),
+    Vote(Vec<Candidate>),
     /// Each rule's outcome, to be averaged by strength.
     Average(Vec<Formula>),
     Centroid(Centroid),
+    Sampled(Sampled),
+}
+
+impl Output {
+    pub fn strongest(outcomes: impl Iterator<Item = Word>) -> Output {
+        Output::Strongest(outcomes.enumerate().map(|(rule, outcome)| (outcome, vec![rule])).collect())
+    }
 }
 
 impl Engine {
@@ -35,13 +50,38 @@ impl Engine {
             let terms = if let Input::Scale(scale) = input { scale.terms.len() } else { 0 };
             offsets.push(offsets[offsets.len() - 1] + terms);
         }
-        Engine { grid: Grid::new(&rule_base, &output), rule_base, output, otherwise, offsets }
+        let reads = |formula: &Formula| formula.reads(rule_base.inputs.len());
+        let mut questions: Vec<InputSet> =
+            rule_base.rules.iter().map(|rule| rule.condition.inputs()).collect();
+        if let Output::Average(outcomes) = &output {
+            questions.iter_mut().zip(outcomes).for_each(|(asked, outcome)| *asked |= reads(outcome));
+        }
+        let otherwise_reads = otherwise.as_ref().map_or(0, reads);
+        let grid = Grid::new(&rule_base, &output);
+        Engine { rule_base, output, otherwise, grid, offsets, questions, otherwise_reads }
     }
 
     /// Nothing if the call has no value.
     #[inline]
     pub fn infer(&self, arguments: &[Word]) -> Option<Word> {
         self.grid.as_ref().and_then(|grid| grid.infer(arguments)).or_else(|| self.infer_by_rules(arguments))
+    }
+
+    /// False only if `infer` has a value for all arguments.
+    pub fn may_lack_value(&self) -> bool {
+        let numbers = self.rule_base.numeric_inputs();
+        let mut asked = 0;
+        for (rule, questions) in self.rule_base.rules.iter().zip(&self.questions) {
+            if rule.weight > 0.0 {
+                let always_fires = rule.condition.inputs() == 0 && questions & numbers == 0;
+                if always_fires {
+                    return false;
+                }
+                asked |= questions;
+            }
+        }
+        // With no `else` the table was proved to have no gap, so only a NaN can silence every rule.
+        numbers & if self.otherwise.is_some() { self.otherwise_reads } else { asked } != 0
     }
 
     /// The result for each row, at the same index.
@@ -66,101 +106,66 @@ impl Engine {
     /// The definition, which handles every table and every input.
     #[inline(never)]
     pub(super) fn infer_by_rules(&self, arguments: &[Word]) -> Option<Word> {
-        self.with_strengths(arguments, |clamped, strength| {
-            self.conclude(clamped, &strength)
-                .or_else(|| self.otherwise.as_ref().and_then(|otherwise| otherwise.evaluate(clamped)))
-                // The table was proved to have no gap, so only rounding leads here.
-                .or_else(|| self.conclude(clamped, &|rule| f64::from(rule == 0)))
+        self.with_row(arguments, &|row| {
+            let concluded = match &self.output {
+                Output::Strongest(candidates) | Output::Vote(candidates) => symbolic::winner(candidates, row),
+                Output::Average(outcomes) => average(outcomes, row).map(f64::to_bits),
+                Output::Centroid(centroid) => centroid.of(row).map(f64::to_bits),
+                Output::Sampled(sampled) => sampled.of(row).map(f64::to_bits),
+            };
+            if concluded.is_some() || self.otherwise_reads & row.nans != 0 {
+                return concluded;
+            }
+            self.otherwise.as_ref()?.evaluate(row.clamped)
         })
     }
 
     /// As `infer`, but `held` stays unless its strength is 0 or the winner's exceeds it by more than `margin`.
     pub fn infer_holding(&self, arguments: &[Word], held: Word, margin: f64) -> Option<Word> {
         let winner = self.infer(arguments)?;
-        if winner == held {
-            return Some(held);
-        }
-        let (holding, winning) = (self.strength_of(held, arguments), self.strength_of(winner, arguments));
-        Some(if holding == 0.0 || winning - holding > margin { winner } else { held })
+        let gives_way = |row: &Row| symbolic::gives_way(self.candidates(), row, held, winner, margin);
+        Some(if winner == held || self.with_row(arguments, &gives_way) { winner } else { held })
     }
 
     /// How strongly the rules back one symbolic outcome.
-    pub fn strength_of(&self, outcome: Word, arguments: &[Word]) -> f64 {
-        self.with_strengths(arguments, |_, strength| match &self.output {
-            Output::Strongest(outcomes) => (0..outcomes.len())
-                .filter(|&rule| outcomes[rule] == outcome)
-                .map(strength)
-                .fold(0.0, f64::max),
-            Output::Vote(votes) => votes
-                .iter()
-                .find(|(value, _)| *value == outcome)
-                .map_or(0.0, |(_, rules)| total(rules, &strength)),
-            Output::Average(_) | Output::Centroid(_) => 0.0,
+    pub fn strength_of(&self, outcome: Word, arguments: &[Word]) -> Precise {
+        self.with_row(arguments, &|row| symbolic::strength_of(self.candidates(), row, outcome))
+    }
+
+    /// Each rule that fires, with its strength.
+    pub fn fired(&self, arguments: &[Word]) -> Vec<(usize, Precise)> {
+        self.with_row(arguments, &|row| {
+            let firing = (0..self.questions.len()).filter(|&rule| !row.estimate(rule).is_zero());
+            firing.map(|rule| (rule, row.precise(rule))).collect()
         })
     }
 
-    /// Lends the clamped arguments, and a function from a rule to its strength.
-    fn with_strengths<R>(
-        &self,
-        arguments: &[Word],
-        work: impl FnOnce(&[Word], &dyn Fn(usize) -> f64) -> R,
-    ) -> R {
-        let inputs = &self.rule_base.inputs;
-        let mut clamped = [0; limits::PARAMETERS];
-        with_scratch(self.offsets[inputs.len()], |degrees: &mut [f64]| {
-            for (index, (input, &argument)) in inputs.iter().zip(arguments).enumerate() {
-                clamped[index] = argument;
-                if let Input::Scale(scale) = input {
-                    let x = scale.clamp(float(argument));
-                    clamped[index] = x.to_bits();
-                    for (degree, shape) in degrees[self.offsets[index]..].iter_mut().zip(&scale.terms) {
-                        *degree = shape.degree(x);
-                    }
-                }
-            }
-            let of_term = |input: usize, term: usize| match &inputs[input] {
-                Input::Scale(_) => degrees[self.offsets[input] + term],
-                choice => choice.degree(term, arguments[input]),
-            };
-            work(&clamped[..inputs.len()], &|rule| {
-                let rule = &self.rule_base.rules[rule];
-                self.rule_base.degree(&rule.condition, &of_term) * rule.weight
-            })
-        })
-    }
-
-    /// Nothing if no rule fires.
-    fn conclude(&self, clamped: &[Word], strength: &impl Fn(usize) -> f64) -> Option<Word> {
+    fn candidates(&self) -> &[Candidate] {
         match &self.output {
-            Output::Strongest(outcomes) => {
-                first_strongest(outcomes.iter().enumerate().map(|(rule, &outcome)| (outcome, strength(rule))))
-            }
-            Output::Vote(votes) => {
-                first_strongest(votes.iter().map(|(value, rules)| (*value, total(rules, strength))))
-            }
-            Output::Average(outcomes) => {
-                let (mut weighted, mut sum) = (0.0, 0.0);
-                for (rule, outcome) in outcomes.iter().enumerate() {
-                    let strength = strength(rule);
-                    if strength > 0.0 {
-                        weighted += strength * float(outcome.evaluate(clamped)?);
-                        sum += strength;
-                    }
-                }
-                (sum > 0.0).then(|| (weighted / sum).to_bits())
-            }
-            Output::Centroid(centroid) => centroid.of(strength).map(f64::to_bits),
+            Output::Strongest(candidates) | Output::Vote(candidates) => candidates,
+            Output::Average(_) | Output::Centroid(_) | Output::Sampled(_) => &[],
         }
     }
-}
 
-fn total(rules: &[usize], strength: &impl Fn(usize) -> f64) -> f64 {
-    rules.iter().fold(0.0, |sum, &rule| sum + strength(rule))
-}
-
-fn first_strongest(candidates: impl Iterator<Item = (Word, f64)>) -> Option<Word> {
-    let stronger = |best: (Option<Word>, f64), (outcome, strength)| {
-        if strength > best.1 { (Some(outcome), strength) } else { best }
-    };
-    candidates.fold((None, 0.0), stronger).0
+    fn with_row<R>(&self, arguments: &[Word], work: &dyn Fn(&Row) -> R) -> R {
+        let Engine { rule_base, questions, offsets, .. } = self;
+        let inputs = &rule_base.inputs;
+        let (mut clamped, mut nans) = ([0; limits::PARAMETERS], 0);
+        with_scratch(offsets[inputs.len()], |degrees: &mut [Estimate]| {
+            for (index, (input, &argument)) in inputs.iter().zip(arguments).enumerate() {
+                clamped[index] = argument;
+                let Input::Scale(scale) = input else { continue };
+                if float(argument).is_nan() {
+                    nans |= 1 << index;
+                    continue;
+                }
+                let x = scale.clamp(float(argument));
+                clamped[index] = x.to_bits();
+                for (degree, shape) in degrees[offsets[index]..].iter_mut().zip(&scale.terms) {
+                    *degree = Estimate::of_term(shape, x);
+                }
+            }
+            work(&Row { rule_base, questions, clamped: &clamped[..inputs.len()], nans, degrees, offsets })
+        })
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::row::InputSet;
 use super::scratch::with_scratch;
 use crate::arithmetic::{Binary, Comparison, Unary, Word};
 
@@ -35,6 +36,14 @@ impl Formula {
             [FormulaStep::Constant(value)] => Some(value),
             _ => None,
         }
+    }
+
+    /// Which of so many arguments it reads.
+    pub fn reads(&self, arguments: usize) -> InputSet {
+        self.steps.iter().fold(0, |read, step| match *step {
+            FormulaStep::Copy(position) if position < arguments => read | 1 << position,
+            _ => read,
+        })
     }
 
     /// Nothing if it calls a table that has no value.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Scale;
+use super::row::InputSet;
+use super::{Estimate, Precise, Scale, Wide};
 use crate::arithmetic::{Word, float};
 
 /// A table without its outcomes.
@@ -56,6 +57,27 @@ pub enum Or {
     Probabilistic,
 }
 
+/// A number from 0 to 1, in one precision or another.
+pub trait Degree: Copy {
+    const ZERO: Self;
+    const ONE: Self;
+
+    /// Truly so, and not by rounding.
+    fn is_zero(self) -> bool;
+    /// Truly so, and not by rounding.
+    fn is_one(self) -> bool;
+    fn hedged(self, hedge: Hedge) -> Self;
+    /// Neither may be zero.
+    fn and(self, and: And, other: Self) -> Self;
+    /// Neither may be one.
+    fn or(self, or: Or, other: Self) -> Self;
+    fn weighted(self, weight: f64) -> Self;
+
+    fn crisp(holds: bool) -> Self {
+        if holds { Self::ONE } else { Self::ZERO }
+    }
+}
+
 impl Hedge {
     #[inline(always)]
     pub fn apply(self, degree: f64) -> f64 {
@@ -76,6 +98,13 @@ impl And {
             And::Product => a * b,
         }
     }
+
+    pub fn apply_wide(self, a: Wide, b: Wide) -> Wide {
+        match self {
+            And::Min => a.min(b),
+            And::Product => a * b,
+        }
+    }
 }
 
 impl Or {
@@ -88,43 +117,97 @@ impl Or {
             Or::Probabilistic => high + low * (1.0 - high),
         }
     }
+
+    pub fn apply_wide(self, a: Wide, b: Wide) -> Wide {
+        let (low, high) = (a.min(b), a.max(b));
+        match self {
+            Or::Max => high,
+            Or::Probabilistic => high + low * (Wide::ONE - high),
+        }
+    }
 }
 
 impl Input {
-    pub fn degree(&self, term: usize, argument: Word) -> f64 {
+    /// `argument` must not be NaN.
+    pub fn estimate(&self, term: usize, argument: Word) -> Estimate {
         match self {
-            Input::Scale(scale) => scale.terms[term].degree(scale.clamp(float(argument))),
-            Input::Choice(_) => f64::from(argument == term as Word),
+            Input::Scale(scale) => Estimate::of_term(&scale.terms[term], scale.clamp(float(argument))),
+            Input::Choice(_) => Estimate::crisp(argument == term as Word),
+        }
+    }
+
+    /// `argument` must not be NaN.
+    pub fn precise(&self, term: usize, argument: Word) -> Precise {
+        match self {
+            Input::Scale(scale) => Precise::of_term(&scale.terms[term], scale.clamp(float(argument))),
+            Input::Choice(_) => Precise::crisp(argument == term as Word),
         }
     }
 }
 
 impl RuleBase {
-    /// A rule's strength at these arguments.
-    pub fn strength(&self, rule: &Rule, arguments: &[Word]) -> f64 {
-        self.degree(&rule.condition, &|input, term| self.inputs[input].degree(term, arguments[input]))
-            * rule.weight
+    /// `of_term` gives the degree of an input's term.
+    #[inline]
+    pub fn strength<D: Degree>(&self, rule: &Rule, of_term: &impl Fn(usize, usize) -> D) -> D {
+        self.degree(&rule.condition, of_term).weighted(rule.weight)
     }
 
-    pub fn degree(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> f64) -> f64 {
-        let (parts, mut degree) = match condition {
-            Condition::Is { input, term } => return of_term(*input, *term),
-            Condition::Hedged(hedge, inner) => return hedge.apply(self.degree(inner, of_term)),
-            Condition::All(parts) => (parts, 1.0),
-            Condition::Any(parts) => (parts, 0.0),
-        };
-        for part in parts {
-            let next = self.degree(part, of_term);
-            degree = match condition {
-                Condition::All(_) => self.and.apply(degree, next),
-                _ => self.or.apply(degree, next),
-            };
+    #[inline(always)]
+    fn degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
+        match condition {
+            Condition::Is { input, term } => of_term(*input, *term),
+            _ => self.compound_degree(condition, of_term),
         }
-        degree
+    }
+
+    fn compound_degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
+        match condition {
+            Condition::Is { input, term } => of_term(*input, *term),
+            Condition::Hedged(hedge, inner) => self.degree(inner, of_term).hedged(*hedge),
+            Condition::All(parts) => {
+                let mut degree = D::ONE;
+                for part in parts {
+                    let next = self.degree(part, of_term);
+                    if next.is_zero() {
+                        return next;
+                    }
+                    degree = degree.and(self.and, next);
+                }
+                degree
+            }
+            Condition::Any(parts) => {
+                let mut degree = D::ZERO;
+                for part in parts {
+                    let next = self.degree(part, of_term);
+                    if next.is_one() {
+                        return next;
+                    }
+                    degree = degree.or(self.or, next);
+                }
+                degree
+            }
+        }
+    }
+
+    /// The inputs that can be NaN.
+    pub fn numeric_inputs(&self) -> InputSet {
+        let bit = |(index, input)| InputSet::from(matches!(input, &Input::Scale(_))) << index;
+        self.inputs.iter().enumerate().map(bit).sum()
     }
 }
 
 impl Condition {
+    /// The inputs that it asks about.
+    pub fn inputs(&self) -> InputSet {
+        match self {
+            Condition::Is { input, .. } => 1 << input,
+            Condition::Hedged(_, inner) => inner.inputs(),
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter().fold(0, |inputs, part| inputs | part.inputs())
+            }
+        }
+    }
+
     /// How many terms and hedges it takes to evaluate.
     pub fn size(&self) -> u64 {
         match self {

@@ -1,5 +1,7 @@
 //! Scales, and the shapes of their terms.
 
+use super::Wide;
+
 #[derive(Clone, Debug, Default)]
 pub struct Scale {
     pub low: f64,
@@ -21,12 +23,38 @@ impl Scale {
         Scale { low, high, terms: (0..count).map(term).collect() }
     }
 
+    /// NaN stays.
     pub fn clamp(&self, value: f64) -> f64 {
-        clamp(value, self.low, self.high)
+        if value.is_nan() { value } else { clamp(value, self.low, self.high) }
+    }
+
+    /// A place in the range at which a shape is highest. It never rises on the way from there to either end.
+    pub fn summit(&self, shape: &Shape) -> f64 {
+        match *shape {
+            Shape::Straight([_, top, ..])
+            | Shape::Smooth([_, top, ..])
+            | Shape::Gaussian { mean: top, .. }
+            | Shape::Bell { center: top, .. } => self.clamp(top),
+            Shape::Sigmoid { slope, .. } if slope < 0.0 => self.low,
+            Shape::Sigmoid { .. } => self.high,
+        }
+    }
+
+    /// Whether a term is above 0 anywhere in the range.
+    pub fn reaches(&self, term: usize) -> bool {
+        let shape = &self.terms[term];
+        shape.truth(self.summit(shape)) != Truth::Zero
+    }
+
+    /// Each shape that is an outcome, with its rules. `terms` has each rule's outcome.
+    pub(super) fn outcomes(&self, terms: &[usize]) -> impl Iterator<Item = (Shape, Vec<usize>)> {
+        let mut rules = vec![Vec::new(); self.terms.len()];
+        terms.iter().enumerate().for_each(|(rule, &term)| rules[term].push(rule));
+        self.terms.iter().copied().zip(rules).filter(|(_, rules)| !rules.is_empty())
     }
 }
 
-/// NaN counts as the lower bound.
+/// NaN gives the lower bound, so the caller must watch for it.
 #[inline(always)]
 pub fn clamp(value: f64, low: f64, high: f64) -> f64 {
     let value = if value > low { value } else { low };
@@ -42,6 +70,14 @@ pub enum Shape {
     Gaussian { mean: f64, deviation: f64 },
     Bell { center: f64, width: f64, slope: f64 },
     Sigmoid { center: f64, slope: f64 },
+}
+
+/// A degree in real arithmetic, where a curve's tail is never 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Truth {
+    Zero,
+    Between,
+    One,
 }
 
 impl Shape {
@@ -68,6 +104,50 @@ impl Shape {
         }
     }
 
+    #[inline]
+    pub fn truth(&self, x: f64) -> Truth {
+        match *self.corners() {
+            [_, top_left, top_right, _] if top_left <= x && x <= top_right => Truth::One,
+            [left, _, _, right] if x <= left || x >= right => Truth::Zero,
+            [peak] if x == peak => Truth::One,
+            _ => Truth::Between,
+        }
+    }
+
+    /// Whether a step of `degree` leaves the range of an `f64`, though the degree itself may be moderate.
+    #[inline]
+    pub fn overflows_at(&self, x: f64) -> bool {
+        matches!(*self, Shape::Bell { center, width, .. } if !((x - center) / width).is_normal())
+    }
+
+    /// The degree and 1 minus it, each with all its digits.
+    pub fn degree_and_complement(&self, x: f64) -> (Wide, Wide) {
+        match self.truth(x) {
+            Truth::Zero => return (Wide::ZERO, Wide::ONE),
+            Truth::One => return (Wide::ONE, Wide::ZERO),
+            Truth::Between => {}
+        }
+        match *self {
+            Shape::Straight(corners) => shares_of_side(corners, x),
+            Shape::Smooth(corners) => {
+                let (climbed, left) = shares_of_side(corners, x);
+                let lesser = Wide::new(2.0) * climbed.min(left) * climbed.min(left);
+                if climbed < left { (lesser, Wide::ONE - lesser) } else { (Wide::ONE - lesser, lesser) }
+            }
+            Shape::Gaussian { mean, deviation } => {
+                let distance = Wide::new(x - mean) / Wide::new(deviation);
+                let power = distance * distance * Wide::new(0.5);
+                let is_linear = power.to_f64() < f64::EPSILON;
+                (power.decay(), if is_linear { power } else { Wide::new(-libm::expm1(-power.to_f64())) })
+            }
+            Shape::Bell { center, width, slope } => {
+                let distance = Wide::new(x - center).abs() / Wide::new(width);
+                logistic(Wide::new(-2.0 * slope) * Wide::new(distance.ln()))
+            }
+            Shape::Sigmoid { center, slope } => logistic(Wide::new(slope) * Wide::new(x - center)),
+        }
+    }
+
     /// Where the degree reaches or leaves exactly 0 or 1, and so where its peak is. Some may be infinite.
     pub fn corners(&self) -> &[f64] {
         match self {
@@ -91,6 +171,20 @@ fn ramp(x: f64, from: f64, to: f64) -> f64 {
     }
 }
 
-fn eased(t: f64) -> f64 {
+/// How far `x` is from the foot and from the top of the side that it is on, as shares of that side.
+fn shares_of_side([a, b, c, d]: [f64; 4], x: f64) -> (Wide, Wide) {
+    let (foot, top) = if x < b { (a, b) } else { (d, c) };
+    let width = Wide::new(top - foot);
+    (Wide::new(x - foot) / width, Wide::new(top - x) / width)
+}
+
+/// The degree that has these log odds, and 1 minus it.
+fn logistic(log_odds: Wide) -> (Wide, Wide) {
+    let odds = log_odds.abs().decay();
+    let (lesser, greater) = (odds / (Wide::ONE + odds), Wide::ONE / (Wide::ONE + odds));
+    if log_odds < Wide::ZERO { (lesser, greater) } else { (greater, lesser) }
+}
+
+pub(super) fn eased(t: f64) -> f64 {
     if t <= 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * (1.0 - t) * (1.0 - t) }
 }

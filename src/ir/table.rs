@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Expr, ExprKind, Id, Local, Named, Place, Program, Scale, Step, Type};
 use crate::arithmetic::{Binary, Comparison, Word};
-use crate::fuzzy::{self, And, Centroid, Engine, Formula, FormulaStep, Or, Output, RuleBase};
+use crate::fuzzy::{self, And, Centroid, Engine, Formula, FormulaStep, Or, Output, RuleBase, Sampled};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -36,7 +36,8 @@ pub enum Inference {
     Average,
     Centroid {
         scale: Id<Scale>,
-        samples: usize,
+        /// Nothing for the centroid of the whole shapes.
+        samples: Option<usize>,
         implication: And,
         aggregate: Or,
     },
@@ -49,18 +50,18 @@ impl Program {
             let formula = |outcome: &Expr| self.formula(outcome, table.parameters.len());
             let constants = table.outcomes.iter().filter_map(Expr::as_constant);
             let output = match table.inference {
-                Inference::Strongest => Output::Strongest(constants.collect()),
+                Inference::Strongest => Output::strongest(constants),
                 Inference::Vote => Output::Vote(group_rules(constants)),
                 Inference::Average => Output::Average(table.outcomes.iter().map(formula).collect()),
                 Inference::Centroid { scale, samples, implication, aggregate } => {
                     let terms: Vec<usize> = constants.map(|term| term as usize).collect();
-                    Output::Centroid(Centroid::new(
-                        &self.scales[scale].shapes,
-                        &terms,
-                        samples,
-                        implication,
-                        aggregate,
-                    ))
+                    let scale = &self.scales[scale].shapes;
+                    match samples {
+                        Some(samples) => {
+                            Output::Sampled(Sampled::new(scale, &terms, samples, implication, aggregate))
+                        }
+                        None => Output::Centroid(Centroid::new(scale, &terms, implication, aggregate)),
+                    }
                 }
             };
             Arc::new(fuzzy::Engine::new(

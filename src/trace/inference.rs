@@ -21,7 +21,7 @@ pub struct TableInput<'a> {
     pub name: &'a str,
     /// The argument as `.bt` writes it, before clamping.
     pub value: String,
-    /// Each term of its scale, with its degree. Empty for a `bool` or an enum.
+    /// Each term of its scale, with its degree. Empty for a `bool`, an enum or NaN.
     pub degrees: Vec<(&'a str, f64)>,
 }
 
@@ -31,7 +31,7 @@ pub struct TableInput<'a> {
 pub struct FiredRule<'a> {
     /// The rule's text.
     pub location: Location<'a>,
-    /// Its condition's degree times its weight.
+    /// Its condition's degree times its weight. It is above 0, even if that is too small for an `f64`.
     pub strength: f64,
     /// Its member, term or number.
     pub outcome: String,
@@ -48,7 +48,7 @@ impl<'a> Inference<'a> {
         self.call.table().parameters.iter().enumerate().map(move |(index, parameter)| TableInput {
             name: &parameter.name.text,
             value: self.call.program.show_value(self.call.arguments[index], parameter.ty),
-            degrees: self.call.degrees(index).collect(),
+            degrees: self.call.degrees(index).map(|(term, degree)| (term, degree.to_f64())).collect(),
         })
     }
 

@@ -10,7 +10,7 @@ use crate::naive::{Point, ROUNDING};
 fn diagnostics(table: &Table, code: &str) -> Vec<Diagnostic> {
     let all =
         Program::parse(&table.text("")).map_or_else(|errors| errors, |program| program.warnings().clone());
-    let expected = ["table-gap", "dead-rule", "never-wins", "rule-conflict", "unused"];
+    let expected = ["table-gap", "dead-rule", "never-wins", "rule-conflict", "faint-rules", "unused"];
     assert!(all.iter().all(|diagnostic| expected.contains(&diagnostic.code())), "{all}");
     all.iter().filter(|diagnostic| diagnostic.code() == code).cloned().collect()
 }
@@ -25,7 +25,7 @@ fn other_rule_of(diagnostic: &Diagnostic) -> usize {
 }
 
 /// Reads "x0 = 2.5, x1 = true, x2 = t1".
-fn witness(diagnostic: &Diagnostic) -> Point {
+pub fn witness(diagnostic: &Diagnostic) -> Point {
     let mut values = diagnostic.message().split(" = ").skip(1).map(|rest| rest.split(',').next().unwrap());
     std::array::from_fn(|_| match values.next().unwrap() {
         "false" => 0.0,
@@ -134,4 +134,29 @@ fn a_cell_that_lists_every_value_is_any_value() {
     };
     assert_eq!(warnings("| true or false | - | true |\n| - | true | false |"), ["never-wins"]);
     assert_eq!(warnings("| - | true | false |\n| true or false | - | true |"), [""; 0]);
+}
+
+fn never_wins(terms: &str, rules: &str) -> Vec<String> {
+    let text = format!("scale S 0 .. 1 {{ {terms} }}\nrules r(x: S, y: S) -> bool {{ {rules}; else false }}");
+    let warnings = Program::parse(&text).unwrap().warnings().clone();
+    warnings.iter().filter(|own| own.code() == "never-wins").map(|own| own.message().to_owned()).collect()
+}
+
+#[test]
+fn lines_are_told_apart_however_near_to_0_or_1() {
+    for terms in [
+        "weak = rising(0, 2e20), strong = rising(0, 1e20)",
+        "weak = falling(0, 1e20), strong = falling(0, 2e20)",
+    ] {
+        assert_eq!(never_wins(terms, "if x is weak then true; if x is strong then false"), [""; 0]);
+        assert_eq!(never_wins(terms, "if x is strong then true; if x is weak then false").len(), 1);
+    }
+}
+
+#[test]
+fn a_rule_that_only_a_nan_lets_win_is_said_to() {
+    assert_eq!(
+        never_wins("low, high", "if x is low or y is low then true; if x is low then false"),
+        ["this rule never decides the result, unless `y` is NaN"]
+    );
 }

@@ -9,7 +9,7 @@ use crate::model::{Input, Output, Table, tables};
 use crate::naive::{self, Point, ROUNDING};
 
 /// Turns a `float` expression over the inputs `at(0)`, `at(1)` and `at(2)` into a function.
-fn function(declarations: &str, expression: &str) -> Result<impl Fn(Point) -> f64 + use<>, Diagnostics> {
+pub fn function(declarations: &str, expression: &str) -> Result<impl Fn(Point) -> f64 + use<>, Diagnostics> {
     let mut host = Host::<Point>::new();
     host.input("at", |point: &Point, index: usize| point[index]);
     host.action("give", |point: &mut Point, result: f64| point[0] = result);
@@ -56,7 +56,7 @@ proptest! {
         points in prop::collection::vec([numbers(), numbers(), numbers()], 1..40),
     ) {
         let table = Table { has_else: true, ..table };
-        if let Output::Centroid { terms, samples, .. } = &table.output {
+        if let Output::Centroid { terms, samples: Some(samples), .. } = &table.output {
             let is_unsampled = |term| naive::samples(*samples).all(|x| naive::degree(term, x) == 0.0);
             if table.rules.iter().any(|rule| is_unsampled(&terms[rule.outcome])) {
                 let errors = Program::parse(&table.text("")).unwrap_err();
@@ -88,19 +88,20 @@ fn curves_give_the_same_bits_on_every_platform() {
                 let declarations = format!(
                     "scale S 0 .. 8 {{ curve = {curve}, ramp = rising(0, 8) }}
              rules average(x: S) -> float {{ if x is curve then 1; if x is somewhat ramp then x; else 0 }}
-             rules centroid(x: S) -> S {{ if x is very curve then curve; if x is ramp then ramp; else 0 }}"
+             rules whole(x: S) -> S {{ if x is very curve then curve; if x is ramp then ramp; else 0 }}
+             rules centroid(x: S) -> S with samples: 200 {{ if x is very curve then curve; if x is ramp then ramp; else 0 }}"
                 );
                 let at = |call| function(&declarations, call).unwrap()([4.9, 0.0, 0.0]);
-                format!("{curve}: {:?} {:?}", at("average(at(0))"), at("centroid(at(0))"))
+                format!("{curve}: {:?} {:?} {:?}", at("average(at(0))"), at("centroid(at(0))"), at("whole(at(0))"))
             },
         );
     assert_eq!(
         results,
         [
-            "gaussian(3, 1.7): 3.3156011846669555 4.682228930698908",
-            "bell(3, 1.7, 2.3): 3.637069841197076 4.9658185739169225",
-            "sigmoid(3, -1.7): 4.71916888456708 5.044719656409968",
-            "smooth_trapezoid(0, 3, 4, 7): 2.9045223241321305 4.486685261814093"
+            "gaussian(3, 1.7): 3.3156011846669555 4.682228930698908 4.682237810122712",
+            "bell(3, 1.7, 2.3): 3.637069841197076 4.9658185739169225 4.965827914921104",
+            "sigmoid(3, -1.7): 4.71916888456708 5.044719656409968 5.0447323085436935",
+            "smooth_trapezoid(0, 3, 4, 7): 2.9045223241321305 4.486685261814093 4.486710697775788"
         ]
     );
 }

@@ -1,6 +1,11 @@
-//! Holds inference against a naive evaluator, and table analysis against brute force.
+//! Holds inference against a naive evaluator and exact arithmetic, and table analysis against brute force.
 
 mod analysis;
+mod centroids;
+mod decisions;
+mod exact;
+mod faint;
+mod harsh;
 mod inference;
 mod large;
 mod model;

@@ -35,11 +35,12 @@ pub enum Output {
     Vote,
     /// Outcomes of order 0, 1 and 2.
     Average,
+    Constants([f64; 3]),
     Centroid {
         terms: Vec<Shape>,
         multiplies: bool,
         is_probabilistic: bool,
-        samples: usize,
+        samples: Option<usize>,
     },
 }
 
@@ -60,7 +61,7 @@ pub enum Condition {
     Any(Vec<Condition>),
 }
 
-fn shapes() -> impl Strategy<Value = Shape> {
+pub fn shapes() -> impl Strategy<Value = Shape> {
     (0..14, vec(-1..10, 4)).prop_map(|(kind, points)| {
         let mut sorted = points.clone();
         sorted.sort();
@@ -87,7 +88,7 @@ fn terms(input: impl Strategy<Value = usize>) -> impl Strategy<Value = Condition
     (input, hedges, 0..3usize).prop_map(|(input, hedges, term)| Condition::Is { input, hedges, term })
 }
 
-fn rules(line_odds: u32) -> impl Strategy<Value = Rule> {
+pub fn rules(line_odds: u32) -> impl Strategy<Value = Rule> {
     let cells: Vec<_> =
         (0..INPUTS).map(|input| vec(terms(Just(input)), 0..3).prop_map(Condition::Any)).collect();
     let line = terms(0..INPUTS).prop_recursive(2, 6, 3, |inner| {
@@ -111,7 +112,7 @@ pub fn tables() -> impl Strategy<Value = Table> {
         3 => vec(shapes(), 3).prop_map(Input::Scale),
     ];
     // No sample is whole, where rounding would pick the side of a vertical edge.
-    let centroid = (vec(shapes(), 3), any::<[bool; 2]>(), select(&[200, 8, 272])).prop_map(
+    let centroid = (vec(shapes(), 3), any::<[bool; 2]>(), select(&[Some(200), Some(8), Some(272)])).prop_map(
         |(terms, [multiplies, is_probabilistic], samples)| Output::Centroid {
             terms,
             multiplies,
@@ -128,7 +129,7 @@ pub fn crisp_tables() -> impl Strategy<Value = Table> {
     assemble(select(vec![Input::Bool, Input::Enum]), rules(0), Just(Output::Strongest))
 }
 
-fn assemble(
+pub fn assemble(
     input: impl Strategy<Value = Input>,
     rule: impl Strategy<Value = Rule>,
     output: impl Strategy<Value = Output>,
@@ -143,7 +144,10 @@ fn assemble(
 
 fn scale(name: &str, terms: &[Shape]) -> String {
     let term = |(index, Shape(kind, points)): (usize, &Shape)| {
-        format!("t{index} = {kind}({})", points.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
+        format!(
+            "t{index} = {kind}({})",
+            points.iter().map(|point| format!("{point:?}")).collect::<Vec<_>>().join(", ")
+        )
     };
     format!(
         "scale {name} 0 .. 8 {{ {} }}; ",
@@ -173,11 +177,12 @@ impl Table {
         let (result, options, otherwise) = match self.output {
             Output::Strongest => ("Three", String::new(), "t2"),
             Output::Vote => ("Three", ", aggregate: sum".into(), "t2"),
-            Output::Average => ("float", String::new(), "100"),
+            Output::Average | Output::Constants(_) => ("float", String::new(), "100"),
             Output::Centroid { ref terms, multiplies, is_probabilistic, samples } => {
                 text += &scale("Out", terms);
                 let (and, or) = (and(multiplies), or(is_probabilistic));
-                ("Out", format!(", implication: {and}, aggregate: {or}, samples: {samples}"), "100")
+                let samples = samples.map(|count| format!(", samples: {count}")).unwrap_or_default();
+                ("Out", format!(", implication: {and}, aggregate: {or}{samples}"), "100")
             }
         };
         let (and, or) = (and(self.multiplies), or(self.is_probabilistic));
@@ -199,15 +204,16 @@ impl Table {
             (Output::Average, 0) => "-2.5".into(),
             (Output::Average, 1) => format!("1 + 2 * {x}"),
             (Output::Average, _) => format!("{x} * {x} / 4 - sqrt({x})"),
+            (Output::Constants(numbers), outcome) => format!("{:?}", numbers[outcome]),
             (_, term) => format!("t{term}"),
         };
         match &rule.condition {
             Condition::All(cells) if rule.is_row => {
                 let cells: Vec<String> = cells.iter().map(|cell| self.condition(cell, true)).collect();
-                format!("| {} | {outcome} | {} |", cells.join(" | "), rule.weight)
+                format!("| {} | {outcome} | {:?} |", cells.join(" | "), rule.weight)
             }
             condition => {
-                format!("if {} then {outcome} weight {}", self.condition(condition, false), rule.weight)
+                format!("if {} then {outcome} weight {:?}", self.condition(condition, false), rule.weight)
             }
         }
     }

@@ -41,8 +41,12 @@ fn or(is_probabilistic: bool) -> fn(f64, f64) -> f64 {
     if is_probabilistic { |a, b| if a == 1.0 || b == 1.0 { 1.0 } else { a + b - a * b } } else { f64::max }
 }
 
-fn clamped(x: f64) -> f64 {
-    if x.is_nan() { 0.0 } else { x.clamp(0.0, 8.0) }
+fn asks_about(condition: &Condition, wanted: usize) -> bool {
+    match condition {
+        Condition::Is { input, .. } => *input == wanted,
+        Condition::Not(inner) => asks_about(inner, wanted),
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| asks_about(part, wanted)),
+    }
 }
 
 impl Table {
@@ -50,7 +54,7 @@ impl Table {
         let truth = |part| self.truth(part, point);
         match condition {
             Condition::Is { input, hedges, term } => {
-                let x = clamped(point[*input]);
+                let x = point[*input].clamp(0.0, 8.0);
                 let plain = match &self.inputs[*input] {
                     Input::Scale(terms) => degree(&terms[*term], x),
                     Input::Even => (1.0 - (x / 4.0 - *term as f64).abs()).max(0.0),
@@ -69,10 +73,26 @@ impl Table {
         }
     }
 
+    pub fn asks_about_nan(&self, rule: &Rule, point: Point) -> bool {
+        let is_formula = matches!(self.output, Output::Average) && rule.outcome > 0;
+        let asks =
+            |input| asks_about(&rule.condition, input) || is_formula && self.numeric_input() == Some(input);
+        (0..INPUTS).any(|input| point[input].is_nan() && asks(input))
+    }
+
+    /// What each outcome of a `float` table comes to.
+    pub fn numbers(&self, point: Point) -> [f64; 3] {
+        if let Output::Constants(numbers) = self.output {
+            return numbers;
+        }
+        let x = self.numeric_input().map_or(3.0, |input| point[input].clamp(0.0, 8.0));
+        [-2.5, 1.0 + 2.0 * x, x * x / 4.0 - x.sqrt()]
+    }
+
     /// The outcome and strength of each rule that fires.
     pub fn fired(&self, point: Point) -> Vec<(usize, f64)> {
-        let rules =
-            self.rules.iter().map(|rule| (rule.outcome, self.truth(&rule.condition, point) * rule.weight));
+        let rules = self.rules.iter().filter(|rule| !self.asks_about_nan(rule, point));
+        let rules = rules.map(|rule| (rule.outcome, self.truth(&rule.condition, point) * rule.weight));
         rules.filter(|(_, strength)| *strength > 0.0).collect()
     }
 
@@ -87,9 +107,8 @@ impl Table {
                 let sum = |outcome| fired.iter().filter(|own| own.0 == outcome).map(|own| own.1).sum();
                 winners(self.rules.iter().map(|rule| (rule.outcome, sum(rule.outcome))).collect())
             }
-            Output::Average => {
-                let x = self.numeric_input().map_or(3.0, |input| clamped(point[input]));
-                let outcomes = [-2.5, 1.0 + 2.0 * x, x * x / 4.0 - x.sqrt()];
+            Output::Average | Output::Constants(_) => {
+                let outcomes = self.numbers(point);
                 vec![mean(fired.iter().map(|&(outcome, strength)| (outcomes[outcome], strength)))]
             }
             Output::Centroid { terms, multiplies, is_probabilistic, samples: count } => {
@@ -99,7 +118,7 @@ impl Table {
                     };
                     fired.iter().map(cut).fold(0.0, or(*is_probabilistic))
                 };
-                vec![mean(samples(*count).map(|x| (x, height(x))))]
+                vec![mean(samples(count.unwrap()).map(|x| (x, height(x))))]
             }
         }
     }

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::pieces::{InputPieces, Pieces, Truth};
+use super::pieces::{InputPieces, Pieces};
 use super::{Budget, Exhausted};
-use crate::fuzzy::{And, Condition, Hedge, Or, RuleBase, Shape};
+use crate::fuzzy::{And, Condition, Hedge, Or, RuleBase, Shape, Truth, Wide};
 
 pub struct Dominance<'a> {
     rule_base: &'a RuleBase,
@@ -140,8 +140,7 @@ impl<'a> Dominance<'a> {
             rough(low, piece) == Truth::Zero
                 || rough(high, piece) == Truth::One
                 || line(high, pieces, piece).zip(line(low, pieces, piece)).is_some_and(|(high, low)| {
-                    // `1 - x` and its twin may differ by rounding alone.
-                    high.iter().zip(low).all(|(high, low)| high + 1e-12 >= low)
+                    high.into_iter().zip(low).all(|(high, low)| is_at_least(high, low))
                 })
         }))
     }
@@ -165,17 +164,24 @@ fn truth(condition: &Condition, of_term: &impl Fn(usize) -> Truth) -> Truth {
     }
 }
 
-/// The degree toward both ends of a piece, if it is a straight line that is neither 0 nor 1 there.
-fn line(condition: &Condition, pieces: &InputPieces, piece: usize) -> Option<[f64; 2]> {
+/// Each is a degree and 1 minus it, so that those near 1 are told apart as well as those near 0.
+fn is_at_least(high: (Wide, Wide), low: (Wide, Wide)) -> bool {
+    // Two ways to write one line may differ by rounding alone.
+    let slack = Wide::new(1.0 + 4.0 * f64::EPSILON);
+    high.0 * slack >= low.0 && high.1 <= low.1 * slack
+}
+
+/// The degree and 1 minus it toward both ends of a piece, if it is a straight line that is neither 0 nor 1 there.
+fn line(condition: &Condition, pieces: &InputPieces, piece: usize) -> Option<[(Wide, Wide); 2]> {
     match (condition, pieces) {
         (Condition::Hedged(Hedge::Not, inner), _) => {
-            Some(line(inner, pieces, piece)?.map(|degree| 1.0 - degree))
+            Some(line(inner, pieces, piece)?.map(|(degree, complement)| (complement, degree)))
         }
         (Condition::Is { term, .. }, InputPieces::Scale(scale, all))
             if pieces.truth(*term, piece) == Truth::Between =>
         {
             let shape = Some(scale.terms[*term]).filter(|shape| matches!(shape, Shape::Straight(_)))?;
-            Some([all[piece].low, all[piece].high].map(|end| shape.degree(end)))
+            Some([all[piece].low, all[piece].high].map(|end| shape.degree_and_complement(end)))
         }
         _ => None,
     }

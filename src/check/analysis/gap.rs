@@ -2,11 +2,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::pieces::{InputPieces, Piece, Truth};
+use super::pieces::{InputPieces, Piece};
 use super::region::{Degree, Patch};
 use super::search::Index;
 use super::{Analysis, Budget};
 use crate::diagnostic::{Code, Finding};
+use crate::fuzzy::{Degree as _, Truth};
 use crate::ir::show_float;
 use crate::source::Span;
 use crate::words::{excerpt, join};
@@ -17,10 +18,10 @@ const LISTED_MEMBERS: usize = 32;
 impl Analysis<'_> {
     pub(super) fn gap(&self, firing: &Index, point: &[usize]) -> Finding {
         let table = self.table;
-        let arguments: Vec<_> =
-            self.pieces.inputs.iter().zip(point).map(|(pieces, &piece)| pieces.argument(piece)).collect();
+        let arguments = self.pieces.arguments(point);
+        let of_term = |input: usize, term| table.rule_base.inputs[input].estimate(term, arguments[input]);
         let is_confirmed =
-            table.rule_base.rules.iter().all(|rule| table.rule_base.strength(rule, &arguments) == 0.0);
+            table.rule_base.rules.iter().all(|rule| table.rule_base.strength(rule, &of_term).is_zero());
         assert!(is_confirmed, "analysis found a gap in `{}` at which a rule fires", table.name);
 
         let region = self.widen(firing, point);
@@ -139,7 +140,7 @@ impl Analysis<'_> {
     }
 
     /// A row if the header has the columns for it, and otherwise an `if` line.
-    fn filling_rule(&self, cells: &[(usize, Vec<String>)], outcome: &str) -> Option<String> {
+    pub(super) fn filling_rule(&self, cells: &[(usize, Vec<String>)], outcome: &str) -> Option<String> {
         if let Some(columns) = self
             .table
             .columns

@@ -4,7 +4,9 @@
 //! them. On a piece a term is 0, 1 or strictly between, so where a rule fires is a set of pieces.
 
 mod dominance;
+mod faint;
 mod gap;
+mod level_sets;
 mod pieces;
 mod region;
 mod report;
@@ -17,6 +19,7 @@ use search::Index;
 
 use super::Checker;
 use crate::diagnostic::Finding;
+use crate::fuzzy::RuleBase;
 use crate::ir::{Inference, Program, Table};
 use crate::limits;
 
@@ -28,25 +31,53 @@ const STEPS_PER_TERM: u64 = 2_000;
 impl Checker<'_> {
     pub(super) fn analyze_tables(&mut self) {
         let mut pool = HARD_TABLES * limits::ANALYSIS_STEPS;
+        let mut gapless = Vec::new();
         for (_, table) in self.program.tables.iter().filter(|(id, _)| self.measures.is_sound_table(*id)) {
-            let size: u64 = table.rule_base.rules.iter().map(|rule| 1 + rule.condition.size()).sum();
-            let granted = pool.max(size * STEPS_PER_TERM).min(limits::ANALYSIS_STEPS);
+            let granted = grant(table, pool);
+            let (mut budget, mut analysis) = (Budget(granted), Analysis::new(&self.program, table));
+            let outcome = analysis.run(&mut budget, &mut self.findings);
+            if table.otherwise.is_none() {
+                match (analysis.has_gap, outcome) {
+                    (None, _) => self.findings.push(analysis.too_hard()),
+                    (Some(false), Ok(())) => gapless.push((table, budget.0)),
+                    _ => {}
+                }
+            }
+            pool = pool.saturating_sub(granted - budget.0);
+        }
+        // Last, so that a warning never takes the steps that a proof needs.
+        for (table, left) in gapless {
+            let granted = grant(table, pool).min(left);
             let mut budget = Budget(granted);
-            let mut analysis = Analysis {
-                program: &self.program,
-                table,
-                pieces: Pieces::new(&table.rule_base),
-                has_proved_gaps: false,
-            };
-            if analysis.run(&mut budget, &mut self.findings).is_err()
-                && !analysis.has_proved_gaps
-                && table.otherwise.is_none()
-            {
-                self.findings.push(analysis.too_hard());
+            if let Ok(finding) = Analysis::new(&self.program, table).faint_rules(&mut budget) {
+                self.findings.extend(finding);
             }
             pool = pool.saturating_sub(granted - budget.0);
         }
     }
+}
+
+fn grant(table: &Table, pool: u64) -> u64 {
+    pool.max(size(&table.rule_base) * STEPS_PER_TERM).min(limits::ANALYSIS_STEPS)
+}
+
+fn size(rule_base: &RuleBase) -> u64 {
+    rule_base.rules.iter().map(|rule| 1 + rule.condition.size()).sum()
+}
+
+/// Where each rule has that degree. A rule without weight has none anywhere.
+fn index(
+    rule_base: &RuleBase,
+    pieces: &Pieces,
+    degree: Degree,
+    budget: &mut Budget,
+) -> Result<Index, Exhausted> {
+    let mut regions = Regions::new(pieces);
+    let mut patches: Vec<(usize, Patch)> = Vec::new();
+    for (number, rule) in rule_base.rules.iter().enumerate().filter(|(_, rule)| rule.weight > 0.0) {
+        patches.extend(regions.of(&rule.condition, degree, budget)?.into_iter().map(|patch| (number, patch)));
+    }
+    Index::new(patches, pieces, budget)
 }
 
 /// Steps left. A step is about one operation on a machine word.
@@ -69,35 +100,26 @@ struct Analysis<'a> {
     program: &'a Program,
     table: &'a Table,
     pieces: Pieces,
-    /// Whether there is a gap has been settled, one way or the other.
-    has_proved_gaps: bool,
+    /// Nothing until that has been settled.
+    has_gap: Option<bool>,
 }
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
+    fn new(program: &'a Program, table: &'a Table) -> Analysis<'a> {
+        Analysis { program, table, pieces: Pieces::new(&table.rule_base), has_gap: None }
+    }
+
     fn run(&mut self, budget: &mut Budget, findings: &mut Vec<Finding>) -> Result<(), Exhausted> {
-        let firing = self.index(Degree::AboveZero, budget)?;
+        let firing = index(&self.table.rule_base, &self.pieces, Degree::AboveZero, budget)?;
         if self.table.otherwise.is_none() {
-            findings.extend(firing.find_gap(budget)?.map(|point| self.gap(&firing, &point)));
+            let gap = firing.find_gap(budget)?;
+            self.has_gap = Some(gap.is_some());
+            findings.extend(gap.map(|point| self.gap(&firing, &point)));
         }
-        self.has_proved_gaps = true;
         // Only once all are known, so that running out of steps skips every warning alike.
         let warnings = self.warnings(&firing, budget)?;
         findings.extend(warnings);
         Ok(())
-    }
-
-    /// Where each rule has that degree. A rule without weight has none anywhere.
-    fn index(&self, degree: Degree, budget: &mut Budget) -> Result<Index, Exhausted> {
-        let mut regions = Regions::new(&self.pieces);
-        let mut patches: Vec<(usize, Patch)> = Vec::new();
-        for (number, rule) in
-            self.table.rule_base.rules.iter().enumerate().filter(|(_, rule)| rule.weight > 0.0)
-        {
-            patches.extend(
-                regions.of(&rule.condition, degree, budget)?.into_iter().map(|patch| (number, patch)),
-            );
-        }
-        Index::new(patches, &self.pieces, budget)
     }
 
     fn warnings(&self, firing: &Index, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
@@ -108,7 +130,7 @@ impl Analysis<'_> {
         if self.table.inference != Inference::Strongest {
             return Ok(warnings);
         }
-        let fully_true = self.index(Degree::One, budget)?;
+        let fully_true = index(&self.table.rule_base, &self.pieces, Degree::One, budget)?;
         let mut dominance = Dominance::new(&self.table.rule_base, &self.pieces);
         let mut never_wins = vec![false; rules.len()];
         for rule in (0..rules.len()).filter(|rule| !is_dead(rule)) {

@@ -1,7 +1,7 @@
 //! The pieces of each input, and what a term is on them.
 
 use crate::arithmetic::Word;
-use crate::fuzzy::{Input, RuleBase, Scale, Shape};
+use crate::fuzzy::{Input, RuleBase, Scale, Shape, Truth};
 
 /// A point if its ends are equal, and otherwise the open interval between them.
 #[derive(Clone, Copy)]
@@ -14,13 +14,6 @@ impl Piece {
     pub fn middle(self) -> f64 {
         self.low.midpoint(self.high)
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Truth {
-    Zero,
-    Between,
-    One,
 }
 
 pub struct Pieces {
@@ -40,6 +33,11 @@ impl Pieces {
             Input::Choice(count) => InputPieces::Choice(*count),
         };
         Pieces { inputs: rule_base.inputs.iter().map(cut).collect() }
+    }
+
+    /// Arguments that lie in a piece of each input.
+    pub fn arguments(&self, point: &[usize]) -> Vec<Word> {
+        self.inputs.iter().zip(point).map(|(pieces, &piece)| pieces.argument(piece)).collect()
     }
 }
 
@@ -74,17 +72,10 @@ impl InputPieces {
         }
     }
 
-    /// In real arithmetic: a curve's tail is never 0, though floats round it to that.
     pub fn truth(&self, term: usize, piece: usize) -> Truth {
         let InputPieces::Scale(scale, pieces) = self else {
             return if term == piece { Truth::One } else { Truth::Zero };
         };
-        let x = pieces[piece].middle();
-        match *scale.terms[term].corners() {
-            [_, top_left, top_right, _] if top_left <= x && x <= top_right => Truth::One,
-            [left, _, _, right] if x <= left || x >= right => Truth::Zero,
-            [peak] if x == peak => Truth::One,
-            _ => Truth::Between,
-        }
+        scale.terms[term].truth(pieces[piece].middle())
     }
 }

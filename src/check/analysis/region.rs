@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::pieces::{Pieces, Truth};
+use super::pieces::Pieces;
 use super::{Budget, Exhausted};
-use crate::fuzzy::{Condition, Hedge};
+use crate::fuzzy::{Condition, Hedge, Truth};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Degree {

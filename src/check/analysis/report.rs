@@ -1,16 +1,21 @@
 //! Words for the findings about single rules.
 
 use super::Analysis;
+use crate::arithmetic::Word;
 use crate::diagnostic::{Code, Finding};
+use crate::words::one_of;
 
 impl Analysis<'_> {
     /// "health = 50, armed = true"
     pub(super) fn show_point(&self, point: &[usize]) -> String {
-        let inputs = self.table.parameters.iter().zip(&self.pieces.inputs).zip(point);
-        let shown = inputs.map(|((parameter, pieces), &piece)| {
-            format!("{} = {}", parameter.name, self.program.show_value(pieces.argument(piece), parameter.ty))
+        self.show_arguments(&self.pieces.arguments(point))
+    }
+
+    pub(super) fn show_arguments(&self, arguments: &[Word]) -> String {
+        let shown = self.table.parameters.iter().zip(arguments).map(|(parameter, &argument)| {
+            format!("{} = {}", parameter.name, self.program.show_value(argument, parameter.ty))
         });
-        if point.is_empty() { "any call".to_owned() } else { shown.collect::<Vec<_>>().join(", ") }
+        if arguments.is_empty() { "any call".to_owned() } else { shown.collect::<Vec<_>>().join(", ") }
     }
 
     pub(super) fn too_hard(&self) -> Finding {
@@ -37,7 +42,19 @@ impl Analysis<'_> {
                 "the strongest rule decides, and the earliest on a tie: put an exception before its general rule, with no less weight"
             }
         };
-        Finding::new(Code::NeverWins, self.table.rule_spans[rule], "this rule never decides the result")
+        let rule_base = &self.table.rule_base;
+        let asked = |rule: usize| rule_base.rules[rule].condition.inputs() & rule_base.numeric_inputs();
+        let only_by_winner = asked(winner) & !asked(rule);
+        let names =
+            self.table.parameters.iter().enumerate().filter(|(input, _)| only_by_winner >> input & 1 == 1);
+        let message = match only_by_winner {
+            0 => "this rule never decides the result".to_owned(),
+            _ => format!(
+                "this rule never decides the result, unless {} is NaN",
+                one_of(names.map(|(_, parameter)| &parameter.name))
+            ),
+        };
+        Finding::new(Code::NeverWins, self.table.rule_spans[rule], message)
             .also(self.table.rule_spans[winner], "this one outranks it wherever it fires")
             .help(help)
     }

@@ -79,7 +79,7 @@ impl Checker<'_> {
                 ty,
                 Inference::Centroid {
                     scale,
-                    samples: 200,
+                    samples: None,
                     implication: fuzzy::And::Min,
                     aggregate: fuzzy::Or::Max,
                 },
@@ -221,17 +221,19 @@ impl Checker<'_> {
             );
         };
         let Some(term) = self.term_of(scale, name) else { return error(syntax.span) };
-        if !fuzzy::is_ever_sampled(&self.program.scales[scale].shapes, term, samples) {
-            let finding = Finding::new(
-                Code::InvalidValue,
-                name.span,
-                format!("`{}` is 0 at every sample of its scale", name.text),
-            );
-            let help = "it is too narrow, or outside the range: widen it, or raise `samples`";
-            return self
-                .fail(finding.also(self.program.scales[scale].terms[term].span, "declared here").help(help));
-        }
-        Expr::constant(term as u64, Type::Int, syntax.span)
+        let shapes = &self.program.scales[scale].shapes;
+        let (fault, help) = match samples {
+            _ if !shapes.reaches(term) => {
+                ("is 0 throughout its scale's range", "move it into the range, or widen the range")
+            }
+            Some(samples) if !fuzzy::is_ever_sampled(shapes, term, samples) => (
+                "is 0 at every sample of its scale",
+                "remove `samples` to use its whole shape, or raise `samples`, or widen it",
+            ),
+            _ => return Expr::constant(term as u64, Type::Int, syntax.span),
+        };
+        let finding = Finding::new(Code::InvalidValue, name.span, format!("`{}` {fault}", name.text));
+        self.fail(finding.also(self.program.scales[scale].terms[term].span, "declared here").help(help))
     }
 
     /// A symbolic outcome is a constant. A numeric one may read the parameters too.

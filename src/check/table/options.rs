@@ -51,9 +51,7 @@ impl Checker<'_> {
                 ("implication", Inference::Centroid { implication, .. }) => {
                     self.choose(name, value, ANDS, implication)
                 }
-                ("samples", Inference::Centroid { samples, .. }) => {
-                    *samples = self.samples(value).unwrap_or(limits::SAMPLES)
-                }
+                ("samples", Inference::Centroid { samples, .. }) => *samples = self.samples(value),
                 (option, _) => {
                     let results =
                         if option == "aggregate" { "an enum, `bool` or a scale" } else { "a scale" };
@@ -100,7 +98,7 @@ impl Checker<'_> {
         let message = format!("`samples` must be from 1 to {}", thousands(limits::SAMPLES as u64));
         let code = if samples < 1 { Code::InvalidValue } else { Code::Limit };
         self.report(
-            Finding::new(code, value.span, message).help("the default, 200, is enough for most tables"),
+            Finding::new(code, value.span, message).help("leave `samples` out for the exact centroid"),
         );
         None
     }

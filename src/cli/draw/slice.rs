@@ -217,10 +217,11 @@ impl<'a> Slice<'a> {
         let (engine, rules) = (self.program.engine(self.id), &self.table.rule_base.rules);
         let conclusion = match (&engine.output, self.table.inference) {
             (Output::Average(formulas), _) => formulas.iter().map(|formula| formula.steps.len()).sum(),
-            (_, Inference::Centroid { scale, samples, aggregate: Or::Max, .. }) => {
+            (Output::Centroid(centroid), _) => centroid.cost(),
+            (_, Inference::Centroid { scale, samples: Some(samples), aggregate: Or::Max, .. }) => {
                 samples * self.program.scales[scale].terms.len().min(rules.len())
             }
-            (_, Inference::Centroid { samples, .. }) => samples * rules.len(),
+            (_, Inference::Centroid { samples: Some(samples), .. }) => samples * rules.len(),
             _ => 0,
         };
         let otherwise = self

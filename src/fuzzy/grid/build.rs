@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Derived, Extent, GROUP, Grid, GridRule, ONE, REGISTERS, Terms};
+use super::{Corners, Derived, Extent, GROUP, Grid, GridRule, ONE, REGISTERS, SMALLEST, Terms};
 use crate::arithmetic::{Word, float};
 use crate::fuzzy::{Condition, Input, Output, RuleBase, Shape};
 
@@ -10,14 +10,16 @@ impl Grid {
     /// Nothing if the table is not of the usual kind, or is too large.
     pub fn new(rule_base: &RuleBase, output: &Output) -> Option<Grid> {
         let outcomes: Vec<Word> = match output {
-            Output::Strongest(outcomes) => outcomes.clone(),
-            // A batch multiplies the outcomes of silent rules by 0, which must give 0.
+            Output::Strongest(candidates) => candidates.iter().map(|(outcome, _)| *outcome).collect(),
             Output::Average(formulas) => formulas
                 .iter()
-                .map(|f| f.as_constant().filter(|&value| float(value).is_finite()))
+                .map(|f| f.as_constant().filter(|&value| is_moderate(float(value))))
                 .collect::<Option<_>>()?,
-            Output::Vote(_) | Output::Centroid(_) => return None,
+            Output::Vote(_) | Output::Centroid(_) | Output::Sampled(_) => return None,
         };
+        if !rule_base.rules.iter().all(|rule| is_moderate(rule.weight)) {
+            return None;
+        }
         let (mut terms, mut first_registers) = (Vec::new(), Vec::new());
         for (index, input) in rule_base.inputs.iter().enumerate() {
             first_registers.push(terms.len() * GROUP);
@@ -52,6 +54,16 @@ impl Grid {
         let needing = |rules: &[GridRule], register| {
             rules.iter().rev().fold(0, |bits, rule| bits << 1 | u64::from(rule.cells.contains(&register)))
         };
+        let averages = matches!(output, Output::Average(_));
+        let mut corners = Vec::new();
+        // A degree that rounds to 1 can make a false tie, or a false 0 under `not`.
+        if !averages || !registers.derived.is_empty() {
+            for (index, input) in rule_base.inputs.iter().enumerate() {
+                if let Input::Scale(scale) = input {
+                    corners.extend(Corners::of(index, scale)?);
+                }
+            }
+        }
         Some(Grid {
             needs: rules
                 .chunks(64)
@@ -60,7 +72,8 @@ impl Grid {
                 })
                 .collect(),
             extent: rules.iter().map(|rule| rule.extent).max()?,
-            averages: matches!(output, Output::Average(_)),
+            averages,
+            corners,
             terms,
             derived: registers.derived,
             rules,
@@ -68,6 +81,10 @@ impl Grid {
             or: rule_base.or,
         })
     }
+}
+
+fn is_moderate(value: f64) -> bool {
+    value == 0.0 || (SMALLEST..=1.0 / SMALLEST).contains(&value.abs())
 }
 
 impl Terms {

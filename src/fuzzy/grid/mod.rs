@@ -3,13 +3,21 @@
 //! Every distinct degree is worked out once, into a register, by the same operations in the same
 //! order as the definition, so the bits are the same. One row uses vector lanes across terms, and
 //! visits only the rules that fire. A batch uses them across rows.
+//!
+//! It gives up on a row with a NaN, with only faint rules, or with a degree that is nearly 0 or 1
+//! where that could matter.
 
 mod build;
+mod corners;
+mod tally;
 #[cfg(test)]
 mod tests;
 
 use multiversion::multiversion;
 
+use self::corners::Corners;
+use self::tally::Tally;
+use super::precise::SLIGHT;
 use super::{And, Hedge, Or};
 use crate::arithmetic::{Word, float};
 
@@ -24,6 +32,9 @@ const GROUP: usize = 4;
 /// Up to this many, trying every rule costs less than finding those that fire.
 const FEW_RULES: usize = 24;
 
+/// Strengths, weights and outcomes from this to its inverse can be multiplied and added without care.
+const SMALLEST: f64 = 1e-100;
+
 type Lanes = [f64; LANES];
 
 #[derive(Debug)]
@@ -32,6 +43,8 @@ pub struct Grid {
     terms: Vec<Terms>,
     /// Each fills the next register.
     derived: Vec<Derived>,
+    /// Empty if no result depends on more than the leading digits of a term's degree.
+    corners: Vec<Corners>,
     rules: Vec<GridRule>,
     /// For each 64 rules, and each register, the rules that cannot fire if it is 0.
     needs: Vec<Vec<u64>>,
@@ -81,13 +94,13 @@ enum Extent {
 }
 
 impl Grid {
-    /// Nothing if no rule fires.
+    /// Nothing if no rule fires, or if the row needs more care.
     #[inline]
     pub fn infer(&self, arguments: &[Word]) -> Option<Word> {
         infer_one(self, arguments)
     }
 
-    /// The result for each row, at the same index. `otherwise` gives it where no rule fires.
+    /// The result for each row, at the same index. `otherwise` gives it where `infer` would not.
     #[inline]
     pub fn infer_batch<R, T, const N: usize>(
         &self,
@@ -104,12 +117,21 @@ impl Grid {
     fn one(&self, arguments: &[Word]) -> Option<Word> {
         let mut registers = [1.0; REGISTERS];
         for (terms, registers) in self.terms.iter().zip(registers.as_chunks_mut::<GROUP>().0) {
+            if float(arguments[terms.input]).is_nan() {
+                return None;
+            }
             let x = terms.position(arguments[terms.input]);
             *registers = std::array::from_fn(|term| terms.degree(term, x));
         }
+        if self.corners.iter().any(|corners| corners.are_grazed(float(arguments[corners.input]))) {
+            return None;
+        }
         for (index, derived) in (self.terms.len() * GROUP..).zip(&self.derived) {
-            registers[index % REGISTERS] =
-                self.derive(*derived, |register| registers[usize::from(register) % REGISTERS]);
+            let degree = self.derive(*derived, |register| registers[usize::from(register) % REGISTERS]);
+            if is_nearly_crisp(degree) {
+                return None;
+            }
+            registers[index % REGISTERS] = degree;
         }
         match (self.and, self.averages) {
             (And::Min, true) => self.fire(&registers, And::Min, true),
@@ -120,10 +142,10 @@ impl Grid {
 
     #[inline(always)]
     fn fire(&self, registers: &[f64; REGISTERS], and: And, averages: bool) -> Option<Word> {
-        let mut so_far = (0, 0.0);
+        let mut tally = Tally::EMPTY;
         if self.rules.len() <= FEW_RULES {
             for rule in &self.rules {
-                so_far = include(averages, so_far, rule.outcome, rule.strength(rule.extent, and, registers));
+                tally = tally.with(averages, rule.outcome, rule.strength(rule.extent, and, registers));
             }
         } else {
             for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
@@ -136,17 +158,26 @@ impl Grid {
                     let rule = &rules[firing.trailing_zeros() as usize];
                     // Which rules fire cannot be guessed, so neither could their own extents.
                     let strength = rule.strength(self.extent, and, registers);
-                    so_far = include(averages, so_far, rule.outcome, strength);
+                    tally = tally.with(averages, rule.outcome, strength);
                     firing &= firing - 1;
                 }
             }
         }
-        (so_far.1 > 0.0).then_some(conclude(averages, so_far.0, so_far.1))
+        (tally.strength >= SMALLEST).then_some(tally.conclusion(averages))
     }
 
-    /// For each lane a result, and a strength that is 0 if no rule fires. `columns` has each input's arguments.
+    /// For each lane a result, and a strength that is under `SMALLEST` where `one` would give nothing.
+    /// `columns` has each input's arguments.
     #[inline(always)]
     fn lanes(&self, columns: &[[Word; LANES]], registers: &mut [Lanes; REGISTERS]) -> ([Word; LANES], Lanes) {
+        let mut needs_care = [0; LANES];
+        for column in columns {
+            needs_care = lanes(|lane| needs_care[lane] | u64::from(float(column[lane]).is_nan()));
+        }
+        for corners in &self.corners {
+            let column = &columns[corners.input];
+            needs_care = lanes(|lane| needs_care[lane] | u64::from(corners.are_grazed(float(column[lane]))));
+        }
         for (terms, registers) in self.terms.iter().zip(registers.as_chunks_mut::<GROUP>().0) {
             let x: Lanes = lanes(|lane| terms.position(columns[terms.input][lane]));
             for (term, register) in
@@ -159,26 +190,50 @@ impl Grid {
             registers[index % REGISTERS] = lanes(|lane| {
                 self.derive(*derived, |register| registers[usize::from(register) % REGISTERS][lane])
             });
+            let degrees = &registers[index % REGISTERS];
+            needs_care = lanes(|lane| needs_care[lane] | u64::from(is_nearly_crisp(degrees[lane])));
         }
-        match (self.and, self.averages) {
+        let (results, strengths) = match (self.and, self.averages) {
             (And::Min, true) => self.fire_lanes(registers, And::Min, true),
             (And::Min, false) => self.fire_lanes(registers, And::Min, false),
             (And::Product, true) => self.fire_lanes(registers, And::Product, true),
             (And::Product, false) => self.fire_lanes(registers, And::Product, false),
-        }
+        };
+        (results, lanes(|lane| if needs_care[lane] == 0 { strengths[lane] } else { 0.0 }))
     }
 
     #[inline(always)]
     fn fire_lanes(&self, registers: &[Lanes; REGISTERS], and: And, averages: bool) -> ([Word; LANES], Lanes) {
-        let (mut results, mut strengths) = ([0; LANES], [0.0; LANES]);
+        // An array for each part of a tally, so that each fills vectors.
+        let (mut results, mut strengths) = ([Tally::EMPTY.result; LANES], [Tally::EMPTY.strength; LANES]);
+        let (mut least, mut greatest) = ([Tally::EMPTY.least; LANES], [Tally::EMPTY.greatest; LANES]);
         for rule in &self.rules {
             let own = rule.strengths(and, registers);
             for lane in 0..LANES {
-                (results[lane], strengths[lane]) =
-                    include(averages, (results[lane], strengths[lane]), rule.outcome, own[lane]);
+                let tally = Tally {
+                    result: results[lane],
+                    strength: strengths[lane],
+                    least: least[lane],
+                    greatest: greatest[lane],
+                };
+                Tally {
+                    result: results[lane],
+                    strength: strengths[lane],
+                    least: least[lane],
+                    greatest: greatest[lane],
+                } = tally.with(averages, rule.outcome, own[lane]);
             }
         }
-        (lanes(|lane| conclude(averages, results[lane], strengths[lane])), strengths)
+        let conclusion = |lane: usize| {
+            Tally {
+                result: results[lane],
+                strength: strengths[lane],
+                least: least[lane],
+                greatest: greatest[lane],
+            }
+            .conclusion(averages)
+        };
+        (lanes(conclusion), strengths)
     }
 
     #[inline(always)]
@@ -244,9 +299,9 @@ fn infer_batch<R, T, const N: usize>(
         }
         let (values, strengths) = grid.lanes(&columns.0, &mut registers.0);
         results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(Some(value)));
-        if strengths.iter().fold(false, |any, &strength| any | (strength == 0.0)) {
+        if strengths.iter().fold(false, |any, &strength| any | (strength < SMALLEST)) {
             for ((result, row), strength) in results.iter_mut().zip(rows).zip(strengths) {
-                if strength == 0.0 {
+                if strength < SMALLEST {
                     *result = decode(otherwise(&encode(row)));
                 }
             }
@@ -268,20 +323,10 @@ fn lanes<T: Copy + Default>(each: impl Fn(usize) -> T) -> [T; LANES] {
     lanes
 }
 
-/// Takes one more rule into a result so far and its strength.
 #[inline(always)]
-fn include(averages: bool, (result, strength): (Word, f64), outcome: Word, own: f64) -> (Word, f64) {
-    match averages {
-        true => ((float(result) + own * float(outcome)).to_bits(), strength + own),
-        false => {
-            (std::hint::select_unpredictable(own > strength, outcome, result), Or::Max.apply(strength, own))
-        }
-    }
-}
-
-#[inline(always)]
-fn conclude(averages: bool, result: Word, strength: f64) -> Word {
-    if averages { (float(result) / strength).to_bits() } else { result }
+fn is_nearly_crisp(degree: f64) -> bool {
+    let distance = And::Min.apply(degree, 1.0 - degree);
+    (distance > 0.0) & (distance < SLIGHT)
 }
 
 impl Terms {

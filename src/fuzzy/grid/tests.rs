@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Grid, LANES, REGISTERS};
+use super::{Grid, LANES, REGISTERS, SMALLEST};
 use crate::arithmetic::Word;
 use crate::fuzzy::{
     And, Condition, Engine, Formula, FormulaStep, Hedge, Input, Or, Output, Rule, RuleBase, Scale, Shape,
@@ -42,7 +42,7 @@ fn rule() -> impl Strategy<Value = (Rule, f64)> {
 }
 
 fn row() -> impl Strategy<Value = [Word; 3]> {
-    let x = || prop_oneof![8 => number(), 8 => 0.0..1.0, 1 => Just(f64::NAN), 1 => Just(-0.0)];
+    let x = || prop_oneof![8 => number(), 8 => 0.0..1.0, 1 => number().prop_map(f64::next_up), 1 => Just(f64::NAN), 1 => Just(-0.0)];
     (x(), x(), 0..5u64).prop_map(|(a, b, member)| [a.to_bits(), b.to_bits(), member])
 }
 
@@ -66,10 +66,10 @@ proptest! {
         let constant = |value: f64| Formula { steps: vec![FormulaStep::Constant(value.to_bits())], height: 4 };
         let output = match averages {
             true => Output::Average(outcomes.into_iter().map(constant).collect()),
-            false => Output::Strongest(outcomes.into_iter().map(f64::to_bits).collect()),
+            false => Output::strongest(outcomes.into_iter().map(f64::to_bits)),
         };
         let Some(grid) = Grid::new(&rule_base, &output) else { return Err(TestCaseError::reject("too many degrees")) };
-        let (engine, nothing) = (Engine::new(rule_base, output, Some(constant(99.0))), 99f64.to_bits());
+        let engine = Engine::new(rule_base, output, Some(constant(99.0)));
         let expected: Vec<Word> = rows.iter().map(|row| engine.infer_by_rules(row).unwrap()).collect();
 
         // As the processor's best instructions give them, and as the portable path does.
@@ -79,9 +79,9 @@ proptest! {
         let columns: [[Word; LANES]; 3] = std::array::from_fn(|input| std::array::from_fn(|lane| rows[lane][input]));
         let (results, strengths) = grid.lanes(&columns, &mut [[1.0; LANES]; REGISTERS]);
         for lane in 0..LANES {
-            let in_lane = (strengths[lane] > 0.0).then_some(results[lane]);
-            let found = [grid.infer(&rows[lane]), grid.one(&rows[lane]), in_lane];
-            prop_assert_eq!(found.map(|result| result.unwrap_or(nothing)), [expected[lane]; 3]);
+            let in_lane = (strengths[lane] >= SMALLEST).then_some(results[lane]);
+            prop_assert_eq!([grid.infer(&rows[lane]), grid.one(&rows[lane])], [in_lane; 2]);
+            prop_assert_eq!(in_lane.unwrap_or(expected[lane]), expected[lane]);
         }
     }
 }

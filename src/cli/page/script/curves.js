@@ -22,6 +22,19 @@ export function degree(curve, x) {
   return 1 / (1 + Math.exp(-slope * (x - center)));
 }
 
+/** As `degree`, but 0 or 1 only where that is so in exact arithmetic. No term holds at NaN. @param {Curve} curve @param {number} x */
+export function heldDegree(curve, x) {
+  if (Number.isNaN(x)) return 0;
+  const [a, b, c, d] = /** @type {number[]} */ (Object.values(curve)[0]);
+  if ("Straight" in curve || "Smooth" in curve) {
+    if (b <= x && x <= c) return 1;
+    if (x <= a || x >= d) return 0;
+  } else if (!("Sigmoid" in curve) && x === a) {
+    return 1;
+  }
+  return Math.min(Math.max(degree(curve, x), Number.MIN_VALUE), 1 - Number.EPSILON);
+}
+
 /** Places to draw a curve through. Its own figures are among them, so no peak is missed. @param {Curve} curve @param {[number, number]} range */
 export function samples(curve, [low, high]) {
   const even = Array.from({ length: 81 }, (_, index) => low + ((high - low) * index) / 80);

@@ -1,6 +1,6 @@
 // Why a rule table gave its result.
 
-import { degree, samples } from "page/curves.js";
+import { degree, heldDegree, samples } from "page/curves.js";
 import { html, hue, svg } from "page/dom.js";
 
 /** @param {Program} program @param {Inference} inference @param {import("page/source.js").Source} source */
@@ -31,11 +31,12 @@ function input({ name, range, terms }, argument) {
   if (range === null) return html("div", { class: "input" }, [heading]);
   const [low, high] = range;
   const given = Number(argument.replace("inf", "Infinity"));
-  const value = given > low ? Math.min(given, high) : low;
+  const value = Math.min(Math.max(given, low), high);
+  const isNumber = !Number.isNaN(value);
   const toX = (/** @type {number} */ x) => (((x - low) / (high - low)) * 100).toFixed(2);
   // Every other color, so that neighbours differ most.
   const color = (/** @type {number} */ index) => hue(index * 2 + ((index >> 2) % 2));
-  const all = terms.map(([term, curve], index) => ({ term, curve, style: color(index), held: degree(curve, value) }));
+  const all = terms.map(([term, curve], index) => ({ term, curve, style: color(index), held: heldDegree(curve, value) }));
   const holding = all.filter(({ held }) => held > 0);
   const curves = all.map(({ term, curve, style, held }) => {
     const points = samples(curve, range).map((x) => `${toX(x)} ${(1 - degree(curve, x)).toFixed(3)}`);
@@ -44,13 +45,13 @@ function input({ name, range, terms }, argument) {
   });
   const at = { x1: toX(value), x2: toX(value) };
   const dots = holding.map(({ style, held }) => svg("line", { ...at, y1: 1 - held, y2: 1 - held, class: "dot", style }));
-  const cursor = svg("line", { ...at, y2: 1, class: "cursor" });
+  const cursor = isNumber ? [svg("line", { ...at, y2: 1, class: "cursor" })] : [];
   const keys = holding.map(({ term, style, held }) => html("span", { style }, [html("i"), `${term} ${brief(held)}`]));
   return html("div", { class: "input" }, [
     heading,
-    svg("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }, [...curves, cursor, ...dots]),
+    svg("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }, [...curves, ...cursor, ...dots]),
     html("p", { class: "range" }, range.map((end) => html("span", {}, [String(end)]))),
-    html("div", { class: "legend" }, keys),
+    html("div", { class: "legend" }, isNumber ? keys : ["no rule that asks about it fires"]),
   ]);
 }
 
