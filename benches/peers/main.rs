@@ -4,6 +4,7 @@
 
 mod battles;
 mod bonsai;
+mod guard;
 mod hand;
 mod npc;
 mod ours;
@@ -45,7 +46,8 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let is_json = arguments.iter().any(|argument| argument == "--json");
     let filter = arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
-    let workloads: [(&str, Cases); 8] = [
+    let workloads: [(&str, Cases); 9] = [
+        ("guard", guard::cases),
         ("scan", || trees::cases(trees::Workload::Scan)),
         ("resume", || trees::cases(trees::Workload::Resume)),
         ("npc", || trees::cases(trees::Workload::Npc)),

@@ -6,7 +6,8 @@ use crate::Timing;
 type Key = (&'static str, usize, &'static str);
 
 pub fn print(timings: &[Timing]) {
-    let mut goals: Vec<(Key, Key, f64)> = Vec::new();
+    let mut goals: Vec<(Key, Key, f64)> =
+        vec![(("guard", 10_000, "btlang"), ("guard", 10_000, "hand-fnptr"), 1.75)];
     for (tree, most) in [("scan", 1.75), ("resume", 2.5), ("npc", 1.5)] {
         let ours = (tree, 10_000, "btlang");
         goals.push((ours, (tree, 10_000, "bonsai"), 0.05));

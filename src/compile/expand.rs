@@ -186,9 +186,7 @@ impl<'a> Expander<'a> {
                 }
                 let body = self.expr(&self.program.lets[id].value, frame);
                 self.bindings.truncate(frame);
-                if body.as_constant().is_some()
-                    || operands.iter().all(|argument| argument.as_constant().is_some())
-                {
+                if operands.iter().all(|argument| argument.as_constant().is_some()) {
                     return Expr { span: expr.span, ..body };
                 }
                 operands.push(body);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use btlang::{Diagnostics, Host, MemoryLoader, Program, Run, Status};
 
 use crate::ast::{Mood, Place, TEXTS, Value};
-use crate::world::{Action, FIND, GO, IDLE, NOTE, Phase, SAY, STIR, WALK, World};
+use crate::world::{Action, FIND, GO, IDLE, NOTE, PAY, Phase, SAY, STIR, WALK, World};
 
 btlang::host_enum!(Mood { Calm, Wary, Angry });
 btlang::host_type!(Place([i64; 2]));
@@ -34,6 +34,8 @@ pub fn host() -> Host<World> {
     });
     host.input("count", |world: &World| read!(world, Int, "count"));
     host.input("heat", |world: &World| read!(world, Float, "heat"));
+    host.input("gap", |world: &World, to: Place| read!(world, Float, "gap", Value::Place(Some(to))) as f32);
+    host.input("badge", World::badge);
     host.sensors(["left", "right"], |world| &world.sensors);
     host.input("delay", |world: &World| Duration::from_nanos(read!(world, Duration, "delay") as u64));
     host.input("mood", |world: &World| read!(world, Mood, "mood"));
@@ -63,6 +65,12 @@ pub fn host() -> Host<World> {
     });
     host.action("say(text, tone, to, length)", say)
         .on_halt(|world: &mut World, run: Run<u32>| world.halt(&SAY, *run));
+    host.action("pay(coins)", |world: &mut World, run: Run<u32>, coins: u8| {
+        act(world, &PAY, run, &mut [Value::Int(coins.into())])
+    })
+    .on_halt(|world: &mut World, run: Run<u32>| world.halt(&PAY, *run));
+    host.action("claim", World::claim);
+    host.action("release", World::release);
     host
 }
 

@@ -3,6 +3,7 @@
 //! The seed is fixed. For a longer run, set `PROPTEST_CASES`; for another, `PROPTEST_RNG_SEED`.
 
 mod ast;
+mod cleanups;
 mod crowds;
 mod generate;
 mod host;

@@ -105,7 +105,7 @@ fn reload<'a>(
     running_agrees_with_the_world(new, &player.agent, world)
 }
 
-fn through_bytes(
+pub fn through_bytes(
     old: &Behavior<World>,
     agent: &Agent,
     new: &Behavior<World>,
@@ -113,7 +113,7 @@ fn through_bytes(
     Ok(new.restore(&SavedAgent::from_bytes(old.save(agent).as_bytes())?)?)
 }
 
-fn link(text: &str) -> Result<Behavior<World>, TestCaseError> {
+pub fn link(text: &str) -> Result<Behavior<World>, TestCaseError> {
     let host = host::host();
     Ok(host.link(&host::load(&host, text)?, "main")?)
 }

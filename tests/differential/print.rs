@@ -9,11 +9,27 @@ pub struct Printed {
     lines: Vec<String>,
     /// The line and id of each node, in order.
     nodes: Vec<(usize, usize)>,
+    has_claims: bool,
 }
 
 impl Printed {
     pub fn new(program: &Program) -> Printed {
-        let mut out = Printed::default();
+        Printed::default().program(program)
+    }
+
+    /// Each `do` claims a seat as it begins and counts it in `claimed`, and its cleanup undoes both.
+    /// The seat is written in one of four ways, of which one depends on `edition`.
+    pub fn with_claims(program: &Program, edition: usize) -> Printed {
+        let mut out = Printed { has_claims: true, ..Printed::default() }.program(program);
+        out.line(0, format!("var claimed = 0; const edition = {edition}; let doubled(n: int) = 2 * n"));
+        out.line(0, "tree holding(seat: int, body: tree) {");
+        out.line(1, "do { claimed += 1; claim(seat); body } finally { claimed -= 1; release(seat) }");
+        out.line(0, "}");
+        out
+    }
+
+    fn program(self, program: &Program) -> Printed {
+        let mut out = self;
         out.line(0, "import game");
         program.trees.iter().rev().for_each(|tree| out.tree(tree));
         program.constants.iter().for_each(|constant| out.line(0, format!("const {constant}")));
@@ -32,6 +48,7 @@ impl Printed {
         }
         out.line(1, "else calm");
         out.line(0, "}");
+        out.line(0, "rules is_high(level: Level) -> bool { if level is not high then false; if level is high then true }");
         out
     }
 
@@ -130,6 +147,26 @@ impl Printed {
             Kind::Decorator(decorator, amount, body) => {
                 self.block(depth, format!("{decorator}{}", after(" ", amount)), body);
             }
+            Kind::Finally(body, cleanup) if self.has_claims => {
+                let id = node.id;
+                let seat = match id % 4 {
+                    0 => id.to_string(),
+                    1 => format!("edition + {id}"),
+                    2 => format!("doubled({id})"),
+                    _ => format!("{id} + count % 3"),
+                };
+                // A seat that depends on an input is kept in a parameter.
+                if id % 4 == 3 {
+                    self.push(format!("holding({seat}) {{ do {{"));
+                    self.rest_of_block(depth, body);
+                    self.block(depth, " finally", cleanup);
+                    return self.push(" }");
+                }
+                self.push(format!("do {{ claimed += 1; claim({seat})"));
+                self.rest_of_block(depth, body);
+                self.push(format!(" finally {{ claimed -= 1; release({seat})"));
+                self.rest_of_block(depth, cleanup);
+            }
             Kind::Finally(body, cleanup) => {
                 self.block(depth, "do", body);
                 self.block(depth, " finally", cleanup);
@@ -147,6 +184,8 @@ impl Printed {
             self.push(if index == 0 { "(" } else { ", " });
             self.push(if *is_named { format!("{parameter}: ") } else { String::new() });
             match value {
+                // A constant that does not fit would not link.
+                Passed::Expr(value) if name == "pay" => self.push(format!("({value}) + count * 0")),
                 Passed::Expr(value) => self.push(value),
                 Passed::Variable(name) => self.push(name),
                 Passed::Discard => self.push("_"),

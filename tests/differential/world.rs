@@ -10,21 +10,19 @@ pub struct Action {
     pub name: &'static str,
     pub parameters: &'static [(&'static str, Role)],
     pub hears_halts: bool,
-    pub refuses_none: bool,
 }
 
 const fn action(name: &'static str, parameters: &'static [(&'static str, Role)]) -> Action {
-    Action { name, parameters, hears_halts: true, refuses_none: false }
+    Action { name, parameters, hears_halts: true }
 }
 
 pub const WALK: Action = action("walk", &[]);
 pub const IDLE: Action = Action { hears_halts: false, ..action("idle", &[]) };
 /// Changes inputs, when it is called and when it is halted.
 pub const STIR: Action = action("stir", &[]);
-pub const GO: Action = Action {
-    refuses_none: true,
-    ..action("go", &[("place", Role::Value(Type::Place)), ("speed", Role::Value(Type::Float))])
-};
+/// Refuses `none`.
+pub const GO: Action =
+    action("go", &[("place", Role::Value(Type::Place)), ("speed", Role::Value(Type::Float))]);
 pub const FIND: Action = action("find", &[("spot", Role::Out(Type::Place)), ("tries", Role::Out(Type::Int))]);
 pub const NOTE: Action = Action {
     hears_halts: false,
@@ -42,10 +40,15 @@ pub const SAY: Action = action(
         ("length", Role::Value(Type::Duration)),
     ],
 );
-pub const ACTIONS: [&Action; 7] = [&WALK, &IDLE, &STIR, &GO, &FIND, &NOTE, &SAY];
+/// Takes a `u8`.
+pub const PAY: Action = action("pay", &[("coins", Role::Value(Type::Int))]);
+pub const ACTIONS: [&Action; 8] = [&WALK, &IDLE, &STIR, &GO, &FIND, &NOTE, &SAY, &PAY];
 
-/// Each with its parameters and its result. `near` and `exit` refuse `none`.
-pub const INPUTS: [(&str, &[Type], Type); 12] = [
+/// Each with its parameters and its result. `near`, `exit` and `gap` refuse `none`, and `badge` has no value at times.
+/// `left`, `right` and `gap` are `f32`.
+pub const INPUTS: [(&str, &[Type], Type); 14] = [
+    ("gap", &[Type::Place], Type::Float),
+    ("badge", &[], Type::Int),
     ("hungry", &[], Type::Bool),
     ("tired", &[], Type::Bool),
     ("near", &[Type::Place, Type::Float], Type::Bool),
@@ -88,6 +91,8 @@ impl std::fmt::Display for Event {
 pub struct World {
     pub events: Vec<Event>,
     pub sensors: [f32; 2],
+    /// What has been claimed and not released.
+    pub claims: Vec<i64>,
     flags: [bool; 2],
     count: i64,
     heat: f64,
@@ -105,6 +110,7 @@ impl World {
         let mut world = World {
             events: Vec::new(),
             sensors: [0.0; 2],
+            claims: Vec::new(),
             flags: [false; 2],
             count: 0,
             heat: 0.0,
@@ -142,6 +148,7 @@ impl World {
             ("near", &[Value::Place(Some(place)), Value::Float(reach)]) => {
                 Value::Bool(place.0[1] as f64 <= reach)
             }
+            ("gap", &[Value::Place(Some(place))]) => Value::Float((place.0[1] as f32 / 10.0).into()),
             ("count", []) => Value::Int(self.count),
             ("heat", []) => Value::Float(self.heat),
             ("left", []) => Value::Float(self.sensors[0].into()),
@@ -155,6 +162,22 @@ impl World {
             }
             _ => panic!("`{input}` was read with {arguments:?}"),
         }
+    }
+
+    /// Too large for an `int` when the count is negative.
+    pub fn badge(&self) -> u64 {
+        self.count as u64
+    }
+
+    pub fn claim(&mut self, seat: i64) {
+        allocation_counter::opt_out(|| self.claims.push(seat));
+    }
+
+    pub fn release(&mut self, seat: i64) {
+        let place = self.claims.iter().position(|&claimed| claimed == seat);
+        self.claims.remove(
+            place.unwrap_or_else(|| panic!("{seat} is released, but only {:?} are claimed", self.claims)),
+        );
     }
 
     /// `ticket` is the action's own data. `out` arguments are written in place.

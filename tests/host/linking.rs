@@ -120,3 +120,31 @@ fn a_leaf_can_be_made_by_a_function() {
     let program = programs.parse("import game\ntree main { is_hello(\"hello\"); say(\"hi\") }").unwrap();
     assert_eq!(ticks(&host.link(&program, "main").unwrap(), 1)[0].1, ["> hi"]);
 }
+
+#[test]
+fn what_is_registered_twice_is_refused() {
+    let error = |register: fn(&mut Host<[f32; 1]>)| {
+        let mut host = Host::new();
+        host.action("walk", |_: &mut [f32; 1]| {}).on_halt(|_: &mut [f32; 1]| {});
+        register(&mut host);
+        let errors =
+            host.link(&Program::parse("action walk\ntree main { walk }").unwrap(), "main").unwrap_err();
+        errors.iter().map(|error| format!("{}: {}", error.code(), error.message())).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        error(|host| _ = host.action("walk()", |_: &mut [f32; 1]| {})),
+        ["link: the host registers `walk` twice"]
+    );
+    assert_eq!(error(|host| host.sensors(["walk"], |it| it)), ["link: the host registers `walk` twice"]);
+    assert_eq!(
+        error(|host| (0..2).for_each(|_| host.sensors(["fuel"], |it| it))),
+        ["link: the host registers `fuel` twice"]
+    );
+    assert_eq!(
+        error(|host| _ = host
+            .action("run", |_: &mut [f32; 1]| {})
+            .on_halt(|_: &mut [f32; 1]| {})
+            .on_halt(|_: &mut [f32; 1]| {})),
+        ["link: the host gives `run` two halt hooks"]
+    );
+}

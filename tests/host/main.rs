@@ -1,9 +1,13 @@
 //! The host API, as a game uses it.
 
 mod actions;
+mod kinds;
 mod linking;
 mod loading;
+mod no_value;
+mod precision;
 mod reloading;
+mod restoring;
 mod saving;
 mod tables;
 mod tracing;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use btlang::trace::Event;
 use btlang::{Host, Reload, Run, Status};
 
-use crate::{Log, link};
+use crate::{Log, counting_host, link};
 
 /// `a` to `d` run for ever, and log each call as `start a`, `resume a` or `halt a`.
 pub fn host() -> Host<Log> {
@@ -88,11 +88,84 @@ fn a_tree_that_can_no_longer_run_is_halted() {
 }
 
 #[test]
-fn variables_match_by_name_and_type() {
-    let old = "enum E { p, q }\nvar e = p; var kept = 0; var retyped = 0\ntree main { e = q; kept = 3; retyped = 4; wait }";
-    let new = "enum E { z, q, p }\nvar added = 7; var retyped = 0.5; var kept = 0; var e = z
-               tree main { e == q; say(kept); say(retyped); say(added); a }";
-    assert_eq!(reload(old, new), " | say 3, say 0.5, say 7, start a | resume a");
+fn a_variable_keeps_its_value_if_its_new_type_has_it() {
+    let old = "enum E { p, q }\nvar e = p; var gold = 0; var whole = 0.0; var part = 0.0
+               tree main { e = q; gold = 500; whole = 3; part = 2.5; wait }";
+    let new = "enum E { z, q, p }\nvar added = 7; var part = 1; var whole = 0; var gold = 0.0; var e = z
+               tree main { e == q; say(gold); say(whole); say(part); say(added); a }";
+    assert_eq!(reload(old, new), " | say 500, say 3, say 1, say 7, start a | resume a");
+}
+
+#[test]
+fn a_cleanup_that_would_do_something_else_runs_under_the_old_program() {
+    let program = |seat| {
+        [
+            format!("tree main {{ do {{ a }} finally {{ say({seat}) }} }}"),
+            format!("const seat = {seat}\ntree main {{ do {{ a }} finally {{ say(seat) }} }}"),
+            format!("var x = 0; let seat = x + {seat}\ntree main {{ do {{ a }} finally {{ say(seat) }} }}"),
+            format!(
+                "tree main {{ hold({seat}) }}\ntree hold(seat: int) {{ do {{ a }} finally {{ say(seat) }} }}"
+            ),
+            format!("var x{seat} = {seat}\ntree main {{ do {{ a }} finally {{ say(x{seat}) }} }}"),
+        ]
+    };
+    for (old, new) in program(1).iter().zip(program(2)) {
+        assert_eq!(reload(old, &new), "halt a, say 1 | start a | resume a", "{new}");
+        assert_eq!(reload(old, &format!("var other = 0\n{old}")), UNDISTURBED, "{old}");
+    }
+}
+
+#[test]
+fn a_body_that_begins_again_is_cleaned_up_first() {
+    let program = |action| {
+        format!(
+            "var depth = 0\ntree main {{ do {{ depth += 1; say(depth); {action} }} finally {{ depth -= 1 }} }}"
+        )
+    };
+    assert_eq!(reload(&program("a"), &program("b")), "halt a | say 1, start b | resume b");
+}
+
+#[test]
+fn no_node_is_paired_across_one_that_is() {
+    let log = |old: &str, new: &str| {
+        let (old, new) = (link(&counting_host(), old), link(&counting_host(), new));
+        let (mut agent, mut log) = (old.spawn(0), Log::new());
+        old.tick(&mut agent, &mut Log::new(), Duration::ZERO);
+        Reload::new(&old, &new).apply(&mut agent, &mut log);
+        new.tick(&mut agent, &mut log, Duration::ZERO);
+        log.join(", ")
+    };
+    for (old, new, expected) in [
+        ("count(7); count(8)", "count(8); count(9)", "halt 1, start 1"),
+        (
+            "optional { count(7) }; optional { count(8) }",
+            "optional { count(8) }; optional { count(9) }",
+            "halt 1, start 1",
+        ),
+        ("count(7); wait 0s; count(7)", "wait 0s; count(7)", "halt 1, start 1"),
+        ("count(7); count(8)", "count(9); count(8)", "resume 2"),
+        ("count(7); count(8)", "count(8); count(7)", "resume 2"),
+    ] {
+        assert_eq!(
+            log(&format!("tree main {{ {old} }}"), &format!("tree main {{ {new} }}")),
+            expected,
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_cooldown_outlasts_edits_around_it() {
+    let old = "tree main { repeat { selector { cooldown 1min { say(1) }; a } } }";
+    for composite in ["priority", "reactive selector"] {
+        assert_eq!(reload(old, &old.replace("selector", composite)), UNDISTURBED, "{composite}");
+    }
+    for new in [
+        "tree main { repeat { race { invert { sequence { invert { cooldown 1min { say(1) } }; b } } } } }",
+        "tree main { timeout 9s { shout } }\ntree shout { selector { cooldown 1min { say(1) }; b } }",
+    ] {
+        assert_eq!(reload(old, new), "halt a | start b | resume b", "{new}");
+    }
 }
 
 #[test]
@@ -159,7 +232,10 @@ fn a_call_is_halted_if_a_cleanup_leaves_it_a_value_that_the_new_program_lacks() 
 
 #[test]
 fn a_reload_reports_and_shows_what_it_could_not_carry_over() {
-    let old = link(&host(), "var gone = 0\ntree main { optional { invert { a } } }");
+    let old = link(
+        &host(),
+        "var gone = 0\ntree main { var n = 1; cooldown 1s { say(n) }; optional { invert { a } } }",
+    );
     let new = link(&host(), "tree main { optional { b } }");
     let (mut agent, mut heard) = (old.spawn(0), Vec::new());
     old.tick(&mut agent, &mut Log::new(), Duration::ZERO);
@@ -173,5 +249,6 @@ fn a_reload_reports_and_shows_what_it_could_not_carry_over() {
         },
     );
     assert_eq!((reloaded.restarted, reloaded.dropped_variables), (1, vec!["gone".to_owned()]));
+    assert_eq!([reloaded.dropped_locals, reloaded.dropped_cooldowns], [["main.n"], ["main"]]);
     assert_eq!(heard, ["Reload", "a", "invert"]);
 }

@@ -1,20 +1,26 @@
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, RestoreError, SavedAgent, host_type};
+use btlang::{Agent, Behavior, Host, RestoreError, SavedAgent, host_type};
 
 use crate::{Log, counting_host, link, reloading};
 
-const SAMPLE: &[u8] = include_bytes!("../formats/version-1.agent");
+const VERSION_1: &[u8] = include_bytes!("../formats/version-1.agent");
+const SAMPLE: &[u8] = include_bytes!("../formats/version-2.agent");
 
 struct Unit(u64);
 host_type!(Unit(u64));
 
 /// Has a node in every kind of progress, and a variable of every type.
 fn sample_behavior() -> Behavior<Log> {
+    link(&sample_host(), include_str!("../formats/version-2.bt"))
+}
+
+fn sample_host() -> Host<Log> {
     let mut host = counting_host();
     host.action("say", |log: &mut Log, text: &str| log.push(text.into()));
     host.input("unit", |_: &Log, number: u64| Unit(number));
-    link(&host, include_str!("../formats/version-1.bt"))
+    host.action("note", |_: &mut Log, _: Option<Unit>, _: i64, _: f64, _: Duration, _: bool| {});
+    host
 }
 
 fn run(behavior: &Behavior<Log>, agent: &mut Agent, ticks: usize) -> Vec<String> {
@@ -26,13 +32,25 @@ fn run(behavior: &Behavior<Log>, agent: &mut Agent, ticks: usize) -> Vec<String>
 }
 
 #[test]
-fn the_version_1_sample_goes_on_as_if_it_had_never_stopped() {
-    let behavior = sample_behavior();
-    let mut restored = behavior.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap();
-    assert_eq!((restored.dropped_actions, restored.dropped_variables), (vec![], vec![]));
-    let rest = run(&behavior, &mut restored.agent, 10);
-    assert_eq!(rest, run(&behavior, &mut behavior.spawn(5), 12)[2..]);
-    assert!(rest[1].contains("ho, intact, cooled"), "{rest:?}");
+fn each_sample_goes_on_as_if_it_had_never_stopped() {
+    let version_1 = link(&sample_host(), include_str!("../formats/version-1.bt"));
+    for (sample, behavior) in [(VERSION_1, version_1), (SAMPLE, sample_behavior())] {
+        let mut restored = behavior.restore(&SavedAgent::from_bytes(sample).unwrap()).unwrap();
+        assert_eq!((restored.restarted, restored.dropped_variables), (0, vec![]));
+        let rest = run(&behavior, &mut restored.agent, 10);
+        assert_eq!(rest, run(&behavior, &mut behavior.spawn(5), 12)[2..]);
+        assert!(rest[1].contains("ho, intact, cooled"), "{rest:?}");
+    }
+}
+
+#[test]
+fn the_samples_cleanup_runs_without_its_program() {
+    let text = include_str!("../formats/version-2.bt").split("tree main").next().unwrap().to_owned();
+    let behavior = link(&sample_host(), &(text + "tree main { wait }"));
+    let restored = behavior.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap();
+    let calls: Vec<String> = restored.cleanup_actions.iter().map(ToString::to_string).collect();
+    assert_eq!(calls, ["note(Unit(0), 6, 0.75, 3s, true)", "note(?, 1, 3, 1s, false)", "say(\"angry\")"]);
+    assert_eq!(behavior.variable::<i64>("ticks").unwrap().get(&restored.agent), 6);
 }
 
 #[test]
@@ -70,21 +88,28 @@ fn a_cut_changed_or_foreign_save_is_a_clear_error() {
 
 #[test]
 fn forged_bytes_with_a_valid_checksum_give_an_error_or_an_agent_that_runs() {
-    let (behavior, body) = (sample_behavior(), &SAMPLE[..SAMPLE.len() - 4]);
-    let mut loaded = 0;
-    for (index, change) in (8..body.len()).flat_map(|index| [1, 2, 255].map(|change| (index, change))) {
-        let mut forged = body.to_vec();
-        forged[index] = forged[index].wrapping_add(change);
-        forged.extend(crc32fast::hash(&forged).to_le_bytes());
-        if let Ok(mut restored) = SavedAgent::from_bytes(&forged).and_then(|saved| behavior.restore(&saved)) {
-            // An agent in a possible state is restored from its own save to the very same state.
-            let saved = behavior.save(&restored.agent);
-            assert_eq!(behavior.save(&behavior.restore(&saved).unwrap().agent), saved, "byte {index}");
-            run(&behavior, &mut restored.agent, 4);
-            loaded += 1;
+    let behaviors = [sample_behavior(), link(&sample_host(), "tree main { wait }")];
+    for body in [VERSION_1, SAMPLE].map(|sample| &sample[..sample.len() - 4]) {
+        let mut loaded = 0;
+        for (index, change) in (8..body.len()).flat_map(|index| [1, 2, 255].map(|change| (index, change))) {
+            let mut forged = body.to_vec();
+            forged[index] = forged[index].wrapping_add(change);
+            forged.extend(crc32fast::hash(&forged).to_le_bytes());
+            for behavior in &behaviors {
+                let Ok(mut restored) =
+                    SavedAgent::from_bytes(&forged).and_then(|saved| behavior.restore(&saved))
+                else {
+                    continue;
+                };
+                // An agent in a possible state is restored from its own save to the very same state.
+                let saved = behavior.save(&restored.agent);
+                assert_eq!(behavior.save(&behavior.restore(&saved).unwrap().agent), saved, "byte {index}");
+                run(behavior, &mut restored.agent, 4);
+                loaded += 1;
+            }
         }
+        assert!(loaded > 2 * body.len());
     }
-    assert!(loaded > body.len());
 }
 
 #[test]

@@ -61,3 +61,28 @@ fn a_handle_must_fit_its_table() {
         ["unknown-name", "link", "link", "link"]
     );
 }
+
+#[test]
+fn a_caller_can_tell_when_there_is_no_value() {
+    let program = Program::parse(
+        "enum Plan { rest, flee, fight }
+         scale Level 0 .. 1 { low, high }
+         rules plan(x: Level) -> Plan { if x is low then flee; if x is high then fight }
+         rules heats(x: Level) -> bool { if x is low then true; if x is high then false }
+         rules speed(x: Level) -> float { if x is low then 1; if x is high then 2 }",
+    )
+    .unwrap();
+    let (plan, rows) = (program.table::<[f32; 1], Option<Plan>>("plan").unwrap(), [[f32::NAN], [0.0]]);
+    let mut batch = [Some(Plan::Rest); 2];
+    plan.evaluate_batch(&rows, &mut batch);
+    assert_eq!([rows.map(|row| plan.evaluate(row)), batch], [[None, Some(Plan::Flee)]; 2]);
+    assert!(program.table::<[f32; 1], f32>("speed").unwrap().evaluate(rows[0]).is_nan());
+    assert!(!program.table::<[f32; 1], bool>("heats").unwrap().evaluate(rows[0]));
+    assert!(
+        program
+            .table::<[f32; 1], Plan>("plan")
+            .unwrap_err()
+            .to_string()
+            .contains("ask for an `Option<Plan>`")
+    );
+}

@@ -26,22 +26,17 @@ struct Unit(u32);
 host_type!(Unit(u32));
 
 #[test]
-fn scalars_cross_and_saturate() {
+fn scalars_cross() {
     let mut host = Host::<Log>::new();
     host.action("take", |log: &mut Log, a: u8, b: i16, c: f32, d: bool, e: Duration, f: &str| {
         log.push(format!("{a} {b} {c} {d} {e:?} {f}"));
     });
-    host.input("huge", |_: &Log| u64::MAX);
     host.input("age", |_: &Log| Duration::MAX);
     let text = r#"tree main {
         take(7, -7, 0.5, true, 1.5s, "é\n")
-        take(huge, -huge, 2, huge == 9_223_372_036_854_775_807 and age > 100_000min, -1s, "")
-        take(-1, 0, 0, false, 0s, "")
+        take(255, -32_768, 2, age > 100_000min, -1s, "")
     }"#;
-    assert_eq!(
-        first_tick(&host, text),
-        ["7 -7 0.5 true 1.5s é\n", "255 -32768 2 true 0ns ", "0 0 0 false 0ns "]
-    );
+    assert_eq!(first_tick(&host, text), ["7 -7 0.5 true 1.5s é\n", "255 -32768 2 true 0ns "]);
 }
 
 #[test]
@@ -74,16 +69,6 @@ fn a_wide_value_is_stored_passed_and_compared_whole() {
         face(kept)
     }";
     assert_eq!(first_tick(&host, text), ["None", "Some(2.0)"]);
-}
-
-#[test]
-fn an_input_that_refuses_none_gives_its_default() {
-    let mut host = Host::<Log>::new();
-    host.input("nobody", |_: &Log| None::<Unit>);
-    host.input("zero", |_: &Log| Unit(0));
-    host.input("level_of", |_: &Log, unit: Unit| unit.0 + 5);
-    host.action("say", |log: &mut Log, number: i64| log.push(number.to_string()));
-    assert_eq!(first_tick(&host, "tree main { say(level_of(nobody)); say(level_of(zero)) }"), ["0", "5"]);
 }
 
 #[test]
@@ -158,4 +143,17 @@ fn handles_read_and_write_variables_of_every_type() {
         errors.map(|errors| errors.iter().next().unwrap().code()),
         ["unknown-name", "link", "link", "link"]
     );
+}
+
+#[test]
+fn a_handle_can_tell_when_an_integer_does_not_fit() {
+    let behavior = link(&Host::new(), "var gold = 300\ntree main { wait }");
+    let (narrow, wide) =
+        (behavior.variable::<u8>("gold").unwrap(), behavior.variable::<u64>("gold").unwrap());
+    let mut agent = behavior.spawn(0);
+    assert!(!wide.try_set(&mut agent, u64::MAX));
+    assert_eq!((narrow.try_get(&agent), wide.try_get(&agent)), (None, Some(300)));
+    assert_eq!(narrow.get(&agent), 255);
+    assert!(narrow.try_set(&mut agent, 7));
+    assert_eq!(narrow.try_get(&agent), Some(7));
 }

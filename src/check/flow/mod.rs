@@ -11,11 +11,11 @@ mod writes;
 
 use foldhash::HashMap;
 
-use facts::Facts;
+use facts::{Facts, May};
 
 use super::measure::Measures;
 use crate::diagnostic::Finding;
-use crate::ir::{Id, Local, Node, NodeKind, Program, Tree, Type};
+use crate::ir::{Expr, ExprKind, Id, Local, Node, NodeKind, Place, Program, Role, Tree, Type};
 
 /// Nodes and variables visited to see through calls. Past this a call counts as unknown, which
 /// loses warnings but never invents one.
@@ -58,7 +58,7 @@ impl<'a> Flow<'a> {
     pub fn check_tree(&mut self, id: Id<Tree>) {
         if self.measures.is_sound_tree(id) {
             let tree = &self.program.trees[id];
-            let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments: None });
+            let facts = self.tree_facts(tree, None);
             let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
             self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
             self.clashes(Some(id), &tree.body, &tree.locals);
@@ -76,13 +76,47 @@ impl<'a> Flow<'a> {
             Some(_) => self.known.spent += 1,
             None => self.warn(node, &children, within.locals),
         }
-        match (&node.kind, within.arguments) {
+        let facts = match (&node.kind, within.arguments) {
             (NodeKind::Call(tree), _) => self.summary(*tree, children),
             (NodeKind::Parameter(index), Some(arguments)) => {
                 arguments[within.locals[..*index].iter().filter(|local| local.ty == Type::Tree).count()]
             }
             _ => Facts::of(node, &children),
+        };
+        match node.kind {
+            NodeKind::Assign(_)
+            | NodeKind::Wait
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Call(_) => self.needing(&node.exprs, within.locals, facts),
+            _ => facts,
         }
+    }
+
+    fn tree_facts(&mut self, tree: &Tree, arguments: Option<&[Facts]>) -> Facts {
+        let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments });
+        self.needing(&tree.initial_values, &tree.locals, facts)
+    }
+
+    /// A node fails if one of these has no value.
+    fn needing(&self, exprs: &[Expr], locals: &[Local], facts: Facts) -> Facts {
+        if exprs.iter().any(|expr| self.may_lack_value(expr, locals)) {
+            Facts { failure: May::AtOnce, ..facts }
+        } else {
+            facts
+        }
+    }
+
+    /// With some host or other.
+    fn may_lack_value(&self, expr: &Expr, locals: &[Local]) -> bool {
+        let by_itself = match expr.kind {
+            ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => return false,
+            ExprKind::Input(_) => return expr.ty != Type::Bool,
+            ExprKind::Let(_) | ExprKind::Table(_) => true,
+            ExprKind::Read(Place::Local(index)) => locals[index].role == Role::Live,
+            _ => false,
+        };
+        by_itself || expr.operands.iter().any(|operand| self.may_lack_value(operand, locals))
     }
 
     fn summary(&mut self, id: Id<Tree>, arguments: Vec<Facts>) -> Facts {
@@ -93,8 +127,7 @@ impl<'a> Flow<'a> {
         if self.known.spent > CALL_BUDGET {
             return Facts::UNKNOWN;
         }
-        let tree = &self.program.trees[id];
-        let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments: Some(&key.1) });
+        let facts = self.tree_facts(&self.program.trees[id], Some(&key.1));
         self.known.summaries.insert(key, facts);
         facts
     }

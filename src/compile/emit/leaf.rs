@@ -11,7 +11,7 @@ impl Emitter<'_> {
         let traits = &self.target.leaves[leaf.index()];
         self.preempt_for_action(node, traits);
         let (resume, site) = (self.out.here(), self.out.code.actions.len() as u32);
-        if node.can_run && traits.has_halt_hook {
+        if node.can_run && traits.has_halt_hook && node.exprs.iter().any(|it| self.may_lack_value(it)) {
             let unless_running = Op::JumpIfAt {
                 when: false,
                 position: node.position,

@@ -3,12 +3,25 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Generator, TYPES, programs};
+use super::{Generator, TYPES, programs, programs_with_cleanups};
 use crate::ast::*;
 use crate::world::ACTIONS;
 
 /// A program, then each later version of it. Now and then one is wholly different.
 pub fn histories() -> impl Strategy<Value = Vec<Program>> {
+    histories_of(programs)
+}
+
+/// The table stays, since a save's cleanups call it as it is now.
+pub fn histories_with_cleanups() -> impl Strategy<Value = Vec<Program>> {
+    histories_of(programs_with_cleanups).prop_map(|mut history| {
+        let table = history[0].table.clone();
+        history.iter_mut().for_each(|program| program.table.clone_from(&table));
+        history
+    })
+}
+
+fn histories_of<S: Strategy<Value = Program>>(programs: fn() -> S) -> impl Strategy<Value = Vec<Program>> {
     let version = (prop::option::weighted(0.1, programs()), vec(vec(any::<u8>(), 0..60), 1..5));
     (programs(), vec(version, 1..5)).prop_map(|(first, versions)| {
         let mut history = vec![first];
@@ -128,6 +141,17 @@ impl Generator {
                         Role::Tree => {}
                     }
                 }
+            }
+            Kind::Composite(composite, _) => {
+                use Composite::*;
+                *composite = self.pick(&[
+                    Sequence,
+                    Selector,
+                    Priority,
+                    ReactiveSequence,
+                    ReactiveSelector,
+                    RandomSelector,
+                ]);
             }
             Kind::WaitForEver => *kind = Kind::Wait(self.literal(Type::Duration), None),
             Kind::Wait(..) => *kind = Kind::WaitForEver,

@@ -77,7 +77,11 @@ impl Generator {
     fn call(&mut self, ty: Type, depth: usize) -> Option<Expr> {
         let fixed = INPUTS
             .into_iter()
-            .chain([("now", &[][..], Type::Duration), ("feel", &[Type::Float, Type::Bool][..], Type::Mood)])
+            .chain([
+                ("now", &[][..], Type::Duration),
+                ("is_high", &[Type::Float][..], Type::Bool),
+                ("feel", &[Type::Float, Type::Bool][..], Type::Mood),
+            ])
             .map(|(name, parameters, ty)| (name.to_owned(), parameters.to_vec(), ty));
         let lets = self.program.lets.iter().map(|named| {
             (named.name.clone(), named.parameters.iter().map(|(_, ty)| *ty).collect(), named.ty)

@@ -16,9 +16,19 @@ use crate::ast::*;
 use crate::print::Printed;
 
 pub fn programs() -> impl Strategy<Value = Program> {
+    prop_oneof![2 => generated(false), 1 => generated(true)]
+}
+
+/// With many `do` nodes and assignments, which then often share variables.
+pub fn programs_with_cleanups() -> impl Strategy<Value = Program> {
+    generated(true)
+}
+
+fn generated(favors_cleanups: bool) -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
-    (tape(0..150), vec(tape(0..150), 0..4), tape(0..600)).prop_map(|(declarations, trees, main)| {
-        let mut generator = Generator { tape: declarations.into_iter(), ..Generator::default() };
+    (tape(0..150), vec(tape(0..150), 0..4), tape(0..600)).prop_map(move |(declarations, trees, main)| {
+        let mut generator =
+            Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
         generator.declarations();
         for (index, tape) in trees.into_iter().enumerate() {
             generator.tree(format!("task{index}"), tape);
@@ -47,6 +57,7 @@ struct Generator {
     /// What can be named here. A variable counts as `out`.
     scope: Vec<(String, Role)>,
     only_constants: bool,
+    favors_cleanups: bool,
     nodes: usize,
 }
 

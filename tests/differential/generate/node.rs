@@ -22,14 +22,14 @@ impl Generator {
     }
 
     fn leaf(&mut self, depth: usize) -> Kind {
-        let kind = match self.below(24) {
+        let kind = match self.below(if self.favors_cleanups { 32 } else { 24 }) {
             0..=7 => None,
             8..=11 => self.tree_call(depth),
             12..=14 => {
                 self.name_with(|role| role == Role::Tree).map(|(name, _)| Kind::Call(name, Vec::new()))
             }
             15 | 16 => Some(Kind::Condition(self.changing(Type::Bool))),
-            17..=19 => self.assignment(),
+            17..=19 | 24.. => self.assignment(),
             20 => Some(self.pick(&[Kind::Succeed, Kind::Fail, Kind::WaitForEver])),
             21 => Some(Kind::WaitUntil(self.changing(Type::Bool))),
             _ => Some(self.wait()),
@@ -41,13 +41,13 @@ impl Generator {
         use Composite::*;
         let children = |own: &mut Self| own.several(1, 4, |own, _| own.node(depth));
         let arms = |own: &mut Self| own.several(1, 5, |own, _| (own.score(), own.body(depth / 2)));
-        match self.below(25) {
+        match self.below(if self.favors_cleanups { 42 } else { 25 }) {
             0..=2 => Kind::Composite(
                 self.pick(&[Sequence, Selector, RandomSequence, RandomSelector]),
                 children(self),
             ),
             3 | 4 => Kind::Composite(self.pick(&[ReactiveSequence, ReactiveSelector]), children(self)),
-            5..=7 => {
+            5..=7 | 36.. => {
                 let guarded = |own: &mut Self, _| match own.one_in(2, |own| own.guard(depth, false)) {
                     Some(guard) => own.numbered(guard),
                     None => own.node(depth),

@@ -6,54 +6,66 @@ use super::Turn;
 use super::instance::{Binding, Scope};
 use crate::ast::Value::{Bool, Duration, Float, Int};
 use crate::ast::*;
-use crate::world::INPUTS;
 
 impl<'a> Turn<'a, '_> {
-    pub fn initialize(&self, variables: impl Iterator<Item = &'a Variable>, scope: &Scope<'a>) {
-        variables.for_each(|variable| scope.variable(&variable.name).set(self.value(&variable.value, scope)));
+    pub fn is_true(&self, expr: &'a Expr, scope: &Scope<'a>) -> bool {
+        self.value(expr, scope) == Some(Bool(true))
     }
 
-    pub fn is_true(&self, expr: &Expr, scope: &Scope<'a>) -> bool {
-        self.value(expr, scope) == Bool(true)
+    pub fn float(&self, expr: &'a Expr, scope: &Scope<'a>) -> Option<f64> {
+        let Float(value) = self.value(expr, scope)? else { panic!("`{expr}` is not a float") };
+        Some(value)
     }
 
-    pub fn float(&self, expr: &Expr, scope: &Scope<'a>) -> f64 {
-        let Float(value) = self.value(expr, scope) else { panic!("`{expr}` is not a float") };
-        value
+    pub fn whole(&self, expr: &'a Expr, scope: &Scope<'a>) -> Option<i64> {
+        let (Int(value) | Duration(value)) = self.value(expr, scope)? else {
+            panic!("`{expr}` is not whole")
+        };
+        Some(value)
     }
 
-    pub fn whole(&self, expr: &Expr, scope: &Scope<'a>) -> i64 {
-        let (Int(value) | Duration(value)) = self.value(expr, scope) else { panic!("`{expr}` is not whole") };
-        value
-    }
-
-    pub fn value(&self, expr: &Expr, scope: &Scope<'a>) -> Value {
-        let value = |expr| self.value(expr, scope);
-        match expr {
+    /// Nothing if it has no value.
+    pub fn value(&self, expr: &'a Expr, scope: &Scope<'a>) -> Option<Value> {
+        use Operator::*;
+        let (value, is_true) = (|expr| self.value(expr, scope), |expr| self.is_true(expr, scope));
+        Some(match expr {
             Expr::Literal(value) => *value,
             Expr::Name(name) => match scope.get(name) {
-                Some(Binding::Live(expr, written_in)) => self.value(expr, written_in),
+                Some(Binding::Live(expr, written_in)) => self.value(expr, written_in)?,
                 _ => scope.variable(name).get(),
             },
-            Expr::Call(name, arguments) => self.call(name, &arguments.iter().map(value).collect::<Vec<_>>()),
-            Expr::Widen(inner) => Float(self.whole(inner, scope) as f64),
-            Expr::Not(inner) => Bool(!self.is_true(inner, scope)),
-            Expr::Negate(inner) => signed(value(inner), i64::saturating_neg, |x| -x),
-            Expr::Binary(operator, sides) => binary(*operator, value(&sides[0]), value(&sides[1])),
-            Expr::If(parts) => value(&parts[if self.is_true(&parts[0], scope) { 1 } else { 2 }]),
-        }
+            Expr::Call(name, arguments) => match self.agent.written_out(name, arguments, scope) {
+                Some((body, scope)) => self.value(body, &scope)?,
+                None => match arguments.iter().map(value).collect::<Option<Vec<_>>>() {
+                    Some(arguments) => self.call(name, &arguments)?,
+                    None if name == "near" => Bool(false),
+                    None => return None,
+                },
+            },
+            Expr::Widen(inner) => Float(self.whole(inner, scope)? as f64),
+            Expr::Not(inner) => Bool(!is_true(inner)),
+            Expr::Negate(inner) => signed(value(inner)?, i64::saturating_neg, |x| -x),
+            Expr::Binary(Or, sides) => Bool(sides.iter().any(is_true)),
+            Expr::Binary(And, sides) => Bool(sides.iter().all(is_true)),
+            Expr::Binary(operator @ (Add | Subtract | Multiply | Divide | Remainder), sides) => {
+                binary(*operator, value(&sides[0])?, value(&sides[1])?)
+            }
+            Expr::Binary(comparison, sides) => match (value(&sides[0]), value(&sides[1])) {
+                (Some(Float(a)), Some(Float(b)))
+                    if is_f32_of(a, b) && self.agent.may_be_f32(&sides[0], scope)
+                        || is_f32_of(b, a) && self.agent.may_be_f32(&sides[1], scope) =>
+                {
+                    binary(*comparison, Float(a), Float(a))
+                }
+                (Some(a), Some(b)) => binary(*comparison, a, b),
+                _ => Bool(false),
+            },
+            Expr::If(parts) => value(&parts[if is_true(&parts[0]) { 1 } else { 2 }])?,
+        })
     }
 
-    fn call(&self, name: &str, arguments: &[Value]) -> Value {
-        if let Some(named) = self.agent.program.lets.iter().find(|named| named.name == name) {
-            let parameters = named.parameters.iter().zip(arguments);
-            let scope = self
-                .agent
-                .globals
-                .with(parameters.map(|((name, _), value)| (&**name, Binding::stored(*value))));
-            return self.value(&named.value, &scope);
-        }
-        match (name, arguments) {
+    fn call(&self, name: &str, arguments: &[Value]) -> Option<Value> {
+        Some(match (name, arguments) {
             ("now", []) => Duration(self.agent.clock),
             ("abs", &[x]) => signed(x, i64::saturating_abs, f64::abs),
             ("min", &[a, b]) => extreme(Ordering::Less, a, b),
@@ -63,16 +75,22 @@ impl<'a> Turn<'a, '_> {
             ("floor", &[Float(x)]) => Int(x.floor() as i64),
             ("round", &[Float(x)]) => Int(x.round() as i64),
             ("feel", &[Float(level), Bool(alarmed)]) => self.feel(level, alarmed, None),
-            ("near" | "exit", [Value::Place(None), ..]) => {
-                INPUTS.iter().find(|input| input.0 == name).unwrap().2.default_value()
-            }
+            ("is_high", &[Float(level)]) => Bool(level.partial_cmp(&3.0)?.is_gt()),
+            ("badge", []) => Int(self.world.badge().try_into().ok()?),
+            ("near", [Value::Place(None), _]) => Bool(false),
+            ("exit" | "gap", [Value::Place(None)]) => return None,
             _ => self.world.read(name, arguments),
-        }
+        })
     }
 
     /// `held` is the running outcome of a `match`, with its margin.
     pub fn feel(&self, level: f64, alarmed: bool, held: Option<(Value, f64)>) -> Value {
-        let level = if level.is_nan() { 0.0 } else { level.clamp(0.0, 4.0) };
+        if level.is_nan() {
+            return Value::Mood(Mood::Calm);
+        }
+        let level = level.clamp(0.0, 4.0);
+        // Halving the least of floats would round it to 0.
+        let level = if level > 0.0 { level.max(1e-300) } else { level };
         let degrees = [(2.0 - level) / 2.0, level.min(4.0 - level) / 2.0, (level - 2.0) / 2.0];
         let rows = self.agent.program.table.iter().filter(|row| row.alarmed.is_none_or(|own| own == alarmed));
         let rules = rows.map(|row| (Value::Mood(row.outcome), degrees[row.level] * row.weight));
@@ -82,6 +100,11 @@ impl<'a> Turn<'a, '_> {
         let holding = rules.filter(|rule| rule.0 == held).fold((held, 0.0), stronger).1;
         if holding == 0.0 || winning - holding > margin { winner } else { held }
     }
+}
+
+/// Within the range of an `f32`.
+fn is_f32_of(rounded: f64, exact: f64) -> bool {
+    rounded == f64::from(exact as f32) && rounded != 0.0 && rounded.is_finite()
 }
 
 fn signed(value: Value, whole: fn(i64) -> i64, float: fn(f64) -> f64) -> Value {
@@ -113,8 +136,6 @@ fn extreme(wanted: Ordering, a: Value, b: Value) -> Value {
 pub fn binary(operator: Operator, a: Value, b: Value) -> Value {
     use Operator::*;
     match (operator, a, b) {
-        (Or, Bool(a), Bool(b)) => Bool(a || b),
-        (And, Bool(a), Bool(b)) => Bool(a && b),
         (Equal, ..) => Bool(a == b),
         (NotEqual, ..) => Bool(a != b),
         (Less, ..) => Bool(compare(a, b).is_some_and(Ordering::is_lt)),
@@ -146,7 +167,9 @@ pub fn binary(operator: Operator, a: Value, b: Value) -> Value {
         (Remainder, Int(_), Int(0)) => Int(0),
         (Remainder, Int(a), Int(b)) => Int(i128::from(a).rem_euclid(b.into()) as i64),
         (Remainder, Float(_), Float(0.0)) => Float(0.0),
-        (Remainder, Float(a), Float(b)) => Float(if a % b < 0.0 { a % b + b.abs() } else { (a % b).abs() }),
+        (Remainder, Float(a), Float(b)) => {
+            Float(if a % b < 0.0 { (a % b + b.abs()).min(b.abs().next_down()) } else { (a % b).abs() })
+        }
         _ => panic!("{a:?} {operator} {b:?} has no meaning"),
     }
 }

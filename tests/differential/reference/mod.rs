@@ -3,6 +3,7 @@
 mod dice;
 mod expr;
 mod instance;
+mod reading;
 mod tick;
 
 use std::collections::HashSet;
@@ -26,6 +27,7 @@ pub struct Reference<'a> {
     dice: Dice,
     globals: Scope<'a>,
     root: Rc<Instance<'a>>,
+    f32_variables: HashSet<reading::Address>,
 }
 
 /// One tick or halt.
@@ -42,8 +44,22 @@ impl<'a> Reference<'a> {
         let globals = Scope::default().with_variables(declared());
         let root = Instance::entry(program, &globals);
         let (ticked, dice) = (HashSet::new(), Dice::new(seed));
-        let mut agent = Reference { ticked, program, seed, clock: 0, dice, globals: globals.clone(), root };
-        agent.turn(&mut World::new(0)).initialize(declared(), &globals);
+        let f32_variables = HashSet::new();
+        let mut agent = Reference {
+            ticked,
+            program,
+            seed,
+            clock: 0,
+            dice,
+            globals: globals.clone(),
+            root: root.clone(),
+            f32_variables,
+        };
+        for variable in declared() {
+            let value = agent.turn(&mut World::new(0)).value(&variable.value, &globals);
+            globals.variable(&variable.name).set(value.expect("a constant has a value"));
+        }
+        while agent.spread_f32s(&root) {}
         agent
     }
 

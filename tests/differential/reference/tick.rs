@@ -1,10 +1,13 @@
 //! What each node does when it is ticked, and when it is halted.
 
+use std::cell::Cell;
+
 use btlang::Status::{self, Failure, Running, Success};
 
 use super::Turn;
 use super::expr::binary;
-use super::instance::{Instance, Memory, What, passed, passed_expr};
+use super::instance::{Instance, Memory, Scope, What, passed};
+use super::reading::{Uses, first_values};
 use crate::ast::*;
 use crate::world::{ACTIONS, Action, Phase};
 
@@ -15,8 +18,8 @@ fn action_named(name: &str) -> &'static Action {
 impl<'a> Turn<'a, '_> {
     pub fn tick(&mut self, node: &Instance<'a>) -> Status {
         self.agent.ticked.extend(node.id);
-        if !node.is_running.get() {
-            self.enter(node);
+        if !node.is_running.get() && self.enter(node).is_none() {
+            return Failure;
         }
         let answer = match node.what {
             What::Body | What::Call(..) => self.in_turn(node, Success),
@@ -46,42 +49,67 @@ impl<'a> Turn<'a, '_> {
         others.for_each(|(_, child)| self.halt(child));
     }
 
-    fn enter(&mut self, node: &Instance<'a>) {
+    /// Nothing if it needs what has no value.
+    fn enter(&mut self, node: &Instance<'a>) -> Option<()> {
         let scope = &node.scope;
         let order = (0..node.children.len()).collect();
         let mut memory = Memory { entered_at: self.agent.clock, order, ..Memory::default() };
         match node.what {
-            What::Call(tree, arguments) => self.bind(node, tree, arguments),
+            What::Call(tree, arguments) => self.bind(node, tree, arguments)?,
             What::Node(Kind::Wait(time, None) | Kind::Decorator(_, Some(time), _)) => {
-                memory.amount = Some(self.whole(time, scope));
+                memory.amount = Some(self.whole(time, scope)?);
             }
             What::Node(Kind::Wait(shortest, Some(longest))) => {
-                let (shortest, longest) = (self.whole(shortest, scope), self.whole(longest, scope));
+                let (shortest, longest) = (self.whole(shortest, scope)?, self.whole(longest, scope)?);
                 memory.amount = Some(self.agent.dice.between(shortest, longest));
             }
             What::Node(Kind::Composite(Composite::RandomSequence | Composite::RandomSelector, _)) => {
                 self.agent.dice.shuffle(&mut memory.order);
             }
             What::Node(Kind::Random(arms)) => {
-                let weights: Vec<f64> = arms.iter().map(|(weight, _)| self.float(weight, scope)).collect();
+                let weights: Vec<f64> =
+                    arms.iter().map(|(weight, _)| self.float(weight, scope).unwrap_or(0.0)).collect();
                 memory.order = Vec::from_iter(self.agent.dice.weighted(&weights));
             }
             _ => {}
         }
         node.memory.replace(memory);
+        Some(())
     }
 
-    fn bind(&self, call: &Instance<'a>, tree: &'a Tree, arguments: &'a [Argument]) {
-        let callee = &call.children[0].scope;
+    fn bind(&mut self, call: &Instance<'a>, tree: &'a Tree, arguments: &'a [Argument]) -> Option<()> {
         for parameter in &tree.parameters {
-            let value = match (parameter.role, passed(arguments, &parameter.name)) {
-                (Role::Value(_), _) => self.value(passed_expr(arguments, parameter), &call.scope),
-                (Role::Out(ty), Some(Passed::Discard)) => ty.default_value(),
-                _ => continue,
-            };
-            callee.variable(&parameter.name).set(value);
+            if let (Role::Out(ty), Some(Passed::Discard)) =
+                (parameter.role, passed(arguments, &parameter.name))
+            {
+                call.children[0].scope.variable(&parameter.name).set(ty.default_value());
+            }
         }
-        self.initialize(tree.locals.iter(), callee);
+        let mut first_values = first_values(call, tree, arguments).into_iter();
+        first_values.try_for_each(|(variable, value, scope)| self.assign(variable, None, value, scope))
+    }
+
+    fn assign(
+        &mut self,
+        variable: &Cell<Value>,
+        operator: Option<Operator>,
+        value: &'a Expr,
+        scope: &Scope<'a>,
+    ) -> Option<()> {
+        self.value(value, scope)?;
+        let mut uses = Uses { writes: vec![variable], reads: Vec::new() };
+        self.agent.note_reads(value, scope, &mut uses);
+        for branch in self.displaced.clone() {
+            let mut cleanups = Uses::default();
+            self.agent.note_cleanups(&branch, &mut cleanups);
+            if uses.clash_with(&cleanups) {
+                self.displaced.clear();
+                self.halt(&branch);
+            }
+        }
+        let value = self.value(value, scope)?;
+        variable.set(operator.map_or(value, |operator| binary(operator, variable.get(), value)));
+        Some(())
     }
 
     fn answer(&mut self, node: &Instance<'a>, kind: &'a Kind) -> Status {
@@ -92,9 +120,7 @@ impl<'a> Turn<'a, '_> {
             Kind::Call(name, arguments) => self.act(node, action_named(name), arguments),
             Kind::Condition(condition) => self.is_true(condition, scope).into(),
             Kind::Assign(name, operator, value) => {
-                let (variable, value) = (scope.variable(name), self.value(value, scope));
-                variable.set(operator.map_or(value, |operator| binary(operator, variable.get(), value)));
-                Success
+                self.assign(scope.variable(name), *operator, value, scope).is_some().into()
             }
             Kind::Succeed => Success,
             Kind::Fail => Failure,
@@ -121,7 +147,10 @@ impl<'a> Turn<'a, '_> {
                 node.children.get(branch).map_or((!follows).into(), |child| self.tick(child))
             }
             Kind::Match { subject, margin, arms } => {
-                let value = self.subject(node, subject, margin);
+                let Some(value) = self.subject(node, subject, margin) else {
+                    self.halt_children(node, None);
+                    return Failure;
+                };
                 let arm =
                     arms.iter().position(|(patterns, _)| patterns.is_empty() || patterns.contains(&value));
                 self.halt_children(node, arm);
@@ -138,22 +167,25 @@ impl<'a> Turn<'a, '_> {
         }
     }
 
-    fn act(&mut self, node: &Instance<'a>, action: &'static Action, arguments: &[Argument]) -> Status {
+    fn act(&mut self, node: &Instance<'a>, action: &'static Action, arguments: &'a [Argument]) -> Status {
         let passed =
             || action.parameters.iter().map(|(name, role)| (passed(arguments, name).unwrap(), *role));
         let accepted = |turn: &Self| {
-            let value = |passed: (&Passed, Role)| match passed {
+            let value = |passed: (&'a Passed, Role)| match passed {
                 // Rust's durations are never negative.
                 (Passed::Expr(expr), Role::Value(Type::Duration)) => {
-                    Value::Duration(turn.whole(expr, &node.scope).max(0))
+                    Some(Value::Duration(turn.whole(expr, &node.scope)?.max(0)))
                 }
                 (Passed::Expr(expr), _) => turn.value(expr, &node.scope),
-                (Passed::Variable(name), _) => node.scope.variable(name).get(),
-                (Passed::Discard, Role::Out(ty)) => ty.default_value(),
+                (Passed::Variable(name), _) => Some(node.scope.variable(name).get()),
+                (Passed::Discard, Role::Out(ty)) => Some(ty.default_value()),
                 _ => panic!("an action takes no block"),
             };
-            let values: Vec<Value> = passed().map(value).collect();
-            (!action.refuses_none || !values.contains(&Value::Place(None))).then_some(values)
+            let values: Vec<Value> = passed().map(value).collect::<Option<_>>()?;
+            match (action.name, &values[..]) {
+                ("go", [Value::Place(None), _]) | ("pay", [Value::Int(..0 | 256..)]) => None,
+                _ => Some(values),
+            }
         };
         if accepted(self).is_some() {
             std::mem::take(&mut self.displaced).iter().for_each(|child| self.halt(child));
@@ -207,11 +239,12 @@ impl<'a> Turn<'a, '_> {
         goes_on
     }
 
-    fn ranking(&self, node: &Instance<'a>, margin: &Option<Expr>, arms: &[(Expr, Body)]) -> Vec<usize> {
-        let mut scores: Vec<f64> = arms.iter().map(|(score, _)| self.float(score, &node.scope)).collect();
+    fn ranking(&self, node: &Instance<'a>, margin: &'a Option<Expr>, arms: &'a [(Expr, Body)]) -> Vec<usize> {
+        let mut scores: Vec<f64> =
+            arms.iter().map(|(score, _)| self.float(score, &node.scope).unwrap_or(f64::NAN)).collect();
         let mut order: Vec<usize> = (0..arms.len()).collect();
         if let (Some(margin), Some(running)) = (margin, node.running_child()) {
-            scores[running] += self.float(margin, &node.scope);
+            scores[running] += self.float(margin, &node.scope).unwrap_or(0.0);
             order[..=running].rotate_right(1);
         }
         let score = |arm: usize| Some(scores[arm]).filter(|score| !score.is_nan());
@@ -236,15 +269,15 @@ impl<'a> Turn<'a, '_> {
         Running
     }
 
-    fn subject(&self, node: &Instance<'a>, subject: &Expr, margin: &Option<Expr>) -> Value {
+    fn subject(&self, node: &Instance<'a>, subject: &'a Expr, margin: &'a Option<Expr>) -> Option<Value> {
         let (Expr::Call(_, arguments), Some(margin)) = (subject, margin) else {
             return self.value(subject, &node.scope);
         };
         let outcome = &mut node.memory.borrow_mut().outcome;
-        let held = outcome.map(|held| (held, self.float(margin, &node.scope)));
+        let held = outcome.map(|held| (held, self.float(margin, &node.scope).unwrap_or(0.0)));
         let (level, alarmed) =
-            (self.float(&arguments[0], &node.scope), self.is_true(&arguments[1], &node.scope));
-        *outcome.insert(self.feel(level, alarmed, held))
+            (self.float(&arguments[0], &node.scope)?, self.value(&arguments[1], &node.scope)?);
+        Some(*outcome.insert(self.feel(level, alarmed == Value::Bool(true), held)))
     }
 
     fn decorate(&mut self, node: &Instance<'a>, decorator: Decorator) -> Status {

@@ -1,0 +1,78 @@
+//! Every cleanup runs exactly once, whatever edits, saves and reloads come between its `do` and its end.
+
+use std::collections::HashSet;
+
+use btlang::{Behavior, Reload};
+use proptest::prelude::*;
+
+use crate::generate::edit::histories_with_cleanups;
+use crate::moving::{link, through_bytes};
+use crate::print::Printed;
+use crate::script::{Compiled, Player, scripts};
+use crate::seeded;
+use crate::world::World;
+
+proptest! {
+    #![proptest_config(seeded::config(100))]
+
+    #[test]
+    fn every_claim_is_released_once(
+        history in histories_with_cleanups(),
+        script in scripts(),
+        moves in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..3), 60),
+    ) {
+        let version = |(index, program)| link(&Printed::with_claims(program, index / 2).text());
+        let versions = history.iter().enumerate().map(version).collect::<Result<Vec<_>, _>>()?;
+        let mut world = World::new(script.world_seed);
+        let mut player = Compiled { behavior: &versions[0], agent: versions[0].spawn(script.agent_seed) };
+        for (step, moves) in script.steps.chunks(1).zip(moves.iter().cycle()) {
+            for &choice in moves {
+                moved(&mut player, &versions[usize::from(choice / 2) % versions.len()], &mut world, choice % 2 == 1)?;
+                claims_add_up(&player, &world)?;
+            }
+            player.play(&mut world, step);
+            claims_add_up(&player, &world)?;
+        }
+        prop_assert!(world.claims.is_empty(), "never released: {:?}", world.claims);
+    }
+}
+
+/// Goes both ways, which must agree, and keeps one.
+fn moved<'a>(
+    player: &mut Compiled<'a>,
+    new: &'a Behavior<World>,
+    world: &mut World,
+    by_save: bool,
+) -> Result<(), TestCaseError> {
+    let (restored, mut restored_world) = (through_bytes(player.behavior, &player.agent, new)?, world.clone());
+    for call in restored.cleanup_actions.iter().filter(|call| call.name == "release") {
+        restored_world.release(call.argument(0).expect("a seat is no input"));
+    }
+    let report = Reload::new(player.behavior, new).apply(&mut player.agent, world);
+    player.behavior = new;
+    prop_assert_eq!(restored.lost_cleanups, 0);
+    if restored.skipped_assignments.is_empty() {
+        prop_assert_eq!(new.save(&restored.agent), new.save(&player.agent));
+        prop_assert_eq!((restored.restarted, &restored_world.claims), (report.restarted, &world.claims));
+        prop_assert_eq!(restored.dropped_cooldowns, report.dropped_cooldowns);
+    }
+    if by_save {
+        (player.agent, *world) = (restored.agent, restored_world);
+    }
+    Ok(())
+}
+
+/// The tree's own count, the world's, and the `do` nodes that run.
+fn claims_add_up(player: &Compiled, world: &World) -> Result<(), TestCaseError> {
+    let claimed = player.behavior.variable::<i64>("claimed")?.get(&player.agent);
+    prop_assert_eq!(claimed, world.claims.len() as i64);
+    let paths = player.behavior.running_paths(&player.agent).concat();
+    let running: HashSet<_> = paths.iter().filter(|node| node.kind() == "do").map(|node| node.id()).collect();
+    prop_assert!(
+        world.claims.len() <= running.len(),
+        "{:?} are claimed by {} nodes",
+        world.claims,
+        running.len()
+    );
+    Ok(())
+}
