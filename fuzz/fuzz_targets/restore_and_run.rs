@@ -22,6 +22,7 @@ static EDITED: LazyLock<Behavior<World>> = LazyLock::new(|| {
     let text = include_str!("every_node.bt").replace("stay", "leave").replace("parallel 5", "parallel 4");
     link(&text.replace("work_on(9)", "wait").replace("work_on(4)", "wait").replace("find(home)", "wait"))
 });
+static IDLE: LazyLock<Behavior<World>> = LazyLock::new(|| link("tree main { wait }"));
 /// One after each of an agent's first ticks, without its checksum.
 static SAVES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let (mut agent, mut world) = (BEHAVIOR.spawn(1), World::default());
@@ -35,9 +36,13 @@ static SAVES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut save = changed_save(bytes);
     save.extend(crc32fast::hash(&save).to_le_bytes());
-    let restored = SavedAgent::from_bytes(&save).and_then(|saved| BEHAVIOR.restore(&saved));
-    if let Ok(restored) = restored {
+    let Ok(saved) = SavedAgent::from_bytes(&save) else { return };
+    if let Ok(restored) = BEHAVIOR.restore(&saved) {
         run(restored.agent);
+    }
+    // Here every cleanup in the save is run.
+    for call in IDLE.restore(&saved).iter().flat_map(|restored| &restored.cleanup_actions) {
+        black_box((call.to_string(), call.argument::<Place>(0).is_some(), call.argument::<i64>(0)));
     }
 });
 

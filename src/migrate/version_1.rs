@@ -44,21 +44,28 @@ pub fn locate_variables(old: &mut Description, new: &Compiled) {
         let last_name = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         files.entry(&variable.name.text).or_default().push((&source.portable_name, last_name));
     }
-    let (hidden, nearest): (Vec<_>, Vec<_>) = old.variables.iter_mut().partition(|it| !it.file.is_empty());
-    for variable in hidden.into_iter().chain(nearest) {
-        let Some(files) = files.get_mut(&*variable.name).filter(|files| !files.is_empty()) else { continue };
-        // Files of one last name had it added once more each.
-        let fits = |&place: &usize| {
-            variable
-                .file
-                .strip_prefix(files[place].1)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(" in "))
-        };
-        let place = if variable.file.is_empty() { Some(0) } else { (1..files.len()).chain([0]).find(fits) };
-        if let Some(place) = place {
-            variable.file = files.remove(place).0.to_owned();
+    let mut named: BTreeMap<(String, String), Vec<&mut VariableName>> = BTreeMap::new();
+    for variable in &mut old.variables {
+        named.entry((without_repeats(&variable.file), variable.name.clone())).or_default().push(variable);
+    }
+    for ((last_name, name), variables) in named.into_iter().rev() {
+        let Some(files) = files.get_mut(&*name) else { continue };
+        let fits = |file: &(&str, &str)| last_name.is_empty() || file.1 == last_name;
+        // If there is a choice, the nearest is left for the variable that was the nearest.
+        let has_choice =
+            !last_name.is_empty() && files.iter().filter(|file| fits(file)).count() > variables.len();
+        for (variable, (file, _)) in
+            variables.into_iter().zip(files.extract_if(usize::from(has_choice).., |file| fits(file)))
+        {
+            variable.file = file.to_owned();
         }
     }
+}
+
+/// Each further file of one last name had that added once more.
+fn without_repeats(written: &str) -> String {
+    let end = written.to_ascii_lowercase().find(".bt in ").map_or(written.len(), |at| at + ".bt".len());
+    written[..end].to_owned()
 }
 
 /// How many of the `do` nodes that go on have another cleanup now. The save knows only a checksum of theirs.

@@ -65,7 +65,7 @@ fn ties_go_to_the_lowest_index() {
 }
 
 #[test]
-fn none_and_the_dead_give_defaults_and_fail_every_deed() {
+fn none_has_no_figures_and_with_the_dead_fails_every_deed() {
     let scenario = Scenario::default();
     let victim = Soldier { health: 1.0, class: Class::Magician, ..soldier(Second, 6.0) };
     let mut battle = Battle::between(&scenario, vec![soldier(First, 5.0), victim, soldier(Second, 15.0)]);
@@ -81,14 +81,19 @@ fn none_and_the_dead_give_defaults_and_fail_every_deed() {
     // The far enemy's target is this soldier, whose own is the dead one.
     let dead = "target_of(target_of(nearest_enemy))";
     assert_all_succeed(&battle, &[&format!("{dead} != none")]);
+    assert_all_succeed(
+        &battle,
+        &[
+            &format!("health_of({dead}) == 0 and reach_of({dead}) == 0 and class_of({dead}) == magician"),
+            "not (health_of(none) < 1 or health_of(none) >= 1 or reach_of(none) == 0 or class_of(none) == swordsman)",
+        ],
+    );
     for s in ["none", dead] {
         assert_all_succeed(
             &battle,
             &[
-                &format!("distance({s}) == 1 / 0 and health_of({s}) == 0 and reach_of({s}) == 0"),
-                &format!(
-                    "class_of({s}) == swordsman and target_of({s}) == none and not alive({s}) and not in_reach({s})"
-                ),
+                &format!("distance({s}) == 1 / 0"),
+                &format!("target_of({s}) == none and not alive({s}) and not in_reach({s})"),
                 &format!("invert {{ selector {{ approach({s}); strike({s}); retreat({s}) }} }}"),
             ],
         );

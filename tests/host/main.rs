@@ -12,6 +12,7 @@ mod saving;
 mod tables;
 mod tracing;
 mod values;
+mod warnings;
 
 use std::time::Duration;
 
