@@ -287,7 +287,7 @@ impl<'a> Walk<'a> {
             let mut finding = warning(halts_first, span, self.name(variable));
             finding = match assignment == span {
                 true => finding.label("it is used here"),
-                false => finding.also(assignment, "it is used here"),
+                false => finding.label("this branch").also(assignment, "it is used here"),
             };
             self.findings.push(finding.also(cleanup, "and by this cleanup"));
         }
