@@ -44,7 +44,7 @@ pub fn average(outcomes: &[Formula], row: &Row) -> Option<f64> {
 fn wide_average(outcomes: &[Formula], row: &Row) -> Option<f64> {
     let (mut weighted, mut sum, mut not_finite) = (Wide::ZERO, Wide::ZERO, 0.0);
     for (rule, outcome) in outcomes.iter().enumerate() {
-        let strength = row.wide(rule);
+        let strength = row.strongest(&[rule]);
         if strength.is_zero() {
             continue;
         }
@@ -60,7 +60,6 @@ fn wide_average(outcomes: &[Formula], row: &Row) -> Option<f64> {
 }
 
 /// Rounding can carry an average just past its outcomes. NaN stays.
-#[inline(always)]
 pub fn among(average: f64, least: f64, greatest: f64) -> f64 {
     let average = if average < least { least } else { average };
     if average > greatest { greatest } else { average }

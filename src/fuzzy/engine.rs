@@ -15,7 +15,7 @@ pub struct Engine {
     pub rule_base: RuleBase,
     pub output: Output,
     otherwise: Option<Formula>,
-    /// A faster way to the same bits, for the tables that have one.
+    /// A faster way, for the tables that have one.
     grid: Option<Grid>,
     /// Where each input's degrees start in the scratch space, and then where they all end.
     offsets: Vec<usize>,

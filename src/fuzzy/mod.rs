@@ -19,6 +19,8 @@ mod sampled;
 mod scratch;
 mod shape;
 mod symbolic;
+#[cfg(test)]
+mod tests;
 mod wide;
 
 pub use centroid::Centroid;

@@ -130,9 +130,9 @@ impl Add for Precise {
     fn add(self, other: Precise) -> Precise {
         let (large, small) = if self.head.abs() < other.head.abs() { (other, self) } else { (self, other) };
         if small.head.abs() < large.head.abs() * Wide::new(SLIGHT) {
-            return Precise::joined(large.head, large.tail + small.to_wide());
+            return Precise::joined(large.head, net(large.tail, small.to_wide()));
         }
-        Precise::joined(large.head + small.head, large.tail + small.tail)
+        Precise::joined(large.head + small.head, net(large.tail, small.tail))
     }
 }
 
@@ -161,6 +161,12 @@ impl PartialEq for Precise {
 
 impl PartialOrd for Precise {
     fn partial_cmp(&self, other: &Precise) -> Option<Ordering> {
-        (self.head - other.head).partial_cmp(&(other.tail - self.tail))
+        (self.head - other.head).partial_cmp(&net(other.tail, -self.tail))
     }
+}
+
+/// The sum of two tails. If they cancel but for rounding, they cancel, so that they break no true tie.
+fn net(a: Wide, b: Wide) -> Wide {
+    let sum = a + b;
+    if sum.abs() < a.abs() * Wide::new(4.0 * f64::EPSILON) { Wide::ZERO } else { sum }
 }

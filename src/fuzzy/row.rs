@@ -1,7 +1,7 @@
 //! One call's arguments, and each rule's strength at them.
 
 use super::rule::Degree;
-use super::{Estimate, Input, Precise, RuleBase, Wide};
+use super::{Estimate, Input, Or, Precise, RuleBase, Wide};
 use crate::arithmetic::Word;
 
 /// Some of a table's inputs, one bit each.
@@ -22,7 +22,7 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     /// It is zero just if the rule does not fire.
-    #[inline]
+    #[inline(always)]
     pub fn estimate(&self, rule: usize) -> Estimate {
         self.strength(rule, &|input, term| match self.rule_base.inputs[input] {
             Input::Scale(_) => self.degrees[self.offsets[input] + term],
@@ -35,14 +35,21 @@ impl Row<'_> {
         self.strength(rule, &|input, term| self.rule_base.inputs[input].precise(term, self.clamped[input]))
     }
 
-    /// To nine digits or more, however faint the rule is.
-    #[inline]
-    pub fn wide(&self, rule: usize) -> Wide {
-        let estimate = self.estimate(rule);
-        if estimate.is_sure() { Wide::new(estimate.value) } else { self.precise(rule).to_wide() }
+    /// The greatest strength among some rules, to nine digits or more, however faint they are.
+    pub fn strongest(&self, rules: &[usize]) -> Wide {
+        let (mut sure, mut faint) = (0.0, Wide::ZERO);
+        for &rule in rules {
+            let estimate = self.estimate(rule);
+            if estimate.is_sure() {
+                sure = Or::Max.apply(sure, estimate.value);
+            } else if estimate.at_most() > sure {
+                faint = faint.max(self.precise(rule).to_wide());
+            }
+        }
+        Wide::new(sure).max(faint)
     }
 
-    #[inline]
+    #[inline(always)]
     fn strength<D: Degree>(&self, rule: usize, of_term: &impl Fn(usize, usize) -> D) -> D {
         if self.nans != 0 && self.questions[rule] & self.nans != 0 {
             return D::ZERO;

@@ -147,20 +147,27 @@ impl Input {
 
 impl RuleBase {
     /// `of_term` gives the degree of an input's term.
-    #[inline]
+    #[inline(always)]
     pub fn strength<D: Degree>(&self, rule: &Rule, of_term: &impl Fn(usize, usize) -> D) -> D {
-        self.degree(&rule.condition, of_term).weighted(rule.weight)
+        self.outer_degree(&rule.condition, of_term).weighted(rule.weight)
     }
 
     #[inline(always)]
     fn degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
         match condition {
             Condition::Is { input, term } => of_term(*input, *term),
-            _ => self.compound_degree(condition, of_term),
+            _ => self.nested_degree(condition, of_term),
         }
     }
 
-    fn compound_degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
+    /// The one call among these that is not inlined, so that a plain rule needs none.
+    #[inline(never)]
+    fn nested_degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
+        self.outer_degree(condition, of_term)
+    }
+
+    #[inline(always)]
+    fn outer_degree<D: Degree>(&self, condition: &Condition, of_term: &impl Fn(usize, usize) -> D) -> D {
         match condition {
             Condition::Is { input, term } => of_term(*input, *term),
             Condition::Hedged(hedge, inner) => self.degree(inner, of_term).hedged(*hedge),

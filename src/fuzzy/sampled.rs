@@ -1,12 +1,13 @@
 //! Mamdani inference with `samples`: the centroid of the heights at evenly spaced places.
 
-use super::estimate::NEGLIGIBLE;
 use super::row::Row;
 use super::rule::Degree;
 use super::{And, Or, Precise, Scale, Shape, Wide};
 
 /// Samples are aggregated this many at a time, so that they fit on the stack.
 const BLOCK: usize = 256;
+/// The share of the area that doubt may come to. Plain floats are kept for as long as they can be, to match other tools.
+const TOLERANCE: f64 = 1e-9;
 /// Sums of at least this size have lost nothing to underflow.
 const SMALLEST_SUM: f64 = 1e-280;
 
@@ -59,7 +60,7 @@ impl Sampled {
             return None;
         }
         let (moment, area) = self.sums(row, &strongest);
-        let is_sure = doubt * self.positions.len() as f64 <= NEGLIGIBLE * area
+        let is_sure = doubt * self.positions.len() as f64 <= TOLERANCE * area
             && area * (self.high - self.low).min(1.0) >= SMALLEST_SUM;
         let centroid = if is_sure { moment / area } else { self.wide_centroid(row) };
         Some(centroid.clamp(self.low, self.high))
@@ -105,9 +106,9 @@ impl Sampled {
                             self.aggregate.apply_wide(*height, self.implication.apply_wide(strength, degree));
                     }
                 };
-                let strengths = outcome.rules.iter().map(|&rule| row.wide(rule));
+                let strengths = outcome.rules.chunks(1).map(|rule| row.strongest(rule));
                 match self.aggregate {
-                    Or::Max => add(strengths.fold(Wide::ZERO, Wide::max)),
+                    Or::Max => add(row.strongest(&outcome.rules)),
                     Or::Probabilistic => strengths.filter(|strength| !strength.is_zero()).for_each(add),
                 }
             }

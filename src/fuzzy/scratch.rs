@@ -8,7 +8,8 @@ const LARGEST: usize = 16_384;
 pub fn with_scratch<T: Copy + Default, R>(length: usize, work: impl FnOnce(&mut [T]) -> R) -> R {
     match length {
         ..=16 => work(&mut [T::default(); 16]),
-        17..=256 => lend::<256, T, R>(work),
+        17..=64 => lend::<64, T, R>(work),
+        65..=256 => lend::<256, T, R>(work),
         257..=2048 => lend::<2048, T, R>(work),
         _ => lend::<LARGEST, T, R>(work),
     }

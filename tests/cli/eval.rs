@@ -36,6 +36,22 @@ fn explaining_shows_degrees_rules_and_the_reason() {
 }
 
 #[test]
+fn explaining_shows_nan_and_what_a_float_cannot_hold() {
+    let source = "\
+scale Line 0 .. 100 { west = gaussian(0, 1), east = gaussian(100, 1), past = sigmoid(10, 5) }
+rules side(x: Line) -> bool {
+  if x is west then false
+  if x is east then true
+  if x is not past then false weight 1e-300
+  else false
+}
+";
+    let folder = Folder::with(&[("a.bt", source)]);
+    let explain = |expression| folder.btc(&["eval", "a.bt", expression, "--explain"]).out;
+    insta::assert_snapshot!(["side(58)", "side(sqrt(-1))"].map(explain).join("----\n"));
+}
+
+#[test]
 fn it_says_that_inputs_have_no_host() {
     let outcome = eval(&["health + 1"]);
     assert!(outcome.out == "1\n" && outcome.err.contains("`health`"), "{outcome:?}");

@@ -1,6 +1,8 @@
 //! Scale results, against integrals that are worked out in other ways.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::exact::{self, Real, real, to_f64, with_bits};
 use crate::harsh;
@@ -215,6 +217,81 @@ proptest! {
         points in harsh::points(2),
     ) {
         check(&table, points, |figure| figure.sampled(8), 1e-9)?;
+    }
+}
+
+/// One rule for each shape, on the range from `-reach` to `reach`.
+fn balance(shapes: &[(Shape, f64)], reach: f64, options: &str) -> f64 {
+    let (mut terms, mut rules) = (String::new(), String::new());
+    for (index, (Shape(kind, points), weight)) in shapes.iter().enumerate() {
+        terms += &format!("t{index} = {kind}({})\n", format!("{points:?}").trim_matches(['[', ']']));
+        rules += &format!("if on is true then t{index} weight {weight:?}\n");
+    }
+    let declarations = format!(
+        "scale S {:?} .. {reach:?} {{ {terms} }}; rules table(on: bool) -> S with {options} {{ {rules} else 0 }}",
+        -reach
+    );
+    crate::inference::function(&declarations, "table(at(0) == 0)").unwrap()([0.0; 3])
+}
+
+fn options() -> impl Strategy<Value = (bool, bool, String)> {
+    any::<[bool; 2]>().prop_map(|[multiplies, is_probabilistic]| {
+        let implication = if multiplies { "product" } else { "min" };
+        let aggregate = if is_probabilistic { "probabilistic" } else { "max" };
+        (multiplies, is_probabilistic, format!("implication: {implication}, aggregate: {aggregate}"))
+    })
+}
+
+fn absurd_shapes() -> impl Strategy<Value = Shape> {
+    let size = || select(&[1e-290, 1e-100, 1e-9, 0.3, 1.0, 1e9, 1e100, 1e290]);
+    let center = select(&[0.0, 1e-200, 0.4, -0.9, 1.0, 7.0, -1e12, 1e290]);
+    (center, size(), size(), 0..5).prop_map(|(center, width, slope, kind): (f64, f64, f64, _)| match kind {
+        0 => Shape("gaussian", vec![center, width]),
+        1 => Shape("bell", vec![center, width, slope]),
+        2 => Shape("sigmoid", vec![center, slope]),
+        3 => Shape("smooth_trapezoid", vec![-width, 0.0, 0.0, slope]),
+        _ => Shape("triangle", vec![-width, 0.0, slope]),
+    })
+}
+
+fn mirrored(Shape(kind, points): &Shape) -> Shape {
+    match (*kind, &points[..]) {
+        ("sigmoid", &[center, slope]) => Shape(kind, vec![-center, -slope]),
+        ("gaussian" | "bell", [center, rest @ ..]) => Shape(kind, [&[-center], rest].concat()),
+        _ => Shape(kind, points.iter().rev().map(|x| -x).collect()),
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded::config(40))]
+
+    #[test]
+    fn many_curves_that_cross_balance_within_a_millionth(
+        shapes in vec((harsh::curved_outcomes(), 0.01..1.0), 2..7),
+        (multiplies, is_probabilistic, options) in options(),
+    ) {
+        // Moved to the middle of a range that is as long as the reference's.
+        let moved = |(Shape(kind, points), weight): &(Shape, f64)| {
+            let places = if ["gaussian", "bell", "sigmoid"].contains(kind) { 1 } else { 4 };
+            let point = |(index, x): (usize, &f64)| if index < places { x - 4.0 } else { *x };
+            (Shape(kind, points.iter().enumerate().map(point).collect()), *weight)
+        };
+        let actual = 4.0 + balance(&shapes.iter().map(moved).collect::<Vec<_>>(), 4.0, &options);
+        let layers = shapes.into_iter().map(|(shape, weight)| (shape, real(weight))).collect();
+        let expected = Figure { layers, multiplies, is_probabilistic }.curved();
+        // With room to spare, as few cases are tried.
+        prop_assert!((actual - expected).abs() < 8e-7, "{} is not {}", actual, expected);
+    }
+
+    #[test]
+    fn absurd_shapes_balance_in_range_and_as_their_mirror_images_do(
+        shapes in vec((absurd_shapes(), select(&[1.0, 0.4, 1e-30, 5e-324])), 1..4),
+        reach in select(&[1e-100, 1.0, 1.0, 1e300]),
+        (_, _, options) in options(),
+    ) {
+        let images: Vec<_> = shapes.iter().map(|(shape, weight)| (mirrored(shape), *weight)).collect();
+        let [own, image] = [&shapes, &images].map(|shapes| balance(shapes, reach, &options) / reach);
+        prop_assert!(own.abs() <= 1.0 && (own + image).abs() < 2e-6, "{} and {}", own, image);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::fuzzy::{And, Or};
 
 /// The share of the whole area by which one step may seem to be wrong.
 const TOLERANCE: f64 = 5e-8;
-/// Tries on one walk, besides a few for each level. Crossing every size of float takes about half of them.
+/// Tries on one walk, besides a few for each level. They leave room to cross every size of float.
 const TRIES: usize = 20_000;
 /// Tries at placing one crossing.
 const GUESSES: usize = 200;
@@ -59,7 +59,7 @@ pub fn mass(figure: &Figure) -> Mass {
             }
             for (anchor, direction) in [(stretch.from, 1.0), (stretch.to, -1.0)] {
                 let tolerance = TOLERANCE * least_area.max(mass.area);
-                let walk = Walk { figure, anchor, direction, tolerance };
+                let mut walk = Walk { figure, anchor, direction, tolerance };
                 walk.run((stretch.to - stretch.from) / 2.0, &mut curves[..count], &mut mass);
             }
         }
@@ -71,15 +71,13 @@ pub fn mass(figure: &Figure) -> Mass {
 fn least_area(figure: &Figure) -> f64 {
     let mut area = 0.0;
     for (outcome, cut) in figure.centroid.outcomes.iter().zip(figure.cuts) {
-        let (profile, height) = (&outcome.profile, cut.top / 2.0);
+        let profile = &outcome.profile;
         let (left, right) = profile.extent();
         for end in [left.max(figure.centroid.low), right.min(figure.centroid.high)] {
             let mut offset = end - profile.summit;
-            while offset.abs() * height > area {
+            while offset.abs() * cut.top > area {
                 let uncut = profile.height(profile.summit, offset, cut.gain, cut.log_gain);
-                if figure.centroid.implication.apply(cut.top, uncut) >= height {
-                    area = offset.abs() * height;
-                }
+                area = f64::max(area, offset.abs() * figure.centroid.implication.apply(cut.top, uncut));
                 offset /= 4.0;
             }
         }
@@ -88,7 +86,7 @@ fn least_area(figure: &Figure) -> f64 {
 }
 
 impl Walk<'_> {
-    fn run(&self, length: f64, curves: &mut [Curve], mass: &mut Mass) {
+    fn run(&mut self, length: f64, curves: &mut [Curve], mass: &mut Mass) {
         let levels: usize = curves.iter().map(|curve| self.figure.levels(self.cut(curve)).len()).sum();
         let (mut from, mut stride, mut stop) = (0.0f64, length, length);
         for curve in &mut *curves {
@@ -114,6 +112,7 @@ impl Walk<'_> {
             }
             let start = self.anchor + self.direction * from;
             mass.add(start, self.direction * (to - from), panel::sums(&heights));
+            self.tolerance = self.tolerance.max(TOLERANCE * mass.area);
             if to >= length {
                 return;
             }
@@ -193,9 +192,11 @@ impl Walk<'_> {
                 curve.uncut[node] =
                     if is_flat { start } else { self.uncut(curve, from + width * PLACES[node]) };
             }
-            curve.heights = curve.uncut.map(|uncut| self.cut_down(curve, uncut));
+            for (node, height) in heights.iter_mut().enumerate() {
+                curve.heights[node] = self.cut_down(curve, curve.uncut[node]);
+                *height = self.figure.aggregate(*height, curve.heights[node]);
+            }
             roughness += panel::roughness(&curve.heights);
-            heights = std::array::from_fn(|node| self.figure.aggregate(heights[node], curve.heights[node]));
         }
         if self.figure.centroid.aggregate == Or::Probabilistic {
             return Step::Measured(heights, width * roughness.max(panel::roughness(&heights)));

@@ -73,7 +73,7 @@ impl Centroid {
     #[cfg(feature = "cli")]
     pub fn cost(&self) -> usize {
         let is_straight = self.outcomes.iter().all(|outcome| outcome.profile.is_straight());
-        let steps_at_a_bend = if is_straight && self.aggregate == Or::Max { 2 } else { 50 };
+        let steps_at_a_bend = if is_straight && self.aggregate == Or::Max { 1 } else { 4 };
         let on_stretch = |stretch: &Stretch| {
             let bends: usize =
                 stretch.present.iter().map(|&(index, _)| self.layers(&self.outcomes[index])).sum();
@@ -101,8 +101,7 @@ impl Centroid {
 
     /// The greatest degree of an outcome's shape, cut down by the strongest of some of its rules.
     fn top(&self, outcome: &Outcome, rules: &[usize], row: &Row) -> Wide {
-        let strength = rules.iter().map(|&rule| row.wide(rule)).fold(Wide::ZERO, Wide::max);
-        self.implication.apply_wide(strength, outcome.profile.peak)
+        self.implication.apply_wide(row.strongest(rules), outcome.profile.peak)
     }
 
     /// For when the shapes have no width: the mean of their places, weighted by their heights.

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Corners, Derived, Extent, GROUP, Grid, GridRule, ONE, REGISTERS, SMALLEST, Terms};
+use super::{
+    Corners, Derived, Extent, GROUP, Grid, GridRule, ONE, Outcomes, REGISTERS, SLIGHT, SMALLEST, Terms,
+};
 use crate::arithmetic::{Word, float};
-use crate::fuzzy::{Condition, Input, Output, RuleBase, Shape};
+use crate::fuzzy::{And, Condition, Input, Or, Output, RuleBase, Shape};
 
 impl Grid {
     /// Nothing if the table is not of the usual kind, or is too large.
@@ -32,7 +34,7 @@ impl Grid {
             known: HashMap::new(),
         };
         let mut rules = Vec::new();
-        for (rule, outcome) in rule_base.rules.iter().zip(outcomes) {
+        for (rule, outcome) in rule_base.rules.iter().zip(outcomes.iter().copied()) {
             let parts = if let Condition::All(parts) = &rule.condition {
                 &parts[..]
             } else {
@@ -56,8 +58,8 @@ impl Grid {
         };
         let averages = matches!(output, Output::Average(_));
         let mut corners = Vec::new();
-        // A degree that rounds to 1 can make a false tie, or a false 0 under `not`.
-        if !averages || !registers.derived.is_empty() {
+        let corners_matter_from = corners_matter_from(rule_base, &registers.derived, averages);
+        if corners_matter_from.is_finite() {
             for (index, input) in rule_base.inputs.iter().enumerate() {
                 if let Input::Scale(scale) = input {
                     corners.extend(Corners::of(index, scale)?);
@@ -73,7 +75,9 @@ impl Grid {
                 .collect(),
             extent: rules.iter().map(|rule| rule.extent).max()?,
             averages,
+            outcomes: Outcomes::new(if averages { &outcomes } else { &[] }),
             corners,
+            corners_matter_from,
             terms,
             derived: registers.derived,
             rules,
@@ -81,6 +85,22 @@ impl Grid {
             or: rule_base.or,
         })
     }
+}
+
+/// Beside a corner a degree can round to 1, which makes a false 0 under `not`, or a false tie.
+fn corners_matter_from(rule_base: &RuleBase, derived: &[Derived], averages: bool) -> f64 {
+    if derived.iter().any(|derived| matches!(derived, Derived::Hedged(..))) {
+        return 0.0;
+    }
+    if averages {
+        return f64::INFINITY;
+    }
+    if rule_base.and == And::Product || rule_base.or == Or::Probabilistic {
+        return 0.0;
+    }
+    // Under `min` and `max`, such a degree counts only in a rule that has nearly all of its weight.
+    let weights = rule_base.rules.iter().map(|rule| rule.weight).filter(|&weight| weight > 0.0);
+    weights.fold(1.0, f64::min) * (1.0 - SLIGHT)
 }
 
 fn is_moderate(value: f64) -> bool {

@@ -1,22 +1,23 @@
 //! A fast path for the usual table: straight terms, and rules that each ask for a few things at once.
 //!
 //! Every distinct degree is worked out once, into a register, by the same operations in the same
-//! order as the definition, so the bits are the same. One row uses vector lanes across terms, and
-//! visits only the rules that fire. A batch uses them across rows.
+//! order as the definition, so the bits are the same, but for an average that is within rounding of
+//! an outcome. One row uses vector lanes across terms, and visits only the rules that fire. A batch
+//! uses them across rows.
 //!
 //! It gives up on a row with a NaN, with only faint rules, or with a degree that is nearly 0 or 1
 //! where that could matter.
 
 mod build;
 mod corners;
-mod tally;
+mod outcomes;
 #[cfg(test)]
 mod tests;
 
 use multiversion::multiversion;
 
 use self::corners::Corners;
-use self::tally::Tally;
+use self::outcomes::Outcomes;
 use super::precise::SLIGHT;
 use super::{And, Hedge, Or};
 use crate::arithmetic::{Word, float};
@@ -43,8 +44,9 @@ pub struct Grid {
     terms: Vec<Terms>,
     /// Each fills the next register.
     derived: Vec<Derived>,
-    /// Empty if no result depends on more than the leading digits of a term's degree.
     corners: Vec<Corners>,
+    /// A result with less strength than this is right even if an argument grazes a corner.
+    corners_matter_from: f64,
     rules: Vec<GridRule>,
     /// For each 64 rules, and each register, the rules that cannot fire if it is 0.
     needs: Vec<Vec<u64>>,
@@ -54,6 +56,8 @@ pub struct Grid {
     extent: Extent,
     /// The result is the weighted average, not the strongest rule's outcome.
     averages: bool,
+    /// Those of an average.
+    outcomes: Outcomes,
 }
 
 /// Some terms of one input. A member of an enum is a term that is 1 at its index alone.
@@ -123,9 +127,6 @@ impl Grid {
             let x = terms.position(arguments[terms.input]);
             *registers = std::array::from_fn(|term| terms.degree(term, x));
         }
-        if self.corners.iter().any(|corners| corners.are_grazed(float(arguments[corners.input]))) {
-            return None;
-        }
         for (index, derived) in (self.terms.len() * GROUP..).zip(&self.derived) {
             let degree = self.derive(*derived, |register| registers[usize::from(register) % REGISTERS]);
             if is_nearly_crisp(degree) {
@@ -133,19 +134,24 @@ impl Grid {
             }
             registers[index % REGISTERS] = degree;
         }
-        match (self.and, self.averages) {
+        let (result, strength) = match (self.and, self.averages) {
             (And::Min, true) => self.fire(&registers, And::Min, true),
             (And::Min, false) => self.fire(&registers, And::Min, false),
             (and, averages) => self.fire(&registers, and, averages),
+        };
+        let is_grazed = |corners: &Corners| corners.are_grazed(float(arguments[corners.input]));
+        if strength < SMALLEST || strength >= self.corners_matter_from && self.corners.iter().any(is_grazed) {
+            return None;
         }
+        if self.averages { self.outcomes.settle(result) } else { Some(result) }
     }
 
     #[inline(always)]
-    fn fire(&self, registers: &[f64; REGISTERS], and: And, averages: bool) -> Option<Word> {
-        let mut tally = Tally::EMPTY;
+    fn fire(&self, registers: &[f64; REGISTERS], and: And, averages: bool) -> (Word, f64) {
+        let mut so_far = (0, 0.0);
         if self.rules.len() <= FEW_RULES {
             for rule in &self.rules {
-                tally = tally.with(averages, rule.outcome, rule.strength(rule.extent, and, registers));
+                so_far = include(averages, so_far, rule.outcome, rule.strength(rule.extent, and, registers));
             }
         } else {
             for (rules, needs) in self.rules.chunks(64).zip(&self.needs) {
@@ -158,12 +164,12 @@ impl Grid {
                     let rule = &rules[firing.trailing_zeros() as usize];
                     // Which rules fire cannot be guessed, so neither could their own extents.
                     let strength = rule.strength(self.extent, and, registers);
-                    tally = tally.with(averages, rule.outcome, strength);
+                    so_far = include(averages, so_far, rule.outcome, strength);
                     firing &= firing - 1;
                 }
             }
         }
-        (tally.strength >= SMALLEST).then_some(tally.conclusion(averages))
+        (conclude(averages, so_far.0, so_far.1), so_far.1)
     }
 
     /// For each lane a result, and a strength that is under `SMALLEST` where `one` would give nothing.
@@ -173,10 +179,6 @@ impl Grid {
         let mut needs_care = [0; LANES];
         for column in columns {
             needs_care = lanes(|lane| needs_care[lane] | u64::from(float(column[lane]).is_nan()));
-        }
-        for corners in &self.corners {
-            let column = &columns[corners.input];
-            needs_care = lanes(|lane| needs_care[lane] | u64::from(corners.are_grazed(float(column[lane]))));
         }
         for (terms, registers) in self.terms.iter().zip(registers.as_chunks_mut::<GROUP>().0) {
             let x: Lanes = lanes(|lane| terms.position(columns[terms.input][lane]));
@@ -193,47 +195,42 @@ impl Grid {
             let degrees = &registers[index % REGISTERS];
             needs_care = lanes(|lane| needs_care[lane] | u64::from(is_nearly_crisp(degrees[lane])));
         }
-        let (results, strengths) = match (self.and, self.averages) {
+        let (mut results, strengths) = match (self.and, self.averages) {
             (And::Min, true) => self.fire_lanes(registers, And::Min, true),
             (And::Min, false) => self.fire_lanes(registers, And::Min, false),
             (And::Product, true) => self.fire_lanes(registers, And::Product, true),
             (And::Product, false) => self.fire_lanes(registers, And::Product, false),
         };
+        let corners_matter = |lane: usize| strengths[lane] >= self.corners_matter_from;
+        if (0..LANES).fold(false, |any, lane| any | corners_matter(lane)) {
+            for corners in &self.corners {
+                let is_grazed = |lane: usize| corners.are_grazed(float(columns[corners.input][lane]));
+                needs_care =
+                    lanes(|lane| needs_care[lane] | u64::from(corners_matter(lane) & is_grazed(lane)));
+            }
+        }
+        if self.averages {
+            for lane in 0..LANES {
+                match self.outcomes.settle(results[lane]) {
+                    Some(settled) => results[lane] = settled,
+                    None => needs_care[lane] = 1,
+                }
+            }
+        }
         (results, lanes(|lane| if needs_care[lane] == 0 { strengths[lane] } else { 0.0 }))
     }
 
     #[inline(always)]
     fn fire_lanes(&self, registers: &[Lanes; REGISTERS], and: And, averages: bool) -> ([Word; LANES], Lanes) {
-        // An array for each part of a tally, so that each fills vectors.
-        let (mut results, mut strengths) = ([Tally::EMPTY.result; LANES], [Tally::EMPTY.strength; LANES]);
-        let (mut least, mut greatest) = ([Tally::EMPTY.least; LANES], [Tally::EMPTY.greatest; LANES]);
+        let (mut results, mut strengths) = ([0; LANES], [0.0; LANES]);
         for rule in &self.rules {
             let own = rule.strengths(and, registers);
             for lane in 0..LANES {
-                let tally = Tally {
-                    result: results[lane],
-                    strength: strengths[lane],
-                    least: least[lane],
-                    greatest: greatest[lane],
-                };
-                Tally {
-                    result: results[lane],
-                    strength: strengths[lane],
-                    least: least[lane],
-                    greatest: greatest[lane],
-                } = tally.with(averages, rule.outcome, own[lane]);
+                (results[lane], strengths[lane]) =
+                    include(averages, (results[lane], strengths[lane]), rule.outcome, own[lane]);
             }
         }
-        let conclusion = |lane: usize| {
-            Tally {
-                result: results[lane],
-                strength: strengths[lane],
-                least: least[lane],
-                greatest: greatest[lane],
-            }
-            .conclusion(averages)
-        };
-        (lanes(conclusion), strengths)
+        (lanes(|lane| conclude(averages, results[lane], strengths[lane])), strengths)
     }
 
     #[inline(always)]
@@ -321,6 +318,22 @@ fn lanes<T: Copy + Default>(each: impl Fn(usize) -> T) -> [T; LANES] {
         *value = each(lane);
     }
     lanes
+}
+
+/// Takes one more rule into a result so far and its strength.
+#[inline(always)]
+fn include(averages: bool, (result, strength): (Word, f64), outcome: Word, own: f64) -> (Word, f64) {
+    match averages {
+        true => ((float(result) + own * float(outcome)).to_bits(), strength + own),
+        false => {
+            (std::hint::select_unpredictable(own > strength, outcome, result), Or::Max.apply(strength, own))
+        }
+    }
+}
+
+#[inline(always)]
+fn conclude(averages: bool, result: Word, strength: f64) -> Word {
+    if averages { (float(result) / strength).to_bits() } else { result }
 }
 
 #[inline(always)]
