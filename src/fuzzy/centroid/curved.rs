@@ -188,9 +188,8 @@ impl Walk<'_> {
         for curve in curves.iter_mut().filter(|curve| !curve.is_hidden) {
             let (start, end) = (curve.uncut[0], curve.uncut[NODES - 1]);
             let is_flat = start == end || implication == And::Min && start.min(end) >= self.cut(curve).top;
-            for node in 1..NODES - 1 {
-                curve.uncut[node] =
-                    if is_flat { start } else { self.uncut(curve, from + width * PLACES[node]) };
+            for (node, place) in PLACES.into_iter().enumerate().take(NODES - 1).skip(1) {
+                curve.uncut[node] = if is_flat { start } else { self.uncut(curve, from + width * place) };
             }
             for (node, height) in heights.iter_mut().enumerate() {
                 curve.heights[node] = self.cut_down(curve, curve.uncut[node]);
