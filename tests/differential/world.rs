@@ -132,7 +132,10 @@ impl World {
             match self.roll(9) {
                 0 => self.count = self.pick(&[0, 1, 2, 3, -1, -7, i64::MAX, i64::MIN]),
                 1 => self.heat = self.pick(&[0.0, -0.0, 0.5, 1.0, 2.5, 3.0, -1.5, f64::NAN, f64::INFINITY]),
-                2 => self.sensors[side] = self.pick(&[0.0, 0.1, 0.75, 1.0, 1.25, 2.0, 3.25, -1.0, f32::NAN]),
+                2 => {
+                    self.sensors[side] =
+                        self.pick(&[0.0, 0.1, 0.1, 0.75, 1.0, 1.25, 2.0, 3.25, -1.0, f32::NAN])
+                }
                 3 => self.delay = self.pick(&[0, 1, 100_000_000, 250_000_000, i64::MAX]),
                 4 => self.mood = self.pick(&MOODS),
                 5 => self.target = self.place(),

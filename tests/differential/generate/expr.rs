@@ -44,9 +44,20 @@ impl Generator {
         let simple = match self.below(5) {
             0 | 1 => self.call(ty, 1),
             2 => self.name(ty),
+            3 if ty == Type::Bool => Some(self.near_a_tenth()),
             _ => None,
         };
         simple.unwrap_or_else(|| self.expr(ty, 2))
+    }
+
+    /// The world's `f32`s are often 0.1, which they cannot hold exactly.
+    fn near_a_tenth(&mut self) -> Expr {
+        let sensor = Expr::Call(self.pick(&["left", "right"]).into(), Vec::new());
+        let number = match self.below(3) {
+            0 => Expr::Call(self.pick(&["min", "max"]).into(), vec![sensor, self.expr(Type::Float, 0)]),
+            _ => self.changing(Type::Float),
+        };
+        binary(self.pick(&[LessOrEqual, Greater, Equal]), number, Expr::Literal(Value::Float(0.1)))
     }
 
     pub(super) fn literal(&mut self, ty: Type) -> Expr {

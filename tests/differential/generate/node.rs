@@ -47,7 +47,8 @@ impl Generator {
                 children(self),
             ),
             3 | 4 => Kind::Composite(self.pick(&[ReactiveSequence, ReactiveSelector]), children(self)),
-            5..=7 | 36.. => {
+            34.. => self.rivals(depth),
+            5..=7 => {
                 let guarded = |own: &mut Self, _| match own.one_in(2, |own| own.guard(depth, false)) {
                     Some(guard) => own.numbered(guard),
                     None => own.node(depth),
@@ -64,14 +65,37 @@ impl Generator {
             14..=16 => self.guard(depth, true),
             17 | 18 => self.matching(depth),
             19..=22 => self.decorator(depth),
-            _ => {
-                let cleanup = self.several(1, 3, |own, _| {
-                    let kind = own.one_in(2, Generator::assignment).flatten().unwrap_or_else(|| own.action());
-                    own.numbered(kind)
-                });
-                Kind::Finally(self.body(depth), cleanup)
-            }
+            _ => self.finally(depth),
         }
+    }
+
+    fn finally(&mut self, depth: usize) -> Kind {
+        let cleanup = self.several(1, 3, |own, _| {
+            let kind = own.one_in(2, Generator::assignment).flatten().unwrap_or_else(|| own.action());
+            own.numbered(kind)
+        });
+        Kind::Finally(self.body(depth), cleanup)
+    }
+
+    /// Branches that assign before they act, and have cleanups.
+    fn rivals(&mut self, depth: usize) -> Kind {
+        let branches = self.several(2, 4, |own, _| {
+            let first = own.one_in(4, |own| own.tree_call(0)).flatten().or_else(|| own.assignment());
+            let steps = [first.unwrap_or(Kind::Succeed), own.finally(depth / 2)];
+            steps.map(|kind| own.numbered(kind)).to_vec()
+        });
+        if self.below(3) == 2 {
+            return Kind::Utility {
+                margin: None,
+                arms: branches.into_iter().map(|body| (self.score(), body)).collect(),
+            };
+        }
+        let guarded = |body| {
+            let condition = Expr::Call(self.pick(&["hungry", "tired"]).into(), Vec::new());
+            let condition = self.one_in(2, |_| Expr::Not(condition.clone().into())).unwrap_or(condition);
+            self.numbered(Kind::Guard { follows: true, condition, body, otherwise: None })
+        };
+        Kind::Composite(Composite::Priority, branches.into_iter().map(guarded).collect())
     }
 
     fn guard(&mut self, depth: usize, may_go_on: bool) -> Kind {
@@ -92,6 +116,8 @@ impl Generator {
         let (ty, subject) = if margin.is_some() {
             let arguments = vec![self.changing(Type::Float), self.changing(Type::Bool)];
             (Type::Mood, Expr::Call("feel".into(), arguments))
+        } else if self.below(4) == 3 {
+            (Type::Int, Expr::Call("badge".into(), Vec::new()))
         } else {
             let ty = self.pick(&[Type::Mood, Type::Bool, Type::Int, Type::Text]);
             (ty, self.changing(ty))

@@ -88,17 +88,16 @@ impl<'a> Turn<'a, '_> {
         if level.is_nan() {
             return Value::Mood(Mood::Calm);
         }
-        let level = level.clamp(0.0, 4.0);
-        // Halving the least of floats would round it to 0.
-        let level = if level > 0.0 { level.max(1e-300) } else { level };
-        let degrees = [(2.0 - level) / 2.0, level.min(4.0 - level) / 2.0, (level - 2.0) / 2.0];
+        // Strengths are scaled up, so that the faintest does not round to 0.
+        let (level, unit) = (level.clamp(0.0, 4.0), 2f64.powi(60));
+        let degrees = [2.0 - level, level.min(4.0 - level), level - 2.0].map(|twice| twice * unit / 2.0);
         let rows = self.agent.program.table.iter().filter(|row| row.alarmed.is_none_or(|own| own == alarmed));
         let rules = rows.map(|row| (Value::Mood(row.outcome), degrees[row.level] * row.weight));
         let stronger = |best: (Value, f64), rule: (Value, f64)| if rule.1 > best.1 { rule } else { best };
         let (winner, winning) = rules.clone().fold((Value::Mood(Mood::Calm), 0.0), stronger);
         let Some((held, margin)) = held else { return winner };
         let holding = rules.filter(|rule| rule.0 == held).fold((held, 0.0), stronger).1;
-        if holding == 0.0 || winning - holding > margin { winner } else { held }
+        if holding == 0.0 || winning - holding > margin * unit { winner } else { held }
     }
 }
 
