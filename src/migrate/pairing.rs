@@ -15,6 +15,8 @@ use crate::compile::NodeId;
 pub struct Pairing {
     /// No two become the same, and parents stay parents.
     pub nodes: Vec<Option<NodeId>>,
+    /// For each old node, whether it can go on running as the new one.
+    pub goes_on: Vec<bool>,
     /// Also those that have been wrapped in other nodes, or unwrapped.
     pub cooldowns: HashMap<NodeIndex, NodeId>,
     pub variables: Vec<Option<usize>>,
@@ -23,7 +25,17 @@ pub struct Pairing {
 impl Pairing {
     pub fn new(old: &Description, new: &Compiled) -> Pairing {
         let nodes = nodes(&old.nodes, new);
-        Pairing { cooldowns: cooldowns(&old.nodes, &nodes, new), nodes, variables: variables(old, new) }
+        let goes_on = |(identity, counterpart): (&Identity, &Option<NodeId>)| {
+            counterpart
+                .map(|id| &new.plan.nodes[id])
+                .is_some_and(|it| it.can_run && goes_on_as(&identity.kind, it.kind.word()))
+        };
+        Pairing {
+            goes_on: old.nodes.iter().zip(&nodes).map(goes_on).collect(),
+            cooldowns: cooldowns(&old.nodes, &nodes, new),
+            nodes,
+            variables: variables(old, new),
+        }
     }
 }
 
@@ -40,7 +52,7 @@ fn family(kind: &str) -> &str {
 }
 
 /// Whether a child that runs under one kind stands just as well under the other.
-pub fn goes_on_as(old: &str, new: &str) -> bool {
+fn goes_on_as(old: &str, new: &str) -> bool {
     let alike: [&[&str]; 3] = [
         &["sequence", "reactive sequence"],
         &["selector", "reactive selector", "priority"],

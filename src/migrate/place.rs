@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cleanup::{Step, Variable};
-use super::pairing::{Pairing, goes_on_as};
+use super::pairing::Pairing;
 use super::state::{Description, NodeIndex, Progress, State};
 use super::value::Value;
 use crate::arithmetic::Word;
@@ -124,13 +124,8 @@ impl<'a> Placer<'a> {
             }
         }
         for entry in (1..running.len()).rev() {
-            let ((node, progress), parent) = (&running[entry], parents[entry]);
-            let is_gone_or_a_leaf = self.counterpart(*node).and_then(PlanNode::restart_point).is_none();
-            // A body that begins again would do twice what its cleanup undoes once.
-            let has_cleanup = self.old.nodes[running[parent].0 as usize].kind == "do"
-                && !matches!(progress, Progress::Restarts);
-            if fates[entry] == Fate::Restarted && (is_gone_or_a_leaf || has_cleanup) {
-                fates[parent] = Fate::Restarted;
+            if fates[entry] == Fate::Restarted && self.restarts_its_parent(&running[entry]) {
+                fates[parents[entry]] = Fate::Restarted;
             }
         }
         for entry in 0..running.len() {
@@ -149,6 +144,13 @@ impl<'a> Placer<'a> {
         fates
     }
 
+    fn restarts_its_parent(&self, (node, progress): &(NodeIndex, Progress)) -> bool {
+        let is_gone_or_a_leaf = self.counterpart(*node).and_then(PlanNode::restart_point).is_none();
+        // A body that began again would do twice what its cleanup undoes once.
+        let has_cleanup = self.old.nodes[self.old.nodes[*node as usize].parent as usize].kind == "do";
+        is_gone_or_a_leaf || has_cleanup && !matches!(progress, Progress::Restarts)
+    }
+
     /// Makes one node run. `children` is how many of its children run, and the last of those.
     fn node(
         &mut self,
@@ -159,8 +161,7 @@ impl<'a> Placer<'a> {
         let id = self.pairing.nodes[old as usize]?;
         let node = &self.new.plan.nodes[id];
         let fits = match node.kind {
-            _ if !node.can_run || matches!(progress, Progress::Restarts) => false,
-            _ if !goes_on_as(&self.old.nodes[old as usize].kind, node.kind.word()) => false,
+            _ if !self.pairing.goes_on[old as usize] || matches!(progress, Progress::Restarts) => false,
             NodeKind::Parallel(_) | NodeKind::Race => true,
             NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => children.0 <= 1,
             _ => children.0 == usize::from(!node.children.is_empty()),
