@@ -161,7 +161,7 @@ pub fn brief(precise: Precise) -> String {
     let degree = precise.to_f64();
     let rounded = (degree * 1000.0).round() / 1000.0;
     match rounded {
-        0.0 if degree >= f64::MIN_POSITIVE => format!("{degree:.1e}"),
+        _ if (f64::MIN_POSITIVE..0.001).contains(&degree) => format!("{degree:.1e}"),
         0.0 if degree != 0.0 => faint(precise.to_wide().ln() / std::f64::consts::LN_10),
         1.0 if degree < 1.0 => ">0.999".to_owned(),
         _ => rounded.to_string(),

@@ -8,8 +8,9 @@ use super::Agent;
 use crate::arithmetic::Word;
 use crate::compile::{self, NodeId, Plan, PlanLocal, Target, Tracing};
 use crate::host::Layout;
-use crate::ir::{Local, NodeKind, Program, Type, show_host_value};
-use crate::migrate::Identities;
+use crate::ir::{Id, Local, NodeKind, Program, Table, Type, show_host_value};
+use crate::limits;
+use crate::migrate::{Identities, table_checksum};
 use crate::vm::{self, Code, Operand};
 
 pub struct Compiled {
@@ -20,9 +21,10 @@ pub struct Compiled {
     pub target: Target,
     pub host_bytes: HostBytes,
     pub code: Code,
-    /// These two are built on first use, so that they cost nothing otherwise.
+    /// These are built on first use, so that they cost nothing otherwise.
     traced: OnceLock<Code>,
     identities: OnceLock<Identities>,
+    table_checksums: Vec<OnceLock<u32>>,
 }
 
 /// What the host keeps inside an agent.
@@ -50,6 +52,7 @@ impl Compiled {
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Compiled {
             id,
+            table_checksums: vec![OnceLock::new(); program.tables.len()],
             program,
             plan,
             target,
@@ -79,6 +82,12 @@ impl Compiled {
 
     pub fn identities(&self) -> &Identities {
         self.identities.get_or_init(|| Identities::new(self))
+    }
+
+    pub fn table_checksum(&self, table: Id<Table>) -> u32 {
+        let program = &self.program;
+        *self.table_checksums[table.index()]
+            .get_or_init(|| limits::with_deep_stack(|| table_checksum(program, &program.tables[table])))
     }
 
     /// Every node that is running, each before those inside it, with its parent's place in the list.

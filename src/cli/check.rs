@@ -30,7 +30,7 @@ impl Check {
         if self.watch {
             return self.keep_checking(console);
         }
-        let files = search::find(&self.paths, console)?.files;
+        let files = search::find(&self.paths, search::InDoubt::Take, console)?.files;
         self.check(&files, console).map(drop)
     }
 
@@ -60,7 +60,7 @@ impl Check {
         let cannot_watch = |error| Stop::Usage(format!("cannot watch for changes: {error}"));
         let mut watcher = Watcher::new().map_err(cannot_watch)?;
         watcher.watch(&self.paths).map_err(cannot_watch)?;
-        let mut found = Ok(search::find(&self.paths, console)?);
+        let mut found = Ok(search::find(&self.paths, search::InDoubt::Take, console)?);
         loop {
             match found {
                 Ok(found) => {
@@ -82,7 +82,7 @@ impl Check {
                 std::thread::sleep(Duration::from_millis(25));
             }
             *console = Console::new();
-            found = search::find(&self.paths, console);
+            found = search::find(&self.paths, search::InDoubt::Take, console);
         }
     }
 }

@@ -32,7 +32,7 @@ impl Fmt {
         if self.paths.iter().any(|path| path == Path::new("-")) {
             return self.filter(console);
         }
-        let files = search::find(&self.paths, console)?.files;
+        let files = search::find(&self.paths, search::InDoubt::LeaveOut, console)?.files;
         let (mut changed, mut skipped, mut failed) = (0, 0, 0);
         for file in &files {
             match self.format_file(file, console) {

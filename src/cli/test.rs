@@ -30,7 +30,7 @@ impl Test {
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let (programs, mut tally) = (programs(), Tally::default());
         let (mut passed, mut failed, mut skipped, mut broken) = (0, 0, 0, 0);
-        for file in search::find(&self.paths, console)?.files {
+        for file in search::find(&self.paths, search::InDoubt::Take, console)?.files {
             let Some(Program { ir: program, .. }) = load_to_run(&programs, &file, console)? else {
                 broken += 1;
                 continue;

@@ -46,6 +46,16 @@ impl Scale {
         shape.truth(self.summit(shape)) != Truth::Zero
     }
 
+    /// Whether a term that reaches the range is above 0 at more than one point of it.
+    pub fn has_area(&self, term: usize) -> bool {
+        match self.terms[term] {
+            Shape::Straight([from, .., to]) | Shape::Smooth([from, .., to]) => {
+                from.max(self.low) < to.min(self.high)
+            }
+            Shape::Gaussian { .. } | Shape::Bell { .. } | Shape::Sigmoid { .. } => true,
+        }
+    }
+
     /// Each shape that is an outcome, with its rules. `terms` has each rule's outcome.
     pub(super) fn outcomes(&self, terms: &[usize]) -> impl Iterator<Item = (Shape, Vec<usize>)> {
         let mut rules = vec![Vec::new(); self.terms.len()];

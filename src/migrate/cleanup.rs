@@ -50,6 +50,7 @@ pub enum Term {
     /// For each argument, whether it may be a host's `f32`.
     Table {
         name: String,
+        checksum: u32,
         f32s: Vec<bool>,
     },
     Unary(Unary, Number),
@@ -132,6 +133,7 @@ impl Lowering<'_> {
             }
             ExprKind::Table(table) => Term::Table {
                 name: program.tables[*table].name.text.clone(),
+                checksum: self.compiled.table_checksum(*table),
                 f32s: operands.iter().map(may_be_f32).collect(),
             },
             ExprKind::Compare(comparison) => {

@@ -1,6 +1,6 @@
 //! Which file of one program is which of another, though the game has moved or starts from another folder.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use crate::ir::Program;
 use crate::load::tidy;
@@ -19,6 +19,11 @@ pub fn kind_of(program: &Program, entry_file: FileId) -> String {
         parts.drain(..parts.len().saturating_sub(if is_main { 2 } else { 1 }));
     }
     parts.join("/")
+}
+
+/// The path of a file, given the way to it from the first file's folder.
+pub fn beside(first_file: &str, way: &str) -> PathBuf {
+    tidy(&Path::new(first_file).with_file_name(way))
 }
 
 /// Whether one path ends with the other.

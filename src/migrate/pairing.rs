@@ -4,7 +4,7 @@
 //! same are paired first. They may have moved. Any weaker likeness counts only between the same
 //! paired neighbors.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::files;
 use super::state::{Description, Identity, NodeIndex, VariableName};
@@ -185,27 +185,51 @@ fn nearest_paired(nodes: &[Identity], mut pairs: Vec<Option<NodeId>>) -> Vec<Opt
 /// By name, and by the surest sign that its file is the same.
 fn variables(old: &Description, new: &Compiled) -> Vec<Option<usize>> {
     let description = &new.identities().description;
-    let is_first =
-        |program: &Description, file: &str| program.origin.as_ref().is_some_and(|it| it.first_file == file);
-    let signs: [&dyn Fn(&str, &str) -> bool; 3] = [
-        &|from, to| files::was_renamed(&new.program, from, to),
-        &|from, to| is_first(old, from) && is_first(description, to),
-        &|from, to| files::is_same(from, to),
-    ];
+    let origins = old.origin.as_ref().zip(description.origin.as_ref());
+    let old_variables: HashSet<(&str, &str)> =
+        old.variables.iter().map(|it| (&*it.name, &*it.file)).collect();
     let mut unpaired: HashMap<&str, HashMap<&str, usize>> = HashMap::new();
     for (index, VariableName { name, file }) in description.variables.iter().enumerate() {
         unpaired.entry(name).or_default().insert(file, index);
     }
-    let in_same_file = |it: &VariableName| unpaired.get_mut(&*it.name)?.remove(&*it.file);
-    let mut pairs: Vec<Option<usize>> = old.variables.iter().map(in_same_file).collect();
-    for is_same_file in signs {
+    let mut pairs = vec![None; old.variables.len()];
+    // `file_of` picks among the files that still have a variable of that name to pair.
+    let mut pair_by = |file_of: &dyn Fn(&VariableName, &HashMap<&str, usize>) -> Option<String>| {
         for (variable, pair) in old.variables.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
             let Some(namesakes) = unpaired.get_mut(&*variable.name) else { continue };
-            let mut candidates = namesakes.keys().copied().filter(|file| is_same_file(&variable.file, file));
-            if let (Some(only), None) = (candidates.next(), candidates.next()) {
-                *pair = namesakes.remove(only);
-            }
+            *pair = file_of(variable, namesakes).and_then(|file| namesakes.remove(&*file));
         }
+    };
+    // If the first file has moved, the way from it to one that has not is another now.
+    if let Some((from, to)) = origins
+        && from.kind != to.kind
+        && files::was_renamed(&new.program, &from.kind, &to.kind)
+    {
+        pair_by(&|variable, namesakes| {
+            let path = files::beside(&from.kind, &variable.file);
+            only(namesakes, |file| files::beside(&to.kind, file) == path)
+        });
+    }
+    // A renamed file's old name may be in use again. But a save from after the rename has the new one too.
+    if !new.program.renamed.is_empty() {
+        pair_by(&|variable, namesakes| {
+            only(namesakes, |file| {
+                !old_variables.contains(&(&*variable.name, file))
+                    && files::was_renamed(&new.program, &variable.file, file)
+            })
+        });
+    }
+    pair_by(&|variable, _| Some(variable.file.clone()));
+    if let Some((from, to)) = origins {
+        pair_by(&|variable, _| (variable.file == from.first_file).then(|| to.first_file.clone()));
     }
     pairs
+}
+
+fn only(files: &HashMap<&str, usize>, fits: impl Fn(&str) -> bool) -> Option<String> {
+    let mut fitting = files.keys().filter(|file| fits(file));
+    match (fitting.next(), fitting.next()) {
+        (Some(&file), None) => Some(file.to_owned()),
+        _ => None,
+    }
 }

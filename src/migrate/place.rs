@@ -124,7 +124,7 @@ impl<'a> Placer<'a> {
             }
         }
         for entry in (1..running.len()).rev() {
-            if fates[entry] == Fate::Restarted && self.restarts_its_parent(&running[entry]) {
+            if fates[entry] == Fate::Restarted && self.restarts_its_parent(entry) {
                 fates[parents[entry]] = Fate::Restarted;
             }
         }
@@ -144,11 +144,28 @@ impl<'a> Placer<'a> {
         fates
     }
 
-    fn restarts_its_parent(&self, (node, progress): &(NodeIndex, Progress)) -> bool {
-        let is_gone_or_a_leaf = self.counterpart(*node).and_then(PlanNode::restart_point).is_none();
-        // A body that began again would do twice what its cleanup undoes once.
-        let has_cleanup = self.old.nodes[self.old.nodes[*node as usize].parent as usize].kind == "do";
-        is_gone_or_a_leaf || has_cleanup && !matches!(progress, Progress::Restarts)
+    /// So does one that is gone, or a leaf.
+    ///
+    /// And what a cleanup undoes is done at the start of its body, or just before its `do`. Either must be done again
+    /// if the cleanup runs, and not otherwise.
+    fn restarts_its_parent(&self, entry: usize) -> bool {
+        let (node, progress) = &self.state.running[entry];
+        if self.counterpart(*node).and_then(PlanNode::restart_point).is_none() {
+            return true;
+        }
+        let nodes = &self.old.nodes;
+        let own = &nodes[*node as usize];
+        // A first child comes right after its parent.
+        match (&*own.kind, &*nodes[own.parent as usize].kind) {
+            _ if matches!(progress, Progress::Restarts) => false,
+            ("body", "do") => {
+                let inward = self.state.running[entry..].windows(2).map(|pair| (pair[0].0, pair[1].0));
+                let mut path = inward.take_while(|&(outer, inner)| nodes[inner as usize].parent == outer);
+                path.any(|(outer, inner)| inner != outer + 1)
+            }
+            ("do", "body" | "sequence") => *node != own.parent + 1,
+            _ => false,
+        }
     }
 
     /// Makes one node run. `children` is how many of its children run, and the last of those.

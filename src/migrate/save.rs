@@ -26,7 +26,7 @@ pub struct Restored {
     pub dropped_actions: Vec<DroppedAction>,
     /// The actions of the cleanups around those, in the order in which a halt would have called them.
     pub cleanup_actions: Vec<CleanupAction>,
-    /// Variables that those cleanups would have written from an input, or through an action's `out`
+    /// Variables that those cleanups would have written from an input or an edited table, or through an action's `out`
     /// parameter. They are left as they were. A local is named as `tree.name`.
     pub skipped_assignments: Vec<String>,
     /// How many cleanups were pending and will never run. Only a save of format 1, which holds none, can have any.
@@ -111,7 +111,7 @@ impl<C: Context + ?Sized> Behavior<C> {
             None => version_1::locate_variables(&mut old, new),
         }
         let pairing = Pairing::new(&old, new);
-        let (mut unwinder, mut restarted) = (Unwinder::new(&old, state, &new.program), 0);
+        let (mut unwinder, mut restarted) = (Unwinder::new(&old, state, new), 0);
         let (agent, report) = loop {
             match place(&unwinder.state, &old, &pairing, new) {
                 Placed::Whole(agent, report) => break (agent, report),

@@ -1,7 +1,7 @@
 //! Halts part of a saved agent, with neither its program nor a world.
 //!
-//! Whatever needs the world is unknown: an input, and an action's `out` argument. So is all that
-//! is worked out from those. The steps may be forged, and any that make no sense are unknown too.
+//! Whatever needs the world is unknown: an input, and an action's `out` argument. So is an edited table.
+//! So is all that is worked out from those. The steps may be forged, and any that make no sense are unknown too.
 
 use std::collections::HashSet;
 
@@ -10,16 +10,16 @@ use super::state::{Description, NodeIndex, Progress, State};
 use super::value::Value;
 use super::{CleanupAction, DroppedAction};
 use crate::arithmetic::{Binary, Comparison, Word};
+use crate::behavior::Compiled;
 use crate::edges::Edges;
-use crate::ir::Program;
 use crate::limits;
 
 type Known = Option<Value<'static>>;
 
 pub struct Unwinder<'a> {
     old: &'a Description,
-    /// For its tables, which a save knows only by name.
-    program: &'a Program,
+    /// For its tables, which a save knows only by name and checksum.
+    new: &'a Compiled,
     unknown: HashSet<Variable>,
     pub state: State<'static>,
     pub dropped_actions: Vec<DroppedAction>,
@@ -29,10 +29,10 @@ pub struct Unwinder<'a> {
 }
 
 impl<'a> Unwinder<'a> {
-    pub fn new(old: &'a Description, state: State<'static>, program: &'a Program) -> Unwinder<'a> {
+    pub fn new(old: &'a Description, state: State<'static>, new: &'a Compiled) -> Unwinder<'a> {
         Unwinder {
             old,
-            program,
+            new,
             unknown: HashSet::new(),
             state,
             dropped_actions: Vec::new(),
@@ -129,7 +129,7 @@ impl<'a> Unwinder<'a> {
             Term::Copy(height) => stack.get(*height as usize)?.clone(),
             Term::Last(_) => operands.last()?.clone(),
             Term::Input { .. } => None,
-            Term::Table { name, f32s } => self.table(name, f32s, operands),
+            Term::Table { name, checksum, f32s } => self.table(name, *checksum, f32s, operands),
             Term::Unary(operation, number) => Some(typed(operation.apply(word(0)?), *number)),
             Term::Binary(operation, number) => Some(typed(operation.apply(word(0)?, word(1)?), *number)),
             Term::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), _) => {
@@ -155,10 +155,10 @@ impl<'a> Unwinder<'a> {
         }
     }
 
-    fn table(&self, name: &str, f32s: &[bool], arguments: &[Known]) -> Known {
-        let program = self.program;
-        let id = program.find(&program.tables, name, |table| &table.name)?;
-        let table = &program.tables[id];
+    fn table(&self, name: &str, checksum: u32, f32s: &[bool], arguments: &[Known]) -> Known {
+        let program = &*self.new.program;
+        let (id, table) = (program.tables.iter())
+            .find(|&(id, it)| it.name.text == name && self.new.table_checksum(id) == checksum)?;
         if arguments.len() != table.parameters.len() {
             return None;
         }

@@ -109,6 +109,13 @@ fn without_git_nothing_is_left_out() {
     command.env("PATH", folder.path("nowhere"));
     let (files, remarks) = checked(command);
     assert!(files == "a.bt b.bt" && remarks.contains("cannot run `git`"), "{files} {remarks}");
+
+    // But `fmt` writes to nothing that may not be the project's.
+    folder.write("b.bt", "tree main {oops}");
+    folder.write("c.bt", "tree main {oops}");
+    folder.write(".gitignore", "b.bt");
+    assert!(folder.command(&["fmt"]).env("PATH", "").output().unwrap().status.success());
+    assert_eq!([folder.read("b.bt"), folder.read("c.bt")], ["tree main {oops}", "tree main { oops }\n"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ impl Printed {
         Printed::default().program(program)
     }
 
-    /// Each `do` claims a seat as it begins and counts it in `claimed`, and its cleanup undoes both.
+    /// Each `do` claims a seat, as it begins or just before, and counts it in `claimed`, and its cleanup undoes both.
     /// The seat is written in one of four ways, of which one depends on `edition`.
     pub fn with_claims(program: &Program, edition: usize) -> Printed {
         let mut out = Printed { has_claims: true, ..Printed::default() }.program(program);
@@ -162,10 +162,16 @@ impl Printed {
                     self.block(depth, " finally", cleanup);
                     return self.push(" }");
                 }
-                self.push(format!("do {{ claimed += 1; claim({seat})"));
+                let (claim, claims_first) = (format!("claimed += 1; claim({seat})"), id % 3 == 0);
+                self.push(if claims_first {
+                    format!("sequence {{ {claim}; do {{")
+                } else {
+                    format!("do {{ {claim}")
+                });
                 self.rest_of_block(depth, body);
                 self.push(format!(" finally {{ claimed -= 1; release({seat})"));
                 self.rest_of_block(depth, cleanup);
+                self.push(if claims_first { " }" } else { "" });
             }
             Kind::Finally(body, cleanup) => {
                 self.block(depth, "do", body);

@@ -114,3 +114,45 @@ fn a_save_does_not_depend_on_where_the_game_is() {
     };
     assert_eq!(save(), save());
 }
+
+/// Each import as it is spelled, with its path and the number that its `count` starts at.
+fn counting(first: &str, imports: &[(&str, &str, i64)]) -> ProgramBuilder<'static> {
+    let (mut files, mut text, mut calls) = (MemoryLoader::new(), String::new(), String::new());
+    for (index, (spelled, path, count)) in imports.iter().enumerate() {
+        files = files.file(
+            path,
+            format!("action say(n: int)\nvar count = {count}\ntree tell{index} {{ say(count) }}"),
+        );
+        text += &format!("import \"{spelled}\"\n");
+        calls += &format!("tell{index}; ");
+    }
+    Program::builder().loader(files.file(first, format!("{text}tree main {{ {calls} }}")))
+}
+
+#[test]
+fn variables_follow_renames_and_nothing_else() {
+    let moved = |old: &Behavior<Log>, new: &Behavior<Log>| {
+        said(new, new.restore(&old.save(&old.spawn(0))).unwrap().agent)
+    };
+    let old = link(
+        counting("ai/wolf.bt", &[("stats.bt", "ai/stats.bt", 1), ("../stats.bt", "stats.bt", 2)]),
+        "ai/wolf.bt",
+    );
+
+    let first_file_moves =
+        counting("wolf.bt", &[("ai/stats.bt", "ai/stats.bt", 0), ("stats.bt", "stats.bt", 0)]);
+    assert_eq!(moved(&old, &link(first_file_moves.renamed("ai/wolf.bt", "wolf.bt"), "wolf.bt")), "1 2");
+
+    let old = link(counting("wolf.bt", &[("stats.bt", "stats.bt", 1)]), "wolf.bt");
+    let name_is_reused = |kills, stats| {
+        let programs =
+            counting("wolf.bt", &[("kills.bt", "kills.bt", kills), ("stats.bt", "stats.bt", stats)]);
+        link(programs.renamed("stats.bt", "kills.bt"), "wolf.bt")
+    };
+    assert_eq!(moved(&old, &name_is_reused(0, 0)), "1 0");
+    assert_eq!(moved(&name_is_reused(3, 4), &name_is_reused(0, 0)), "3 4");
+    assert_eq!(
+        moved(&old, &link(counting("wolf.bt", &[("shop/stats.bt", "shop/stats.bt", 0)]), "wolf.bt")),
+        "0"
+    );
+}

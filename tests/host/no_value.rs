@@ -31,6 +31,7 @@ const PRELUDE: &str = "var x = 7.0; var big = 300; var flag = true
     scale Level 0 .. 10 { low, high }
     rules far(d: Level) -> bool { if d is low then false; else true }
     tree by_value(d: float) { say(d) }
+    tree sum(a: float, b: float) { say(a + b) }
     tree by_name(live d: float) { say(1); say(d) }
     tree with_local { var d = gap; say(d) }\n";
 
@@ -120,7 +121,7 @@ fn what_runs_is_halted_when_its_value_goes() {
 
 #[test]
 fn what_fails_for_want_of_it_preempts_nothing() {
-    for node in ["say(gap)", "pay(big)", "x = gap"] {
+    for node in ["say(gap)", "pay(big)", "x = gap", "sum(x, gap)"] {
         let text =
             format!("{PRELUDE}tree main {{ priority {{ {node}; do {{ count(9) }} finally {{ x = 0 }} }} }}");
         assert_eq!(ticks(&link(&host(), &text), 2)[1].1, ["resume 2"], "{node}");

@@ -106,6 +106,11 @@ fn a_cleanup_that_would_do_something_else_runs_under_the_old_program() {
             format!(
                 "tree main {{ hold({seat}) }}\ntree hold(seat: int) {{ do {{ a }} finally {{ say(seat) }} }}"
             ),
+            format!(
+                "scale Level 0 .. 1 {{ low, high }}; var x = 0.0
+                 rules seat(x: Level) -> float {{ if x is low then {seat}; else 0 }}
+                 tree main {{ do {{ a }} finally {{ say(seat(x)) }} }}"
+            ),
             format!("var x{seat} = {seat}\ntree main {{ do {{ a }} finally {{ say(x{seat}) }} }}"),
         ]
     };
@@ -123,6 +128,16 @@ fn a_body_that_begins_again_is_cleaned_up_first() {
         )
     };
     assert_eq!(reload(&program("a"), &program("b")), "halt a | say 1, start b | resume b");
+    let nested =
+        program("a").replace("do { depth", "do { optional { depth").replace("a } finally", "a } } finally");
+    assert_eq!(reload(&nested, &program("a")), "halt a | say 1, start a | resume a");
+}
+
+#[test]
+fn what_comes_before_a_do_is_done_again_only_if_its_cleanup_has_run() {
+    let old = "tree main { say(1); do { a } finally { say(-1) } }";
+    assert_eq!(reload(old, &old.replace("{ a }", "{ b }")), "halt a | start b | resume b");
+    assert_eq!(reload(old, &old.replace('1', "2")), "halt a, say -1 | say 2, start a | resume a");
 }
 
 #[test]

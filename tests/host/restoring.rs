@@ -85,6 +85,26 @@ fn what_needs_the_world_is_reported_and_never_guessed() {
     assert!(new.variable::<bool>("low").unwrap().get(&restored.agent));
 }
 
+#[test]
+fn a_cleanup_never_calls_another_table_than_its_own() {
+    let program = |fee, main| {
+        format!(
+            "var gold = 100.0; scale Level 0 .. 1 {{ low, high }}
+             rules fee(x: Level) -> float {{ if x is high then {fee} * x; else 0 }}
+             tree main {{ {main} }}"
+        )
+    };
+    let old = link(&host(), &program(1, "do { wait } finally { gold -= fee(now / 1s) }"));
+    for (fee, gold, skipped) in [(1, 99.0, 0), (50, 100.0, 1)] {
+        let new = link(&host(), &program(fee, "wait"));
+        let restored = after_one_tick(&old, &new);
+        assert_eq!(
+            (new.variable("gold").unwrap().get(&restored.agent), restored.skipped_assignments.len()),
+            (gold, skipped)
+        );
+    }
+}
+
 fn with_run<T: bytemuck::Pod>(value: T) -> Behavior<Log> {
     let mut host = Host::<Log>::new();
     let bytes = bytemuck::bytes_of(&value).to_vec();

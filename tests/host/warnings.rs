@@ -29,6 +29,7 @@ fn a_branch_that_can_fail_after_halting_the_other_is_warned_of_once() {
         "priority { sequence { x = 1; cooldown 1s { b } }; old }",
         "priority { selector { sequence { x = 1; fail }; while c { b } }; old }",
         "utility { 1 => old, y => { x = 1; c } }",
+        "priority { parallel 1 { sequence { x = 1; c }; c }; old }",
         "either({ x = 1; c }, old)",
     ] {
         assert_eq!(warnings(body), [("halts-early", 7)], "{body}");
@@ -46,6 +47,7 @@ fn a_branch_that_goes_on_to_start_something_or_shares_nothing_is_not() {
         "priority { while c { old }; sequence { x = 1; c } }",
         "priority { sequence { y = x; c }; do { a } finally { tell(x) } }",
         "selector { sequence { x = 1; c }; old }",
+        "reactive sequence { x = 1; c; old }",
         "reactive selector { while c { wait 1s; x = 1 }; old }",
         "reactive selector { while c { y = 1; b }; old }",
     ] {
@@ -54,7 +56,8 @@ fn a_branch_that_goes_on_to_start_something_or_shares_nothing_is_not() {
 }
 
 #[test]
-fn a_reactive_selector_is_warned_of_for_any_clash_in_the_first_tick() {
+fn a_reactive_node_is_warned_of_for_any_clash_in_the_first_tick() {
+    assert_eq!(warnings("reactive sequence { if c { x = 1; b }; old }"), [("cleanup-clash", 7)]);
     for branch in ["while c { x = 1; b }", "while c { b; y = x }", "find(x)", "keeps"] {
         assert_eq!(
             warnings(&format!("reactive selector {{ {branch}; old }}")),

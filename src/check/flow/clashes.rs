@@ -82,8 +82,7 @@ impl KnownClashes {
 fn is_rivalry(node: &Node) -> bool {
     matches!(
         node.kind,
-        NodeKind::Utility
-            | NodeKind::Composite(Composite { selects: true, order: Order::Priority | Order::Reactive })
+        NodeKind::Utility | NodeKind::Composite(Composite { order: Order::Priority | Order::Reactive, .. })
     )
 }
 
@@ -260,8 +259,12 @@ impl<'a> Walk<'a> {
             let mut cleanups = Uses::new();
             for index in order {
                 let child = &children[index];
-                let assignments =
-                    if halts_first { child.idle_failure.as_ref() } else { Some(&child.at_once) };
+                let assignments = match node.kind {
+                    _ if halts_first => child.idle_failure.as_ref(),
+                    // The tests and assignments at the head of a `reactive sequence` are meant to run beside the rest.
+                    NodeKind::Composite(Composite { selects: false, .. }) if !child.facts.may_run => None,
+                    _ => Some(&child.at_once),
+                };
                 let clash = assignments.into_iter().flatten().find_map(|(used, &assignment)| {
                     Some((
                         used.variable(),
@@ -284,7 +287,7 @@ impl<'a> Walk<'a> {
             }
             let span = if frame == OWN_FRAME { branch } else { self.call.unwrap_or(branch) };
             self.known.branches.extend((span == branch).then_some(branch));
-            let mut finding = warning(halts_first, span, self.name(variable));
+            let mut finding = warning(node, span, self.name(variable));
             finding = match assignment == span {
                 true => finding.label("it is used here"),
                 false => finding.label("this branch").also(assignment, "it is used here"),
@@ -301,15 +304,22 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn warning(halts_first: bool, branch: Span, variable: &Named) -> Finding {
-    if halts_first {
-        let message = format!(
-            "this halts the running branch to use `{variable}`, and can then fail without starting anything"
-        );
-        return Finding::new(Code::HaltsEarly, branch, message)
-            .help("the other branch then starts over on every tick; test first and assign afterwards, or use another variable");
-    }
+fn warning(rivalry: &Node, branch: Span, variable: &Named) -> Finding {
+    let help = match rivalry.kind {
+        NodeKind::Composite(Composite { order: Order::Reactive, selects: true }) => {
+            "a `reactive selector` halts the old branch last; write `priority`, which halts it first"
+        }
+        NodeKind::Composite(Composite { order: Order::Reactive, selects: false }) => {
+            "a `reactive sequence` halts the old branch last; choose between the two with `while … else`, which halts it first"
+        }
+        _ => {
+            let message = format!(
+                "this halts the running branch to use `{variable}`, and can then fail without starting anything"
+            );
+            return Finding::new(Code::HaltsEarly, branch, message)
+                .help("the other branch then starts over on every tick; test first and assign afterwards, or use another variable");
+        }
+    };
     let message = format!("when this takes over, it uses `{variable}` before the old branch's cleanup does");
-    Finding::new(Code::CleanupClash, branch, message)
-        .help("a `reactive selector` halts the old branch last; write `priority`, which halts it first")
+    Finding::new(Code::CleanupClash, branch, message).help(help)
 }

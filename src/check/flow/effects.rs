@@ -54,6 +54,13 @@ impl Effects {
                 let at_once = any_of(children.clone()).at_once;
                 Effects { at_once, ..Effects::in_turn(children) }
             }
+            NodeKind::Parallel(1) => {
+                let at_once = any_of(children.clone()).at_once;
+                Effects {
+                    at_once,
+                    ..Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
+                }
+            }
             NodeKind::Parallel(_) => Effects { idle_success: None, idle_failure: None, ..any_of(children) },
             NodeKind::Race | NodeKind::Random | NodeKind::Match(_) => any_of(children),
             NodeKind::Choice(follows) => {

@@ -44,6 +44,7 @@ impl Checker<'_> {
                 .extend(condition.zip(weight).map(|(condition, weight)| Rule { condition, weight }));
             table.rule_spans.push(rule.span);
         }
+        self.refuse_weightless_outcome(&table);
         table.otherwise =
             syntax.otherwise.as_ref().map(|otherwise| self.table_value(otherwise, table.result));
         table.columns = syntax.columns.as_ref().and(columns.into_iter().collect());
@@ -234,6 +235,25 @@ impl Checker<'_> {
         };
         let finding = Finding::new(Code::InvalidValue, name.span, format!("`{}` {fault}", name.text));
         self.fail(finding.also(self.program.scales[scale].terms[term].span, "declared here").help(help))
+    }
+
+    /// Beside an outcome with an area, however faint its rule, one without would count for nothing.
+    fn refuse_weightless_outcome(&mut self, table: &Table) {
+        let Inference::Centroid { scale, samples: None, .. } = table.inference else { return };
+        let scale = &self.program.scales[scale];
+        let terms =
+            table.outcomes.iter().filter_map(|outcome| Some((outcome.as_constant()? as usize, outcome.span)));
+        let first = |has_area| terms.clone().find(|&(term, _)| scale.shapes.has_area(term) == has_area);
+        if let (Some((point, span)), Some((wide, _))) = (first(false), first(true)) {
+            let (point, wide) = (&scale.terms[point], &scale.terms[wide]);
+            let message = format!(
+                "`{point}` has no width in its scale's range, so it would count for nothing beside `{wide}`"
+            );
+            let finding = Finding::new(Code::InvalidValue, span, message).also(point.span, "declared here");
+            self.report(
+                finding.help("give it a width, or make the result `-> float` and write numbers as outcomes"),
+            );
+        }
     }
 
     /// A symbolic outcome is a constant. A numeric one may read the parameters too.

@@ -13,8 +13,18 @@ use super::{Console, Stop, files};
 use crate::load::{FileSystem, Loader};
 use crate::words::count;
 
+/// What becomes of hidden and ignored files where git cannot tell which it tracks.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum InDoubt {
+    #[default]
+    Take,
+    /// For a command that writes.
+    LeaveOut,
+}
+
 #[derive(Default)]
 pub struct Found {
+    in_doubt: InDoubt,
     pub files: Vec<PathBuf>,
     /// Hidden or ignored, and not tracked.
     pub left_out: Vec<PathBuf>,
@@ -40,8 +50,8 @@ impl Found {
 }
 
 /// Each file as it is, and each folder's `.bt` files in order. Says what it has left out.
-pub fn find(paths: &[PathBuf], console: &mut Console) -> Result<Found, Stop> {
-    let (mut found, mut empty) = (Found::default(), None);
+pub fn find(paths: &[PathBuf], in_doubt: InDoubt, console: &mut Console) -> Result<Found, Stop> {
+    let (mut found, mut empty) = (Found { in_doubt, ..Found::default() }, None);
     for path in paths {
         let before = found.files.len();
         if path.is_dir() {

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::{Found, InDoubt};
+
 pub struct Repository {
     top: PathBuf,
     /// Asked for only once something is about to be left out. Nothing if git cannot tell.
@@ -16,19 +18,21 @@ impl Repository {
         Repository { top: top.to_owned(), tracked: OnceCell::new() }
     }
 
-    /// Whether git tracks this file, link or submodule, as far as anyone can rule out.
-    pub fn may_track(&self, path: &Path, notes: &mut Vec<String>) -> bool {
+    /// Whether this file, link or submodule counts as tracked.
+    pub fn tracks(&self, path: &Path, found: &mut Found) -> bool {
+        let takes = found.in_doubt == InDoubt::Take;
         let ask = || match tracked_paths(&self.top) {
             Ok(paths) => Some(paths),
             Err(reason) => {
-                notes.push(format!(
-                    "hidden and ignored files are taken in too, since git cannot tell which `{}` tracks: {reason}",
+                found.notes.push(format!(
+                    "hidden and ignored files are {}, since git cannot tell which `{}` tracks: {reason}",
+                    if takes { "taken in too" } else { "all left out" },
                     self.top.display()
                 ));
                 None
             }
         };
-        self.tracked.get_or_init(ask).as_ref().is_none_or(|tracked| tracked.contains(path))
+        self.tracked.get_or_init(ask).as_ref().map_or(takes, |tracked| tracked.contains(path))
     }
 }
 

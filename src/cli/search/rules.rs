@@ -51,10 +51,7 @@ impl Rules {
 
     pub fn leaves_out(&self, path: &Path, is_folder: bool, found: &mut Found) -> bool {
         self.excludes(path, is_folder)
-            && !self
-                .repository
-                .as_ref()
-                .is_some_and(|repository| repository.may_track(path, &mut found.notes))
+            && !self.repository.as_ref().is_some_and(|repository| repository.tracks(path, found))
     }
 
     fn excludes(&self, path: &Path, is_folder: bool) -> bool {

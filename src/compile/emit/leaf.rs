@@ -3,7 +3,7 @@
 use super::{Emitter, Exits};
 use crate::arithmetic::{Binary, Comparison};
 use crate::compile::{NodeId, PlanNode};
-use crate::ir::{Expr, Id, Leaf, NodeKind, Place};
+use crate::ir::{Expr, Id, Leaf, NodeKind, Place, Tree};
 use crate::vm::{self, Note, Op, Operand, Site};
 
 impl Emitter<'_> {
@@ -78,8 +78,9 @@ impl Emitter<'_> {
         self.out.jump(exits.running);
     }
 
-    pub(super) fn scope(&mut self, id: NodeId, locals: &[usize], exits: Exits) {
+    pub(super) fn scope(&mut self, id: NodeId, tree: Id<Tree>, locals: &[usize], exits: Exits) {
         let node = &self.plan.nodes[id];
+        self.try_out_arguments(tree, locals, &node.exprs);
         for (&local, value) in locals.iter().zip(&node.exprs) {
             if let Operand::Slot(_) = self.locals[local] {
                 self.assign(value, Place::Local(local));

@@ -132,7 +132,7 @@ impl<'a> Emitter<'a> {
                 node.children.iter().for_each(|&child| self.node(child, exits))
             }
             NodeKind::Action(leaf) => self.action(node, *leaf, exits),
-            NodeKind::Scope(_, locals) => self.scope(id, locals, exits),
+            NodeKind::Scope(tree, locals) => self.scope(id, *tree, locals, exits),
             NodeKind::Condition => self.branch(&node.exprs[0], false, exits.failure),
             NodeKind::Assign(place) => self.assign(&node.exprs[0], *place),
             NodeKind::Succeed => {}

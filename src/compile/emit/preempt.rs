@@ -2,10 +2,12 @@
 //!
 //! What fails for want of a value does nothing, so it is tried out first, and halts nothing.
 
+use std::collections::HashSet;
+
 use super::Emitter;
 use crate::arithmetic::{Comparison, Word};
 use crate::compile::{Accepts, LeafTraits, PlanNode, cleanups};
-use crate::ir::{Expr, Place, Use};
+use crate::ir::{Expr, Id, Place, Tree, Use};
 use crate::vm::{Op, Operand};
 
 impl Emitter<'_> {
@@ -37,18 +39,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn preempt_for_assignment(&mut self, value: &Expr, place: Place) {
-        if self.rivals.is_empty() || self.clashes.is_empty() {
-            return;
-        }
-        let mut uses = Vec::new();
-        cleanups::reads(value, &mut uses);
-        // Writing clashes with all that reading does.
-        let mut seen = std::collections::HashSet::from([place]);
-        uses.retain(|read| seen.insert(read.variable()));
-        uses.push(Use::Write(place));
-        uses.retain(|used| {
-            self.clashes.get(used).is_some_and(|points| self.rivals.iter().any(|it| it.contains_any(points)))
-        });
+        let uses = self.clashing_uses(value, place);
         if !uses.is_empty() {
             self.require_value(value);
         }
@@ -60,5 +51,34 @@ impl Emitter<'_> {
             });
             self.out.push(Op::PreemptFor { cleanups });
         }
+    }
+
+    /// So that one of a call's arguments halts nothing when a later one has no value.
+    pub(super) fn try_out_arguments(&mut self, tree: Id<Tree>, locals: &[usize], values: &[Expr]) {
+        let arguments = &values[..values.len() - self.program.trees[tree].initial_values.len()];
+        if arguments
+            .iter()
+            .zip(locals)
+            .any(|(value, &local)| !self.clashing_uses(value, Place::Local(local)).is_empty())
+        {
+            arguments.iter().for_each(|argument| self.require_value(argument));
+        }
+    }
+
+    /// Those of an assignment that clash with a cleanup of a rival branch.
+    fn clashing_uses(&self, value: &Expr, place: Place) -> Vec<Use<Place>> {
+        let mut uses = Vec::new();
+        if self.rivals.is_empty() || self.clashes.is_empty() {
+            return uses;
+        }
+        cleanups::reads(value, &mut uses);
+        // Writing clashes with all that reading does.
+        let mut seen = HashSet::from([place]);
+        uses.retain(|read| seen.insert(read.variable()));
+        uses.push(Use::Write(place));
+        uses.retain(|used| {
+            self.clashes.get(used).is_some_and(|points| self.rivals.iter().any(|it| it.contains_any(points)))
+        });
+        uses
     }
 }

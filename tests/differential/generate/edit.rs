@@ -12,13 +12,8 @@ pub fn histories() -> impl Strategy<Value = Vec<Program>> {
     histories_of(programs)
 }
 
-/// The table stays, since a save's cleanups call it as it is now.
 pub fn histories_with_cleanups() -> impl Strategy<Value = Vec<Program>> {
-    histories_of(programs_with_cleanups).prop_map(|mut history| {
-        let table = history[0].table.clone();
-        history.iter_mut().for_each(|program| program.table.clone_from(&table));
-        history
-    })
+    histories_of(programs_with_cleanups)
 }
 
 fn histories_of<S: Strategy<Value = Program>>(programs: fn() -> S) -> impl Strategy<Value = Vec<Program>> {

@@ -85,8 +85,13 @@ impl<'a> Turn<'a, '_> {
                 call.children[0].scope.variable(&parameter.name).set(ty.default_value());
             }
         }
-        let mut first_values = first_values(call, tree, arguments).into_iter();
-        first_values.try_for_each(|(variable, value, scope)| self.assign(variable, None, value, scope))
+        let first_values = first_values(call, tree, arguments);
+        for (_, argument, scope) in &first_values[..first_values.len() - tree.locals.len()] {
+            self.value(argument, scope)?;
+        }
+        first_values
+            .into_iter()
+            .try_for_each(|(variable, value, scope)| self.assign(variable, None, value, scope))
     }
 
     fn assign(
