@@ -162,7 +162,7 @@ impl Printed {
                     self.block(depth, " finally", cleanup);
                     return self.push(" }");
                 }
-                let (claim, claims_first) = (format!("claimed += 1; claim({seat})"), id % 3 == 0);
+                let (claim, claims_first) = (format!("claimed += 1; claim({seat})"), id.is_multiple_of(3));
                 self.push(if claims_first {
                     format!("sequence {{ {claim}; do {{")
                 } else {
