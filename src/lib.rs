@@ -10,56 +10,48 @@
 //!
 //! Turn off the default features to leave out the `btc` tool and all that it depends on.
 
-mod arithmetic;
-#[cfg(feature = "cli")]
-mod battle;
-mod behavior;
-mod check;
+// The layers. Each uses only those before it, and `tests/layers` holds them to that.
+mod base;
+
+mod front;
+
+mod runtime;
+
+mod compile;
+
+mod host;
+
+mod tools;
+
+#[cfg(feature = "battle")]
+#[doc(hidden)]
+pub mod battle;
+
 #[cfg(feature = "cli")]
 mod cli;
-mod compile;
-mod diagnostic;
-mod edges;
-mod explain;
-mod fuzzy;
-mod host;
-mod ir;
-mod limits;
-mod load;
-mod migrate;
-mod program;
-mod rule_table;
-mod source;
+
 #[cfg(all(test, feature = "cli"))]
 mod stages;
-mod status;
-mod syntax;
-mod testing;
-pub mod trace;
-mod vm;
-#[cfg(feature = "watch")]
-mod watch;
-mod words;
 
-pub use behavior::{Agent, Behavior, Variable};
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
-pub use host::value::Value;
-pub use host::{ActionFn, Context, Host, HostType, InputFn, RegisteredAction, RegisteredInput, Run};
-pub use load::{FolderLoader, Loader, MemoryLoader};
-pub use migrate::{CleanupAction, DroppedAction, Reload, ReloadReport, RestoreError, Restored, SavedAgent};
-pub use program::{Program, ProgramBuilder};
-pub use rule_table::{RuleTable, TableArguments};
-pub use status::Status;
+pub use base::Status;
+pub use base::diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]
-pub use watch::Watcher;
+pub use host::Watcher;
+pub use host::{
+    ActionFn, Behavior, CleanupAction, Context, DroppedAction, Host, HostType, InputFn, Program,
+    ProgramBuilder, RegisteredAction, RegisteredInput, Reload, ReloadReport, RestoreError, Restored,
+    RuleTable, Run, SavedAgent, TableArguments, Value, Variable, trace,
+};
+pub use runtime::Agent;
 
 /// What our macros and the `btc` binary need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::host::context::Borrowing;
-    pub use crate::host::value::{RustType, Words, one_word};
+    pub use crate::host::leaves::context::Borrowing;
+    pub use crate::host::leaves::value::{RustType, Words, one_word};
 }
 
 /// Runs the manual's Rust examples.

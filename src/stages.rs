@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::Program;
 use crate::compile::listing::{listing, listing_of_passes};
-use crate::ir::{self, Expr, ExprKind, Node};
-use crate::syntax::{self, token::Tokens};
+use crate::front::ir::{self, Expr, ExprKind, Node};
+use crate::front::syntax::{self, token::Tokens};
+use crate::host::Program;
 
 fn snapshot(stage: &str, pattern: &str, show: impl Fn(&Path) -> String) {
     insta::with_settings!({ snapshot_path => "../tests/stages/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Console, Format, Stop, programs, search};
-use crate::Watcher;
-use crate::words::count;
+use crate::base::words::count;
+use crate::host::Watcher;
 
 /// Reports every error and warning
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Format, render};
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::words::{count, printable_lines};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::base::words::{count, printable_lines};
 
 /// Why a command ends early.
 pub enum Stop {

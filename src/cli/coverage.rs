@@ -5,10 +5,10 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::ir::{Node, NodeKind, Program};
-use crate::source::{Sources, Span};
-use crate::testing::Coverage;
-use crate::words::excerpt_of;
+use crate::base::source::{Sources, Span};
+use crate::base::words::excerpt_of;
+use crate::front::ir::{Node, NodeKind, Program};
+use crate::tools::testing::Coverage;
 
 /// Over all programs, since a file may be tested through those that import it.
 #[derive(Default)]
@@ -86,8 +86,8 @@ impl FileTally {
             let (missed, number): (Vec<String>, _) = (missed.collect(), line_of(on_line[0]));
             if !missed.is_empty() {
                 let line: String = source.text[source.line_range(number)].chars().take(120).collect();
-                let which =
-                    (missed.len() < on_line.len()).then(|| format!("    ◀ {}", crate::words::all_of(missed)));
+                let which = (missed.len() < on_line.len())
+                    .then(|| format!("    ◀ {}", crate::base::words::all_of(missed)));
                 _ = writeln!(text, "{:>5} │ {line}{}", number + 1, which.unwrap_or_default());
             }
         }

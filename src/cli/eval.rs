@@ -4,12 +4,13 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::{Console, Stop, files, programs};
-use crate::arithmetic::Word;
-use crate::diagnostic::Diagnostics;
-use crate::explain::{Call, brief};
-use crate::load::Root;
-use crate::testing;
-use crate::words::{all_of, excerpt_of};
+use crate::base::arithmetic::Word;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::fuzzy::brief;
+use crate::base::words::{all_of, excerpt_of};
+use crate::front::load::Root;
+use crate::host::explain::Call;
+use crate::tools::testing;
 
 /// Evaluates an expression, such as a call of a rule table
 ///

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::Stop;
-use crate::load::reason;
+use crate::front::load::reason;
 
 pub fn require_file(path: &Path) -> Result<(), Stop> {
     // In this order, as opening a pipe would wait for ever.

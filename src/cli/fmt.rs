@@ -8,12 +8,12 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::write::{self, Existing};
 use super::{Console, Stop, files, search};
-use crate::diagnostic::Diagnostics;
-use crate::limits;
-use crate::load::{FileSystem, Loader, decode};
-use crate::source::{Source, Sources};
-use crate::syntax::format::{check_size, format};
-use crate::words::count;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::limits;
+use crate::base::source::{Source, Sources};
+use crate::base::words::count;
+use crate::front::load::{FileSystem, Loader, decode};
+use crate::tools::format::{check_size, format};
 
 /// Lays files out in the standard style
 #[derive(clap::Args)]

@@ -4,7 +4,6 @@ mod check;
 mod completions;
 mod console;
 mod coverage;
-mod draw;
 mod eval;
 mod files;
 mod fmt;
@@ -12,7 +11,6 @@ mod live;
 mod lsp;
 mod new;
 mod output;
-mod page;
 mod render;
 mod replay;
 mod report;
@@ -32,7 +30,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, ValueEnum};
 use console::{Console, Stop};
 
-use crate::{Program, ProgramBuilder};
+use crate::host::{Program, ProgramBuilder};
 
 /// Checks, tests, draws and runs `.bt` behavior trees and fuzzy rule tables.
 #[derive(Parser)]

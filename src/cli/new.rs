@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::write::{self, Existing};
 use super::{Console, Stop};
-use crate::load::disk::is_bt;
+use crate::front::load::disk::is_bt;
 
 /// Writes a starter tree with a table and a test, ready for `run`
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use same_file::{Handle, is_same_file};
 
 use super::write::{self, Existing};
 use super::{Console, Stop};
-use crate::load::disk::{is_bt, link_chain};
+use crate::front::load::disk::{is_bt, link_chain};
 
 #[derive(Clone)]
 pub struct Output {
@@ -112,4 +112,14 @@ fn is_stream(path: &Path) -> bool {
 fn is_stream(path: &Path) -> bool {
     // Windows spells `NUL`, `CON` and pipes so, once they are absolute.
     std::path::absolute(path).is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"))
+}
+
+/// Vets an argument, so that a slip cannot put a page in the place of a tree or a trace.
+pub fn page(argument: &str) -> Result<Output, &'static str> {
+    let output = Output::named(Path::new(argument));
+    let extension = output.path.extension().unwrap_or_default().to_ascii_lowercase();
+    if output.is_file() && extension != "html" && extension != "htm" {
+        return Err("a page's name must end in `.html`");
+    }
+    Ok(output)
 }

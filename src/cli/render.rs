@@ -10,9 +10,9 @@ use miette::{
     SourceSpan, SpanContents,
 };
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::source::{Source, Span};
-use crate::words::{printable, printable_lines};
+use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::source::{Source, Span};
+use crate::base::words::{printable, printable_lines};
 
 /// Characters kept of a long line before its first label, and in all.
 const LEAD: usize = 60;

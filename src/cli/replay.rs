@@ -5,8 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Stop;
-use super::page::{MOST_TRACK_BYTES, Page, Track};
-use crate::Agent;
+use crate::base::words::thousands;
 use crate::battle::deed::{Conduct, Deed};
 use crate::battle::leaves::Tree;
 use crate::battle::scenario::Scenario;
@@ -14,9 +13,10 @@ use crate::battle::soldier::{Soldier, Team};
 use crate::battle::tally::Tally;
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller, Outcome};
-use crate::trace::Event;
-use crate::trace::format::{Program, Tick};
-use crate::words::thousands;
+use crate::host::trace::Event;
+use crate::host::trace::format::{Program, Tick};
+use crate::runtime::Agent;
+use crate::tools::page::{MOST_TRACK_BYTES, Page, Track};
 
 /// Of the soldiers times `max_updates`.
 const MOST_SOLDIER_UPDATES: u64 = 2_000_000;

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::base::words::{count, printable, thousands};
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
 use crate::battle::tally::Tally;
-use crate::words::{count, printable, thousands};
 
 /// The characters in a bar of 100%.
 const BAR_WIDTH: usize = 40;

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 
 use super::output::Output;
 use super::report::Report;
-use super::{Console, Format, Stop, files, live, load_to_run, page, programs, replay, scenario};
-use crate::MemoryLoader;
+use super::{Console, Format, Stop, files, live, load_to_run, programs, replay, scenario};
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
 use crate::battle::scenario::Scenario;
 use crate::battle::tally::Tally;
+use crate::front::load::MemoryLoader;
+use crate::tools::page;
 
 /// The default opponent, and how reports name it.
 const BUILT_IN: &str = include_str!("../../trees/attack_only.bt");
@@ -49,7 +50,7 @@ pub struct Run {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Fights only the battle of `--seed`, and writes it as a debugger page; `-` is standard output
-    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = page::output)]
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = super::output::page)]
     replay: Option<Output>,
 }
 

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Console, Stop, files};
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::source::{Source, Sources, Span};
+use crate::base::words::{all_of, nearest};
 use crate::battle::scenario::{Mistake, Scenario};
-use crate::diagnostic::{Code, Diagnostics, Finding};
-use crate::load::decode;
-use crate::source::{Source, Sources, Span};
-use crate::words::{all_of, nearest};
+use crate::front::load::decode;
 
 /// A file that sets every key takes under 2 KiB.
 const MOST_BYTES: usize = 1 << 20;

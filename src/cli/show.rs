@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::draw::{Curves, Detail, Outline, Plot, Slice};
 use super::output::Output;
 use super::{Console, Stop, files, programs};
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::limits::with_deep_stack;
+use crate::base::source::Span;
+use crate::base::words::{nearest, one_of, printable_lines};
 use crate::compile::listing::listing;
-use crate::diagnostic::{Code, Diagnostics, Finding};
-use crate::ir::{Id, Named, Program, Scale, Table, Tree};
-use crate::limits::with_deep_stack;
-use crate::source::Span;
-use crate::words::{nearest, one_of, printable_lines};
+use crate::front::ir::{Id, Named, Program, Scale, Table, Tree};
+use crate::tools::draw::{Curves, Detail, Outline, Plot, Slice};
 
 /// Draws a tree, or plots a scale or a rule table
 #[derive(clap::Args)]
@@ -81,7 +81,7 @@ impl Show {
         output.write(text.as_bytes(), console)
     }
 
-    fn draw(&self, program: &crate::Program, console: &mut Console) -> Result<String, Stop> {
+    fn draw(&self, program: &crate::host::Program, console: &mut Console) -> Result<String, Stop> {
         let (ir, name) = (&program.ir, &self.name);
         let mut reject = |finding| console.reject(&Diagnostics::new(vec![finding], &ir.sources));
         let form = self.form.or_else(|| self.output.as_deref().and_then(implied_form)).unwrap_or(Form::Text);
@@ -145,7 +145,7 @@ fn find(program: &Program, name: &str) -> Result<Subject, Finding> {
     let scales = program.scales.iter().map(|(id, scale)| (&scale.name, Subject::Scale(id)));
     let mut all: Vec<(&Named, Subject)> = trees.chain(tables).chain(scales).collect();
     all.sort_by_key(|(named, _)| program.distances[named.span.file as usize]);
-    let wanted = crate::syntax::ast::Name::new(name, Span::default()).text;
+    let wanted = crate::front::syntax::ast::Name::new(name, Span::default()).text;
     all.iter().find(|(named, _)| named.text == wanted).map(|&(_, subject)| subject).ok_or_else(|| {
         let names = || all.iter().map(|(named, _)| named.text.as_str());
         let message = format!("there is no tree, scale or rule table named `{name}`");

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::coverage::Tally;
 use super::{Console, Stop, load_to_run, programs, search};
-use crate::Program;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::words::count;
 use crate::compile::Target;
-use crate::diagnostic::Diagnostics;
-use crate::testing::{self, Coverage};
-use crate::words::count;
+use crate::host::Program;
+use crate::tools::testing::{self, Coverage};
 
 /// Runs `test` blocks against scripted leaves, with no host
 #[derive(clap::Args)]

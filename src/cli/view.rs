@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::output::Output;
-use super::page::{self, MOST_TRACK_BYTES, Page, Track};
 use super::{Console, Stop, files};
-use crate::trace::read::read;
-use crate::words::count;
+use crate::base::words::count;
+use crate::host::trace::read::read;
+use crate::tools::page::{self, MOST_TRACK_BYTES, Page, Track};
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -17,7 +17,7 @@ pub struct View {
     /// A file that a `Recorder` wrote
     trace: PathBuf,
     /// The page to write; `-` is standard output
-    #[arg(short, long, value_name = "FILE.html", value_parser = page::output)]
+    #[arg(short, long, value_name = "FILE.html", value_parser = super::output::page)]
     output: Output,
 }
 

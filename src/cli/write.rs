@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::Stop;
 use super::signals::Postponed;
-use crate::load::disk::link_chain;
+use crate::front::load::disk::link_chain;
 
 /// What becomes of a file that is there already. A symbolic link to it stays a link.
 #[derive(Clone, Copy, PartialEq)]

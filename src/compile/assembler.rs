@@ -1,7 +1,7 @@
 //! Collects instructions whose targets are labels, and resolves those.
 
 use super::NodeId;
-use crate::vm::{Code, NO_ROUTINE, Op, Pc};
+use crate::runtime::{Code, NO_ROUTINE, Op, Pc};
 
 /// Until the end, every `Pc` in the code holds one of these.
 pub type Label = u32;
@@ -65,7 +65,7 @@ impl Assembler {
         label
     }
 
-    pub fn switch(&mut self, a: crate::vm::Slot, targets: &[Label]) {
+    pub fn switch(&mut self, a: crate::runtime::Slot, targets: &[Label]) {
         self.push(Op::Switch { a, first: self.code.switches.len() as u32, count: targets.len() as u32 });
         self.code.switches.extend(targets);
     }

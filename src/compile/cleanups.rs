@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Plan, PlanNode};
-use crate::ir::{Expr, ExprKind, NodeKind, Order, Place, Program, Use};
-use crate::vm::{PointId, Points};
+use crate::front::ir::{Expr, ExprKind, NodeKind, Order, Place, Program, Use};
+use crate::runtime::{PointId, Points};
 
 /// For each use of a variable, the first point of each `do` whose cleanup it clashes with, in rising order.
 pub fn clashes(program: &Program, plan: &Plan) -> HashMap<Use<Place>, Vec<PointId>> {

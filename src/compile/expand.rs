@@ -1,12 +1,12 @@
 //! Inlines trees, `let`s and `live` arguments, folding the constants that this brings to light.
 
 use super::plan::{NodeId, Plan, PlanLocal, PlanNode};
-use crate::arithmetic::Word;
-use crate::ir::{
+use crate::base::arithmetic::Word;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::front::ir::{
     Decorator, Expr, ExprKind, Id, Leaf, Node, NodeKind, Place, Program, Role, Test, Tree, Type,
 };
-use crate::limits;
-use crate::source::Span;
 
 /// Every parameter of the tree must have a default.
 pub fn expand_tree(program: &Program, id: Id<Tree>) -> Plan {

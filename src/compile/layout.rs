@@ -3,15 +3,15 @@
 //! Children that never run at the same time share words. Those of a `parallel` cannot, nor those
 //! of a reactive node, which ticks the new child while the old one still runs.
 
+use super::Target;
 use super::plan::{NodeId, Plan, PlanNode};
-use super::{Target, too_much_state};
-use crate::diagnostic::Finding;
-use crate::ir::{Decorator, NodeKind, Order, Program};
-use crate::limits;
-use crate::vm::{self, Operand, Points, Slot};
+use crate::base::diagnostic::Finding;
+use crate::base::limits;
+use crate::front::ir::{Decorator, NodeKind, Order, Program};
+use crate::runtime::{self, Operand, Points, Slot};
 
 pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<(), Finding> {
-    let mut next = vm::FIRST_FREE_SLOT;
+    let mut next = runtime::FIRST_FREE_SLOT;
     let mut take = |words: usize| {
         next += words;
         (next - words) as Slot
@@ -24,13 +24,13 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
         node.lasting = take(1);
     }
     plan.f32_places = super::precision::f32_places(program, plan, target);
-    plan.point_count = vm::FIRST_POINT;
+    plan.point_count = runtime::FIRST_POINT;
     plan.state_words = if plan.nodes.is_empty() {
         next
     } else {
-        limits::with_deep_stack(|| place(plan, target, 0, vm::ROOT, next))
+        limits::with_deep_stack(|| place(plan, target, 0, runtime::ROOT, next))
     };
-    if plan.state_words * 8 > limits::STATE_BYTES { Err(too_much_state(plan.span)) } else { Ok(()) }
+    if plan.state_words * 8 > limits::STATE_BYTES { Err(limits::too_much_state(plan.span)) } else { Ok(()) }
 }
 
 /// Lays a node out from word `first` on, and gives the end of all that it needs.
@@ -81,9 +81,9 @@ fn own_words(node: &PlanNode, target: &Target) -> usize {
         }
         // Then the deadline.
         NodeKind::Decorator(Decorator::Timeout) => 2 * position,
-        NodeKind::Composite(composite) if composite.order == Order::Random => vm::order_words(children),
+        NodeKind::Composite(composite) if composite.order == Order::Random => runtime::order_words(children),
         // Then the order, and a score for each child.
-        NodeKind::Utility => position + vm::order_words(children) + children,
+        NodeKind::Utility => position + runtime::order_words(children) + children,
         // A position for each child, then how many have succeeded and how many have failed.
         NodeKind::Parallel(_) | NodeKind::Race => children + 2,
         // Then the outcome that a margin holds.

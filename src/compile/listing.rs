@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use super::assembler::Assembly;
 use super::{Plan, PlanNode, Target, Tracing, emit, optimize};
-use crate::arithmetic::{Binary, Comparison, Word};
-use crate::ir::{Id, NodeKind, Program, Type};
-use crate::limits;
-use crate::vm::{self, Code, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
-use crate::words::{count, excerpt, join, printable};
+use crate::base::arithmetic::{Binary, Comparison, Word};
+use crate::base::limits;
+use crate::base::words::{count, excerpt, join, printable};
+use crate::front::ir::{Id, NodeKind, Program, Type};
+use crate::runtime::{self, Code, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
@@ -43,7 +43,7 @@ fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -
     for id in plan.nodes.iter().filter_map(PlanNode::point) {
         let point = code.points[id as usize];
         marks[point.resume as usize].push(format!("resume p{id}"));
-        if point.halt != vm::NO_ROUTINE {
+        if point.halt != runtime::NO_ROUTINE {
             marks[point.halt as usize].push(format!("halt p{id}"));
         }
     }
@@ -70,7 +70,7 @@ fn slot_names(program: &Program, plan: &Plan, code: &Code) -> Vec<String> {
     };
     let mut names: Vec<String> = (0..code.initial.len() + 1).map(name).collect();
     let variables = program.variables.iter().map(|(_, variable)| variable.name.text.as_str());
-    for (slot, name) in [(vm::CLOCK, "now"), (vm::ROOT, "root")]
+    for (slot, name) in [(runtime::CLOCK, "now"), (runtime::ROOT, "root")]
         .into_iter()
         .chain(plan.globals.iter().copied().zip(variables))
     {
@@ -230,8 +230,8 @@ fn symbol(comparison: Comparison) -> &'static str {
 
 fn point_name(point: PointId) -> String {
     match point {
-        vm::SUCCEEDED => "succeeded".to_owned(),
-        vm::FAILED => "failed".to_owned(),
+        runtime::SUCCEEDED => "succeeded".to_owned(),
+        runtime::FAILED => "failed".to_owned(),
         _ => format!("p{point}"),
     }
 }

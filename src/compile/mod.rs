@@ -18,11 +18,11 @@ pub use expand::{expand_test, expand_tree};
 pub use layout::lay_out;
 pub use plan::{NodeId, Plan, PlanLocal, PlanNode};
 
-use crate::arithmetic::int;
-use crate::diagnostic::{Code, Finding};
-use crate::ir::{Expr, Program, Type};
-use crate::source::Span;
-use crate::{limits, vm};
+use crate::base::arithmetic::int;
+use crate::base::diagnostic::Finding;
+use crate::base::limits;
+use crate::front::ir::{Expr, Program, Type};
+use crate::runtime;
 
 /// What compiling needs to know of a host.
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl Target {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tracing {
     Off,
-    /// With a [`vm::Note`] wherever something happens. Words, points and sites are the same, so
+    /// With a [`runtime::Note`] wherever something happens. Words, points and sites are the same, so
     /// either code can tick any agent.
     On,
 }
@@ -95,16 +95,11 @@ pub fn compile(
     plan: &Plan,
     target: &Target,
     tracing: Tracing,
-) -> Result<vm::Code, Finding> {
+) -> Result<runtime::Code, Finding> {
     let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, tracing));
     if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
-        return Err(too_much_state(plan.span));
+        return Err(limits::too_much_state(plan.span));
     }
     optimize::optimize(&mut assembly);
     Ok(assembly.code)
-}
-
-pub fn too_much_state(span: Span) -> Finding {
-    Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", limits::STATE_BYTES >> 10))
-        .help("each variable, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
 }

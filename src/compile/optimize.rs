@@ -1,8 +1,8 @@
 //! Small passes over finished code. None changes what a host or an observer can see.
 
 use super::assembler::{Assembly, entries, retarget};
-use crate::Status;
-use crate::vm::{Code, NO_ROUTINE, Op, Pc, Point};
+use crate::base::Status;
+use crate::runtime::{Code, NO_ROUTINE, Op, Pc, Point};
 
 type Pass = fn(&mut Assembly);
 

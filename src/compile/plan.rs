@@ -4,11 +4,11 @@
 
 use std::collections::HashSet;
 
-use crate::arithmetic::Word;
-use crate::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Place, Program, Type};
-use crate::source::Span;
-use crate::vm::{Operand, PointId, Points, Slot};
-use crate::words::excerpt;
+use crate::base::arithmetic::Word;
+use crate::base::source::Span;
+use crate::base::words::excerpt;
+use crate::front::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Place, Program, Type};
+use crate::runtime::{Operand, PointId, Points, Slot};
 
 pub type NodeId = usize;
 

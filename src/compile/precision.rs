@@ -6,9 +6,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Accepts, Plan, Target};
-use crate::arithmetic::{Binary, Unary};
-use crate::ir::{Expr, ExprKind, NodeKind, Place, Program, Role, Step, Type};
-use crate::limits;
+use crate::base::arithmetic::{Binary, Unary};
+use crate::base::limits;
+use crate::front::ir::{Expr, ExprKind, NodeKind, Place, Program, Role, Step, Type};
 
 /// Where a number can come from, unchanged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

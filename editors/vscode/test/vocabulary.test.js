@@ -25,7 +25,7 @@ function knows(words, template, scope) {
   assert.doesNotMatch(scopeOf("other"), scope);
 }
 
-const vocabulary = listsIn("src/syntax/vocabulary.rs");
+const vocabulary = listsIn("src/front/syntax/vocabulary.rs");
 const sampled = Object.values(keywords).flatMap((sample) => tokenize(unmark(sample)).tokens);
 const known = new Set(sampled.filter(({ scope }) => KEYWORD.test(scope)).map(({ text }) => text));
 
@@ -44,7 +44,7 @@ test("every word of vocabulary.rs and bt.pest is a keyword in some sample", () =
 });
 
 test("the built-in types, values and shapes are known", () => {
-  knows(listsIn("src/check/signature.rs").BUILT_IN_TYPES, "action a(b: @)", /^support\.type/);
-  knows(listsIn("src/check/expr/built_in.rs").BUILT_IN_VALUES, "let a = @()", /^support\.function/);
-  knows(listsIn("src/check/scale.rs").SHAPES, "scale S 0 .. 1 { a = @(0, 1) }", /^support\.function/);
+  knows(listsIn("src/front/check/signature.rs").BUILT_IN_TYPES, "action a(b: @)", /^support\.type/);
+  knows(listsIn("src/front/check/expr/built_in.rs").BUILT_IN_VALUES, "let a = @()", /^support\.function/);
+  knows(listsIn("src/front/check/scale.rs").SHAPES, "scale S 0 .. 1 { a = @(0, 1) }", /^support\.function/);
 });

@@ -9,9 +9,9 @@ use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
 use super::session::Session;
 use super::{field, panels};
+use crate::base::words::thousands;
 use crate::battle::soldier::Team;
 use crate::battle::world::Outcome;
-use crate::words::thousands;
 
 /// The least that the panels need.
 const PANEL_WIDTH: u16 = 36;

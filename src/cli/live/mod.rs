@@ -19,10 +19,10 @@ use side::Side;
 
 use super::console::has_color;
 use super::{Console, Stop};
+use crate::base::words::count;
 use crate::battle::leaves::Tree;
 use crate::battle::scenario::Scenario;
 use crate::battle::tally::Tally;
-use crate::words::count;
 
 /// How long a picture stays, unless a key is pressed.
 const FRAME: Duration = Duration::from_millis(25);

@@ -5,10 +5,10 @@ use ratatui::text::{Line, Span};
 
 use super::field::{letter, letters};
 use super::session::Session;
+use crate::base::words::thousands;
 use crate::battle::deed::{Conduct, Deed};
 use crate::battle::soldier::{Class, Soldier, Team};
 use crate::battle::world::Battle;
-use crate::words::thousands;
 
 const LABEL_WIDTH: usize = 15;
 const FIGURE_WIDTH: usize = 7;

@@ -4,15 +4,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::base::diagnostic::{Diagnostics, Severity};
+use crate::base::words::{count, printable};
 use crate::battle::leaves::{self, Tree};
 use crate::battle::soldier::{SoldierId, Team};
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller};
 use crate::cli::run::BUILT_IN_NAME;
 use crate::cli::{programs, render};
-use crate::trace::Node;
-use crate::words::{count, printable};
-use crate::{Agent, Diagnostics, Reload, Severity, Watcher};
+use crate::host::trace::Node;
+use crate::host::{Reload, Watcher};
+use crate::runtime::Agent;
 
 pub struct Side {
     /// Safe to show.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::workspace::Workspace;
 use super::{Answer, position};
-use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Fix, Severity};
 
 /// What the editor shows now, by URI.
 #[derive(Default)]

@@ -5,11 +5,11 @@ use serde_json::Value;
 use super::Answer;
 use super::position::width;
 use super::workspace::Workspace;
-use crate::check::index::{Index, Kind};
-use crate::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
-use crate::source::Span;
-use crate::syntax::token::{self, Token, Tokens};
-use crate::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
+use crate::base::source::Span;
+use crate::front::check::index::{Index, Kind};
+use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
+use crate::front::syntax::token::{self, Token, Tokens};
+use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
 
 pub const TYPES: [&str; 13] = [
     "comment",

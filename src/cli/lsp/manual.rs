@@ -41,8 +41,8 @@ fn unlinked(text: &str) -> String {
 
 #[test]
 fn every_word_that_begins_something_is_explained() {
-    use crate::check::{BUILT_IN_VALUES, SHAPES};
-    use crate::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+    use crate::front::check::{BUILT_IN_VALUES, SHAPES};
+    use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
 
     let functions = BUILT_IN_VALUES.iter().chain(&SHAPES).map(|(name, _)| name);
     for word in DECLARATION_WORDS.iter().chain(&NODE_WORDS).chain(&STEP_WORDS).chain(functions) {

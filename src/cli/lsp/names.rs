@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::position::range;
 use super::workspace::Workspace;
 use super::{Answer, manual};
-use crate::check::index::{Declared, Index, Kind};
-use crate::source::Span;
-use crate::syntax::token::{self, Tokens};
+use crate::base::source::Span;
+use crate::front::check::index::{Declared, Index, Kind};
+use crate::front::syntax::token::{self, Tokens};
 
 pub fn hover(workspace: &Workspace, params: &Value) -> Answer {
     let (analysis, offset) = workspace.asked_at(params)?;

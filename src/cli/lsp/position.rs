@@ -4,7 +4,7 @@ use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
 use super::Refusal;
-use crate::source::{Source, Sources, Span};
+use crate::base::source::{Source, Sources, Span};
 
 /// A position past the end of its line or file means that end.
 pub fn offset(source: &Source, position: &Value) -> Result<usize, Refusal> {

@@ -9,15 +9,16 @@ use serde_json::{Map, Value, json};
 
 use super::workspace::{Analysis, Workspace};
 use super::{Answer, Refusal, position, string, warn};
-use crate::check::index::{Declared, Index};
+use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::source::Span;
+use crate::base::words::all_of;
 use crate::cli::search::{self, Found};
 use crate::cli::{Stop, files};
-use crate::source::Span;
-use crate::syntax::ast::Name;
-use crate::syntax::token::{Kind, Tokens};
-use crate::syntax::vocabulary::RESERVED;
-use crate::words::all_of;
-use crate::{Diagnostic, Loader, Severity};
+use crate::front::check::index::{Declared, Index};
+use crate::front::load::Loader;
+use crate::front::syntax::ast::Name;
+use crate::front::syntax::token::{Kind, Tokens};
+use crate::front::syntax::vocabulary::RESERVED;
 
 /// A file, or none for a module, and an offset: the same in every program that holds it.
 type Place = (Option<PathBuf>, u32);
@@ -152,7 +153,7 @@ fn programs_naming(workspace: &Workspace, files: &[PathBuf], declared: &Declared
     let paths: BTreeSet<PathBuf> =
         files.iter().filter_map(|it| workspace.buffers.canonicalize(it).ok()).collect();
     let names_it = |path: &&PathBuf| {
-        let (text, _) = crate::load::decode(&workspace.buffers.read(path).unwrap_or_default(), 0);
+        let (text, _) = crate::front::load::decode(&workspace.buffers.read(path).unwrap_or_default(), 0);
         Name::new(&text, Span::default()).text.contains(declared.name.text.as_str())
     };
     paths.iter().filter(names_it).map(|path| workspace.analysis(path)).collect()

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 /// Room for the largest file, with every character escaped.
-const MESSAGE_BYTES: usize = 8 * crate::limits::FILE_BYTES;
+const MESSAGE_BYTES: usize = 8 * crate::base::limits::FILE_BYTES;
 
 /// A message that cannot be read, and what can still be told of it.
 pub struct Malformed {

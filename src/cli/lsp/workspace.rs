@@ -9,10 +9,11 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::{Refusal, position, string, uri};
-use crate::check::index::Index;
-use crate::load::{FileSystem, disk, tidy};
-use crate::source::{Sources, Span};
-use crate::{Diagnostics, Loader};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::source::{Sources, Span};
+use crate::front::check::index::Index;
+use crate::front::load::Loader;
+use crate::front::load::{FileSystem, disk, tidy};
 
 #[derive(Default)]
 pub struct Workspace {

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 pub use walk::walk;
 
 use super::{Console, Stop, files};
-use crate::load::{FileSystem, Loader};
-use crate::words::count;
+use crate::base::words::count;
+use crate::front::load::{FileSystem, Loader};
 
 /// What becomes of hidden and ignored files where git cannot tell which it tracks.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 
 use super::Found;
 use super::repository::Repository;
-use crate::load::disk::is_repository;
+use crate::front::load::disk::is_repository;
 
 /// Those in force in one folder. All paths here are canonical.
 #[derive(Clone, Default)]

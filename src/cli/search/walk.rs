@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::Found;
 use super::rules::Rules;
-use crate::load::disk::is_bt;
-use crate::load::reason;
+use crate::front::load::disk::is_bt;
+use crate::front::load::reason;
 
 struct Folder {
     /// By the way that it was reached.

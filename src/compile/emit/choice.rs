@@ -1,10 +1,10 @@
 //! Nodes that pick one child.
 
 use super::{Emitter, Exits};
-use crate::arithmetic::{Binary, Comparison, Word};
+use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::compile::PlanNode;
-use crate::ir::{Expr, ExprKind};
-use crate::vm::{Op, Operand, Slot};
+use crate::front::ir::{Expr, ExprKind};
+use crate::runtime::{Op, Operand, Slot};
 
 /// Weights are capped here, so that their sum stays finite.
 const HEAVIEST: f64 = 1e300;

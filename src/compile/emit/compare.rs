@@ -1,10 +1,10 @@
 //! Comparisons, straight to a jump.
 
 use super::Emitter;
-use crate::arithmetic::{Binary, Comparison, float, through_f32};
+use crate::base::arithmetic::{Binary, Comparison, float, through_f32};
 use crate::compile::assembler::Label;
-use crate::ir::{Expr, ExprKind};
-use crate::vm::{Bound, Op, Operand, Test};
+use crate::front::ir::{Expr, ExprKind};
+use crate::runtime::{Bound, Op, Operand, Test};
 
 impl Emitter<'_> {
     /// Jumps to `target` if the comparison is `when`, and otherwise goes on.

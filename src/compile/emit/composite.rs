@@ -1,11 +1,11 @@
 //! Nodes that tick several children.
 
 use super::{Emitter, Exits};
-use crate::arithmetic::{Binary, Comparison, Word};
+use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::compile::PlanNode;
 use crate::compile::assembler::Label;
-use crate::ir::{Composite, NodeKind, Order};
-use crate::vm::{self, Op, Operand, Points, Slot};
+use crate::front::ir::{Composite, NodeKind, Order};
+use crate::runtime::{self, Op, Operand, Points, Slot};
 
 impl<'a> Emitter<'a> {
     /// A plain sequence or selector is only jumps.
@@ -109,7 +109,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn utility(&mut self, node: &'a PlanNode, exits: Exits) {
         let (count, resume) = (node.children.len(), self.out.label());
-        let (at, scores) = (node.word(1), node.word(1 + vm::order_words(count)));
+        let (at, scores) = (node.word(1), node.word(1 + runtime::order_words(count)));
         let inner = self.supervise(node, resume, exits);
         self.out.bind(resume);
         for (score, slot) in node.exprs[..count].iter().zip(scores..) {
@@ -157,16 +157,16 @@ impl<'a> Emitter<'a> {
             self.out.push(Op::JumpIfAt {
                 when: true,
                 position,
-                points: Points { first: vm::SUCCEEDED, count: 2 },
+                points: Points { first: runtime::SUCCEEDED, count: 2 },
                 target: next,
             });
             self.out.push(Op::Resume { position });
             let halted = self.out.aside([], Op::Return { position });
             self.node(id, Exits { failure, running: next, halted, ..exits });
-            self.tally(position, vm::SUCCEEDED, successes, to_succeed, succeeded);
+            self.tally(position, runtime::SUCCEEDED, successes, to_succeed, succeeded);
             self.out.jump(next);
             self.out.bind(failure);
-            self.tally(position, vm::FAILED, failures, to_fail, failed);
+            self.tally(position, runtime::FAILED, failures, to_fail, failed);
             self.out.bind(next);
         }
         self.out.jump(exits.running);
@@ -184,7 +184,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes that a child has finished, and goes to `decided` if enough have in that way.
-    fn tally(&mut self, position: Slot, mark: vm::PointId, counter: Slot, enough: usize, decided: Label) {
+    fn tally(
+        &mut self,
+        position: Slot,
+        mark: runtime::PointId,
+        counter: Slot,
+        enough: usize,
+        decided: Label,
+    ) {
         self.out.push(Op::Mark { position, point: mark });
         if enough == 1 {
             return self.out.jump(decided);

@@ -1,13 +1,13 @@
 //! Nodes around one body.
 
 use super::{Emitter, Exits};
-use crate::arithmetic::{Binary, Comparison};
+use crate::base::arithmetic::{Binary, Comparison};
 use crate::compile::PlanNode;
 use crate::compile::assembler::Label;
-use crate::ir::Decorator;
-use crate::vm::{self, Op, Operand};
+use crate::front::ir::Decorator;
+use crate::runtime::{self, Op, Operand};
 
-const NOW: Operand = Operand::Slot(vm::CLOCK);
+const NOW: Operand = Operand::Slot(runtime::CLOCK);
 
 impl Emitter<'_> {
     pub(super) fn decorator(&mut self, node: &PlanNode, decorator: Decorator, exits: Exits) {
@@ -70,7 +70,7 @@ impl Emitter<'_> {
         let [resume, in_time] = [(); 2].map(|()| self.out.label());
         let inner = self.supervise(node, resume, exits);
         let time = self.value(&node.exprs[0]);
-        self.binary(Binary::AddInt, deadline, vm::CLOCK, time);
+        self.binary(Binary::AddInt, deadline, runtime::CLOCK, time);
         self.out.jump(in_time);
         self.out.bind(resume);
         let expired = self.out.aside(self.halt(node, position), Op::Jump { target: exits.failure });
@@ -84,7 +84,7 @@ impl Emitter<'_> {
         let (length, ends) = (node.state, node.lasting);
         self.compare(Comparison::LessInt, NOW, Operand::Slot(ends), true, exits.failure);
         self.value_into(&node.exprs[0], length);
-        let begin = Op::Binary { operation: Binary::AddInt, to: ends, a: vm::CLOCK, b: length };
+        let begin = Op::Binary { operation: Binary::AddInt, to: ends, a: runtime::CLOCK, b: length };
         let halted = self.out.aside([begin], Op::Jump { target: exits.halted });
         self.node(node.children[0], Exits { halted, ..exits });
         self.out.push(begin);

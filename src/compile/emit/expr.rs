@@ -1,18 +1,18 @@
 //! Expressions: to a value, or straight to a jump.
 
 use super::Emitter;
-use crate::arithmetic::{Binary, Comparison};
+use crate::base::arithmetic::{Binary, Comparison};
+use crate::base::edges::Edges;
 use crate::compile::assembler::Label;
-use crate::edges::Edges;
-use crate::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table, Type};
-use crate::vm::{self, Note, Op, Operand, Site, Slot};
+use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table, Type};
+use crate::runtime::{self, Note, Op, Operand, Site, Slot};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
     pub(super) fn value(&mut self, expr: &Expr) -> Operand {
         match expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value),
-            ExprKind::Now => Operand::Slot(vm::CLOCK),
+            ExprKind::Now => Operand::Slot(runtime::CLOCK),
             ExprKind::Read(Place::Local(local)) => self.read_local(local),
             ExprKind::Read(place) => Operand::Slot(self.slot_of(place)),
             _ => {

@@ -1,10 +1,10 @@
 //! Actions, assignments, waits, and the start of a call.
 
 use super::{Emitter, Exits};
-use crate::arithmetic::{Binary, Comparison};
+use crate::base::arithmetic::{Binary, Comparison};
 use crate::compile::{NodeId, PlanNode};
-use crate::ir::{Expr, Id, Leaf, NodeKind, Place, Tree};
-use crate::vm::{self, Note, Op, Operand, Site};
+use crate::front::ir::{Expr, Id, Leaf, NodeKind, Place, Tree};
+use crate::runtime::{self, Note, Op, Operand, Site};
 
 impl Emitter<'_> {
     pub(super) fn action(&mut self, node: &PlanNode, leaf: Id<Leaf>, exits: Exits) {
@@ -53,13 +53,13 @@ impl Emitter<'_> {
                 }
                 exprs => self.value(&exprs[0]),
             };
-            self.binary(Binary::AddInt, deadline, vm::CLOCK, time);
+            self.binary(Binary::AddInt, deadline, runtime::CLOCK, time);
         }
         let resume = self.out.here();
         match node.exprs.first() {
             Some(_) if is_timed => self.compare(
                 Comparison::GreaterOrEqualInt,
-                Operand::Slot(vm::CLOCK),
+                Operand::Slot(runtime::CLOCK),
                 Operand::Slot(deadline),
                 true,
                 done,

@@ -2,8 +2,8 @@
 
 use super::Emitter;
 use crate::compile::assembler::Label;
-use crate::ir::{Expr, ExprKind, Id, Leaf, Place, Type};
-use crate::vm::{Op, Operand, Slot};
+use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Type};
+use crate::runtime::{Op, Operand, Slot};
 
 impl Emitter<'_> {
     /// It errs toward yes.

@@ -16,9 +16,9 @@ use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
 use super::{NodeId, Plan, PlanNode, Target, Tracing, cleanups};
-use crate::Status;
-use crate::ir::{Id, NodeKind, Order, Place, Program, Table, Use};
-use crate::vm::{self, Note, Op, Operand, Point, PointId, Points, Slot};
+use crate::base::Status;
+use crate::front::ir::{Id, NodeKind, Order, Place, Program, Table, Use};
+use crate::runtime::{self, Note, Op, Operand, Point, PointId, Points, Slot};
 
 pub fn emit(program: &Program, plan: &Plan, target: &Target, tracing: Tracing) -> Assembly {
     let mut emitter = Emitter {
@@ -89,13 +89,14 @@ impl<'a> Emitter<'a> {
         if !self.plan.nodes.is_empty() {
             let (failure, running) =
                 (self.out.aside([], finish(Status::Failure)), self.out.aside([], finish(Status::Running)));
-            let halted = self.out.aside([], Op::Return { position: vm::ROOT });
+            let halted = self.out.aside([], Op::Return { position: runtime::ROOT });
             self.node(0, Exits { failure, running, halted, carries_on: false });
         }
         self.out.push(finish(Status::Success));
-        let points = Points { first: vm::FIRST_POINT, count: self.plan.point_count - vm::FIRST_POINT };
+        let points =
+            Points { first: runtime::FIRST_POINT, count: self.plan.point_count - runtime::FIRST_POINT };
         self.out.code.halt =
-            self.out.aside([Op::Halt { position: vm::ROOT, points }], finish(Status::Running));
+            self.out.aside([Op::Halt { position: runtime::ROOT, points }], finish(Status::Running));
         for probe in &self.plan.probes {
             self.missing = self.out.aside([], finish(Status::Failure));
             self.free = self.plan.state_words;

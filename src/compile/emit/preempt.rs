@@ -5,10 +5,10 @@
 use std::collections::HashSet;
 
 use super::Emitter;
-use crate::arithmetic::{Comparison, Word};
+use crate::base::arithmetic::{Comparison, Word};
 use crate::compile::{Accepts, LeafTraits, PlanNode, cleanups};
-use crate::ir::{Expr, Id, Place, Tree, Use};
-use crate::vm::{Op, Operand};
+use crate::front::ir::{Expr, Id, Place, Tree, Use};
+use crate::runtime::{Op, Operand};
 
 impl Emitter<'_> {
     pub(super) fn preempt_for_action(&mut self, node: &PlanNode, traits: &LeafTraits) {

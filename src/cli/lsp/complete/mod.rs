@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::workspace::Workspace;
 use super::{Answer, manual};
-use crate::check::index::{Declared, Index, Kind};
-use crate::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
-use crate::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+use crate::front::check::index::{Declared, Index, Kind};
+use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
+use crate::front::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
 use place::{Place, Wanted};
 
 // The protocol's `CompletionItemKind`.

@@ -1,8 +1,8 @@
 //! What may be written at the cursor. It goes by tokens alone, since the text there seldom parses.
 
-use crate::check::TABLE_OPTIONS;
-use crate::syntax::token::{Kind, Tokens};
-use crate::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS};
+use crate::front::check::TABLE_OPTIONS;
+use crate::front::syntax::token::{Kind, Tokens};
+use crate::front::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS};
 
 pub enum Wanted<'a> {
     Nothing,

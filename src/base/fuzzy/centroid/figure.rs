@@ -1,0 +1,144 @@
+//! What one call makes of the outcomes.
+//!
+//! Heights are shares of the highest among them, so they fit an `f64` however faint the rules are.
+
+use super::Centroid;
+use crate::base::fuzzy::row::Row;
+use crate::base::fuzzy::scratch::with_scratch;
+use crate::base::fuzzy::{And, Or, Wide};
+
+pub struct Figure<'a> {
+    pub centroid: &'a Centroid,
+    /// For each outcome.
+    pub cuts: &'a [Cut],
+    levels: &'a [Level],
+    /// The degree that a height of 1 stands for.
+    pub unit: f64,
+}
+
+/// How one outcome's shape is cut down.
+#[derive(Clone, Copy, Default)]
+pub struct Cut {
+    /// The range of its levels: one under `max`, and otherwise one for each rule that fires.
+    first: usize,
+    end: usize,
+    /// The greatest of them, or 0 if it has none.
+    pub top: f64,
+    /// What its profile is multiplied by before it meets a level, and the logarithm of that.
+    pub gain: f64,
+    pub log_gain: f64,
+}
+
+/// The top of one cut-down shape. An outcome's are in rising order.
+#[derive(Clone, Copy, Default)]
+pub struct Level {
+    pub height: f64,
+    /// The aggregate of it and the lower ones.
+    so_far: f64,
+}
+
+impl<'a> Figure<'a> {
+    /// Nothing if no rule fires whose outcome has an area.
+    #[inline(never)]
+    pub fn new(
+        centroid: &'a Centroid,
+        row: &Row,
+        cuts: &'a mut [Cut],
+        levels: &'a mut [Level],
+    ) -> Option<Figure<'a>> {
+        with_scratch(centroid.outcomes.len(), |tops: &mut [Wide]| {
+            let mut unit = Wide::ZERO;
+            for (top, outcome) in tops.iter_mut().zip(&centroid.outcomes) {
+                if outcome.profile.has_area_between(centroid.low, centroid.high) {
+                    *top = centroid.top(outcome, &outcome.rules, row);
+                    unit = unit.max(*top);
+                }
+            }
+            if unit.is_zero() {
+                return None;
+            }
+            let mut first = 0;
+            for ((cut, outcome), &top) in cuts.iter_mut().zip(&centroid.outcomes).zip(&*tops) {
+                if top.is_zero() {
+                    continue;
+                }
+                *cut = Cut { first, end: first, top: (top / unit).to_f64(), gain: 1.0, log_gain: 0.0 };
+                if centroid.implication == And::Min {
+                    let gain = outcome.profile.peak / unit;
+                    // A side that is any steeper is upright.
+                    cut.gain = gain.to_f64().min(1e300);
+                    cut.log_gain = if outcome.profile.is_straight() { 0.0 } else { gain.ln() };
+                }
+                for rule in outcome.rules.chunks(1).take(centroid.layers(outcome)) {
+                    let height = match centroid.aggregate {
+                        Or::Max => cut.top,
+                        Or::Probabilistic => (centroid.top(outcome, rule, row) / unit).to_f64(),
+                    };
+                    if height > 0.0 {
+                        levels[cut.end].height = height;
+                        cut.end += 1;
+                    }
+                }
+                accumulate(&mut levels[first..cut.end], unit.to_f64());
+                first = cut.end;
+            }
+            Some(Figure { centroid, cuts, levels, unit: unit.to_f64() })
+        })
+    }
+
+    pub fn is_straight(&self) -> bool {
+        let mut outcomes = self.centroid.outcomes.iter().zip(self.cuts);
+        outcomes.all(|(outcome, cut)| cut.top == 0.0 || outcome.profile.is_straight())
+    }
+
+    pub fn levels(&self, cut: &Cut) -> &[Level] {
+        &self.levels[cut.first..cut.end]
+    }
+
+    /// The aggregate of an outcome's cut-down shapes, where its profile times its gain is `uncut`.
+    #[inline]
+    pub fn height(&self, cut: &Cut, uncut: f64) -> f64 {
+        match (self.levels(cut), self.centroid.implication) {
+            ([_], implication) => implication.apply(cut.top, uncut),
+            (levels, And::Product) => {
+                levels.iter().fold(0.0, |height, level| either(height, level.height * uncut, self.unit))
+            }
+            (levels, And::Min) => {
+                let reached = levels.partition_point(|level| level.height <= uncut);
+                let mut height = levels[..reached].last().map_or(0.0, |level| level.so_far);
+                // The others all give `uncut`, so they are taken in by doubling.
+                let (mut others, mut doubled) = (levels.len() - reached, uncut);
+                while others > 0 {
+                    if others % 2 == 1 {
+                        height = either(height, doubled, self.unit);
+                    }
+                    (others, doubled) = (others / 2, either(doubled, doubled, self.unit));
+                }
+                height
+            }
+        }
+    }
+
+    #[inline]
+    pub fn aggregate(&self, a: f64, b: f64) -> f64 {
+        match self.centroid.aggregate {
+            Or::Max => Or::Max.apply(a, b),
+            Or::Probabilistic => either(a, b, self.unit),
+        }
+    }
+}
+
+fn accumulate(levels: &mut [Level], unit: f64) {
+    levels.sort_unstable_by(|a, b| a.height.total_cmp(&b.height));
+    let mut so_far = 0.0;
+    for level in levels {
+        so_far = either(so_far, level.height, unit);
+        level.so_far = so_far;
+    }
+}
+
+/// The probabilistic `or` of two heights.
+#[inline(always)]
+fn either(a: f64, b: f64, unit: f64) -> f64 {
+    a + b * (1.0 - a * unit)
+}

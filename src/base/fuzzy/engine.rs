@@ -1,0 +1,171 @@
+//! A whole table, ready to evaluate.
+
+use super::average::average;
+use super::grid::Grid;
+use super::row::{InputSet, Row};
+use super::rule::Degree;
+use super::scratch::with_scratch;
+use super::symbolic::{self, Candidate};
+use super::{Centroid, Estimate, Formula, Input, Precise, RuleBase, Sampled};
+use crate::base::arithmetic::{Word, float};
+use crate::base::limits;
+
+#[derive(Debug)]
+pub struct Engine {
+    pub rule_base: RuleBase,
+    pub output: Output,
+    otherwise: Option<Formula>,
+    /// A faster way, for the tables that have one.
+    grid: Option<Grid>,
+    /// Where each input's degrees start in the scratch space, and then where they all end.
+    offsets: Vec<usize>,
+    /// For each rule, the inputs that its condition or its outcome asks about.
+    questions: Vec<InputSet>,
+    /// The inputs that `otherwise` reads.
+    otherwise_reads: InputSet,
+}
+
+#[derive(Debug)]
+pub enum Output {
+    /// One candidate for each rule. The strongest wins.
+    Strongest(Vec<Candidate>),
+    /// Each outcome with its rules, in the order first named. The greatest sum wins.
+    Vote(Vec<Candidate>),
+    /// Each rule's outcome, to be averaged by strength.
+    Average(Vec<Formula>),
+    Centroid(Centroid),
+    Sampled(Sampled),
+}
+
+impl Output {
+    pub fn strongest(outcomes: impl Iterator<Item = Word>) -> Output {
+        Output::Strongest(outcomes.enumerate().map(|(rule, outcome)| (outcome, vec![rule])).collect())
+    }
+}
+
+impl Engine {
+    pub fn new(rule_base: RuleBase, output: Output, otherwise: Option<Formula>) -> Engine {
+        let mut offsets = vec![0];
+        for input in &rule_base.inputs {
+            let terms = if let Input::Scale(scale) = input { scale.terms.len() } else { 0 };
+            offsets.push(offsets[offsets.len() - 1] + terms);
+        }
+        let reads = |formula: &Formula| formula.reads(rule_base.inputs.len());
+        let mut questions: Vec<InputSet> =
+            rule_base.rules.iter().map(|rule| rule.condition.inputs()).collect();
+        if let Output::Average(outcomes) = &output {
+            questions.iter_mut().zip(outcomes).for_each(|(asked, outcome)| *asked |= reads(outcome));
+        }
+        let otherwise_reads = otherwise.as_ref().map_or(0, reads);
+        let grid = Grid::new(&rule_base, &output);
+        Engine { rule_base, output, otherwise, grid, offsets, questions, otherwise_reads }
+    }
+
+    /// Nothing if the call has no value.
+    #[inline]
+    pub fn infer(&self, arguments: &[Word]) -> Option<Word> {
+        self.grid.as_ref().and_then(|grid| grid.infer(arguments)).or_else(|| self.infer_by_rules(arguments))
+    }
+
+    /// False only if `infer` has a value for all arguments.
+    pub fn may_lack_value(&self) -> bool {
+        let numbers = self.rule_base.numeric_inputs();
+        let mut asked = 0;
+        for (rule, questions) in self.rule_base.rules.iter().zip(&self.questions) {
+            if rule.weight > 0.0 {
+                let always_fires = rule.condition.inputs() == 0 && questions & numbers == 0;
+                if always_fires {
+                    return false;
+                }
+                asked |= questions;
+            }
+        }
+        // With no `else` the table was proved to have no gap, so only a NaN can silence every rule.
+        numbers & if self.otherwise.is_some() { self.otherwise_reads } else { asked } != 0
+    }
+
+    /// The result for each row, at the same index.
+    #[inline]
+    pub fn infer_batch<R, T, const N: usize>(
+        &self,
+        rows: &[R],
+        results: &mut [T],
+        encode: impl Fn(&R) -> [Word; N],
+        decode: impl Fn(Option<Word>) -> T,
+    ) {
+        let by_rules = |arguments: &[Word]| self.infer_by_rules(arguments);
+        match &self.grid {
+            Some(grid) => grid.infer_batch(rows, results, encode, decode, by_rules),
+            None => results
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(result, row)| *result = decode(by_rules(&encode(row)))),
+        }
+    }
+
+    /// The definition, which handles every table and every input.
+    #[inline(never)]
+    pub(super) fn infer_by_rules(&self, arguments: &[Word]) -> Option<Word> {
+        self.with_row(arguments, &|row| {
+            let concluded = match &self.output {
+                Output::Strongest(candidates) | Output::Vote(candidates) => symbolic::winner(candidates, row),
+                Output::Average(outcomes) => average(outcomes, row).map(f64::to_bits),
+                Output::Centroid(centroid) => centroid.of(row).map(f64::to_bits),
+                Output::Sampled(sampled) => sampled.of(row).map(f64::to_bits),
+            };
+            if concluded.is_some() || self.otherwise_reads & row.nans != 0 {
+                return concluded;
+            }
+            self.otherwise.as_ref()?.evaluate(row.clamped)
+        })
+    }
+
+    /// As `infer`, but `held` stays unless its strength is 0 or the winner's exceeds it by more than `margin`.
+    pub fn infer_holding(&self, arguments: &[Word], held: Word, margin: f64) -> Option<Word> {
+        let winner = self.infer(arguments)?;
+        let gives_way = |row: &Row| symbolic::gives_way(self.candidates(), row, held, winner, margin);
+        Some(if winner == held || self.with_row(arguments, &gives_way) { winner } else { held })
+    }
+
+    /// How strongly the rules back one symbolic outcome.
+    pub fn strength_of(&self, outcome: Word, arguments: &[Word]) -> Precise {
+        self.with_row(arguments, &|row| symbolic::strength_of(self.candidates(), row, outcome))
+    }
+
+    /// Each rule that fires, with its strength.
+    pub fn fired(&self, arguments: &[Word]) -> Vec<(usize, Precise)> {
+        self.with_row(arguments, &|row| {
+            let firing = (0..self.questions.len()).filter(|&rule| !row.estimate(rule).is_zero());
+            firing.map(|rule| (rule, row.precise(rule))).collect()
+        })
+    }
+
+    fn candidates(&self) -> &[Candidate] {
+        match &self.output {
+            Output::Strongest(candidates) | Output::Vote(candidates) => candidates,
+            Output::Average(_) | Output::Centroid(_) | Output::Sampled(_) => &[],
+        }
+    }
+
+    fn with_row<R>(&self, arguments: &[Word], work: &dyn Fn(&Row) -> R) -> R {
+        let Engine { rule_base, questions, offsets, .. } = self;
+        let inputs = &rule_base.inputs;
+        let (mut clamped, mut nans) = ([0; limits::PARAMETERS], 0);
+        with_scratch(offsets[inputs.len()], |degrees: &mut [Estimate]| {
+            for (index, (input, &argument)) in inputs.iter().zip(arguments).enumerate() {
+                clamped[index] = argument;
+                let Input::Scale(scale) = input else { continue };
+                if float(argument).is_nan() {
+                    nans |= 1 << index;
+                    continue;
+                }
+                let x = scale.clamp(float(argument));
+                clamped[index] = x.to_bits();
+                for (degree, shape) in degrees[offsets[index]..].iter_mut().zip(&scale.terms) {
+                    *degree = Estimate::of_term(shape, x);
+                }
+            }
+            work(&Row { rule_base, questions, clamped: &clamped[..inputs.len()], nans, degrees, offsets })
+        })
+    }
+}

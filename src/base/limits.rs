@@ -1,0 +1,60 @@
+//! What one program may ask of us. Past any of these it gets the `limit` error, quickly.
+//!
+//! Programs rely on them, so a limit may be raised but never lowered.
+
+use super::diagnostic::{Code, Finding};
+use super::source::Span;
+
+/// Bytes in one file. The parser's token queue takes up to 200 times a declaration's text.
+pub const FILE_BYTES: usize = 4 << 20;
+
+/// Bytes in a file and all that it imports.
+pub const PROGRAM_BYTES: usize = 8 << 20;
+
+/// Tokens in a program, without comments and line breaks. They are counted before parsing, since
+/// dense text costs the parser far more than its size suggests.
+pub const PROGRAM_TOKENS: usize = 2_000_000;
+
+/// Levels of nodes, of an expression, or of imports. The passes recurse over all three.
+pub const NESTING: usize = 200;
+
+/// One tree's nodes and expression terms once expanded, which bounds its code and a tick's cost.
+pub const EXPANDED_SIZE: u64 = 1_000_000;
+
+/// One agent's state, so that an instruction can address it with 16 bits.
+pub const STATE_BYTES: usize = 64 << 10;
+
+/// Characters in a name, which bounds the search for the nearest one.
+pub const NAME_CHARACTERS: usize = 255;
+
+/// Parameters of one declaration.
+pub const PARAMETERS: usize = 32;
+
+/// Terms of one scale. With the next two, it bounds the stack space that inference needs.
+pub const SCALE_TERMS: usize = 64;
+
+/// Rules of one table.
+pub const TABLE_RULES: usize = 10_000;
+
+/// Samples of one centroid.
+pub const SAMPLES: usize = 10_000;
+
+/// Steps of analysis for one table. Proving that there is no gap is exponential at worst.
+pub const ANALYSIS_STEPS: u64 = 200_000_000;
+
+/// Bytes in a host value.
+pub const HOST_VALUE_BYTES: usize = 32;
+
+/// Diagnostics reported for one file. Nobody reads more, and rendering them is not free.
+pub const DIAGNOSTICS_PER_FILE: usize = 100;
+
+/// Runs a recursive pass with enough stack for the deepest legal nesting, on any thread and in
+/// any build. The space is reserved, and only used as needed.
+pub fn with_deep_stack<T>(pass: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(32 << 20, 48 << 20, pass)
+}
+
+pub fn too_much_state(span: Span) -> Finding {
+    Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", STATE_BYTES >> 10))
+        .help("each variable, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
+}

@@ -1,0 +1,12 @@
+//! What every other layer stands on: sources, diagnostics, limits, statuses, arithmetic and fuzzy inference.
+
+pub mod arithmetic;
+pub mod diagnostic;
+pub mod edges;
+pub mod fuzzy;
+pub mod limits;
+pub mod source;
+mod status;
+pub mod words;
+
+pub use status::Status;

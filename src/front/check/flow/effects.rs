@@ -1,0 +1,180 @@
+//! What a node does to variables as it begins, and what its cleanups do to them.
+
+use std::collections::BTreeMap;
+
+use super::facts::{Facts, May};
+use crate::base::source::Span;
+use crate::front::ir::{Composite, Decorator, Expr, Node, NodeKind, Use};
+
+/// Each with the first step that has it. Variables are numbered by whoever walks the tree.
+pub type Uses = BTreeMap<Use<usize>, Span>;
+
+#[derive(Clone)]
+pub struct Effects {
+    pub facts: Facts,
+    /// Of the cleanups that a halt can set off.
+    pub cleanups: Uses,
+    /// Of the assignments that it can make in its first tick.
+    pub at_once: Uses,
+    /// If it can answer so in its first tick without starting an action: of the assignments on the way.
+    pub idle_success: Option<Uses>,
+    pub idle_failure: Option<Uses>,
+}
+
+impl Effects {
+    pub const UNKNOWN: Effects = Effects {
+        facts: Facts::UNKNOWN,
+        cleanups: Uses::new(),
+        at_once: Uses::new(),
+        idle_success: None,
+        idle_failure: None,
+    };
+
+    pub fn assigning(uses: Uses) -> Effects {
+        Effects {
+            facts: Facts::SUCCEEDS,
+            at_once: uses.clone(),
+            idle_success: Some(uses),
+            ..Effects::UNKNOWN
+        }
+    }
+
+    /// Of any node but an action, an assignment, a call or a `tree` parameter, given those of its children.
+    pub fn of(node: &Node, mut children: Vec<Effects>) -> Effects {
+        let facts = Facts::of(node, &children.iter().map(|child| child.facts).collect::<Vec<_>>());
+        let constant = |index: usize| node.exprs.get(index).and_then(Expr::as_constant);
+        let mut effects = match &node.kind {
+            NodeKind::Composite(Composite { selects: true, .. }) | NodeKind::Utility => {
+                Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
+            }
+            NodeKind::Body | NodeKind::Composite(_) | NodeKind::Decorator(Decorator::Timeout) => {
+                Effects::in_turn(children)
+            }
+            NodeKind::Parallel(needed) if *needed == children.len() => {
+                let at_once = any_of(children.clone()).at_once;
+                Effects { at_once, ..Effects::in_turn(children) }
+            }
+            NodeKind::Parallel(1) => {
+                let at_once = any_of(children.clone()).at_once;
+                Effects {
+                    at_once,
+                    ..Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
+                }
+            }
+            NodeKind::Parallel(_) => Effects { idle_success: None, idle_failure: None, ..any_of(children) },
+            NodeKind::Race | NodeKind::Random | NodeKind::Match(_) => any_of(children),
+            NodeKind::Choice(follows) => {
+                if children.len() == follows.len() {
+                    children.push(if follows.last() == Some(&true) {
+                        succeeding().inverted()
+                    } else {
+                        succeeding()
+                    });
+                }
+                children.truncate(
+                    (0..follows.len())
+                        .find(|&link| constant(link) == Some(1))
+                        .map_or(usize::MAX, |it| it + 1),
+                );
+                any_of(
+                    children
+                        .into_iter()
+                        .enumerate()
+                        .filter(|(link, _)| constant(*link) != Some(0))
+                        .map(|(_, it)| it),
+                )
+            }
+            NodeKind::Decorator(Decorator::Invert) => any_of(children).inverted(),
+            NodeKind::Decorator(Decorator::Optional) => {
+                let body = any_of(children);
+                Effects {
+                    idle_success: either(body.idle_success, body.idle_failure),
+                    idle_failure: None,
+                    ..body
+                }
+            }
+            NodeKind::Decorator(Decorator::Cooldown) => {
+                any_of(children.into_iter().chain([succeeding().inverted()]))
+            }
+            NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => any_of(children),
+            NodeKind::Finally => {
+                let (cleanup, body) = (children.remove(1), children.remove(0));
+                let then_cleanup = |idle: Option<Uses>| Some(union(idle?, cleanup.idle_success.clone()?));
+                let ends_at_once = facts.success == May::AtOnce || facts.failure == May::AtOnce;
+                Effects {
+                    idle_success: then_cleanup(body.idle_success),
+                    idle_failure: then_cleanup(body.idle_failure),
+                    at_once: if ends_at_once { union(body.at_once, cleanup.at_once) } else { body.at_once },
+                    ..body
+                }
+            }
+            _ => any_of([succeeding(), succeeding().inverted()]),
+        };
+        effects.facts = facts;
+        effects.idle_success.take_if(|_| facts.success != May::AtOnce);
+        effects.idle_failure.take_if(|_| facts.failure != May::AtOnce);
+        effects
+    }
+
+    /// A sequence of these. Its facts are left to the caller.
+    pub fn in_turn(children: impl IntoIterator<Item = Effects>) -> Effects {
+        let mut all = succeeding();
+        // The assignments since the last child that can fail, which a later failure would follow.
+        let (mut pending, mut is_first_tick) = (Uses::new(), true);
+        for child in children {
+            all.cleanups = union(all.cleanups, child.cleanups);
+            if is_first_tick {
+                all.at_once = union(all.at_once, child.at_once);
+            }
+            is_first_tick &= child.facts.success == May::AtOnce;
+            let Some(so_far) = all.idle_success else { continue };
+            if let Some(failure) = child.idle_failure {
+                all.idle_failure =
+                    either(all.idle_failure, Some(union(std::mem::take(&mut pending), failure)));
+            }
+            pending = union(pending, child.idle_success.clone().unwrap_or_default());
+            all.idle_success = child.idle_success.map(|success| union(so_far, success));
+        }
+        all
+    }
+
+    fn inverted(self) -> Effects {
+        let (idle_success, idle_failure) = (self.idle_failure, self.idle_success);
+        Effects { facts: self.facts.inverted(), idle_success, idle_failure, ..self }
+    }
+
+    pub fn lists_mut(&mut self) -> impl Iterator<Item = &mut Uses> {
+        [&mut self.cleanups, &mut self.at_once]
+            .into_iter()
+            .chain(&mut self.idle_success)
+            .chain(&mut self.idle_failure)
+    }
+}
+
+fn succeeding() -> Effects {
+    Effects::assigning(Uses::new())
+}
+
+fn any_of(children: impl IntoIterator<Item = Effects>) -> Effects {
+    children.into_iter().fold(Effects::UNKNOWN, |all, child| Effects {
+        facts: Facts::UNKNOWN,
+        cleanups: union(all.cleanups, child.cleanups),
+        at_once: union(all.at_once, child.at_once),
+        idle_success: either(all.idle_success, child.idle_success),
+        idle_failure: either(all.idle_failure, child.idle_failure),
+    })
+}
+
+fn either(one: Option<Uses>, other: Option<Uses>) -> Option<Uses> {
+    one.into_iter().chain(other).reduce(union)
+}
+
+pub fn union(mut first: Uses, second: Uses) -> Uses {
+    if first.is_empty() {
+        return second;
+    }
+    for (used, span) in second {
+        first.entry(used).or_insert(span);
+    }
+    first
+}

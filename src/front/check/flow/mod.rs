@@ -1,0 +1,134 @@
+//! Warnings about trees that are well typed but cannot mean what they say.
+//!
+//! Each tree is judged once, with its `tree` parameters unknown. A call is seen through by
+//! summarizing the callee for what is known of the blocks passed to it.
+
+mod clashes;
+mod effects;
+mod facts;
+mod warnings;
+mod writes;
+
+use foldhash::HashMap;
+
+use facts::{Facts, May};
+
+use super::measure::Measures;
+use crate::base::diagnostic::Finding;
+use crate::front::ir::{Expr, ExprKind, Id, Local, Node, NodeKind, Place, Program, Role, Tree, Type};
+
+/// Nodes and variables visited to see through calls. Past this a call counts as unknown, which
+/// loses warnings but never invents one.
+const CALL_BUDGET: usize = 5_000_000;
+
+pub struct Flow<'a> {
+    program: &'a Program,
+    measures: &'a Measures,
+    findings: &'a mut Vec<Finding>,
+    known: &'a mut Known,
+}
+
+/// What has been learned of the trees so far.
+#[derive(Default)]
+pub struct Known {
+    summaries: HashMap<(Id<Tree>, Vec<Facts>), Facts>,
+    written_by: HashMap<Id<Tree>, fixedbitset::FixedBitSet>,
+    clashes: clashes::KnownClashes,
+    spent: usize,
+}
+
+/// The tree that a node is in.
+#[derive(Clone, Copy)]
+struct Within<'a> {
+    locals: &'a [Local],
+    /// Of its `tree` arguments, when it is summarized for a call. Otherwise it is being judged.
+    arguments: Option<&'a [Facts]>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(
+        program: &'a Program,
+        measures: &'a Measures,
+        findings: &'a mut Vec<Finding>,
+        known: &'a mut Known,
+    ) -> Flow<'a> {
+        Flow { program, measures, findings, known }
+    }
+
+    pub fn check_tree(&mut self, id: Id<Tree>) {
+        if self.measures.is_sound_tree(id) {
+            let tree = &self.program.trees[id];
+            let facts = self.tree_facts(tree, None);
+            let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
+            self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
+            self.clashes(Some(id), &tree.body, &tree.locals);
+        }
+    }
+
+    pub fn check_test(&mut self, node: &Node) {
+        self.facts(node, Within { locals: &[], arguments: None });
+        self.clashes(None, node, &[]);
+    }
+
+    fn facts(&mut self, node: &Node, within: Within) -> Facts {
+        let children: Vec<Facts> = node.children.iter().map(|child| self.facts(child, within)).collect();
+        match within.arguments {
+            Some(_) => self.known.spent += 1,
+            None => self.warn(node, &children, within.locals),
+        }
+        let facts = match (&node.kind, within.arguments) {
+            (NodeKind::Call(tree), _) => self.summary(*tree, children),
+            (NodeKind::Parameter(index), Some(arguments)) => {
+                arguments[within.locals[..*index].iter().filter(|local| local.ty == Type::Tree).count()]
+            }
+            _ => Facts::of(node, &children),
+        };
+        match node.kind {
+            NodeKind::Assign(_)
+            | NodeKind::Wait
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Call(_) => self.needing(&node.exprs, within.locals, facts),
+            _ => facts,
+        }
+    }
+
+    fn tree_facts(&mut self, tree: &Tree, arguments: Option<&[Facts]>) -> Facts {
+        let facts = self.facts(&tree.body, Within { locals: &tree.locals, arguments });
+        self.needing(&tree.initial_values, &tree.locals, facts)
+    }
+
+    /// A node fails if one of these has no value.
+    fn needing(&self, exprs: &[Expr], locals: &[Local], facts: Facts) -> Facts {
+        if exprs.iter().any(|expr| self.may_lack_value(expr, locals)) {
+            Facts { failure: May::AtOnce, ..facts }
+        } else {
+            facts
+        }
+    }
+
+    /// With some host or other.
+    fn may_lack_value(&self, expr: &Expr, locals: &[Local]) -> bool {
+        let by_itself = match expr.kind {
+            ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => return false,
+            ExprKind::Input(_) => return expr.ty != Type::Bool,
+            ExprKind::Let(_) | ExprKind::Table(_) => true,
+            ExprKind::Read(Place::Local(index)) => locals[index].role == Role::Live,
+            _ => false,
+        };
+        by_itself || expr.operands.iter().any(|operand| self.may_lack_value(operand, locals))
+    }
+
+    fn summary(&mut self, id: Id<Tree>, arguments: Vec<Facts>) -> Facts {
+        let key = (id, arguments);
+        if let Some(&facts) = self.known.summaries.get(&key) {
+            return facts;
+        }
+        if self.known.spent > CALL_BUDGET {
+            return Facts::UNKNOWN;
+        }
+        let facts = self.tree_facts(&self.program.trees[id], Some(&key.1));
+        self.known.summaries.insert(key, facts);
+        facts
+    }
+}

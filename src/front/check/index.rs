@@ -1,0 +1,193 @@
+//! What an editor asks of a program: what is declared, and what each name means.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Checked, Checker, Item, Symbol, check_then};
+use crate::base::source::{FileId, Sources, Span};
+use crate::front::ir::{Local, Role, Type};
+use crate::front::load::Loaded;
+use crate::front::syntax::ast::{DeclarationKind, Name};
+
+#[derive(Default)]
+pub struct Index {
+    pub sources: Arc<Sources>,
+    /// By the span of the name.
+    pub declarations: BTreeMap<Span, Declared>,
+    /// Each name, in a use or a declaration, and the name in its first declaration.
+    pub meanings: BTreeMap<Span, Span>,
+    /// Each path or module that the first file imports, and where it leads.
+    pub imports: Vec<(Span, FileId)>,
+}
+
+pub struct Declared {
+    pub name: Name,
+    pub whole: Span,
+    pub kind: Kind,
+    /// As `.bt` writes it, without a body.
+    pub signature: String,
+    /// The name of its type, if it is a value.
+    pub ty: String,
+    /// Its parameters, locals, members or terms.
+    pub children: Vec<Span>,
+    pub is_top_level: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Type,
+    Enum,
+    Scale,
+    /// Of an enum, or a scale's term.
+    Member,
+    Action,
+    Input,
+    Tree,
+    Table,
+    Constant,
+    Let,
+    Variable,
+    Parameter {
+        is_required: bool,
+    },
+    Test,
+}
+
+pub fn check_and_index(loaded: Loaded) -> (Checked, Index) {
+    check_then(loaded, Some(Vec::new()), |checker| checker.index())
+}
+
+impl Checker<'_> {
+    fn index(&self) -> Index {
+        let (sources, imports) = (self.program.sources.clone(), self.files[0].imports.clone());
+        let mut index = Index { sources, imports, ..Index::default() };
+        for item in &self.items {
+            let Some((mut declared, children)) = self.describe(item) else { continue };
+            // A host's leaf or type may be declared in several files, and is one thing.
+            let first = self.items[item.first].syntax.name.span;
+            let twins =
+                index.declarations.get(&first).map(|first| first.children.clone()).unwrap_or_default();
+            for (position, child) in children.into_iter().enumerate() {
+                let twin =
+                    twins.get(position).filter(|twin| index.declarations[*twin].name.text == child.name.text);
+                index.meanings.insert(child.name.span, twin.copied().unwrap_or(child.name.span));
+                declared.children.push(child.name.span);
+                index.declarations.insert(child.name.span, child);
+            }
+            index.meanings.insert(declared.name.span, first);
+            index.declarations.insert(declared.name.span, declared);
+        }
+        for test in &self.files[0].syntax.tests {
+            let whole = test.steps.last().map_or(test.name.span, |last| test.name.span.to(last.span));
+            let declared =
+                Declared { whole, is_top_level: true, ..part(&test.name, Kind::Test, String::new(), "") };
+            index.declarations.insert(test.name.span, declared);
+        }
+        // A definition may have been tried more than once, and its last try counts.
+        for (used, declared) in self.uses.iter().flatten() {
+            if let Some(&first) = index.meanings.get(declared) {
+                index.meanings.insert(*used, first);
+            }
+        }
+        index
+    }
+
+    /// A declaration, and those inside it.
+    fn describe(&self, item: &Item<'_>) -> Option<(Declared, Vec<Declared>)> {
+        let (program, syntax) = (&self.program, item.syntax);
+        let (kind, keyword, ty, locals): (_, _, _, &[Local]) = match item.symbol {
+            Symbol::HostType(_) => (Kind::Type, "type", None, &[]),
+            Symbol::Enum(_) => (Kind::Enum, "enum", None, &[]),
+            Symbol::Scale(_) => (Kind::Scale, "scale", None, &[]),
+            Symbol::Action(_) => (Kind::Action, "action", None, &[]),
+            Symbol::Input(id) => (Kind::Input, "input", program.leaves[id].result, &[]),
+            Symbol::Constant(id) => (Kind::Constant, "const", Some(self.constants[id].0.ty), &[]),
+            Symbol::Let(id) => (Kind::Let, "let", Some(program.lets[id].value.ty), &[]),
+            Symbol::Variable(id) => (Kind::Variable, "var", Some(program.variables[id].ty), &[]),
+            Symbol::Tree(id) => (Kind::Tree, "tree", None, &program.trees[id].locals),
+            Symbol::Table(id) => (Kind::Table, "rules", Some(program.tables[id].result), &[]),
+            Symbol::Member(..) | Symbol::Broken => return None,
+        };
+        let (mut children, mut written) = (Vec::new(), Vec::new());
+        for parameter in &syntax.parameters {
+            let start = parameter.mode.map_or(parameter.name.span, |(_, span)| span);
+            let end = parameter.default.as_ref().map_or(parameter.annotation.span, |default| default.span);
+            let (text, ty) = (self.text(start.to(end)), &parameter.annotation.text);
+            let is_required = parameter.default.is_none() && ty != "tree";
+            let child = part(&parameter.name, Kind::Parameter { is_required }, text.to_owned(), ty);
+            children.push(Declared { whole: start.to(end), ..child });
+            written.push(text);
+        }
+        for local in locals.iter().filter(|local| local.role == Role::Variable) {
+            let (name, ty) = (Name::new(&local.name.text, local.name.span), program.type_name(local.ty));
+            children.push(part(&name, Kind::Variable, format!("var {}: {ty}", name.text), ty));
+        }
+        let name = &syntax.name.text;
+        let list = if written.is_empty() { String::new() } else { format!("({})", written.join(", ")) };
+        let type_name = ty.map_or("", |ty| program.type_name(ty));
+        let mut signature = format!("{keyword} {name}{list}");
+        match (&syntax.kind, item.symbol) {
+            (DeclarationKind::Condition, _) => signature = format!("condition {name}{list}"),
+            (DeclarationKind::Rules(_), _) => {
+                signature += &format!(" -> {}", syntax.annotation.as_ref().map_or(type_name, |it| &it.text));
+            }
+            (DeclarationKind::Enum(members), _) => {
+                let member = |it: &Name| part(it, Kind::Member, format!("{name}.{}", it.text), name);
+                children.extend(members.iter().map(member));
+                signature = self.text(syntax.span).to_owned();
+            }
+            (DeclarationKind::Scale(scale), _) => {
+                let term =
+                    |it: &Name| part(it, Kind::Member, format!("{} // a term of {name}", it.text), name);
+                children.extend(scale.terms.iter().map(|(it, _)| term(it)));
+                signature = self.text(syntax.span).to_owned();
+            }
+            (_, Symbol::Constant(id)) => {
+                let value = &self.constants[id].0;
+                let shown = value.as_constant().map_or("?".into(), |word| program.show_value(word, value.ty));
+                signature += &format!(": {type_name} = {shown}");
+            }
+            _ if ty.is_some_and(|ty| ty != Type::Error) => signature += &format!(": {type_name}"),
+            _ => {}
+        }
+        let declared = part(&syntax.name, kind, signature, type_name);
+        Some((Declared { whole: syntax.span, is_top_level: true, ..declared }, children))
+    }
+}
+
+fn part(name: &Name, kind: Kind, signature: String, ty: &str) -> Declared {
+    let (name, whole, ty) = (name.clone(), name.span, ty.to_owned());
+    Declared { name, whole, kind, signature, ty, children: Vec::new(), is_top_level: false }
+}
+
+impl Index {
+    /// The name that touches this offset of the first file, and what it means.
+    pub fn at(&self, offset: usize) -> Option<(Span, &Declared)> {
+        let after = Span::new(0, offset + 1..offset + 1);
+        let (name, meaning) = self.meanings.range(..after).next_back()?;
+        (offset <= name.end as usize).then(|| (*name, &self.declarations[meaning]))
+    }
+
+    pub fn top_level(&self) -> impl Iterator<Item = &Declared> {
+        self.declarations.values().filter(|declared| declared.is_top_level)
+    }
+
+    pub fn children<'a>(&'a self, parent: &'a Declared) -> impl Iterator<Item = &'a Declared> {
+        parent.children.iter().map(|child| &self.declarations[child])
+    }
+
+    /// The `///` lines above a declaration that starts its line.
+    pub fn docs(&self, declared: &Declared) -> String {
+        let (source, start) = (self.sources.file(declared.whole.file), declared.whole.start as usize);
+        let line = source.line_of(start);
+        if !matches!(source.text[source.line_range(line).start..start].trim(), "" | "var") {
+            return String::new();
+        }
+        let above = (0..line).rev().map(|line| source.text[source.line_range(line)].trim());
+        let comments = above.take_while(|line| line.starts_with("//"));
+        let mut lines: Vec<&str> =
+            comments.filter_map(|line| Some(line.strip_prefix("///")?.trim())).collect();
+        lines.reverse();
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,190 @@
+//! Syntax trees to a typed program: names, types, limits, flow warnings and table analysis.
+//!
+//! After a mistake the checker goes on with [`Type::Error`], which fits everything and is never
+//! reported, so one mistake gives one diagnostic.
+
+mod allow;
+mod analysis;
+mod arguments;
+mod constant;
+mod declare;
+mod definition;
+mod expr;
+mod flow;
+#[cfg(feature = "cli")]
+pub mod index;
+mod measure;
+mod node;
+mod scale;
+mod scope;
+mod signature;
+mod table;
+mod test;
+mod tree;
+mod unknown;
+
+use foldhash::HashMap;
+use std::sync::Arc;
+
+use measure::Measures;
+use scope::Scope;
+pub use scope::Symbol;
+#[cfg(feature = "cli")]
+pub use {
+    expr::BUILT_IN_VALUES,
+    scale::SHAPES,
+    signature::BUILT_IN_TYPES,
+    table::options::{OPTIONS as TABLE_OPTIONS, settings as table_settings},
+};
+
+use crate::base::diagnostic::Finding;
+use crate::base::source::{FileId, Span};
+use crate::front::ir::{Arena, Expr, ExprKind, Local, Program, Type};
+use crate::front::load::{File, Loaded};
+use crate::front::syntax::ast;
+
+/// Everything that checking learns. The program is whole only if no finding is an error.
+pub struct Checked {
+    pub program: Program,
+    pub findings: Vec<Finding>,
+}
+
+pub fn check(loaded: Loaded) -> Checked {
+    check_then(loaded, None, |_| ()).0
+}
+
+/// Names are noted in `uses`, if it is given. `inspect` sees the checker once it is done.
+fn check_then<T>(
+    loaded: Loaded,
+    uses: Option<Vec<(Span, Span)>>,
+    inspect: impl FnOnce(&Checker<'_>) -> T,
+) -> (Checked, T) {
+    let Loaded { sources, mut files, findings, .. } = loaded;
+    let declarations = files.iter_mut().flat_map(|file| &mut file.syntax.declarations);
+    let bodies = declarations
+        .map(|declaration| match &mut declaration.kind {
+            ast::DeclarationKind::Tree(body) => body.take(),
+            _ => None,
+        })
+        .collect();
+    let mut checker =
+        Checker { files: &files, findings, uses, scope: Scope::new(&files), ..Checker::default() };
+    checker.program.sources = Arc::new(sources);
+    checker.program.distances = checker.scope.view(0).distances.clone();
+    checker.intern("");
+    checker.declare_all();
+    checker.define_all();
+    checker.check_trees(bodies);
+    checker.check_tests();
+    checker.analyze_tables();
+    let seen = inspect(&checker);
+    let Checker { program, mut findings, .. } = checker;
+    allow::drop_allowed(&mut findings, &files);
+    let findings = findings.into_iter().map(|finding| allow::note_misspelt(finding, &files)).collect();
+    (Checked { program, findings }, seen)
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    files: &'a [File],
+    scope: Scope<'a>,
+    items: Vec<Item<'a>>,
+    program: Program,
+    constants: Arena<Constant>,
+    measures: Measures,
+    flow: flow::Known,
+    string_indices: HashMap<String, usize>,
+    findings: Vec<Finding>,
+    /// Items that the one being defined needs first.
+    missing: Vec<usize>,
+    /// Steps spent on searching for the nearest names.
+    suggestion_work: std::cell::Cell<usize>,
+    /// Steps spent on evaluating constants.
+    constant_work: u64,
+    frame: Frame,
+    /// For an editor: each name that was resolved, and the name in its declaration.
+    uses: Option<Vec<(Span, Span)>>,
+}
+
+/// A top-level declaration.
+struct Item<'a> {
+    syntax: &'a ast::Declaration,
+    symbol: Symbol,
+    /// Itself, or the first declaration of the same host leaf.
+    first: usize,
+    progress: Progress,
+    has_errors: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Waiting,
+    Underway,
+    Done,
+}
+
+/// Its value is a constant or an error.
+#[derive(Default)]
+pub struct Constant(Expr);
+
+/// What is known inside the declaration being checked.
+#[derive(Default)]
+struct Frame {
+    file: FileId,
+    locals: Vec<Local>,
+    local_indices: HashMap<String, usize>,
+    usage: Vec<Usage>,
+    calls: tree::Calls,
+    /// The nesting of the expression being checked.
+    level: u32,
+    in_test: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    read: bool,
+    written: bool,
+}
+
+impl Checker<'_> {
+    fn report(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    fn note_use(&mut self, name: &ast::Name, declared: Span) {
+        if let Some(uses) = &mut self.uses {
+            uses.push((name.span, declared));
+        }
+    }
+
+    /// Reports a mistake in an expression, and gives its stand-in.
+    fn fail(&mut self, finding: Finding) -> Expr {
+        let span = finding.span;
+        self.report(finding);
+        error(span)
+    }
+
+    fn has_errors_since(&self, mark: usize) -> bool {
+        self.findings[mark..].iter().any(Finding::is_error)
+    }
+
+    fn text(&self, span: Span) -> &str {
+        self.program.sources.text(span)
+    }
+
+    fn node_of(&self, kind: ExprKind, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
+        Expr { kind, operands, ty, span, level: self.frame.level }.folded()
+    }
+
+    fn intern(&mut self, text: &str) -> u64 {
+        let strings = &mut self.program.strings;
+        *self.string_indices.entry(text.to_owned()).or_insert_with(|| {
+            strings.push(text.to_owned());
+            strings.len() - 1
+        }) as u64
+    }
+}
+
+fn error(span: Span) -> Expr {
+    Expr { span, ..Expr::default() }
+}

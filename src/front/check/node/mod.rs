@@ -1,0 +1,165 @@
+//! Types nodes.
+
+mod leaf;
+mod matching;
+
+use super::Checker;
+use crate::base::arithmetic::{float, int};
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::words::count;
+use crate::front::ir::{Decorator, Expr, Node, NodeKind, Type};
+use crate::front::syntax::ast;
+
+/// A node without its spans.
+type Parts = (NodeKind, Vec<Expr>, Vec<Node>);
+
+impl Checker<'_> {
+    pub(super) fn body(&mut self, block: &ast::Block) -> Node {
+        Node {
+            kind: NodeKind::Body,
+            exprs: Vec::new(),
+            children: self.nodes(block),
+            span: block.span,
+            head: block.span,
+        }
+    }
+
+    fn nodes(&mut self, block: &ast::Block) -> Vec<Node> {
+        block.nodes.iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&mut self, syntax: &ast::Node) -> Node {
+        let (kind, exprs, children) = match &syntax.kind {
+            ast::NodeKind::Leaf(expr) => self.leaf(expr),
+            ast::NodeKind::Assign { target, operator, value } => self.assignment(target, *operator, value),
+            ast::NodeKind::Succeed => (NodeKind::Succeed, vec![], vec![]),
+            ast::NodeKind::Fail => (NodeKind::Fail, vec![], vec![]),
+            ast::NodeKind::WaitForever => (NodeKind::Wait, vec![], vec![]),
+            ast::NodeKind::Wait(time, longest) => {
+                (NodeKind::Wait, self.wait_times(time, longest.as_deref()), vec![])
+            }
+            ast::NodeKind::WaitUntil(condition) => {
+                (NodeKind::WaitUntil, vec![self.expect(condition, Type::Bool)], vec![])
+            }
+            ast::NodeKind::Composite(composite, block) => {
+                (NodeKind::Composite(*composite), vec![], self.nodes(block))
+            }
+            ast::NodeKind::Parallel(needed, block) => {
+                (self.parallel(needed.as_deref(), block.nodes.len()), vec![], self.nodes(block))
+            }
+            ast::NodeKind::Race(block) => (NodeKind::Race, vec![], self.nodes(block)),
+            ast::NodeKind::Utility { margin, arms } => {
+                let (mut scores, children) = self.scored_arms(arms);
+                scores.extend(margin.as_ref().map(|margin| self.margin(margin)));
+                (NodeKind::Utility, scores, children)
+            }
+            ast::NodeKind::Random(arms) => {
+                let (weights, children) = self.scored_arms(arms);
+                (NodeKind::Random, weights, children)
+            }
+            ast::NodeKind::Choice { branches, otherwise } => (
+                NodeKind::Choice(branches.iter().map(|branch| branch.follows).collect()),
+                branches.iter().map(|branch| self.expect(&branch.condition, Type::Bool)).collect(),
+                branches
+                    .iter()
+                    .map(|branch| &branch.body)
+                    .chain(otherwise.as_deref())
+                    .map(|block| self.body(block))
+                    .collect(),
+            ),
+            ast::NodeKind::Match { subject, margin, arms } => {
+                self.matching(syntax, subject, margin.as_deref(), arms)
+            }
+            ast::NodeKind::Decorator(decorator, argument, block) => {
+                let check = |argument| match decorator {
+                    Decorator::Repeat | Decorator::Retry => self.rounds(argument),
+                    _ => self.expect(argument, Type::Duration),
+                };
+                let exprs = argument.as_deref().into_iter().map(check).collect();
+                (NodeKind::Decorator(*decorator), exprs, vec![self.body(block)])
+            }
+            ast::NodeKind::Finally { body, cleanup } => {
+                (NodeKind::Finally, vec![], vec![self.body(body), self.cleanup(cleanup)])
+            }
+        };
+        Node { kind, exprs, children, span: syntax.span, head: syntax.head }
+    }
+
+    fn rounds(&mut self, syntax: &ast::Expr) -> Expr {
+        let rounds = self.infer(syntax, Some(Type::Int));
+        let help = match rounds.ty {
+            Type::Duration => Some("this counts rounds; to limit the time, put a `timeout` around it"),
+            Type::Bool => Some("this counts rounds; to stop on a condition, put a `while` around it"),
+            _ => None,
+        };
+        self.convert(rounds, Type::Int)
+            .unwrap_or_else(|finding| self.fail(help.into_iter().fold(finding, Finding::help)))
+    }
+
+    fn wait_times(&mut self, shortest: &ast::Expr, longest: Option<&ast::Expr>) -> Vec<Expr> {
+        let times: Vec<Expr> =
+            [shortest].into_iter().chain(longest).map(|time| self.expect(time, Type::Duration)).collect();
+        if let [from, to] = &times[..]
+            && from.as_constant().zip(to.as_constant()).is_some_and(|(from, to)| int(from) > int(to))
+        {
+            let finding = Finding::new(Code::InvalidValue, from.span.to(to.span), "this range is empty");
+            self.report(finding.help("write the shorter time first"));
+        }
+        times
+    }
+
+    fn parallel(&mut self, needed: Option<&ast::Expr>, children: usize) -> NodeKind {
+        let Some(syntax) = needed else { return NodeKind::Parallel(children) };
+        match self.constant(syntax, Type::Int, "the count of a `parallel`").map(int) {
+            Some(needed) if (1..=children as i64).contains(&needed) => {
+                return NodeKind::Parallel(needed as usize);
+            }
+            Some(needed) => {
+                let message =
+                    format!("this `parallel` cannot wait for {needed} of {}", count(children, "node"));
+                let help = format!(
+                    "the count is how many children must succeed: write 1 to {children}, or leave it out for all"
+                );
+                self.report(Finding::new(Code::InvalidValue, syntax.span, message).help(help));
+            }
+            None => {}
+        }
+        NodeKind::Error
+    }
+
+    fn scored_arms(&mut self, arms: &[(ast::Expr, ast::Block)]) -> (Vec<Expr>, Vec<Node>) {
+        arms.iter().map(|(score, block)| (self.expect(score, Type::Float), self.body(block))).unzip()
+    }
+
+    fn margin(&mut self, syntax: &ast::Expr) -> Expr {
+        let margin = self.expect(syntax, Type::Float);
+        if margin.as_constant().is_some_and(|margin| float(margin) < 0.0) {
+            let finding = Finding::new(Code::InvalidValue, margin.span, "a margin cannot be negative");
+            return self
+                .fail(finding.help("it is the lead that another arm needs to take over, such as `0.1`"));
+        }
+        margin
+    }
+
+    fn cleanup(&mut self, block: &ast::Block) -> Node {
+        let cleanup = self.body(block);
+        for step in &cleanup.children {
+            let is_reported = step.exprs.first().is_some_and(|expr| {
+                expr.ty == Type::Error || matches!(expr.kind, crate::front::ir::ExprKind::Error)
+            });
+            if !matches!(step.kind, NodeKind::Action(_) | NodeKind::Assign(_) | NodeKind::Error)
+                && !is_reported
+            {
+                let finding = Finding::new(
+                    Code::Type,
+                    step.head,
+                    "a cleanup can only call actions and assign variables",
+                );
+                self.report(finding.help(
+                    "it must end within the tick, even during a halt; put this after the `do` instead",
+                ));
+            }
+        }
+        cleanup
+    }
+}

@@ -1,0 +1,184 @@
+//! The typed program: what the checker gives and the compiler takes.
+//!
+//! Names are resolved, conversions are explicit and arguments are in their parameters' order.
+
+mod expr;
+mod id;
+mod node;
+mod show;
+mod table;
+mod test;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use expr::{Expr, ExprKind, Place, Step};
+pub use id::{Arena, Id};
+pub use node::{Composite, Decorator, Node, NodeKind, Order, Use};
+pub use show::{show_duration, show_float, show_host_value, show_string};
+pub use table::{Inference, Table};
+pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
+
+use crate::base::arithmetic::Word;
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::fuzzy;
+use crate::base::source::{Sources, Span};
+use crate::base::words::{all_of, nearest};
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub sources: Arc<Sources>,
+    /// For each file, how many imports away from the first it is.
+    pub distances: Vec<u32>,
+    pub host_types: Arena<HostType>,
+    pub enums: Arena<Enum>,
+    pub leaves: Arena<Leaf>,
+    pub variables: Arena<Variable>,
+    pub lets: Arena<Let>,
+    pub trees: Arena<Tree>,
+    pub scales: Arena<Scale>,
+    pub tables: Arena<Table>,
+    /// Those of the first file only.
+    pub tests: Vec<Test>,
+    /// A string's value is its index here. The first is empty, as the type's default.
+    pub strings: Vec<String>,
+    /// The old and the new path of each file that the host says was renamed.
+    pub renamed: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Program {
+    /// What `name` means in the first file, among one kind of declaration.
+    pub fn find<T>(&self, arena: &Arena<T>, name: &str, name_of: impl Fn(&T) -> &Named) -> Option<Id<T>> {
+        let name = crate::front::syntax::ast::Name::new(name, Span::default()).text;
+        let candidates = arena.iter().filter(|(_, item)| name_of(item).text == name);
+        candidates.min_by_key(|(_, item)| self.distances[name_of(item).span.file as usize]).map(|(id, _)| id)
+    }
+
+    /// As [`Program::find`], for a name that the host asks for.
+    pub fn require<T>(
+        &self,
+        arena: &Arena<T>,
+        noun: &str,
+        name: &str,
+        name_of: impl Fn(&T) -> &Named,
+    ) -> Result<Id<T>, Finding> {
+        self.find(arena, name, &name_of).ok_or_else(|| {
+            let finding = Finding::new(
+                Code::UnknownName,
+                Span::default(),
+                format!("there is no {noun} named `{name}`"),
+            );
+            let names = || arena.iter().map(|(_, item)| name_of(item).text.as_str());
+            finding.help(match nearest(name, names()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if arena.len() == 0 => "add one; the program has none".to_owned(),
+                None => format!("add it; the program has {}", all_of(names())),
+            })
+        })
+    }
+}
+
+/// A name, and where it is declared.
+#[derive(Clone, Debug, Default)]
+pub struct Named {
+    pub text: String,
+    pub span: Span,
+}
+
+impl std::fmt::Display for Named {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Type {
+    Bool,
+    Int,
+    Float,
+    Duration,
+    String,
+    Enum(Id<Enum>),
+    Host(Id<HostType>),
+    /// Only of a parameter.
+    Tree,
+    /// Stands in after a mistake and fits everything, so that checking can go on.
+    #[default]
+    Error,
+}
+
+#[derive(Debug, Default)]
+pub struct HostType {
+    pub name: Named,
+}
+
+#[derive(Debug, Default)]
+pub struct Enum {
+    pub name: Named,
+    pub members: Vec<Named>,
+    pub indices: HashMap<String, usize>,
+}
+
+/// An action, an input or a condition.
+#[derive(Debug, Default)]
+pub struct Leaf {
+    pub name: Named,
+    pub parameters: Arc<[Local]>,
+    /// Nothing for an action.
+    pub result: Option<Type>,
+}
+
+/// A parameter, or a tree's own variable.
+#[derive(Clone, Debug, Default)]
+pub struct Local {
+    pub name: Named,
+    pub ty: Type,
+    pub role: Role,
+    pub default: Option<Word>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Value,
+    Live,
+    Out,
+    Variable,
+}
+
+/// A top-level `var`.
+#[derive(Debug, Default)]
+pub struct Variable {
+    pub name: Named,
+    pub ty: Type,
+    pub initial: Word,
+}
+
+#[derive(Debug, Default)]
+pub struct Let {
+    pub parameters: Vec<Local>,
+    pub value: Expr,
+}
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub name: Named,
+    /// The parameters, then one variable for each of `initial_values`.
+    pub locals: Vec<Local>,
+    pub initial_values: Vec<Expr>,
+    pub body: Node,
+}
+
+impl Tree {
+    pub fn parameters(&self) -> &[Local] {
+        &self.locals[..self.locals.len() - self.initial_values.len()]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Scale {
+    pub name: Named,
+    pub terms: Vec<Named>,
+    pub shapes: Arc<fuzzy::Scale>,
+}

@@ -1,0 +1,103 @@
+//! Types, values and signatures, as `.bt` writes them.
+
+use super::{Leaf, Local, Program, Role, Type};
+use crate::base::arithmetic::{Word, float, int};
+
+impl Program {
+    pub fn type_name(&self, ty: Type) -> &str {
+        match ty {
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::Duration => "duration",
+            Type::String => "string",
+            Type::Enum(id) => &self.enums[id].name.text,
+            Type::Host(id) => &self.host_types[id].name.text,
+            Type::Tree => "tree",
+            Type::Error => "?",
+        }
+    }
+
+    /// "an `int`", "a `Place`"
+    pub fn a_type(&self, ty: Type) -> String {
+        let name = self.type_name(ty);
+        format!("{} `{name}`", if name.starts_with(|c| "aeioAEIO".contains(c)) { "an" } else { "a" })
+    }
+
+    /// A host value is shown as a test's stand-in.
+    pub fn show_value(&self, value: Word, ty: Type) -> String {
+        match ty {
+            Type::Bool => (value != 0).to_string(),
+            Type::Int => int(value).to_string(),
+            Type::Float => show_float(float(value)),
+            Type::Duration => show_duration(int(value)),
+            Type::String => show_string(&self.strings[value as usize]),
+            Type::Enum(id) => self.enums[id].members[value as usize].text.clone(),
+            Type::Host(_) if value == 0 => "none".to_owned(),
+            Type::Host(id) => format!("{}({})", self.host_types[id].name, value as u32),
+            Type::Tree | Type::Error => "?".to_owned(),
+        }
+    }
+
+    /// `walk_to(place: Place, speed: float = 1)`
+    pub fn show_signature(&self, name: &str, parameters: &[Local]) -> String {
+        let parameter = |parameter: &Local| {
+            let mode = match parameter.role {
+                Role::Live => "live ",
+                Role::Out => "out ",
+                Role::Value | Role::Variable => "",
+            };
+            let default = parameter.default.filter(|_| parameter.ty != Type::Error);
+            let default = default.map(|value| format!(" = {}", self.show_value(value, parameter.ty)));
+            format!(
+                "{mode}{}: {}{}",
+                parameter.name,
+                self.type_name(parameter.ty),
+                default.unwrap_or_default()
+            )
+        };
+        match parameters {
+            [] => name.to_owned(),
+            _ => format!("{name}({})", parameters.iter().map(parameter).collect::<Vec<_>>().join(", ")),
+        }
+    }
+
+    pub fn show_leaf(&self, leaf: &Leaf) -> String {
+        let signature = self.show_signature(&leaf.name.text, &leaf.parameters);
+        match leaf.result {
+            None => format!("action {signature}"),
+            Some(Type::Bool) => format!("condition {signature}"),
+            Some(ty) => format!("input {signature}: {}", self.type_name(ty)),
+        }
+    }
+}
+
+/// The shortest text that reads back as the same number.
+pub fn show_float(value: f64) -> String {
+    let is_moderate = value == 0.0 || (1e-6..1e15).contains(&value.abs());
+    if is_moderate { value.to_string() } else { format!("{value:e}") }
+}
+
+pub fn show_duration(nanoseconds: i64) -> String {
+    let (sign, magnitude) = (if nanoseconds < 0 { "-" } else { "" }, nanoseconds.unsigned_abs());
+    let (unit, digits) = if (1..1_000_000_000).contains(&magnitude) { ("ms", 6) } else { ("s", 9) };
+    let scale = 10u64.pow(digits as u32);
+    let number = format!("{}.{:0digits$}", magnitude / scale, magnitude % scale);
+    format!("{sign}{}{unit}", number.trim_end_matches('0').trim_end_matches('.'))
+}
+
+pub fn show_string(text: &str) -> String {
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t")
+    )
+}
+
+/// Its type, and its bytes as one number.
+pub fn show_host_value(type_name: &str, bytes: &[u8]) -> String {
+    let number = match bytes.len() {
+        ..=4 => bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)).to_string(),
+        _ => bytes.iter().rev().fold("0x".to_owned(), |digits, byte| digits + &format!("{byte:02x}")),
+    };
+    format!("{type_name}({number})")
+}

@@ -1,0 +1,288 @@
+//! Reads and parses a file and all that it imports, within the limits.
+
+mod decode;
+pub mod disk;
+mod loader;
+pub mod portable;
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use decode::decode;
+pub use loader::{FileSystem, FolderLoader, Loader, MemoryLoader, NoFiles, tidy};
+
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
+use crate::base::source::{FileId, Source, Sources, Span};
+use crate::base::words::{excerpt, nearest, thousands};
+use crate::front::syntax::token::Tokens;
+use crate::front::syntax::{self, ast};
+
+#[derive(Default)]
+pub struct Loaded {
+    pub sources: Sources,
+    pub files: Vec<File>,
+    pub findings: Vec<Finding>,
+    /// Every path that was read or looked for: a change to any of them may change the program.
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct File {
+    pub syntax: ast::File,
+    /// Those that were found, and where each is written.
+    pub imports: Vec<(Span, FileId)>,
+    /// It, or one of its imports, could not be read. That has been reported.
+    pub is_incomplete: bool,
+}
+
+#[cfg(feature = "cli")]
+impl Loaded {
+    /// Adds a file that imports the first, and whose only declaration is a `let` of this expression.
+    pub fn add_expression(&mut self, text: &str) {
+        let parsed = syntax::parse_expression(&Tokens::new(self.files.len() as FileId, text));
+        let declarations = Vec::from_iter(parsed.map_err(|finding| self.findings.push(finding)));
+        self.files.push(File {
+            syntax: ast::File { declarations, ..ast::File::default() },
+            imports: vec![(Span::default(), 0)],
+            is_incomplete: false,
+        });
+        self.sources.files.push(Source::new("<expression>".into(), None, text.into()));
+    }
+}
+
+/// Where a program starts.
+#[derive(Clone, Copy)]
+pub enum Root<'a> {
+    File(&'a Path),
+    Text(&'a str),
+}
+
+/// `modules` are the texts that the host serves, by name.
+pub fn load(root: Root, loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
+    let mut graph = Graph {
+        loader,
+        modules,
+        loaded: Loaded::default(),
+        known: HashMap::new(),
+        depths: Vec::new(),
+        routes: Vec::new(),
+        bytes: 0,
+        tokens: 0,
+    };
+    match root {
+        Root::Text(text) => _ = graph.add("<text>".into(), None, text.as_bytes(), 0),
+        Root::File(path) => {
+            if let Err(error) = graph.first_file(path) {
+                graph.add(path.display().to_string(), None, b"", 0);
+                let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
+                graph.loaded.findings.push(Finding::new(Code::Import, Span::default(), message));
+            }
+        }
+    }
+    // Breadth first, so that a file's depth is that of its shortest route.
+    let mut next = 0;
+    while next < graph.loaded.files.len() {
+        graph.follow_imports(next);
+        next += 1;
+    }
+    graph.loaded
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    File(PathBuf),
+    Module(usize),
+}
+
+struct Graph<'a> {
+    loader: &'a dyn Loader,
+    modules: &'a [(String, String)],
+    loaded: Loaded,
+    known: HashMap<Identity, FileId>,
+    depths: Vec<usize>,
+    /// For each file, see [`portable::route`].
+    routes: Vec<PathBuf>,
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Graph<'_> {
+    fn follow_imports(&mut self, file: usize) {
+        for import in std::mem::take(&mut self.loaded.files[file].syntax.imports) {
+            let within_limits = self.bytes <= limits::PROGRAM_BYTES && self.tokens <= limits::PROGRAM_TOKENS;
+            let imported = within_limits.then(|| self.import(file, &import));
+            match imported
+                .and_then(|imported| imported.map_err(|finding| self.loaded.findings.push(finding)).ok())
+            {
+                Some(imported) => self.loaded.files[file].imports.push((import.target.span, imported)),
+                None => self.loaded.files[file].is_incomplete = true,
+            }
+            self.loaded.files[file].syntax.imports.push(import);
+        }
+    }
+
+    fn import(&mut self, from: usize, import: &ast::Import) -> Result<FileId, Finding> {
+        let (target, depth) = (&import.target, self.depths[from] + 1);
+        if depth > limits::NESTING {
+            let message = format!("imports are nested more than {} files deep", limits::NESTING);
+            return Err(
+                Finding::new(Code::Limit, target.span, message).help("import the deeper files directly")
+            );
+        }
+        let served = self.modules.iter().position(|(name, _)| import.is_module && *name == target.text);
+        if let Some(module) = served {
+            let (name, text) = &self.modules[module];
+            let known = self.known.get(&Identity::Module(module)).copied();
+            let file = known.unwrap_or_else(|| self.add(format!("<{name}>"), None, text.as_bytes(), depth));
+            self.known.insert(Identity::Module(module), file);
+            return Ok(file);
+        }
+        let source = &self.loaded.sources.files[from];
+        let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
+        let (folder, mut shown) =
+            (source.path.as_deref().map(folder_of).unwrap_or_default(), folder_of(source.name.as_ref()));
+        let cannot_read = |shown: &Path, error: &io::Error| {
+            let message =
+                format!("cannot import `{}`: {}", excerpt(&tidy(shown).to_string_lossy()), reason(error));
+            Finding::new(Code::Import, target.span, message)
+        };
+        if !import.is_module {
+            let spelled = Path::new(&target.text);
+            shown.push(spelled);
+            if !disk::is_bt(spelled) {
+                let help = match spelled.extension() {
+                    None => "write the whole file name, with `.bt`",
+                    Some(_) => "if it holds trees, rename it to end in `.bt`",
+                };
+                let error = io::Error::other("only `.bt` files can be imported");
+                return Err(cannot_read(&shown, &error).help(help));
+            }
+            return self
+                .imported_file(from, &folder.join(spelled), spelled, &tidy(&shown))
+                .map_err(|error| cannot_read(&shown, &error).help("the path is relative to this file"));
+        }
+        let name = format!("{}.bt", target.text);
+        let mut spelled = PathBuf::from(&name);
+        for above in folder.ancestors() {
+            let shown = tidy(&shown.join(&spelled));
+            match self.imported_file(from, &above.join(&name), &spelled, &shown) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                found => return found.map_err(|error| cannot_read(&shown, &error)),
+            }
+            if !self.loader.searches_above(above) {
+                break;
+            }
+            spelled = Path::new("..").join(spelled);
+        }
+        let finding =
+            Finding::new(Code::Import, target.span, format!("there is no module `{}`", target.text));
+        Err(match nearest(&target.text, self.modules.iter().map(|(name, _)| name.as_str())) {
+            Some(meant) => finding.did_you_mean(meant),
+            None => finding.help(format!(
+                "the host serves none of that name, and no `{name}` is in this file's folder, \
+                 or above it within its repository or project"
+            )),
+        })
+    }
+
+    fn first_file(&mut self, path: &Path) -> io::Result<()> {
+        let identity = self.identify(path)?;
+        let route = PathBuf::from(identity.file_name().unwrap_or_default());
+        self.read(identity, route, path, 0).map(drop)
+    }
+
+    fn imported_file(
+        &mut self,
+        from: usize,
+        path: &Path,
+        spelled: &Path,
+        shown: &Path,
+    ) -> io::Result<FileId> {
+        let identity = self.identify(path)?;
+        // A host's own loader may follow links too.
+        if !disk::is_bt(&identity) {
+            self.loaded.paths.push(path.to_owned());
+            return Err(disk::disguised());
+        }
+        if let Some(&file) = self.known.get(&Identity::File(identity.clone())) {
+            return Ok(file);
+        }
+        let first = self.loaded.sources.files[0].path.as_deref();
+        let base = first.and_then(Path::parent).unwrap_or(Path::new(""));
+        let route = portable::route(self.loader, base, &identity, &self.routes[from], spelled);
+        self.read(identity, route, shown, self.depths[from] + 1)
+    }
+
+    fn identify(&mut self, path: &Path) -> io::Result<PathBuf> {
+        self.loader.canonicalize(path).inspect_err(|_| self.loaded.paths.push(path.to_owned()))
+    }
+
+    fn read(&mut self, identity: PathBuf, route: PathBuf, shown: &Path, depth: usize) -> io::Result<FileId> {
+        self.loaded.paths.push(identity.clone());
+        let bytes = self.loader.read(&identity)?;
+        let file = self.add(shown.display().to_string(), Some(identity.clone()), &bytes, depth);
+        self.loaded.sources.files[file as usize].portable_name = portable::name(&route);
+        self.routes[file as usize] = route;
+        self.known.insert(Identity::File(identity), file);
+        Ok(file)
+    }
+
+    fn add(&mut self, name: String, path: Option<PathBuf>, bytes: &[u8], depth: usize) -> FileId {
+        let id = self.loaded.files.len() as FileId;
+        let (text, syntax) = self.parse(id, bytes);
+        let file = match syntax {
+            Ok(syntax) => File { is_incomplete: syntax.has_broken_import, syntax, imports: Vec::new() },
+            Err(finding) => {
+                self.loaded.findings.push(finding);
+                File { is_incomplete: true, ..File::default() }
+            }
+        };
+        self.loaded.files.push(file);
+        self.routes.push(PathBuf::from(&name));
+        self.loaded.sources.files.push(Source::new(name, path, text));
+        self.depths.push(depth);
+        id
+    }
+
+    fn parse(&mut self, file: FileId, bytes: &[u8]) -> (String, Result<ast::File, Finding>) {
+        let too_much =
+            |message: String, help| Err(Finding::new(Code::Limit, Span::new(file, 0..0), message).help(help));
+        if bytes.len() > limits::FILE_BYTES {
+            let message = format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20);
+            return (String::new(), too_much(message, "split it into files that import each other"));
+        }
+        self.bytes += bytes.len();
+        if self.bytes > limits::PROGRAM_BYTES {
+            let message =
+                format!("with this file the program is larger than {} MiB", limits::PROGRAM_BYTES >> 20);
+            return (String::new(), too_much(message, "import only what this program needs"));
+        }
+        let (text, finding) = decode(bytes, file);
+        if let Some(finding) = finding {
+            return (text, Err(finding));
+        }
+        let mut tokens = Tokens::new(file, &text);
+        self.tokens += tokens.code.len();
+        let syntax = if self.tokens > limits::PROGRAM_TOKENS {
+            let most = thousands(limits::PROGRAM_TOKENS as u64);
+            too_much(
+                format!("with this file the program has more than {most} tokens"),
+                "share repeated parts as trees",
+            )
+        } else {
+            Ok(syntax::parse(&mut tokens, &mut self.loaded.findings))
+        };
+        (text, syntax)
+    }
+}
+
+/// The same words on every system for the common case.
+pub fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        // Or importing `secret/a.bt` would tell whether `secret` is a file.
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "there is no such file".to_owned(),
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,6 @@
+//! Text to a typed program: `load` reads files, `syntax` parses them, and `check` gives the `ir`.
+
+pub mod check;
+pub mod ir;
+pub mod load;
+pub mod syntax;

@@ -1,0 +1,348 @@
+//! The syntax tree: what was written, before any name is looked up.
+//!
+//! Chains (of operators, of `else`) are lists, so depth follows real nesting and stays small.
+//! Rare and large parts are boxed, as checking a big program is bound by memory.
+
+use crate::base::diagnostic::Code;
+pub use crate::base::fuzzy::Hedge;
+use crate::base::source::Span;
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub imports: Vec<Import>,
+    pub declarations: Vec<Declaration>,
+    pub tests: Vec<Test>,
+    /// Warnings silenced by `// allow(code)`, and where.
+    pub allowed: Vec<(Code, Span)>,
+    /// Each `allow` comment with a word that is no code, and how far it would have reached.
+    pub misspelt_allows: Vec<(Span, Span)>,
+    /// An `import` line did not parse, so names may be missing for that reason alone.
+    pub has_broken_import: bool,
+}
+
+/// In NFC.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: compact_str::CompactString,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub target: Name,
+    /// `import battle`, not `import "file.bt"`.
+    pub is_module: bool,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: Name,
+    pub span: Span,
+    pub parameters: Vec<Parameter>,
+    /// The type after `:` or `->`.
+    pub annotation: Option<Name>,
+    pub kind: DeclarationKind,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind {
+    Action,
+    Input,
+    Condition,
+    HostType,
+    Enum(Vec<Name>),
+    Const(Expr),
+    Let(Expr),
+    Var(Expr),
+    /// Without a body if only the head parsed.
+    Tree(Option<TreeBody>),
+    Scale(Scale),
+    Rules(Table),
+    /// It did not parse. Its name, and the names of what may be members, must not cause more errors.
+    Broken(Vec<Name>),
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub mode: Option<(Mode, Span)>,
+    pub name: Name,
+    pub annotation: Name,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Live,
+    Out,
+}
+
+#[derive(Debug)]
+pub struct TreeBody {
+    pub locals: Vec<Local>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Local {
+    pub name: Name,
+    pub annotation: Option<Name>,
+    pub value: Expr,
+}
+
+/// Nodes in braces, or the single node on the right of an arm. Never empty.
+#[derive(Debug)]
+pub struct Block {
+    pub nodes: Vec<Node>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub span: Span,
+    /// The node up to its first block: what a message points at.
+    pub head: Span,
+}
+
+#[derive(Debug)]
+pub enum NodeKind {
+    /// An action, a tree or a condition.
+    Leaf(Expr),
+    Assign {
+        target: Box<Name>,
+        operator: Option<Operator>,
+        value: Expr,
+    },
+    Succeed,
+    Fail,
+    WaitForever,
+    Wait(Expr, Option<Box<Expr>>),
+    WaitUntil(Expr),
+    Composite(Composite, Block),
+    Parallel(Option<Box<Expr>>, Block),
+    Race(Block),
+    Utility {
+        margin: Option<Box<Expr>>,
+        arms: Vec<(Expr, Block)>,
+    },
+    Random(Vec<(Expr, Block)>),
+    Choice {
+        branches: Vec<Branch>,
+        otherwise: Option<Box<Block>>,
+    },
+    Match {
+        subject: Box<Expr>,
+        margin: Option<Box<Expr>>,
+        arms: Vec<(Vec<Expr>, Block)>,
+    },
+    Decorator(Decorator, Option<Box<Expr>>, Block),
+    Finally {
+        body: Block,
+        cleanup: Box<Block>,
+    },
+}
+
+/// The sequences and selectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Composite {
+    /// Stops at the first success, not the first failure.
+    pub selects: bool,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Plain,
+    Reactive,
+    Priority,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decorator {
+    Invert,
+    Optional,
+    Repeat,
+    Retry,
+    Timeout,
+    Cooldown,
+}
+
+#[derive(Debug)]
+pub struct Branch {
+    /// `while`, which follows its condition, not `if`, which tests it once.
+    pub follows: bool,
+    pub condition: Expr,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    /// Its text is the span's. Whether it fits its type is the checker's concern.
+    Number,
+    Bool(bool),
+    String(String),
+    None,
+    /// `_`, as a pattern or an argument.
+    Wildcard,
+    /// Only as an argument.
+    Block(Box<Block>),
+    Reference(Box<Reference>),
+    Member(Box<[Name; 2]>),
+    Parens(Box<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    /// Operators of one precedence, applied left to right.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+}
+
+/// A name, perhaps called.
+#[derive(Debug)]
+pub struct Reference {
+    pub name: Name,
+    pub arguments: Option<Vec<Argument>>,
+    /// The block after a call.
+    pub block: Option<Box<Expr>>,
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    pub const ALL: [(&str, Operator); 13] = [
+        ("or", Operator::Or),
+        ("and", Operator::And),
+        ("==", Operator::Equal),
+        ("!=", Operator::NotEqual),
+        ("<", Operator::Less),
+        ("<=", Operator::LessOrEqual),
+        (">", Operator::Greater),
+        (">=", Operator::GreaterOrEqual),
+        ("+", Operator::Add),
+        ("-", Operator::Subtract),
+        ("*", Operator::Multiply),
+        ("/", Operator::Divide),
+        ("%", Operator::Remainder),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Operator::ALL[self as usize].0
+    }
+}
+
+impl Expr {
+    /// The name, if that is all there is.
+    pub fn as_name(&self) -> Option<&Name> {
+        match &self.kind {
+            ExprKind::Reference(reference) if reference.arguments.is_none() && reference.block.is_none() => {
+                Some(&reference.name)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Scale {
+    pub low: Expr,
+    pub high: Expr,
+    /// Each with its shape, if it has one.
+    pub terms: Vec<(Name, Option<Reference>)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Table {
+    pub options: Vec<(Name, Expr)>,
+    /// The header's parameters, if there is a header.
+    pub columns: Option<Vec<Name>>,
+    pub has_weight_column: bool,
+    pub rules: Vec<Rule>,
+    pub otherwise: Option<Expr>,
+    /// A line did not parse, so the rules here are not all that the author wrote.
+    pub has_broken_line: bool,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub span: Span,
+    pub condition: Condition,
+    pub outcome: Expr,
+    pub weight: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Condition {
+    /// Hedges are listed outermost first.
+    Is {
+        subject: Subject,
+        hedges: Vec<Hedge>,
+        term: Name,
+    },
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Column(usize),
+    Named(Name),
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: Name,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StepKind {
+    Run(Block),
+    Seed(Expr),
+    Given { target: Expr, values: Vec<Expr> },
+    Tick { time: Option<Expr>, answer: Option<Name>, events: Option<Vec<Event>> },
+    Halt(Option<Vec<Event>>),
+    Reset(Option<Vec<Event>>),
+    Expect { claim: Expr, tolerance: Option<Expr> },
+}
+
+#[derive(Debug)]
+pub struct Event {
+    /// `start`, `resume` or `halt`.
+    pub phase: Option<Name>,
+    pub action: Reference,
+    pub span: Span,
+}

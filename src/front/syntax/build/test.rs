@@ -1,0 +1,47 @@
+use super::{Builder, Pair, Parsed, Parts};
+use crate::front::syntax::ast::{Event, Name, Step, StepKind, Test};
+use crate::front::syntax::piece::Rule;
+
+impl Builder {
+    pub(super) fn test(&self, pair: Pair) -> Parsed<Test> {
+        let mut parts = Parts::of(pair);
+        let title = parts.required();
+        let name = Name { text: self.string(&title).into(), span: self.span(&title) };
+        Ok(Test { name, steps: parts.map(|step| self.step(step)).collect::<Parsed<_>>()? })
+    }
+
+    fn step(&self, pair: Pair) -> Parsed<Step> {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let mut parts = Parts::of(pair);
+        let kind = match rule {
+            Rule::run => StepKind::Run(self.block(parts.required())?),
+            Rule::seed => StepKind::Seed(self.expr(parts.required())?),
+            Rule::given => StepKind::Given {
+                target: self.primary(parts.required())?,
+                values: parts.map(|value| self.expr(value)).collect::<Parsed<_>>()?,
+            },
+            Rule::tick => StepKind::Tick {
+                time: self.optional_expr(&mut parts)?,
+                answer: parts.optional(Rule::answer).map(|answer| self.name(answer)).transpose()?,
+                events: self.events(parts)?,
+            },
+            Rule::halt => StepKind::Halt(self.events(parts)?),
+            Rule::reset => StepKind::Reset(self.events(parts)?),
+            _ => StepKind::Expect {
+                claim: self.expr(parts.required())?,
+                tolerance: self.optional_expr(&mut parts)?,
+            },
+        };
+        Ok(Step { kind, span })
+    }
+
+    fn events(&self, mut parts: Parts) -> Parsed<Option<Vec<Event>>> {
+        let event = |pair| {
+            let span = self.span(&pair);
+            let mut parts = Parts::of(pair);
+            let phase = parts.optional(Rule::phase).map(|phase| self.name(phase)).transpose()?;
+            Ok(Event { phase, action: self.reference(parts.required(), parts.next())?, span })
+        };
+        parts.next().map(|list| Parts::of(list).map(event).collect()).transpose()
+    }
+}

@@ -1,0 +1,75 @@
+//! Mistakes in the rules of a table and the steps of a test.
+
+use super::Mistake;
+use crate::base::diagnostic::Finding;
+use crate::base::words::{excerpt, nearest, one_of};
+use crate::front::syntax::piece::Rule;
+use crate::front::syntax::token::Kind;
+use crate::front::syntax::vocabulary::{ANSWER_WORDS, STEP_WORDS};
+
+pub fn in_table(m: &Mistake) -> Option<Finding> {
+    Some(match m.rule {
+        Rule::condition_cell if m.found() == "else" => m
+            .error("`else` is not a row")
+            .help("write it on a line of its own after the rows, without bars: `else flee`"),
+        Rule::condition_cell if m.found() == "and" => m.error("a cell cannot hold `and`").help(
+            "a cell lists terms joined by `or`; for more, write the rule as `if x is a and x is b then …`",
+        ),
+        Rule::condition_cell if matches!(m.found(), "," | "/") => m
+            .error("the terms in a cell are joined by `or`")
+            .help("write `or`")
+            .fix("Change to `or`", m.span(), " or"),
+        Rule::condition_cell if matches!(m.found(), "*" | "_") => m
+            .error(format!("`{}` is not a term", m.found()))
+            .help("for any value, write `-`")
+            .replace_with("-"),
+        Rule::condition_cell if matches!(m.found(), "<" | ">" | "<=" | ">=" | "==") || m.found_kind() == Some(Kind::Number) => m
+            .error("a cell holds terms, not numbers or comparisons")
+            .help("give the range a name in the column's scale, as in `high = rising(0.4, 0.6)`, and write that here"),
+        Rule::condition_cell => m.unexpected().help(
+            "a cell holds terms of its column's scale, such as `low`, `not high` or `low or medium`, or `-`",
+        ),
+        Rule::rule_line if ["if", "is", "then", "and", "or", "else"].iter().any(|word| m.found() != *word && m.found().eq_ignore_ascii_case(word)) => {
+            m.error("a rule's words are written in lower case").help("write it like `if health is weak then flee`")
+        }
+        Rule::rule_line if m.found() == "is" && m.before(2) == "then" => m
+            .error("only the outcome follows `then`")
+            .help(format!("a table has one result, so write `then {}`", excerpt(m.after()))),
+        Rule::rule_line if m.at == m.piece.start => {
+            m.error(format!("`{}` does not begin a rule", excerpt(m.found()))).help(
+                "a rule is a row such as `| weak | flee |`, or a line such as `if health is weak then flee`",
+            )
+        }
+        Rule::rule_line if m.expects(Rule::k_is) => {
+            m.unexpected().help("a rule names one of the parameter's terms or values, as in `health is weak` or `armed is true`")
+        }
+        _ => return None,
+    })
+}
+
+pub fn in_test(m: &Mistake) -> Option<Finding> {
+    if m.expects(Rule::answer) {
+        let meant = match m.found() {
+            "fail" | "failed" | "false" => Some("failure"),
+            "succeed" | "succeeded" | "true" => Some("success"),
+            found => nearest(found, ANSWER_WORDS),
+        };
+        return Some(meant.into_iter().fold(m.unexpected(), Finding::did_you_mean));
+    }
+    if m.expects(Rule::arrow) && matches!(m.found(), "=>" | "=" | "==" | ":") {
+        return Some(m.error("a tick's answer follows `->`").help("write `->`").replace_with("->"));
+    }
+    if m.expects(Rule::equals) && m.tokens.word(m.statement()) == "given" {
+        return Some(
+            m.unexpected().help("say what it gives, as in `given armed = true` or `given walk = running`"),
+        );
+    }
+    if !m.expects(Rule::tick) || m.found() == "}" {
+        return None;
+    }
+    let finding = m.error(format!("`{}` does not begin a test step", excerpt(m.found())));
+    Some(match if m.found() == "assert" { Some("expect") } else { nearest(m.found(), STEP_WORDS) } {
+        Some(meant) => finding.did_you_mean(meant),
+        None => finding.help(format!("a step begins with {}", one_of(STEP_WORDS))),
+    })
+}

@@ -1,0 +1,102 @@
+//! Hands one piece of a file to pest.
+
+use std::ops::Range;
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::build::{Builder, Parsed, Parts};
+use super::mistakes::{self, Mistake};
+use super::token::{Kind, Tokens};
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/bt.pest"]
+struct Grammar;
+
+/// More than any legal text needs: a level of nodes can take two brackets, and one of an expression
+/// one. This only protects pest's stack; the checker counts the levels exactly.
+const BRACKET_DEPTH: usize = 3 * limits::NESTING + 10;
+
+/// Parses the tokens in `range`, which must not be empty, as `rule`.
+pub fn parse<T>(
+    tokens: &Tokens,
+    range: Range<usize>,
+    rule: Rule,
+    build: impl FnOnce(&Builder, Parts) -> Parsed<T>,
+) -> Parsed<T> {
+    if let Some(finding) = first_invalid(tokens, range.clone()) {
+        return Err(finding);
+    }
+    check_depth(tokens, range.clone())?;
+    let base = tokens.code[range.start].start as usize;
+    let text = plain_text(tokens, range.clone());
+    match Grammar::parse(rule, &text) {
+        Ok(pairs) => build(&Builder { file: tokens.file, base }, Parts::new(pairs)),
+        Err(error) => {
+            let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+            let expected = match error.variant {
+                ErrorVariant::ParsingError { positives, .. } => positives,
+                ErrorVariant::CustomError { .. } => Vec::new(),
+            };
+            let at =
+                range.start + tokens.code[range.clone()].partition_point(|t| t.end as usize <= base + offset);
+            let at_line_end = at == range.end || text[offset..].starts_with('\n');
+            Err(Mistake { tokens, piece: range, rule, at, at_line_end, expected }.explain())
+        }
+    }
+}
+
+/// The first token that is wrong wherever it stands.
+pub fn first_invalid(tokens: &Tokens, mut range: Range<usize>) -> Option<Finding> {
+    range.find_map(|index| mistakes::in_token(tokens, index))
+}
+
+/// The tokens at their own offsets, with spaces between them and `\n` where something ends.
+fn plain_text(tokens: &Tokens, range: Range<usize>) -> String {
+    let span = tokens.span_of(range.clone());
+    let mut text = String::with_capacity(span.range().len());
+    for &token in &tokens.code[range] {
+        if token.follows_end && !text.is_empty() {
+            text.push('\n');
+        }
+        while text.len() < (token.start - span.start) as usize {
+            text.push(' ');
+        }
+        text.push_str(tokens.text_of(token));
+    }
+    text
+}
+
+/// Counts what makes pest recurse: open brackets, and each `if` that has not met its `else` or block.
+fn check_depth(tokens: &Tokens, range: Range<usize>) -> Parsed<()> {
+    let mut outer_depths: Vec<usize> = Vec::new();
+    let mut depth = 0;
+    for index in range {
+        let floor = outer_depths.last().map_or(0, |outer| outer + 1);
+        match tokens.code[index].kind {
+            Kind::OpenBrace => {
+                outer_depths.push(floor);
+                depth = floor + 1;
+            }
+            Kind::OpenParen | Kind::OpenBracket => {
+                outer_depths.push(depth);
+                depth += 1;
+            }
+            kind if kind.is_closer() => depth = outer_depths.pop().unwrap_or(0),
+            Kind::Word if tokens.word(index) == "if" => depth += 1,
+            Kind::Word if tokens.word(index) == "else" && depth > floor => depth -= 1,
+            _ => {}
+        }
+        if depth > BRACKET_DEPTH {
+            return Err(too_deep(tokens.span(index)));
+        }
+    }
+    Ok(())
+}
+
+pub fn too_deep(span: crate::base::source::Span) -> Finding {
+    Finding::new(Code::Limit, span, format!("this is nested more than {} levels deep", limits::NESTING))
+        .help("flatten it: siblings, chains of operators and chains of `else` add no level")
+}

@@ -1,0 +1,90 @@
+//! A linked entry, and what hosts do with its agents.
+
+mod compiled;
+mod crowd;
+mod variable;
+mod world;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use compiled::{Compiled, HostBytes, KnownType};
+pub use variable::Variable;
+pub use world::{Bound, World};
+
+use crate::base::Status;
+use crate::host::leaves::Context;
+use crate::host::leaves::value::nanoseconds;
+use crate::runtime::{self, Agent};
+
+/// One entry tree, compiled and linked to a host: the result of [`Host::link`](crate::Host::link).
+///
+/// It never changes and is `Send + Sync`, so one serves any number of agents on any threads.
+///
+/// # Panics
+///
+/// Every method that takes an [`Agent`] panics if the agent belongs to another behavior; see
+/// [`Behavior::owns`]. If a leaf panics, the agent that was being ticked must be dropped.
+pub struct Behavior<C: Context + ?Sized> {
+    pub(crate) compiled: Arc<Compiled>,
+    pub(crate) bound: Bound<C>,
+}
+
+impl<C: Context + ?Sized> Behavior<C> {
+    pub(crate) fn new(compiled: Compiled, bound: Bound<C>) -> Self {
+        Behavior { compiled: Arc::new(compiled), bound }
+    }
+
+    /// A new agent. Its random choices depend on `seed` alone, so give each agent its own.
+    #[must_use]
+    pub fn spawn(&self, seed: u64) -> Agent {
+        self.compiled.spawn(seed)
+    }
+
+    /// Adds `step` to the agent's clock, and ticks its tree once. Allocates nothing.
+    ///
+    /// After success or failure, the next tick starts the tree afresh.
+    #[inline(always)]
+    #[track_caller]
+    pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
+        let (code, words) = (&self.compiled.code, agent.words_mut(self.compiled.id));
+        runtime::advance_clock(words, nanoseconds(step));
+        runtime::tick(code, words, &mut World::new(&self.bound, context))
+    }
+
+    /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.
+    #[track_caller]
+    pub fn halt(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
+        let code = &self.compiled.code;
+        runtime::run(
+            code,
+            code.halt,
+            agent.words_mut(self.compiled.id),
+            &mut World::new(&self.bound, context),
+        );
+    }
+
+    /// Halts the agent, then makes it as it was when spawned.
+    #[track_caller]
+    pub fn reset(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
+        self.halt(agent, context);
+        runtime::renew(&self.compiled.code, agent.words_mut(self.compiled.id));
+    }
+
+    /// The name of its entry tree.
+    pub fn entry(&self) -> &str {
+        self.compiled.entry()
+    }
+
+    /// Whether this is the behavior that can tick the agent.
+    pub fn owns(&self, agent: &Agent) -> bool {
+        agent.parts().0 == self.compiled.id
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Behavior<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Behavior").field("entry", &self.compiled.entry()).finish_non_exhaustive()
+    }
+}

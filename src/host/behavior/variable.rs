@@ -1,0 +1,132 @@
+//! Typed handles to top-level variables.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::Behavior;
+use crate::base::arithmetic::{Word, as_written, float, int};
+use crate::base::diagnostic::Diagnostics;
+use crate::front::ir::Type;
+use crate::host::leaves::value::{RustType, Value, one_word, type_of_argument};
+use crate::host::leaves::{Codec, Context, codec, link_error};
+use crate::runtime::{Agent, Operand, Slot};
+
+/// Reads and writes one top-level `var` of any agent of one [`Behavior`].
+///
+/// ```
+/// let program = btlang::Program::parse("var laps = 0\ntree main { laps += 1 }")?;
+/// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+/// let laps = behavior.variable::<i64>("laps")?;
+///
+/// let mut agent = behavior.spawn(0);
+/// laps.set(&mut agent, 10);
+/// behavior.tick(&mut agent, &mut (), Default::default());
+/// assert_eq!(laps.get(&agent), 11);
+/// # Ok::<(), btlang::Diagnostics>(())
+/// ```
+///
+/// # Panics
+///
+/// If it is used on an agent of another behavior. After a reload, ask the new behavior for a handle.
+pub struct Variable<T> {
+    behavior: u32,
+    slot: Slot,
+    codec: Codec,
+    value: PhantomData<fn(T) -> T>,
+}
+
+impl<C: Context + ?Sized> Behavior<C> {
+    /// A handle to the top-level `var` of that name. Ask for a host type as an `Option`, since a
+    /// variable may hold `none`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or `T` is not its type.
+    pub fn variable<T: Value>(&self, name: &str) -> Result<Variable<T>, Diagnostics> {
+        let (compiled, program) = (&self.compiled, &self.compiled.program);
+        let report = |finding| Diagnostics::new(vec![finding], &program.sources);
+        let id =
+            program.require(&program.variables, "top-level `var`", name, |it| &it.name).map_err(report)?;
+        let variable = &program.variables[id];
+        let differs = |how: String| {
+            report(link_error(
+                variable.name.span,
+                format!("`{name}` does not match the host's handle: it {how}"),
+            ))
+        };
+        let codec = codec(program, variable.ty, type_of_argument::<T>()).map_err(differs)?;
+        match (variable.ty, T::TYPE) {
+            (_, RustType::Host { accepts_none: false, name, .. }) => {
+                Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
+            }
+            (Type::Host(ty), RustType::Host { id, name, .. })
+                if compiled.host_bytes.types[ty.index()].as_ref().is_none_or(|known| known.id != id) =>
+            {
+                Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
+            }
+            _ => Ok(Variable {
+                behavior: compiled.id,
+                slot: compiled.plan.globals[id.index()],
+                codec,
+                value: PhantomData,
+            }),
+        }
+    }
+}
+
+impl<T: Value> Variable<T> {
+    /// Its value in this agent. An integer that `T` cannot hold is given as the nearest that it can:
+    /// ask for an `i64`, or use [`Variable::try_get`].
+    #[track_caller]
+    pub fn get(&self, agent: &Agent) -> T {
+        let words = agent.words(self.behavior);
+        let operand = match T::TYPE {
+            RustType::Int { least, greatest, .. } => Operand::Constant(
+                i128::from(int(words[usize::from(self.slot)])).clamp(least, greatest) as Word,
+            ),
+            _ => Operand::Slot(self.slot),
+        };
+        self.codec.decode(operand, words).expect("a handle's type has a place for `none`")
+    }
+
+    /// Its value in this agent, or `None` for an integer that `T` cannot hold.
+    #[track_caller]
+    pub fn try_get(&self, agent: &Agent) -> Option<T> {
+        self.codec.decode(Operand::Slot(self.slot), agent.words(self.behavior))
+    }
+
+    /// Changes its value in this agent. An integer above `i64::MAX` is stored as that: see [`Variable::try_set`].
+    ///
+    /// An `f32` is stored as the number that it prints as, so that `0.7` equals a tree's `0.7`.
+    #[track_caller]
+    pub fn set(&self, agent: &mut Agent, value: T) {
+        if !self.try_set(agent, value) {
+            agent.words_mut(self.behavior)[usize::from(self.slot)] = i64::MAX as Word;
+        }
+    }
+
+    /// As [`Variable::set`], but for an integer above `i64::MAX` it changes nothing, and says `false`.
+    #[must_use]
+    #[track_caller]
+    pub fn try_set(&self, agent: &mut Agent, value: T) -> bool {
+        let (words, width) = (agent.words_mut(self.behavior), T::TYPE.width());
+        let Some(mut value) = self.codec.encode(value) else { return false };
+        if T::TYPE.is_f32() {
+            value = one_word(as_written(float(value[0]) as f32).to_bits());
+        }
+        words[usize::from(self.slot)..][..width].copy_from_slice(&value[..width]);
+        true
+    }
+}
+
+impl<T> Clone for Variable<T> {
+    fn clone(&self) -> Variable<T> {
+        Variable { codec: self.codec.clone(), ..*self }
+    }
+}
+
+impl<T> fmt::Debug for Variable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Variable").field("type", &std::any::type_name::<T>()).finish_non_exhaustive()
+    }
+}

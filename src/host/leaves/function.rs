@@ -1,0 +1,164 @@
+//! Turns a closure with typed arguments into one that the interpreter can call.
+
+use std::sync::Arc;
+
+use super::Context;
+use super::parameter::{Parameter, Wants};
+use super::port::Port;
+use super::value::{RustType, Value};
+use crate::base::Status;
+use crate::base::arithmetic::Word;
+
+/// One call of an action. The flag says that it resumes.
+pub type BoundAction<C> =
+    Box<dyn Fn(&mut <C as Context>::Lent<'_>, &mut [Word], bool) -> Status + Send + Sync>;
+/// One call of an input. If there is a value, it gives the first word, and leaves any others at its port.
+pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> Option<Word> + Send + Sync>;
+
+/// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
+///
+/// Its methods are no part of the API, so it cannot be implemented by hand.
+#[diagnostic::on_unimplemented(
+    message = "this closure cannot be an action",
+    note = "write the type of every argument, starting with `&mut` and the host's context",
+    note = "the others can be a `btlang::Value`, `&str`, `&mut` a value (for `out`), or a `btlang::Run`",
+    note = "a method of a context that borrows must be wrapped in a closure",
+    note = "it must return `Status`, `bool` or nothing, and be `Fn + Send + Sync + 'static`"
+)]
+pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    /// What it returns.
+    type Output: Into<Status>;
+
+    #[doc(hidden)]
+    fn wants() -> Vec<Wants>;
+
+    /// `ports` has one for each of `wants`. `halt` is called if a running action must fail for want of a value.
+    #[doc(hidden)]
+    fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C>;
+}
+
+/// A closure that can be an input or a condition: see [`Host`](crate::Host). `Marker` is inferred.
+///
+/// Its methods are no part of the API, so it cannot be implemented by hand.
+#[diagnostic::on_unimplemented(
+    message = "this closure cannot be an input or a condition",
+    note = "write the type of every argument, starting with `&` and the host's context",
+    note = "the others can be a `btlang::Value` or `&str`",
+    note = "it must return a `btlang::Value`, and be `Fn + Send + Sync + 'static`"
+)]
+pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    /// What it returns.
+    type Output: Value;
+
+    #[doc(hidden)]
+    fn wants() -> Vec<Wants>;
+
+    #[doc(hidden)]
+    fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C>;
+}
+
+#[cold]
+fn fail<C: Context + ?Sized>(
+    halt: Option<&BoundAction<C>>,
+    is_running: bool,
+    context: &mut C::Lent<'_>,
+    words: &mut [Word],
+) -> Status {
+    if is_running && let Some(halt) = halt {
+        halt(context, words, true);
+    }
+    Status::Failure
+}
+
+// The first `Fn` bound lets the compiler infer the parameters; the second lets them borrow for one call.
+// Both go through a pointer, since a bound on `F` itself is not met by an `impl Fn`.
+macro_rules! functions {
+    ($($P:ident $M:ident $held:ident $port:ident),*) => {
+        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::too_many_arguments)]
+        impl<C, F, R, $($P, $M),*> ActionFn<C, fn($($P, $M),*) -> R> for F
+        where
+            C: Context + ?Sized,
+            F: Send + Sync + 'static,
+            Box<F>: Fn(&mut C::Lent<'static>, $($P),*) -> R,
+            for<'f> &'f F: Fn(&mut C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
+            R: Into<Status> + 'static,
+            $($P: Parameter<$M>, $M: 'static,)*
+        {
+            type Output = R;
+
+            fn wants() -> Vec<Wants> {
+                vec![$($P::wants()),*]
+            }
+
+            fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C> {
+                #[inline(always)]
+                fn call<L, R, $($P),*>(f: impl Fn(&mut L, $($P),*) -> R, context: &mut L, $($held: $P),*) -> R {
+                    f(context, $($held),*)
+                }
+                let mut ports = ports.iter().cloned();
+                $(let $port = ports.next().expect("linking gives every parameter a port");)*
+                Box::new(move |context, words, resumes| {
+                    $(let mut $held = $P::load(&$port, words, resumes);)*
+                    let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
+                        call(&*self, context, $($held),*).into()
+                    } else {
+                        return fail::<C>(halt.as_ref(), resumes, context, words);
+                    };
+                    if true $(& $P::store($held, &$port, words))* {
+                        status
+                    } else {
+                        fail::<C>(halt.as_ref(), status == Status::Running, context, words)
+                    }
+                })
+            }
+        }
+
+        #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::too_many_arguments)]
+        impl<C, F, R, $($P, $M),*> InputFn<C, fn($($P, $M),*) -> R> for F
+        where
+            C: Context + ?Sized,
+            F: Send + Sync + 'static,
+            Box<F>: Fn(&C::Lent<'static>, $($P),*) -> R,
+            for<'f> &'f F: Fn(&C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>),*) -> R,
+            R: Value,
+            $($P: Parameter<$M>, $M: 'static,)*
+        {
+            type Output = R;
+
+            fn wants() -> Vec<Wants> {
+                vec![$($P::wants()),*]
+            }
+
+            fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C> {
+                #[inline(always)]
+                fn call<L, R, $($P),*>(f: impl Fn(&L, $($P),*) -> R, context: &L, $($held: $P),*) -> R {
+                    f(context, $($held),*)
+                }
+                let mut ports = ports.iter().cloned();
+                $(let $port = ports.next().expect("linking gives every parameter a port");)*
+                Box::new(move |context, words| {
+                    $(let mut $held = $P::load(&$port, words, false);)*
+                    $(let $held = $P::lend(&mut $held)?;)*
+                    let value = result.codec.encode(call(&*self, context, $($held),*))?;
+                    if let RustType::Host { bytes: 8.., .. } = R::TYPE {
+                        result.words(words)[..R::TYPE.width()].copy_from_slice(&value[..R::TYPE.width()]);
+                    }
+                    Some(value[0])
+                })
+            }
+        }
+    };
+}
+
+macro_rules! functions_of_every_length {
+    () => { functions!(); };
+    ($P:ident $M:ident $held:ident $port:ident $(, $($rest:tt)+)?) => {
+        functions!($P $M $held $port $(, $($rest)+)?);
+        functions_of_every_length!($($($rest)+)?);
+    };
+}
+
+functions_of_every_length!(
+    P1 M1 h1 p1, P2 M2 h2 p2, P3 M3 h3 p3, P4 M4 h4 p4, P5 M5 h5 p5, P6 M6 h6 p6,
+    P7 M7 h7 p7, P8 M8 h8 p8, P9 M9 h9 p9, P10 M10 h10 p10, P11 M11 h11 p11, P12 M12 h12 p12
+);

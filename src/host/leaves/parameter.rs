@@ -1,0 +1,188 @@
+//! What a leaf's closure can ask for, and how each gets it from an agent's words.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+
+use super::Layout;
+use super::port::{Codec, Port};
+use super::value::{RustType, Value, Words, type_of_argument};
+use crate::base::arithmetic::Word;
+
+/// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
+/// after the context; it stands for no `.bt` parameter.
+///
+/// It dereferences to the action's own data, which is kept inside the agent and is all zeros at the start.
+/// That must be [`Pod`]: a number, an array of numbers, or a struct that derives it with the `bytemuck` crate.
+///
+/// ```
+/// use btlang::{Host, Run, Status};
+///
+/// let mut host = Host::<Vec<u32>>::new();
+/// host.action("count_to", |_: &mut Vec<u32>, mut count: Run<u32>, goal: u32| {
+///     *count += 1;
+///     if *count < goal { Status::Running } else { Status::Success }
+/// })
+/// .on_halt(|interrupted_at: &mut Vec<u32>, count: Run<u32>| interrupted_at.push(*count));
+/// ```
+#[derive(Debug)]
+pub struct Run<'a, T: Pod = ()> {
+    is_starting: bool,
+    data: &'a mut T,
+}
+
+impl<T: Pod> Run<'_, T> {
+    /// Whether this call starts the action, rather than resumes or halts it.
+    pub fn is_starting(&self) -> bool {
+        self.is_starting
+    }
+}
+
+impl<T: Pod> Deref for Run<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.data
+    }
+}
+
+impl<T: Pod> DerefMut for Run<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.data
+    }
+}
+
+/// One parameter of a closure, as linking sees it.
+#[derive(Clone, Debug)]
+pub enum Wants {
+    Value(RustType),
+    Out(RustType),
+    Run { layout: Layout, name: &'static str },
+}
+
+/// The marker keeps the implementations apart, and is inferred.
+pub trait Parameter<Marker>: 'static {
+    /// The same type, borrowing for one call.
+    type Item<'call>;
+    /// What the argument borrows from.
+    type Held<'port>;
+
+    fn wants() -> Wants;
+
+    /// Nothing for a `none` or an integer that the type has no place for.
+    fn load<'port>(port: &'port Port, words: &mut [Word], resumes: bool) -> Option<Self::Held<'port>>;
+
+    fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<Self::Item<'call>>;
+
+    /// False if the closure has written what `.bt` has no value for.
+    #[inline(always)]
+    fn store(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word]) -> bool {
+        true
+    }
+}
+
+pub struct ByValue;
+pub struct ByOut<T>(PhantomData<T>);
+pub struct ByText;
+pub struct ByRun;
+
+impl<T: Value> Parameter<ByValue> for T {
+    type Item<'call> = T;
+    type Held<'port> = T;
+
+    fn wants() -> Wants {
+        Wants::Value(type_of_argument::<T>())
+    }
+
+    #[inline(always)]
+    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<T> {
+        port.codec.decode(port.operand, words)
+    }
+
+    #[inline(always)]
+    fn lend(held: &mut Option<T>) -> Option<T> {
+        held.take()
+    }
+}
+
+impl Parameter<ByText> for &'static str {
+    type Item<'call> = &'call str;
+    type Held<'port> = &'port str;
+
+    fn wants() -> Wants {
+        Wants::Value(RustType::String)
+    }
+
+    #[inline]
+    fn load<'port>(port: &'port Port, words: &mut [Word], _: bool) -> Option<&'port str> {
+        let Codec::Strings(strings) = &port.codec else { return None };
+        Some(&strings[port.operand.get(words) as usize])
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<&str>) -> Option<&'call str> {
+        *held
+    }
+}
+
+impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
+    type Item<'call> = &'call mut T;
+    /// With the words that it would have if left alone.
+    type Held<'port> = (T, Words);
+
+    fn wants() -> Wants {
+        Wants::Out(type_of_argument::<T>())
+    }
+
+    #[inline]
+    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<(T, Words)> {
+        let value = || port.codec.decode::<T>(port.operand, words);
+        Some((value()?, port.codec.encode(value()?)?))
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<&'call mut T> {
+        held.as_mut().map(|(value, _)| value)
+    }
+
+    /// Only if it changed: Rust's type may be narrower, and two arguments may be one variable.
+    #[inline]
+    fn store(held: Option<(T, Words)>, port: &Port, words: &mut [Word]) -> bool {
+        let Some((value, before)) = held else { return true };
+        let Some(after) = port.codec.encode(value) else { return false };
+        if after != before {
+            port.words(words)[..T::TYPE.width()].copy_from_slice(&after[..T::TYPE.width()]);
+        }
+        true
+    }
+}
+
+impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
+    type Item<'call> = Run<'call, T>;
+    type Held<'port> = (bool, T);
+
+    fn wants() -> Wants {
+        Wants::Run { layout: Layout::of::<T>(&[]), name: std::any::type_name::<T>() }
+    }
+
+    #[inline]
+    fn load(port: &Port, words: &mut [Word], resumes: bool) -> Option<(bool, T)> {
+        let stored = &bytemuck::cast_slice(port.words(words))[..size_of::<T>()];
+        Some((!resumes, if resumes { bytemuck::pod_read_unaligned(stored) } else { T::zeroed() }))
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<(bool, T)>) -> Option<Run<'call, T>> {
+        held.as_mut().map(|(is_starting, data)| Run { is_starting: *is_starting, data })
+    }
+
+    #[inline]
+    fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) -> bool {
+        if let Some((_, data)) = held {
+            bytemuck::cast_slice_mut(port.words(words))[..size_of::<T>()]
+                .copy_from_slice(bytemuck::bytes_of(&data));
+        }
+        true
+    }
+}

@@ -1,0 +1,205 @@
+//! Rust values that cross into trees.
+
+use std::any::TypeId;
+use std::time::Duration;
+
+use super::Layout;
+use crate::base::arithmetic::{Word, float, int};
+use crate::base::limits;
+
+/// A Rust type that stands for a `.bt` type.
+///
+/// | `.bt` | Rust |
+/// |---|---|
+/// | `bool` | `bool` |
+/// | `int` | any integer up to 64 bits; what does not fit on the other side has no value |
+/// | `float` | `f64`, `f32` |
+/// | `duration` | [`Duration`]; a negative one becomes zero |
+/// | an `enum` | an enum named in [`host_enum!`](crate::host_enum) |
+/// | a `type` | a [`HostType`](crate::HostType), or an `Option` of one to accept `none` |
+///
+/// The result of an input or of a [`RuleTable`](crate::RuleTable) can be an `Option` of any other of these, whose `None` is *no value*.
+///
+/// Its items are no part of the API: only our macros may implement it.
+pub trait Value: Sized + 'static {
+    #[doc(hidden)]
+    const TYPE: RustType;
+
+    /// How an `Option` of anything but a host type says that there is no value.
+    #[doc(hidden)]
+    const NO_VALUE: Option<fn() -> Self> = None;
+
+    /// Nothing for a `none` or an integer that the type has no place for. An enum gets its own index.
+    #[doc(hidden)]
+    fn decode(word: impl Fn(usize) -> Word) -> Option<Self>;
+
+    /// Nothing if `.bt` has no such value.
+    #[doc(hidden)]
+    fn encode(self) -> Option<Words>;
+}
+
+/// Stops the build where a type that can stand for no value is anything but a result.
+pub const fn type_of_argument<T: Value>() -> RustType {
+    const { assert!(T::NO_VALUE.is_none(), "only a result, or a host type, can be an `Option`") };
+    T::TYPE
+}
+
+/// Room for the widest value: its bytes, then one that says it is not `none`.
+pub type Words = [Word; limits::HOST_VALUE_BYTES / 8 + 1];
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum RustType {
+    Bool,
+    Int { name: &'static str, least: i128, greatest: i128 },
+    Float { is_f32: bool },
+    Duration,
+    String,
+    Enum { name: &'static str, members: &'static [&'static str] },
+    Host { name: &'static str, id: TypeId, layout: fn() -> Layout, bytes: usize, accepts_none: bool },
+}
+
+impl RustType {
+    pub const fn width(self) -> usize {
+        if let RustType::Host { bytes, .. } = self { bytes / 8 + 1 } else { 1 }
+    }
+
+    pub const fn is_f32(self) -> bool {
+        matches!(self, RustType::Float { is_f32: true })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            RustType::Bool => "bool",
+            RustType::Int { .. } => "int",
+            RustType::Float { .. } => "float",
+            RustType::Duration => "duration",
+            RustType::String => "string",
+            RustType::Enum { name, .. } | RustType::Host { name, .. } => name,
+        }
+    }
+}
+
+#[doc(hidden)]
+#[inline]
+pub fn one_word(word: Word) -> Words {
+    std::array::from_fn(|index| if index == 0 { word } else { 0 })
+}
+
+/// Of a host value that is not `none`.
+pub fn words_of(bytes: &[u8]) -> Words {
+    let mut stored = bytes.iter().copied().chain([1]);
+    std::array::from_fn(|_| Word::from_le_bytes(std::array::from_fn(|_| stored.next().unwrap_or(0))))
+}
+
+macro_rules! scalars {
+    ($($rust:ty => $kind:expr, $decode:expr, $encode:expr;)+) => {$(
+        impl Value for $rust {
+            const TYPE: RustType = $kind;
+
+            #[inline]
+            fn decode(word: impl Fn(usize) -> Word) -> Option<Self> {
+                let decode: fn(Word) -> Self = $decode;
+                Some(decode(word(0)))
+            }
+
+            #[inline]
+            fn encode(self) -> Option<Words> {
+                let encode: fn(Self) -> Word = $encode;
+                Some(one_word(encode(self)))
+            }
+        }
+    )+};
+}
+
+scalars! {
+    bool => RustType::Bool, |word| word != 0, Word::from;
+    f64 => RustType::Float { is_f32: false }, float, f64::to_bits;
+    f32 => RustType::Float { is_f32: true }, |word| float(word) as f32, |value| f64::from(value).to_bits();
+    Duration => RustType::Duration, |word| Duration::from_nanos(int(word).max(0) as u64), |time| nanoseconds(time) as Word;
+}
+
+macro_rules! integers {
+    ($($rust:ident),+) => {$(
+        impl Value for $rust {
+            const TYPE: RustType =
+                RustType::Int { name: stringify!($rust), least: $rust::MIN as i128, greatest: $rust::MAX as i128 };
+
+            #[inline]
+            fn decode(word: impl Fn(usize) -> Word) -> Option<Self> {
+                int(word(0)).try_into().ok()
+            }
+
+            #[inline]
+            fn encode(self) -> Option<Words> {
+                i64::try_from(self).ok().map(|value| one_word(value as Word))
+            }
+        }
+    )+};
+}
+
+integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+
+/// `None` is a host type's `none`, and for any other type no value.
+impl<T: Value> Value for Option<T> {
+    const TYPE: RustType = match T::TYPE {
+        RustType::Host { name, id, layout, bytes, .. } => {
+            RustType::Host { name, id, layout, bytes, accepts_none: true }
+        }
+        other => other,
+    };
+
+    const NO_VALUE: Option<fn() -> Self> =
+        if matches!(T::TYPE, RustType::Host { .. }) { None } else { Some(|| None) };
+
+    #[inline]
+    fn decode(word: impl Fn(usize) -> Word) -> Option<Option<T>> {
+        Some(T::decode(word))
+    }
+
+    #[inline]
+    fn encode(self) -> Option<Words> {
+        match (self, T::TYPE) {
+            (Some(value), _) => value.encode(),
+            (None, RustType::Host { .. }) => Some(Words::default()),
+            (None, _) => None,
+        }
+    }
+}
+
+/// Saturating, at about 292 years.
+#[inline]
+pub fn nanoseconds(time: Duration) -> i64 {
+    time.as_nanos().try_into().unwrap_or(i64::MAX)
+}
+
+/// Lets a Rust enum without fields cross as the `.bt` enum of the same name.
+///
+/// Members are paired by name, whatever their order: `RunningAttack` is `running_attack`.
+///
+/// ```
+/// enum Stance {
+///     Hold,
+///     RunningAttack,
+/// }
+/// btlang::host_enum!(Stance { Hold, RunningAttack });
+/// ```
+#[macro_export]
+macro_rules! host_enum {
+    ($name:ident { $($member:ident),+ $(,)? }) => {
+        impl $crate::Value for $name {
+            const TYPE: $crate::__private::RustType =
+                $crate::__private::RustType::Enum { name: stringify!($name), members: &[$(stringify!($member)),+] };
+
+            fn decode(word: impl Fn(usize) -> u64) -> ::core::option::Option<Self> {
+                [$($name::$member),+].into_iter().nth(word(0) as usize)
+            }
+
+            fn encode(self) -> ::core::option::Option<$crate::__private::Words> {
+                enum Index { $($member),+ }
+                let index = match self { $($name::$member => Index::$member as u64),+ };
+                ::core::option::Option::Some($crate::__private::one_word(index))
+            }
+        }
+    };
+}

@@ -1,0 +1,191 @@
+//! A cleanup in a form that outlives its program: with constants worked out, and `let`s written out.
+//!
+//! Saves hold these, so no field or variant may be reordered, changed or removed.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::state::NodeIndex;
+use super::value::Value;
+use crate::base::arithmetic::{Binary, Comparison, Unary};
+use crate::compile::PlanNode;
+use crate::front::ir::{self, Expr, ExprKind, NodeKind, Place, Type};
+use crate::host::behavior::Compiled;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Nothing for an assignment.
+    pub action: Option<String>,
+    /// They leave the action's arguments, or the value to assign, on a stack.
+    pub terms: Vec<Term>,
+    /// What is assigned, or the `out` arguments.
+    pub writes: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Variable {
+    /// An index into the top-level variables.
+    Global(u32),
+    Local {
+        call: NodeIndex,
+        name: String,
+    },
+}
+
+/// Each takes its operands from the stack, and leaves one value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Term {
+    Constant(Value<'static>),
+    Now,
+    Read(Variable),
+    /// Of what is at this height of the stack: an argument of a `let`.
+    Copy(u32),
+    /// The last of so many: the body of a `let`, after its arguments.
+    Last(u32),
+    Input {
+        name: String,
+        arguments: u32,
+    },
+    /// For each argument, whether it may be a host's `f32`.
+    Table {
+        name: String,
+        checksum: u32,
+        f32s: Vec<bool>,
+    },
+    Unary(Unary, Number),
+    Binary(Binary, Number),
+    /// With whether each side may be a host's `f32`.
+    Compare(Comparison, [bool; 2]),
+    Not,
+    All(u32),
+    Any(u32),
+    /// Of so many: conditions and values in turn, then the `else` value.
+    If(u32),
+}
+
+/// The type of a result.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Number {
+    Int,
+    Float,
+    Duration,
+}
+
+impl Step {
+    pub fn variables_mut(&mut self) -> impl Iterator<Item = &mut Variable> {
+        let reads = self.terms.iter_mut().filter_map(|term| match term {
+            Term::Read(variable) => Some(variable),
+            _ => None,
+        });
+        reads.chain(&mut self.writes)
+    }
+}
+
+/// The cleanup of a `do`.
+pub fn steps(compiled: &Compiled, node: &PlanNode) -> Vec<Step> {
+    let (program, nodes) = (&*compiled.program, &compiled.plan.nodes);
+    let step = |step: &PlanNode| {
+        let mut lowering = Lowering { compiled, terms: Vec::new(), arguments: HashMap::new() };
+        lowering.push_all(&step.exprs, 0);
+        Step {
+            action: step.kind.name(program).map(str::to_owned),
+            writes: step
+                .kind
+                .writes(program, &step.exprs)
+                .into_iter()
+                .map(|it| lowering.variable(it))
+                .collect(),
+            terms: lowering.terms,
+        }
+    };
+    nodes[node.children[1]].children.iter().map(|&child| step(&nodes[child])).collect()
+}
+
+struct Lowering<'a> {
+    compiled: &'a Compiled,
+    terms: Vec<Term>,
+    /// Where on the stack each parameter of a `let` is.
+    arguments: HashMap<usize, u32>,
+}
+
+impl Lowering<'_> {
+    /// The value ends up at `height`.
+    fn push(&mut self, expr: &Expr, height: u32) {
+        let Compiled { program, plan, target, .. } = self.compiled;
+        let (operands, count) = (&expr.operands, expr.operands.len() as u32);
+        let may_be_f32 = |operand| plan.may_be_f32(target, operand);
+        let term = match &expr.kind {
+            ExprKind::Chain(steps) => return self.chain(steps, expr, height),
+            ExprKind::Constant(word) => Term::Constant(Value::of(program, expr.ty, *word).into_owned()),
+            ExprKind::Discard => Term::Constant(Value::of(program, expr.ty, 0).into_owned()),
+            ExprKind::Now => Term::Now,
+            ExprKind::Read(Place::Local(local)) if let Some(&height) = self.arguments.get(local) => {
+                Term::Copy(height)
+            }
+            ExprKind::Read(place) => Term::Read(self.variable(*place)),
+            ExprKind::Bind(first) => {
+                self.arguments.extend((*first..).zip(height..height + count - 1));
+                Term::Last(count)
+            }
+            ExprKind::Input(leaf) => {
+                Term::Input { name: program.leaves[*leaf].name.text.clone(), arguments: count }
+            }
+            ExprKind::Table(table) => Term::Table {
+                name: program.tables[*table].name.text.clone(),
+                checksum: self.compiled.table_checksum(*table),
+                f32s: operands.iter().map(may_be_f32).collect(),
+            },
+            ExprKind::Compare(comparison) => {
+                Term::Compare(*comparison, [&operands[0], &operands[1]].map(may_be_f32))
+            }
+            ExprKind::Not => Term::Not,
+            ExprKind::All => Term::All(count),
+            ExprKind::Any => Term::Any(count),
+            ExprKind::If => Term::If(count),
+            ExprKind::Let(_) | ExprKind::Error => unreachable!("a plan has no {:?}", expr.kind),
+        };
+        self.push_all(operands, height);
+        self.terms.push(term);
+    }
+
+    fn push_all(&mut self, exprs: &[Expr], height: u32) {
+        exprs.iter().zip(height..).for_each(|(expr, height)| self.push(expr, height));
+    }
+
+    fn chain(&mut self, steps: &[ir::Step], chain: &Expr, height: u32) {
+        let number = match chain.ty {
+            Type::Float => Number::Float,
+            Type::Duration => Number::Duration,
+            _ => Number::Int,
+        };
+        let mut rest = chain.operands[1..].iter();
+        self.push(&chain.operands[0], height);
+        for (index, step) in steps.iter().enumerate() {
+            // On the way there are only bits, which an `int` leaves as they are.
+            let number = if index + 1 == steps.len() { number } else { Number::Int };
+            match *step {
+                ir::Step::Unary(operation) => self.terms.push(Term::Unary(operation, number)),
+                ir::Step::Binary(operation) => {
+                    self.push(rest.next().expect("each binary step has an operand"), height + 1);
+                    self.terms.push(Term::Binary(operation, number));
+                }
+            }
+        }
+    }
+
+    fn variable(&self, place: Place) -> Variable {
+        let Compiled { program, plan, .. } = self.compiled;
+        match place {
+            Place::Global(id) => Variable::Global(id.index() as u32),
+            Place::Local(local) => {
+                let local = &plan.locals[local];
+                let NodeKind::Scope(tree, _) = plan.nodes[local.scope].kind else {
+                    unreachable!("a call has the locals")
+                };
+                let name = program.trees[tree].locals[local.declared].name.text.clone();
+                Variable::Local { call: local.scope as NodeIndex, name }
+            }
+        }
+    }
+}

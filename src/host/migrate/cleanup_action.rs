@@ -1,0 +1,111 @@
+//! An action that a save's cleanup leaves to the host.
+
+use std::fmt;
+
+use super::state::Description;
+use super::value::Value as Saved;
+use crate::front::ir::{show_duration, show_float, show_host_value, show_string};
+use crate::host::Value;
+use crate::host::leaves::value::{RustType, words_of};
+use crate::host::leaves::{Layout, snake_case};
+
+/// A call that a cleanup would have made, had there been an old program to halt its `do` under.
+///
+/// It is displayed as `.bt` writes it, with `?` for an argument that is not known.
+///
+/// ```
+/// use btlang::{Host, Program};
+///
+/// let mut host = Host::<()>::new();
+/// host.action("release", |_: &mut (), _seat: u8| {});
+/// let link = |tree: &str| host.link(&Program::parse(&(host.declarations() + tree))?, "main");
+///
+/// let old = link("tree main { do { wait } finally { release(3) } }")?;
+/// let mut agent = old.spawn(0);
+/// old.tick(&mut agent, &mut (), Default::default());
+///
+/// let restored = link("tree main { wait }")?.restore(&old.save(&agent))?;
+/// let call = &restored.cleanup_actions[0];
+/// assert_eq!((call.name.as_str(), call.argument::<u8>(0)), ("release", Some(3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CleanupAction {
+    /// As `.bt` declares it.
+    pub name: String,
+    /// A host value comes with the layout that it was saved in.
+    arguments: Vec<Option<(Saved<'static>, Option<Layout>)>>,
+}
+
+impl CleanupAction {
+    pub(super) fn new(
+        name: &str,
+        arguments: Vec<Option<Saved<'static>>>,
+        old: &Description,
+    ) -> CleanupAction {
+        let with_layout = |value: Saved<'static>| {
+            let layout =
+                if let Saved::Host { name, .. } = &value { old.layouts.get(&**name).cloned() } else { None };
+            (value, layout)
+        };
+        CleanupAction {
+            name: name.to_owned(),
+            arguments: arguments.into_iter().map(|it| it.map(with_layout)).collect(),
+        }
+    }
+
+    /// The argument in that place, counted from 0, as a leaf would take it.
+    ///
+    /// `None` if it is no `T`, or is not known: restoring has no context, so it reads no input.
+    pub fn argument<T: Value>(&self, index: usize) -> Option<T> {
+        let (value, saved_layout) = self.arguments.get(index)?.as_ref()?;
+        let word = match (value, T::TYPE) {
+            (Saved::Bool(_), RustType::Bool)
+            | (Saved::Int(_), RustType::Int { .. })
+            | (Saved::Float(_), RustType::Float { .. })
+            | (Saved::Duration(_), RustType::Duration) => value.plain_word()?,
+            (Saved::Member { enumeration, member }, RustType::Enum { name, members })
+                if enumeration == name =>
+            {
+                members.iter().position(|own| snake_case(own) == snake_case(member))? as u64
+            }
+            (Saved::Host { name: saved, bytes: None }, RustType::Host { name, .. }) if saved == name => 0,
+            (Saved::Host { name: saved, bytes: Some(bytes) }, RustType::Host { name, layout, .. })
+                if saved == name && layout().can_read(bytes, saved_layout.as_ref()) =>
+            {
+                let words = words_of(bytes);
+                return T::decode(|index| words[index]);
+            }
+            _ => return None,
+        };
+        T::decode(|_| word)
+    }
+
+    /// As [`CleanupAction::argument`], for a `string`.
+    pub fn text(&self, index: usize) -> Option<&str> {
+        if let (Saved::String(text), _) = self.arguments.get(index)?.as_ref()? { Some(text) } else { None }
+    }
+}
+
+impl fmt::Display for CleanupAction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |argument: &Option<(Saved, _)>| match argument.as_ref().map(|(value, _)| value) {
+            None => "?".to_owned(),
+            Some(Saved::Bool(value)) => value.to_string(),
+            Some(Saved::Int(value)) => value.to_string(),
+            Some(Saved::Float(value)) => show_float(value.0),
+            Some(Saved::Duration(value)) => show_duration(*value),
+            Some(Saved::String(text)) => show_string(text),
+            Some(Saved::Member { member, .. }) => member.to_string(),
+            Some(Saved::Host { bytes: None, .. }) => "none".to_owned(),
+            Some(Saved::Host { name, bytes: Some(bytes) }) => show_host_value(name, bytes),
+        };
+        let arguments: Vec<String> = self.arguments.iter().map(show).collect();
+        let call = if arguments.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}({})", self.name, arguments.join(", "))
+        };
+        f.write_str(&crate::base::words::printable(&call))
+    }
+}

@@ -1,0 +1,151 @@
+//! An agent in the source's terms. This is version 2 of the save format: see `docs/formats.md`.
+//!
+//! postcard writes fields and variants by position, so none may be reordered, changed or removed.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::cleanup::{Step, Variable};
+use super::value::Value;
+use crate::host::leaves::Layout;
+
+/// An index into [`Description::nodes`].
+pub type NodeIndex = u32;
+
+/// Enough of a program to find an agent's state again in an edited one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Description {
+    /// Nothing in a save of version 1.
+    pub origin: Option<Origin>,
+    pub nodes: Vec<Identity>,
+    pub variables: Vec<VariableName>,
+    /// Of host types, by name.
+    pub layouts: BTreeMap<String, Layout>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// The path that tells this kind of agent from others.
+    pub kind: String,
+    /// The file that was loaded, as [`VariableName::file`] has it.
+    pub first_file: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct VariableName {
+    pub name: String,
+    /// From the first file's folder.
+    pub file: String,
+}
+
+/// One step of a node's path.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    /// It comes before its children, which are in their order. The root is first, and its own parent.
+    pub parent: NodeIndex,
+    pub kind: Cow<'static, str>,
+    /// Of its action or tree.
+    pub name: String,
+    /// Checksums of its first line and of all of it. They tell apart siblings that share a kind and a name.
+    pub head: u32,
+    pub whole: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State<'a> {
+    pub clock: i64,
+    pub seed: u64,
+    pub draws: u64,
+    /// One for each of [`Description::variables`].
+    pub variables: Vec<Value<'a>>,
+    /// Those that have not ended yet, with the time at which they will.
+    pub cooldowns: Vec<(NodeIndex, i64)>,
+    /// In the order of the nodes.
+    pub running: Vec<(NodeIndex, Progress<'a>)>,
+}
+
+/// How far a running node has come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Progress<'a> {
+    /// All there is to know is which child runs.
+    Plain,
+    /// It has been halted by a reload, and starts afresh on the next tick.
+    Restarts,
+    /// An action's own data, from a save of version 1: of no known layout, with zeros up to a whole word.
+    PaddedData(Vec<u8>),
+    /// The deadline of a `wait` or `timeout`, the length of a `cooldown`, or the rounds left.
+    Number(i64),
+    Locals(Vec<(Cow<'a, str>, Value<'a>)>),
+    /// Of a shuffled node. The running child is the last that has been tried.
+    Order {
+        tried: Vec<NodeIndex>,
+        to_come: Vec<NodeIndex>,
+    },
+    /// The children of a `parallel` that have finished.
+    Finished {
+        succeeded: Vec<NodeIndex>,
+        failed: Vec<NodeIndex>,
+    },
+    /// The outcome that a `match` holds by its margin.
+    Held(Value<'a>),
+    /// An action's own data.
+    Data(Vec<u8>, Cow<'a, Layout>),
+    /// What a `do` has yet to run.
+    Cleanup(Cow<'a, [Step]>),
+}
+
+impl State<'_> {
+    /// Every mention of a node.
+    pub fn for_each_node(&mut self, mut visit: impl FnMut(&mut NodeIndex)) {
+        self.cooldowns.iter_mut().for_each(|(node, _)| visit(node));
+        for (node, progress) in &mut self.running {
+            visit(node);
+            match progress {
+                Progress::Order { tried: one, to_come: other }
+                | Progress::Finished { succeeded: one, failed: other } => {
+                    one.iter_mut().chain(other).for_each(&mut visit);
+                }
+                Progress::Cleanup(steps) => {
+                    for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
+                        if let Variable::Local { call, .. } = variable {
+                            visit(call);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Where a node is among those that run.
+    pub fn entry_of(&self, node: NodeIndex) -> Option<usize> {
+        self.running.binary_search_by_key(&node, |(running, _)| *running).ok()
+    }
+}
+
+impl Description {
+    /// As reports show it: with its file, if another has the same name.
+    pub fn variable_names(&self, indices: impl IntoIterator<Item = usize>) -> Vec<String> {
+        let mut counts = HashMap::new();
+        let name = |index: usize| {
+            if counts.is_empty() {
+                self.variables.iter().for_each(|it| *counts.entry(&it.name).or_insert(0) += 1);
+            }
+            let VariableName { name, file } = &self.variables[index];
+            if counts[name] > 1 && !file.is_empty() { format!("{name} in {file}") } else { name.clone() }
+        };
+        indices.into_iter().map(name).collect()
+    }
+
+    /// The name of the tree whose call each of these nodes is, or is in.
+    pub fn trees_around(&self, nodes: &[NodeIndex]) -> Vec<String> {
+        let (mut calls, needed) =
+            (Vec::<usize>::new(), nodes.iter().max().map_or(0, |&last| last as usize + 1));
+        for (index, node) in self.nodes[..needed].iter().enumerate() {
+            calls.push(if index == 0 || node.kind == "tree" { index } else { calls[node.parent as usize] });
+        }
+        nodes.iter().map(|&node| self.nodes[calls[node as usize]].name.clone()).collect()
+    }
+}

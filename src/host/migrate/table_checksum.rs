@@ -1,0 +1,90 @@
+//! Tells whether a table that a saved cleanup calls still decides as it did.
+//!
+//! Saves hold these checksums, so what goes into one, and in which order, must not change.
+
+use serde::Serialize;
+
+use super::value::Value;
+use crate::base::fuzzy::{And, Condition, FormulaStep, Hedge, Input, Or, Scale, Shape};
+use crate::front::ir::{Expr, Inference, Program, Table, Type};
+
+pub fn table_checksum(program: &Program, table: &Table) -> u32 {
+    let mut sum = Checksum(Vec::new());
+    for input in &table.rule_base.inputs {
+        if let Input::Scale(scale) = input {
+            sum.scale(scale);
+        }
+    }
+    sum.add((table.rule_base.and == And::Min, table.rule_base.or == Or::Max));
+    match table.inference {
+        Inference::Strongest => sum.add(0),
+        Inference::Vote => sum.add(1),
+        Inference::Average => sum.add(2),
+        Inference::Centroid { scale, samples, implication, aggregate } => {
+            sum.add((3, samples, implication == And::Min, aggregate == Or::Max));
+            sum.scale(&program.scales[scale].shapes);
+        }
+    }
+    for rule in &table.rule_base.rules {
+        sum.condition(&rule.condition, &|input, term| match table.parameters[input].ty {
+            ty @ Type::Enum(_) => Value::of(program, ty, term as u64),
+            _ => Value::Int(term as i64),
+        });
+        sum.add(rule.weight);
+    }
+    table.outcomes.iter().chain(&table.otherwise).for_each(|outcome| sum.outcome(program, table, outcome));
+    crc32fast::hash(&sum.0)
+}
+
+struct Checksum(Vec<u8>);
+
+impl Checksum {
+    fn add(&mut self, part: impl Serialize) {
+        self.0 = postcard::to_extend(&part, std::mem::take(&mut self.0)).expect("a vector takes any bytes");
+    }
+
+    fn scale(&mut self, scale: &Scale) {
+        self.add((scale.low, scale.high));
+        for shape in &scale.terms {
+            match *shape {
+                Shape::Straight(corners) => self.add((0, corners)),
+                Shape::Smooth(corners) => self.add((1, corners)),
+                Shape::Gaussian { mean, deviation } => self.add((2, mean, deviation)),
+                Shape::Bell { center, width, slope } => self.add((3, center, width, slope)),
+                Shape::Sigmoid { center, slope } => self.add((4, center, slope)),
+            }
+        }
+    }
+
+    fn condition<'a>(&mut self, condition: &Condition, term_of: &dyn Fn(usize, usize) -> Value<'a>) {
+        match condition {
+            Condition::Is { input, term } => self.add((0, input, term_of(*input, *term))),
+            Condition::Hedged(hedge, inner) => {
+                self.add((1, *hedge == Hedge::Not, *hedge == Hedge::Very));
+                self.condition(inner, term_of);
+            }
+            Condition::All(parts) | Condition::Any(parts) => {
+                self.add((2, matches!(condition, Condition::All(_)), parts.len()));
+                parts.iter().for_each(|part| self.condition(part, term_of));
+            }
+        }
+    }
+
+    fn outcome(&mut self, program: &Program, table: &Table, outcome: &Expr) {
+        if let Some(word) = outcome.as_constant() {
+            return self.add(Value::of(program, outcome.ty, word));
+        }
+        for step in program.formula(outcome, table.parameters.len()).steps {
+            match step {
+                FormulaStep::Constant(word) => self.add((0, Value::float(word))),
+                FormulaStep::Copy(position) => self.add((1, position)),
+                FormulaStep::Unary(operation) => self.add((2, operation)),
+                FormulaStep::Binary(operation) => self.add((3, operation)),
+                FormulaStep::Compare(comparison) => self.add((4, comparison)),
+                FormulaStep::Select => self.add(5),
+                FormulaStep::Squeeze(count) => self.add((6, count)),
+                FormulaStep::Infer(_) => unreachable!("an outcome calls no table"),
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! A checked program, and the ways to load one.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::limits;
+use crate::compile::{self, Plan, Target, Tracing};
+use crate::front::check::{Checked, check};
+use crate::front::ir::{self, Id, Tree};
+use crate::front::load::{self, FileSystem, Loader, NoFiles, Root};
+
+/// A `.bt` file and all that it imports, checked and free of errors. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Program {
+    pub(crate) ir: Arc<ir::Program>,
+    warnings: Diagnostics,
+}
+
+impl Program {
+    /// Reads and checks a file. [`Program::builder`] can serve modules, or load from elsewhere.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the file and its imports, along with any warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
+        Program::builder().load(path)
+    }
+
+    /// Checks a text that imports nothing.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the text, along with any warnings.
+    pub fn parse(text: &str) -> Result<Program, Diagnostics> {
+        Program::builder().loader(NoFiles).parse(text)
+    }
+
+    /// A way to load programs that starts from the file system, with no modules.
+    pub fn builder() -> ProgramBuilder<'static> {
+        ProgramBuilder { loader: Box::new(FileSystem), modules: Vec::new(), renamed: Vec::new() }
+    }
+
+    /// What is probably a mistake, though the program can run.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// The files that were read, as the loader knows them, starting with the one asked for.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.ir.sources.files.iter().filter_map(|source| source.path.as_deref())
+    }
+
+    /// The tree of that name, if it can be an entry.
+    pub(crate) fn entry(&self, name: &str) -> Result<Id<Tree>, Finding> {
+        let trees = &self.ir.trees;
+        let id = self.ir.require(trees, "tree", name, |tree| &tree.name)?;
+        match trees[id].parameters().iter().find(|parameter| parameter.default.is_none()) {
+            None => Ok(id),
+            Some(parameter) => {
+                let message =
+                    format!("`{name}` cannot be an entry, since nothing would give it `{}`", parameter.name);
+                Err(Finding::new(Code::Arguments, parameter.name.span, message)
+                    .help("give it a default, or call it from a tree without parameters"))
+            }
+        }
+    }
+
+    /// An entry laid out for no host in particular.
+    pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(Plan, Target), Finding> {
+        let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::scripted(&self.ir));
+        compile::lay_out(&self.ir, &mut plan, &target)?;
+        Ok((plan, target))
+    }
+
+    /// Only compiling tells how large an agent is, so the default entry is compiled to see.
+    fn check_state_size(&self) -> Result<(), Finding> {
+        let Ok(main) = self.entry("main") else { return Ok(()) };
+        let (plan, target) = self.plan(main)?;
+        compile::compile(&self.ir, &plan, &target, Tracing::Off).map(drop)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("file", &self.ir.sources.file(0).name).finish_non_exhaustive()
+    }
+}
+
+/// Loads programs with your own modules, or through your own [`Loader`].
+///
+/// ```
+/// use btlang::{Host, MemoryLoader, Program};
+///
+/// let mut host = Host::<u32>::new();
+/// host.action("step", |steps: &mut u32| *steps += 1);
+///
+/// let program = Program::builder()
+///     .module("game", host.declarations())
+///     .loader(MemoryLoader::new().file("walker.bt", "import game\ntree main { step }"))
+///     .load("walker.bt")?;
+/// assert!(host.link(&program, "main").is_ok());
+/// # Ok::<(), btlang::Diagnostics>(())
+/// ```
+pub struct ProgramBuilder<'a> {
+    loader: Box<dyn Loader + Send + Sync + 'a>,
+    modules: Vec<(String, String)>,
+    renamed: Vec<(PathBuf, PathBuf)>,
+}
+
+impl ProgramBuilder<'_> {
+    /// Takes files from `loader`, and from nowhere else.
+    #[must_use]
+    pub fn loader<'b>(self, loader: impl Loader + Send + Sync + 'b) -> ProgramBuilder<'b> {
+        ProgramBuilder { loader: Box::new(loader), modules: self.modules, renamed: self.renamed }
+    }
+
+    /// Serves `text` to any file that says `import name`. It usually comes from
+    /// [`Host::declarations`](crate::Host::declarations).
+    #[must_use]
+    pub fn module(mut self, name: &str, text: impl Into<String>) -> Self {
+        self.modules.retain(|(earlier, _)| earlier != name);
+        self.modules.push((name.to_owned(), text.into()));
+        self
+    }
+
+    /// Says that a file was renamed, or that some of its variables have moved to another. Saves and reloads
+    /// then take the one for the other. The last parts of each path are enough, and a text is called `<text>`.
+    ///
+    /// ```
+    /// use btlang::{Host, MemoryLoader, Program};
+    ///
+    /// let files = MemoryLoader::new().file("wolf.bt", "tree main { wait }").file("hound.bt", "tree main { wait }");
+    /// let (host, programs) = (Host::<()>::new(), Program::builder().loader(files));
+    /// let wolf = host.link(&programs.load("wolf.bt")?, "main")?;
+    /// let saved = wolf.save(&wolf.spawn(0));
+    /// assert!(host.link(&programs.load("hound.bt")?, "main")?.restore(&saved).is_err());
+    ///
+    /// let programs = programs.renamed("wolf.bt", "hound.bt");
+    /// assert!(host.link(&programs.load("hound.bt")?, "main")?.restore(&saved).is_ok());
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    #[must_use]
+    pub fn renamed(mut self, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Self {
+        self.renamed.push((old.as_ref().to_owned(), new.as_ref().to_owned()));
+        self
+    }
+
+    /// Reads and checks a file.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the file and its imports, along with any warnings.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Program, Diagnostics> {
+        self.load_amended(Root::File(path.as_ref()), |_| {})
+    }
+
+    /// Checks a text. It can import modules, and files by the paths that [`ProgramBuilder::load`] takes.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the text and its imports, along with any warnings.
+    pub fn parse(&self, text: &str) -> Result<Program, Diagnostics> {
+        self.load_amended(Root::Text(text), |_| {})
+    }
+
+    /// `amend` may add to the files before they are checked.
+    pub(crate) fn load_amended(
+        &self,
+        root: Root,
+        amend: impl FnOnce(&mut load::Loaded),
+    ) -> Result<Program, Diagnostics> {
+        limits::with_deep_stack(|| {
+            let mut loaded = load::load(root, &*self.loader, &self.modules);
+            amend(&mut loaded);
+            let paths = std::mem::take(&mut loaded.paths);
+            let mut checked = check(loaded);
+            checked.program.renamed.clone_from(&self.renamed);
+            finish(checked, paths)
+        })
+    }
+
+    /// What [`ProgramBuilder::load`] would report, and the program's names even if it has errors.
+    #[cfg(feature = "cli")]
+    pub(crate) fn index(&self, path: &Path) -> (Diagnostics, crate::front::check::index::Index) {
+        limits::with_deep_stack(|| {
+            let mut loaded = load::load(Root::File(path), &*self.loader, &self.modules);
+            let paths = std::mem::take(&mut loaded.paths);
+            let (checked, index) = crate::front::check::index::check_and_index(loaded);
+            (finish(checked, paths).map_or_else(|errors| errors, |program| program.warnings), index)
+        })
+    }
+}
+
+fn finish(Checked { program, mut findings }: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics> {
+    let mut program = Program { ir: Arc::new(program), warnings: Diagnostics::default() };
+    if !findings.iter().any(Finding::is_error) {
+        findings.extend(program.check_state_size().err());
+    }
+    let has_errors = findings.iter().any(Finding::is_error);
+    program.warnings = Diagnostics::new(findings, &program.ir.sources);
+    program.warnings.files = paths;
+    if has_errors { Err(program.warnings) } else { Ok(program) }
+}
+
+impl fmt::Debug for ProgramBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let modules: Vec<&String> = self.modules.iter().map(|(name, _)| name).collect();
+        f.debug_struct("ProgramBuilder").field("modules", &modules).finish_non_exhaustive()
+    }
+}

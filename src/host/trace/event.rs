@@ -1,0 +1,268 @@
+//! What an observer is told. Each is a view into the agent, and costs nothing until it is asked.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Inference;
+use crate::base::Status;
+use crate::base::arithmetic::Word;
+use crate::base::diagnostic::Location;
+use crate::base::words::{excerpt, printable};
+use crate::compile::NodeId;
+use crate::front::ir::{ExprKind, NodeKind, Place, Role, Type};
+use crate::host::behavior::Compiled;
+use crate::runtime::{self, Operand};
+
+/// One step of an observed tick or halt.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The tick or halt begins. A tick's time step has been added to the clock.
+    Began(Moment<'a>),
+    /// A node starts. One that is resumed is not entered again.
+    Entered(Node<'a>),
+    /// A node finishes, or stops until the next tick. The nodes inside it have answered before it.
+    Answered(Node<'a>, Status),
+    /// A running node is halted, after the nodes inside it.
+    Halted(Node<'a>),
+    /// A variable gets another value, or a tree's parameter or local gets its first.
+    Changed(VariableValue<'a>),
+    /// A rule table is evaluated.
+    Inferred(Inference<'a>),
+    /// The tick or halt is over.
+    Ended(Moment<'a>),
+}
+
+/// What an agent is observed doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It is ticked. The entry tree's answer is the last event before the end.
+    Tick,
+    /// The host halts it.
+    Halt,
+    /// A reload halts a part of it that cannot go on.
+    Reload,
+}
+
+/// An agent just before or after a tick or halt.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub(super) compiled: &'a Arc<Compiled>,
+    pub(super) cause: Cause,
+    pub(super) words: &'a [Word],
+}
+
+impl<'a> Moment<'a> {
+    /// Whether this is a tick or a halt.
+    pub fn cause(self) -> Cause {
+        self.cause
+    }
+
+    /// The agent's clock.
+    pub fn now(self) -> Duration {
+        Duration::from_nanos(self.words[usize::from(runtime::CLOCK)])
+    }
+
+    /// The top-level variables, then the parameters and locals of every tree that is running.
+    pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
+        let (compiled, words) = (&**self.compiled, self.words);
+        let calls = compiled
+            .running(words)
+            .into_iter()
+            .map(|(id, _)| id)
+            .filter(|&id| !compiled.is_restarting(id, words));
+        let globals = compiled.program.variables.ids().map(move |id| VariableValue {
+            compiled,
+            place: Place::Global(id),
+            words,
+        });
+        globals.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words)))
+    }
+}
+
+impl fmt::Debug for Moment<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Moment").field("now", &self.now()).finish_non_exhaustive()
+    }
+}
+
+/// One use of a node: a tree that is called twice has two of each. It prints as its first line.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    compiled: &'a Compiled,
+    id: NodeId,
+    /// In a chain of `while` and `if`, the link that is shown.
+    branch: usize,
+}
+
+impl<'a> Node<'a> {
+    /// Nothing for the sequence that braces imply, which nobody wrote.
+    pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
+        (!matches!(compiled.plan.nodes[id].kind, NodeKind::Body)).then_some(Node { compiled, id, branch: 0 })
+    }
+
+    /// A chain of `while` and `if` then shows as the link that leads to this child.
+    pub(super) fn toward(self, child: Option<NodeId>) -> Node<'a> {
+        let node = &self.compiled.plan.nodes[self.id];
+        let child = child.filter(|_| matches!(node.kind, NodeKind::Choice(_)));
+        Node { branch: child.and_then(|child| node.children.binary_search(&child).ok()).unwrap_or(0), ..self }
+    }
+
+    /// A small number that tells it from the other nodes of its behavior. It may change with any edit or release.
+    pub fn id(self) -> usize {
+        self.id
+    }
+
+    /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the words that begin
+    /// the node, such as `priority`, `reactive sequence`, `wait until` or `do`. A chain with any `while` in it is a `while`.
+    pub fn kind(self) -> &'static str {
+        self.compiled.plan.nodes[self.id].kind.word()
+    }
+
+    /// The name of the action or tree that it calls.
+    pub fn name(self) -> Option<&'a str> {
+        self.compiled.plan.nodes[self.id].kind.name(&self.compiled.program)
+    }
+
+    /// Its text, up to its first block. In a running path, a later link of a `while` or `if` chain is
+    /// its condition, or its `else` block.
+    pub fn location(self) -> Location<'a> {
+        let (nodes, node) = (&self.compiled.plan.nodes, &self.compiled.plan.nodes[self.id]);
+        let span = match self.branch {
+            0 => node.head,
+            branch => {
+                node.exprs.get(branch).map_or(nodes[node.children[branch]].span, |condition| condition.span)
+            }
+        };
+        Location::new(&self.compiled.program.sources, span)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.compiled.id, self.id) == (other.compiled.id, other.id)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl std::hash::Hash for Node<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.compiled.id, self.id).hash(state);
+    }
+}
+
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let node = &self.compiled.plan.nodes[self.id];
+        let link = (self.branch > 0).then(|| node.arm_label(&self.compiled.program, self.branch)).flatten();
+        f.pad(&printable(&link.unwrap_or_else(|| excerpt(self.location().text()))))
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{self}` at {}", self.location())
+    }
+}
+
+/// A variable or parameter, with its value. It prints as `laps = 3`.
+#[derive(Clone, Copy)]
+pub struct VariableValue<'a> {
+    compiled: &'a Compiled,
+    place: Place,
+    words: &'a [Word],
+}
+
+impl<'a> VariableValue<'a> {
+    pub(super) fn of_call(
+        compiled: &'a Compiled,
+        id: NodeId,
+        words: &'a [Word],
+    ) -> impl Iterator<Item = VariableValue<'a>> {
+        let locals =
+            if let NodeKind::Scope(_, locals) = &compiled.plan.nodes[id].kind { &locals[..] } else { &[] };
+        locals.iter().map(move |&local| VariableValue { compiled, place: Place::Local(local), words })
+    }
+
+    /// An assignment's variable, or an action's `out` arguments.
+    pub(super) fn written_by(
+        compiled: &'a Compiled,
+        id: NodeId,
+        words: &'a [Word],
+    ) -> impl Iterator<Item = VariableValue<'a>> {
+        let node = &compiled.plan.nodes[id];
+        let (assigned, parameters) = match node.kind {
+            NodeKind::Assign(place) => (Some(place), &[][..]),
+            NodeKind::Action(leaf) => (None, &compiled.program.leaves[leaf].parameters[..]),
+            _ => (None, &[][..]),
+        };
+        let passed =
+            parameters.iter().zip(&node.exprs).filter_map(|(parameter, argument)| match argument.kind {
+                ExprKind::Read(place) if parameter.role == Role::Out => Some(place),
+                _ => None,
+            });
+        assigned.into_iter().chain(passed).map(move |place| VariableValue { compiled, place, words })
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        match self.place {
+            Place::Global(id) => &self.compiled.program.variables[id].name.text,
+            Place::Local(local) => {
+                let local = &self.compiled.plan.locals[local];
+                let NodeKind::Scope(tree, _) = self.compiled.plan.nodes[local.scope].kind else {
+                    unreachable!("a local belongs to a call")
+                };
+                &self.compiled.program.trees[tree].locals[local.declared].name.text
+            }
+        }
+    }
+
+    /// Its value, as `.bt` writes it. A host value is shown as its type and its bytes.
+    pub fn value(self) -> String {
+        let (ty, value) = self.stored();
+        self.compiled.show(ty, value, self.words)
+    }
+
+    /// The call that it belongs to, unless it is a top-level variable.
+    pub fn owner(self) -> Option<Node<'a>> {
+        let Place::Local(local) = self.place else { return None };
+        Node::visible(self.compiled, self.compiled.plan.locals[local].scope)
+    }
+
+    /// Puts its value into a copy of the agent's words, and says whether that changed anything.
+    pub(super) fn copy_to(self, copy: &mut [Word]) -> bool {
+        let (ty, Operand::Slot(slot)) = self.stored() else { return false };
+        let range = usize::from(slot)..usize::from(slot) + self.compiled.target.width(ty);
+        let differs = copy[range.clone()] != self.words[range.clone()];
+        copy[range.clone()].copy_from_slice(&self.words[range]);
+        differs
+    }
+
+    fn stored(self) -> (Type, Operand) {
+        match self.place {
+            Place::Global(id) => (
+                self.compiled.program.variables[id].ty,
+                Operand::Slot(self.compiled.plan.globals[id.index()]),
+            ),
+            Place::Local(local) => {
+                (self.compiled.plan.locals[local].ty, self.compiled.plan.locals[local].value)
+            }
+        }
+    }
+}
+
+impl fmt::Display for VariableValue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name(), printable(&self.value()))
+    }
+}
+
+impl fmt::Debug for VariableValue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

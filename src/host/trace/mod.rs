@@ -1,0 +1,193 @@
+//! Seeing why an agent did something.
+//!
+//! [`Behavior::tick_observed`] tells an [`Observer`] of every step of a tick, and a [`Recorder`] is
+//! one that writes a trace file. [`Behavior::running_paths`] says where an agent stands.
+//!
+//! Tracing has its own copy of the bytecode, compiled on first use, so plain ticks pay nothing for
+//! it. Any tick of any agent may be observed or not, and the agent does the same either way.
+//!
+//! ```
+//! use btlang::trace::Event;
+//!
+//! let program = btlang::Program::parse("var laps = 0\ntree main { laps += 1; wait }")?;
+//! let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+//! let (mut agent, mut log) = (behavior.spawn(0), Vec::new());
+//! behavior.tick_observed(&mut agent, &mut (), Default::default(), &mut |event: Event| match event {
+//!     Event::Entered(node) => log.push(format!("{}: {node}", node.location())),
+//!     Event::Changed(variable) => log.push(variable.to_string()),
+//!     _ => {}
+//! });
+//! assert_eq!(log, ["<text>:2:6: main", "<text>:2:13: laps += 1", "laps = 1", "<text>:2:24: wait"]);
+//! # Ok::<(), btlang::Diagnostics>(())
+//! ```
+
+mod event;
+pub(crate) mod format;
+mod inference;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) mod read;
+mod recorder;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use event::{Cause, Event, Moment, Node, VariableValue};
+pub use inference::{FiredRule, Inference, TableInput};
+pub use recorder::Recorder;
+
+use crate::base::Status;
+use crate::base::arithmetic::Word;
+use crate::host::behavior::{Compiled, World};
+use crate::host::explain::Call;
+use crate::host::leaves::value::nanoseconds;
+use crate::host::{Behavior, Context};
+use crate::runtime::Agent;
+use crate::runtime::{self, Note, Pc};
+
+/// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one, if its
+/// argument's type is written out: `|event: Event| …`.
+pub trait Observer {
+    /// Called for each event, in order.
+    fn observe(&mut self, event: Event<'_>);
+}
+
+impl<F: FnMut(Event<'_>)> Observer for F {
+    fn observe(&mut self, event: Event<'_>) {
+        self(event);
+    }
+}
+
+impl<C: Context + ?Sized> Behavior<C> {
+    /// As [`Behavior::tick`], telling the observer of each step. This allocates.
+    pub fn tick_observed(
+        &self,
+        agent: &mut Agent,
+        context: &mut C::Lent<'_>,
+        step: Duration,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        let words = agent.words_mut(self.compiled.id);
+        runtime::advance_clock(words, nanoseconds(step));
+        self.run_observed(
+            Cause::Tick,
+            runtime::resume_address(self.compiled.traced(), words),
+            words,
+            context,
+            observer,
+        )
+    }
+
+    /// As [`Behavior::halt`], telling the observer of each step.
+    pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
+        self.run_observed(
+            Cause::Halt,
+            self.compiled.traced().halt,
+            agent.words_mut(self.compiled.id),
+            context,
+            observer,
+        );
+    }
+
+    /// What the agent is running: for each node that has stopped to go on later, the path to it from
+    /// the entry tree. There are several only inside a `parallel` or a `race`, and none if it is idle.
+    /// Just after a reload, a path may end at the node that is about to start afresh.
+    ///
+    /// ```
+    /// let program = btlang::Program::parse("tree main { timeout 9s { rest } }\ntree rest { wait 1s }")?;
+    /// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+    /// let mut agent = behavior.spawn(0);
+    /// behavior.tick(&mut agent, &mut (), Default::default());
+    ///
+    /// let path: Vec<String> = behavior.running_paths(&agent)[0].iter().map(|node| node.to_string()).collect();
+    /// assert_eq!(path, ["main", "timeout 9s", "rest", "wait 1s"]);
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    pub fn running_paths(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
+        let running = self.compiled.running(agent.words(self.compiled.id));
+        let is_innermost =
+            |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));
+        let path_to = |innermost: usize| {
+            let outward = std::iter::successors(Some((innermost, None)), |&(entry, _)| {
+                Some((running[entry].1?, Some(running[entry].0)))
+            });
+            let step = |(entry, child): (usize, _)| {
+                Some(Node::visible(&self.compiled, running[entry].0)?.toward(child))
+            };
+            let mut path: Vec<Node> = outward.filter_map(step).collect();
+            path.reverse();
+            path
+        };
+        (0..running.len()).filter(is_innermost).map(path_to).collect()
+    }
+
+    fn run_observed(
+        &self,
+        cause: Cause,
+        start: Pc,
+        words: &mut [Word],
+        context: &mut C::Lent<'_>,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        observing(&self.compiled, cause, words, observer, |words, hear| {
+            let mut listener = |note: Note, words: &[Word]| {
+                hear(note, words);
+                ControlFlow::Continue(())
+            };
+            runtime::run(
+                self.compiled.traced(),
+                start,
+                words,
+                &mut World::new(&self.bound, context).listening(&mut listener),
+            )
+        })
+    }
+}
+
+/// Tells the observer of all that `run` does. It is lent the words, and what to call with each note.
+pub(crate) fn observing<T>(
+    compiled: &Arc<Compiled>,
+    cause: Cause,
+    words: &mut [Word],
+    observer: &mut dyn Observer,
+    run: impl FnOnce(&mut [Word], &mut dyn FnMut(Note, &[Word])) -> T,
+) -> T {
+    observer.observe(Event::Began(Moment { compiled, cause, words }));
+    let mut reported = words.to_vec();
+    let result = run(words, &mut |note, words| relay(compiled, note, words, &mut reported, observer));
+    observer.observe(Event::Ended(Moment { compiled, cause, words }));
+    result
+}
+
+/// `reported` is the agent's words as the observer last heard of them.
+fn relay(
+    compiled: &Arc<Compiled>,
+    note: Note,
+    words: &[Word],
+    reported: &mut [Word],
+    observer: &mut dyn Observer,
+) {
+    let node = |id: u32| Node::visible(compiled, id as usize);
+    let event = match note {
+        Note::Entered(id) => node(id).map(Event::Entered),
+        Note::Halted(id) => node(id).map(Event::Halted),
+        Note::Answered(id, status) => {
+            let changed = VariableValue::written_by(compiled, id as usize, words)
+                .filter(|variable| variable.copy_to(reported));
+            changed.for_each(|variable| observer.observe(Event::Changed(variable)));
+            node(id).map(|node| Event::Answered(node, status))
+        }
+        Note::Bound(id) => {
+            for variable in VariableValue::of_call(compiled, id as usize, words) {
+                variable.copy_to(reported);
+                observer.observe(Event::Changed(variable));
+            }
+            None
+        }
+        Note::Inferred { table, arguments, result } => {
+            let call = Call::new(&compiled.program, table, &words[usize::from(arguments)..]);
+            Some(Event::Inferred(Inference { call, result: result.map(|slot| words[usize::from(slot)]) }))
+        }
+    };
+    event.into_iter().for_each(|event| observer.observe(event));
+}

@@ -1,0 +1,153 @@
+//! Instructions, and the interpreter. Knows nothing of syntax, files, clocks or hosts.
+//!
+//! An agent is an array of words. Wherever a tree can stop and go on later there is a *point*, and
+//! a *position* is a word that holds the point at which part of the tree has stopped. A tick jumps
+//! to the point in the root position. Only nodes that have work on every tick (guards, `parallel`
+//! and the like) keep positions of their own, so resuming deep in sequences is one jump.
+
+mod agent;
+mod bound;
+mod crowd;
+mod op;
+mod order;
+mod random;
+mod run;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub use agent::Agent;
+pub use bound::Bound;
+pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
+pub use op::{Note, Op, Points, Test};
+pub use order::{order_words, read_order, write_order};
+pub use run::{run, tick};
+
+use crate::base::Status;
+use crate::base::arithmetic::Word;
+use crate::base::edges::Edges;
+use crate::base::fuzzy::Engine;
+
+/// An index into an agent's words.
+pub type Slot = u16;
+/// An index into [`Code::ops`].
+pub type Pc = u32;
+/// An index into [`Code::points`].
+pub type PointId = u32;
+
+pub const CLOCK: Slot = 0;
+pub const SEED: Slot = 1;
+/// How many numbers have been drawn from the generator.
+pub const DRAWS: Slot = 2;
+pub const ROOT: Slot = 3;
+pub const FIRST_FREE_SLOT: usize = 4;
+
+/// What a position holds when nothing runs there. The last two mark the finished children of a `parallel`.
+pub const IDLE: PointId = 0;
+pub const SUCCEEDED: PointId = 1;
+pub const FAILED: PointId = 2;
+pub const FIRST_POINT: PointId = 3;
+
+/// As a halt routine: there is nothing to do. A tick starts here, so no routine can.
+pub const NO_ROUTINE: Pc = 0;
+
+/// One compiled entry, shared by all its agents.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub ops: Vec<Op>,
+    pub points: Vec<Point>,
+    /// The targets of every [`Op::Switch`].
+    pub switches: Vec<Pc>,
+    pub actions: Vec<Site>,
+    pub inputs: Vec<Site>,
+    pub engines: Vec<Arc<Engine>>,
+    /// For each [`Op::Snap`].
+    pub edges: Vec<Edges>,
+    /// For each [`Op::PreemptFor`], a point of each of its `do` nodes, in rising order.
+    pub cleanups: Vec<Vec<PointId>>,
+    /// If there are any of those: for each point, the branch of a `priority` or `utility` that it is in.
+    pub branches: Vec<Points>,
+    /// Where to start in order to halt an agent.
+    pub halt: Pc,
+    /// For each of a test's expressions, where to start if it needs running, and where its value is then.
+    /// One that has no value answers failure.
+    pub probes: Vec<(Option<Pc>, Operand)>,
+    /// A new agent's words.
+    pub initial: Vec<Word>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub resume: Pc,
+    pub halt: Pc,
+    /// Where an action's point goes on when the action answers running.
+    pub running: Pc,
+    pub position: Slot,
+}
+
+/// One call of a host leaf.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub leaf: usize,
+    pub arguments: Vec<Operand>,
+    /// An action's own data, or where an input's value goes if it is wider than a word.
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// Of a wide value this is the first word, and the rest are zero.
+    Constant(Word),
+    Slot(Slot),
+}
+
+impl Operand {
+    #[inline]
+    pub fn get(self, words: &[Word]) -> Word {
+        match self {
+            Operand::Constant(value) => value,
+            Operand::Slot(slot) => words[usize::from(slot)],
+        }
+    }
+
+    /// One word of a wide value.
+    #[inline]
+    pub fn word(self, index: usize) -> Operand {
+        match self {
+            Operand::Constant(_) if index > 0 => Operand::Constant(0),
+            Operand::Constant(_) => self,
+            Operand::Slot(slot) => Operand::Slot(slot + index as Slot),
+        }
+    }
+}
+
+/// The world, as the interpreter sees it. Sites are indices into [`Code::actions`] and [`Code::inputs`].
+pub trait Leaves {
+    fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status;
+    fn halt(&mut self, site: usize, words: &mut [Word]);
+    /// Gives the value's first word, if there is a value.
+    fn read(&self, site: usize, words: &mut [Word]) -> Option<Word>;
+    /// Inputs that are read straight from memory.
+    fn sensors(&self) -> &[f32];
+    /// Only code compiled for tracing calls this. Breaking ends the run on the spot.
+    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()>;
+}
+
+#[inline(always)]
+pub fn advance_clock(words: &mut [Word], nanoseconds: i64) {
+    let clock = &mut words[usize::from(CLOCK)];
+    *clock = (*clock as i64).saturating_add(nanoseconds) as Word;
+}
+
+/// Where the agent's next tick starts.
+#[inline(always)]
+pub fn resume_address(code: &Code, words: &[Word]) -> Pc {
+    code.points[words[usize::from(ROOT)] as usize].resume
+}
+
+/// Makes a halted agent as new, with the seed it has.
+pub fn renew(code: &Code, words: &mut [Word]) {
+    let seed = words[usize::from(SEED)];
+    words[..code.initial.len()].copy_from_slice(&code.initial);
+    words[usize::from(SEED)] = seed;
+}

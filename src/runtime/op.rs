@@ -1,0 +1,214 @@
+//! The instructions. `[a]` is the agent's word `a`.
+
+use super::{Bound, Pc, PointId, Slot};
+use crate::base::Status;
+use crate::base::arithmetic::{Binary, Comparison, Unary, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    /// `[to] = value`
+    Set { to: Slot, value: Word },
+    /// `[to] = [from]`
+    Copy { to: Slot, from: Slot },
+    /// `[to] = operation [a]`
+    Unary { operation: Unary, to: Slot, a: Slot },
+    /// `[to] = [a] operation [b]`
+    Binary { operation: Binary, to: Slot, a: Slot, b: Slot },
+    /// `[to] = [a] operation value`
+    BinaryConstant { operation: Binary, to: Slot, a: Slot, value: Word },
+    /// `[to] = input(site)`, or with no value `goto target`
+    Read { to: Slot, site: u32, target: Pc },
+    /// `[to] = sensors[sensor]`
+    Sense { to: Slot, sensor: u16 },
+    /// `[at] = the one of these edges that an `f32` has rounded to [at]`, if there is one
+    Snap { at: Slot, edges: u32 },
+    /// `[to] = table([arguments], …)`, or with no value `goto target`
+    Infer { to: Slot, table: u32, arguments: Slot, target: Pc },
+    /// As `Infer`, but while `[position]` is not idle the outcome in `[to]` holds by the margin in `[arguments - 1]`.
+    InferHolding { to: Slot, table: u32, arguments: Slot, position: Slot, target: Pc },
+    /// `[to] = a random float from 0 to below [total]`
+    DrawBelow { to: Slot, total: Slot },
+    /// `[to] = a random integer from [a] to [b]`
+    DrawBetween { to: Slot, a: Slot, b: Slot },
+    /// The order at `at` becomes a random one.
+    Shuffle { at: Slot, count: u16 },
+    /// The order at `at` becomes that of the `[scores]`, highest first. Child `[favored]` wins ties.
+    Rank { at: Slot, count: u16, scores: Slot, favored: Slot },
+    /// `[to] = the next child in the order at `at`, or `count` after the last`
+    Next { to: Slot, at: Slot, count: u16 },
+
+    /// `goto target`
+    Jump { target: Pc },
+    /// `if test([a], [b]) goto target`
+    JumpIf { test: Test, a: Slot, b: Slot, target: Pc },
+    /// `if test([a], value) goto target`
+    JumpIfConstant { test: Test, a: Slot, value: Word, target: Pc },
+    /// `if ([a] == value) == when goto target`
+    JumpIfEqual { when: bool, a: Slot, value: Word, target: Pc },
+    /// `if condition(site) == when goto target`
+    JumpIfInput { when: bool, site: u32, target: Pc },
+    /// `if bound admits sensors[sensor] == when goto target`
+    JumpIfSensor { when: bool, sensor: u16, bound: Bound, target: Pc },
+    /// `if ([position] in points) == when goto target`
+    JumpIfAt { when: bool, position: Slot, points: Points, target: Pc },
+    /// `if [a] < count goto switches[first + [a]]`
+    Switch { a: Slot, first: u32, count: u32 },
+    /// Ends the tick, and unless it answers running, makes the root position idle.
+    Finish { status: Status },
+
+    /// Calls an action, resuming it if `[position] == point`. Success goes on, failure goes to `target`,
+    /// and running sets `[position] = point` and goes to the point's `running`, or with `yields` ends the tick.
+    Act { yields: bool, position: Slot, site: u32, point: PointId, target: Pc },
+    /// Starts an action, and halts it at once if it answers running.
+    ActOnce { site: u32 },
+    /// Calls an action's halt hook.
+    HaltAction { site: u32 },
+
+    /// `[position] = point`
+    Mark { position: Slot, point: PointId },
+    /// `[position] = point; [inner] = idle`
+    Open { position: Slot, point: PointId, inner: Slot },
+    /// `if [position] is a point, resume it`
+    Resume { position: Slot },
+    /// `if [position] in points, resume it; else halt it`
+    Branch { position: Slot, points: Points },
+    /// `if [position] in points, halt it`: its routine runs, and the position is idle.
+    Halt { position: Slot, points: Points },
+    /// Ends a halt routine. The way back is kept in the upper half of `[position]`, so there is no stack.
+    Return { position: Slot },
+
+    /// `if [position] is a point { displaced = it; [position] = idle }`, so that earlier children can be tried.
+    Displace { position: Slot, yields: bool },
+    /// `if displaced in points { [position] = displaced; resume it }`
+    Rejoin { position: Slot, points: Points },
+    /// `if displaced in points, halt it`
+    Dismiss { points: Points },
+    /// `if displaced yields to actions, halt it`
+    Preempt,
+    /// `if displaced yields to actions, and its branch has one of these cleanups, halt it`
+    PreemptFor { cleanups: u32 },
+
+    /// Tells the observer.
+    Note(Note),
+}
+
+/// Whether a comparison has the answer `when`. NaN keeps a comparison from having an opposite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Test(u8);
+
+/// The points of one node and all inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Points {
+    pub first: PointId,
+    pub count: u32,
+}
+
+/// Nodes are indices into the plan that the code was compiled from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Note {
+    Entered(u32),
+    /// A call's parameters and locals have their first values.
+    Bound(u32),
+    Answered(u32, Status),
+    Halted(u32),
+    Inferred {
+        table: u32,
+        arguments: Slot,
+        result: Option<Slot>,
+    },
+}
+
+impl Test {
+    pub fn new(comparison: Comparison, when: bool) -> Test {
+        Test((comparison as u8) << 1 | u8::from(when))
+    }
+
+    #[inline(always)]
+    pub fn comparison(self) -> Comparison {
+        Comparison::ALL[usize::from(self.0 >> 1)]
+    }
+
+    #[inline(always)]
+    pub fn when(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn passes(self, a: Word, b: Word) -> bool {
+        self.comparison().holds(a, b) == self.when()
+    }
+}
+
+impl Points {
+    #[inline(always)]
+    pub fn contains(self, point: PointId) -> bool {
+        point.wrapping_sub(self.first) < self.count
+    }
+
+    /// `sorted` is in rising order.
+    pub fn contains_any(self, sorted: &[PointId]) -> bool {
+        sorted
+            .get(sorted.partition_point(|&point| point < self.first))
+            .is_some_and(|&point| self.contains(point))
+    }
+
+    /// Those of them that come before some in their midst.
+    pub fn before(self, inner: Points) -> Points {
+        Points { first: self.first, count: inner.first - self.first }
+    }
+
+    pub fn after(self, inner: Points) -> Points {
+        Points { first: inner.end(), count: self.end() - inner.end() }
+    }
+
+    pub fn end(self) -> PointId {
+        self.first + self.count
+    }
+}
+
+impl Op {
+    pub fn target_mut(&mut self) -> Option<&mut Pc> {
+        match self {
+            Op::Jump { target }
+            | Op::JumpIf { target, .. }
+            | Op::JumpIfConstant { target, .. }
+            | Op::JumpIfEqual { target, .. }
+            | Op::JumpIfInput { target, .. }
+            | Op::JumpIfSensor { target, .. }
+            | Op::JumpIfAt { target, .. }
+            | Op::Read { target, .. }
+            | Op::Infer { target, .. }
+            | Op::InferHolding { target, .. }
+            | Op::Act { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn target(mut self) -> Option<Pc> {
+        self.target_mut().copied()
+    }
+
+    /// Whether the next instruction can run after this one.
+    pub fn goes_on(self) -> bool {
+        !matches!(self, Op::Jump { .. } | Op::Finish { .. } | Op::Return { .. })
+    }
+
+    /// The conditional jump that is taken exactly when this one is not.
+    pub fn opposite(mut self) -> Option<Op> {
+        match &mut self {
+            Op::JumpIf { test, .. } | Op::JumpIfConstant { test, .. } => test.0 ^= 1,
+            Op::JumpIfEqual { when, .. }
+            | Op::JumpIfInput { when, .. }
+            | Op::JumpIfSensor { when, .. }
+            | Op::JumpIfAt { when, .. } => *when = !*when,
+            _ => return None,
+        }
+        Some(self)
+    }
+}
+
+#[test]
+fn four_instructions_fit_a_cache_line() {
+    assert_eq!(size_of::<Op>(), 16);
+}

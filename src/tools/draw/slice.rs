@@ -1,0 +1,245 @@
+//! A table with one or two inputs free, and the others held.
+
+use super::Plot;
+use super::axis::{Axis, Range, Values, number, rounded};
+use super::curves::{Curve, Curves};
+use super::map::{Legend, Map};
+use crate::base::arithmetic::{Word, float};
+use crate::base::fuzzy::{Input, Or, Output};
+use crate::base::source::Span;
+use crate::base::words::{nearest, one_of, thousands};
+use crate::front::ir::{Expr, Id, Inference, Program, Table};
+use crate::front::syntax::ast::Name;
+
+/// Steps of inference in one plot. A table that needs more is sampled more coarsely.
+const STEPS: u64 = 100_000_000;
+
+/// Members of an enum on one side of a plot.
+const MEMBERS: usize = 100;
+
+/// Samples of a scale along each side. One less is a multiple of 4, so that the quarters are among them.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    pub(super) across: usize,
+    up: usize,
+}
+
+impl Detail {
+    pub const TEXT: Detail = Detail { across: 61, up: 17 };
+    pub const SVG: Detail = Detail { across: 241, up: 181 };
+    const COARSEST: usize = 9;
+}
+
+pub struct Slice<'a> {
+    program: &'a Program,
+    id: Id<Table>,
+    table: &'a Table,
+    /// The parameter that runs across, and perhaps one that runs up.
+    free: Vec<usize>,
+    /// For each parameter. Those of the free ones are not used.
+    arguments: Vec<Word>,
+}
+
+impl<'a> Slice<'a> {
+    /// `over` and `at` are as typed after those flags, and an error is a mistake in them.
+    pub fn new(
+        program: &'a Program,
+        id: Id<Table>,
+        over: &[String],
+        at: &[String],
+    ) -> Result<Slice<'a>, String> {
+        let table = &program.tables[id];
+        let inputs = &table.rule_base.inputs;
+        let middle = |input: &Input| match input {
+            Input::Scale(scale) => rounded(scale.low.midpoint(scale.high)).to_bits(),
+            Input::Choice(_) => 0,
+        };
+        let mut slice =
+            Slice { program, id, table, free: Vec::new(), arguments: inputs.iter().map(middle).collect() };
+        let mut unnamed: Vec<usize> = (0..inputs.len()).collect();
+        let mut claim = |name: &str| {
+            let names: Vec<&str> =
+                table.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
+            let parameter = pick(name, &names, &format!("an input of `{}`", table.name))?;
+            let position = unnamed.iter().position(|&other| other == parameter);
+            let twice =
+                || format!("`{}` is named twice; an input is either plotted or held", names[parameter]);
+            position.map(|position| unnamed.remove(position)).ok_or_else(twice)
+        };
+        if over.len() > 2 {
+            return Err("`--over` takes one or two inputs; hold the others with `--at`".to_owned());
+        }
+        slice.free = over.iter().map(|name| claim(name)).collect::<Result<_, _>>()?;
+        for setting in at {
+            let (name, value) = setting.split_once('=').ok_or_else(|| {
+                format!(
+                    "`--at` takes INPUT=VALUE, with a point before any decimals, and `{setting}` has no `=`"
+                )
+            })?;
+            let parameter = claim(name)?;
+            slice.arguments[parameter] = slice.value(parameter, value.trim())?;
+        }
+        if over.is_empty() {
+            unnamed.sort_by_key(|&parameter| match inputs[parameter] {
+                Input::Scale(_) => 0,
+                Input::Choice(members) => 1 + usize::from(members > MEMBERS),
+            });
+            slice.free = unnamed.into_iter().take(2).collect();
+        }
+        match slice.free.is_empty() {
+            true => Err(format!(
+                "`{}` has no input left to plot over; `btc eval` gives a single result",
+                table.name
+            )),
+            false => Ok(slice),
+        }
+    }
+
+    fn value(&self, parameter: usize, text: &str) -> Result<Word, String> {
+        let name = &self.table.parameters[parameter].name;
+        match &self.table.rule_base.inputs[parameter] {
+            Input::Scale(scale) => {
+                let value = text.parse().ok().filter(|value| (scale.low..=scale.high).contains(value));
+                let (low, high) = (number(scale.low), number(scale.high));
+                value
+                    .map(f64::to_bits)
+                    .ok_or(format!("`{name}` takes a number from {low} to {high}, not `{text}`"))
+            }
+            Input::Choice(members) => {
+                let names = self.members(parameter, *members);
+                let names: Vec<&str> = names.iter().map(String::as_str).collect();
+                pick(text, &names, &format!("a value of `{name}`")).map(|member| member as Word)
+            }
+        }
+    }
+
+    fn members(&self, parameter: usize, count: usize) -> Vec<String> {
+        let ty = self.table.parameters[parameter].ty;
+        (0..count).map(|member| self.program.show_value(member as Word, ty)).collect()
+    }
+
+    pub fn plot(&self, detail: Detail) -> Result<Plot, String> {
+        let (table, engine) = (self.table, self.program.engine(self.id));
+        let mut heading = self.heading();
+        let (across, up) = self.axes(detail, &mut heading)?;
+        let (mut arguments, mut results) = (self.arguments.clone(), Vec::new());
+        for row in 0..up.len() {
+            for column in 0..across.len() {
+                for (&parameter, (axis, sample)) in self.free.iter().zip([(&across, column), (&up, row)]) {
+                    arguments[parameter] = match axis.values {
+                        Values::Numbers(range, samples) => {
+                            range.at(sample as f64 / (samples - 1) as f64).to_bits()
+                        }
+                        Values::Names(_) => sample as Word,
+                    };
+                }
+                results.push(engine.infer(&arguments).expect("no argument is NaN"));
+            }
+        }
+        if let Inference::Strongest | Inference::Vote = table.inference {
+            let possible =
+                table.outcomes.iter().chain(&table.otherwise).filter_map(Expr::as_constant).collect();
+            let legend = Legend::of_outcomes(self.program, table.result, possible, &results);
+            return Ok(Plot::Map(Map { heading, across, up, legend }));
+        }
+        let numbers: Vec<f64> = results.into_iter().map(|result| rounded(float(result))).collect();
+        Ok(match (&across.values, Range::of(numbers.iter().copied())) {
+            (Values::Numbers(..), Some(up)) if self.free.len() == 1 && up.low < up.high => {
+                let up = up.widened();
+                let point =
+                    |(index, &y): (usize, &f64)| (index as f64 / (numbers.len() - 1) as f64, up.share(y));
+                let curve = Curve {
+                    name: table.name.text.clone(),
+                    points: numbers.iter().enumerate().map(point).collect(),
+                };
+                Plot::Curves(Curves { heading, across, up, curves: vec![curve] })
+            }
+            _ => Plot::Map(Map { heading, across, up, legend: Legend::of_numbers(&numbers) }),
+        })
+    }
+
+    fn heading(&self) -> Vec<String> {
+        let parameters = self.table.parameters.iter().zip(&self.arguments).enumerate();
+        let held: Vec<String> = parameters
+            .filter(|(index, _)| !self.free.contains(index))
+            .map(|(_, (parameter, &value))| {
+                format!("{} = {}", parameter.name, self.program.show_value(value, parameter.ty))
+            })
+            .collect();
+        let lines = held.chunks(4).map(|line| format!("at {}", line.join(", ")));
+        [format!("rules {}", self.table.name)].into_iter().chain(lines).collect()
+    }
+
+    /// As fine as the table's cost allows. If that is less than was asked, the heading says so.
+    fn axes(&self, mut detail: Detail, heading: &mut Vec<String>) -> Result<(Axis, Axis), String> {
+        let (cost, mut asked) = (self.cost(), None);
+        loop {
+            let across = self.axis(self.free[0], detail.across)?;
+            let up =
+                self.free.get(1).map_or(Ok(Axis::none()), |&parameter| self.axis(parameter, detail.up))?;
+            let points = across.len() * up.len();
+            let (asked, steps) = (*asked.get_or_insert(points), points as u64 * cost);
+            if steps <= STEPS {
+                heading.extend((points < asked).then(|| {
+                    format!("sampled at only {} points, as the table is large", thousands(points as u64))
+                }));
+                return Ok((across, up));
+            }
+            if detail.across == Detail::COARSEST {
+                return Err(format!(
+                    "`{}` is too large to plot over these inputs: that takes {} steps, and the limit is {}; name one input with `--over`",
+                    self.table.name,
+                    thousands(steps),
+                    thousands(STEPS)
+                ));
+            }
+            let coarser = |samples: usize| (samples / 5 * 4 - 3).max(Detail::COARSEST);
+            detail = Detail { across: coarser(detail.across), up: coarser(detail.up) };
+        }
+    }
+
+    fn axis(&self, parameter: usize, samples: usize) -> Result<Axis, String> {
+        let name = self.table.parameters[parameter].name.text.clone();
+        let values = match &self.table.rule_base.inputs[parameter] {
+            Input::Scale(scale) => Values::Numbers(Range { low: scale.low, high: scale.high }, samples),
+            Input::Choice(members @ ..=MEMBERS) => Values::Names(self.members(parameter, *members)),
+            Input::Choice(_) => {
+                return Err(format!(
+                    "`{name}` has more than the {MEMBERS} values that a plot can show; hold it with `--at`"
+                ));
+            }
+        };
+        Ok(Axis { name, values })
+    }
+
+    /// The most steps that one result takes.
+    fn cost(&self) -> u64 {
+        let (engine, rules) = (self.program.engine(self.id), &self.table.rule_base.rules);
+        let conclusion = match (&engine.output, self.table.inference) {
+            (Output::Average(formulas), _) => formulas.iter().map(|formula| formula.steps.len()).sum(),
+            (Output::Centroid(centroid), _) => centroid.cost(),
+            (_, Inference::Centroid { scale, samples: Some(samples), aggregate: Or::Max, .. }) => {
+                samples * self.program.scales[scale].terms.len().min(rules.len())
+            }
+            (_, Inference::Centroid { samples: Some(samples), .. }) => samples * rules.len(),
+            _ => 0,
+        };
+        let otherwise = self
+            .table
+            .otherwise
+            .iter()
+            .map(|value| self.program.formula(value, self.arguments.len()).steps.len());
+        let terms = self.table.scales.iter().flatten().map(|&scale| self.program.scales[scale].terms.len());
+        rules.iter().map(|rule| rule.condition.size()).sum::<u64>()
+            + (conclusion + otherwise.chain(terms).sum::<usize>()) as u64
+    }
+}
+
+/// Which of `names` was typed.
+fn pick(typed: &str, names: &[&str], what: &str) -> Result<usize, String> {
+    let typed = Name::new(typed.trim(), Span::default()).text;
+    names.iter().position(|&name| name == typed).ok_or_else(|| match nearest(&typed, names.iter().copied()) {
+        Some(meant) => format!("`{typed}` is not {what}; did you mean `{meant}`?"),
+        None => format!("`{typed}` is not {what}; choose {}", one_of(names)),
+    })
+}
