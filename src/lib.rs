@@ -10,7 +10,7 @@
 //!
 //! Turn off the default features to leave out the `btc` tool and all that it depends on.
 
-// The layers. Each uses only those before it, and `tests/layers` holds them to that.
+// The layers. Each uses only those before it, and `tests/structure` holds them to that.
 mod base;
 
 mod front;
@@ -35,6 +35,7 @@ mod stages;
 
 pub use base::Status;
 pub use base::diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use bytemuck::{self, Pod, Zeroable};
 pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]
 pub use host::Watcher;

@@ -13,13 +13,14 @@ use std::time::Duration;
 use btlang::trace::Event;
 use btlang::{Agent, Behavior, Host, Program, Reload, Run, SavedAgent, Status};
 
+const EVERY_NODE: &str = include_str!("../../tests/support/every_node.bt");
 const STEP: Duration = Duration::from_millis(700);
 /// The magic number and the version.
 const HEADER: usize = 8;
 
-static BEHAVIOR: LazyLock<Behavior<World>> = LazyLock::new(|| link(include_str!("every_node.bt")));
+static BEHAVIOR: LazyLock<Behavior<World>> = LazyLock::new(|| link(EVERY_NODE));
 static EDITED: LazyLock<Behavior<World>> = LazyLock::new(|| {
-    let text = include_str!("every_node.bt").replace("stay", "leave").replace("parallel 5", "parallel 4");
+    let text = EVERY_NODE.replace("stay", "leave").replace("parallel 5", "parallel 4");
     link(&text.replace("work_on(9)", "wait").replace("work_on(4)", "wait").replace("find(home)", "wait"))
 });
 static IDLE: LazyLock<Behavior<World>> = LazyLock::new(|| link("tree main { wait }"));

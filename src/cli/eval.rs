@@ -39,10 +39,10 @@ impl Eval {
         let mut explanations = String::new();
         let explain =
             |call: Call, result| explanations.extend(self.explain.then(|| explanation(call, result)));
-        let (value, plan) = testing::evaluate(&program, &expression.value, explain)
+        let (value, inputs) = testing::evaluate(&program, &expression.value, explain)
             .map_err(|finding| console.reject(&Diagnostics::new(vec![finding], &program.sources)))?;
-        if !plan.leaves.is_empty() {
-            let inputs = all_of(plan.leaves.iter().map(|&(leaf, _)| &program.leaves[leaf].name));
+        if !inputs.is_empty() {
+            let inputs = all_of(inputs.iter().map(|&leaf| &program.leaves[leaf].name));
             console.remark(&format!(
                 "note: with no host, {inputs} can only give a default: false, 0, the first member or none"
             ))?;

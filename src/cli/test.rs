@@ -6,7 +6,6 @@ use super::coverage::Tally;
 use super::{Console, Stop, load_to_run, programs, search};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::words::count;
-use crate::compile::Target;
 use crate::host::Program;
 use crate::tools::testing::{self, Coverage};
 
@@ -35,13 +34,10 @@ impl Test {
                 broken += 1;
                 continue;
             };
-            let (target, mut coverage) = (Target::scripted(&program), Coverage::default());
+            let mut coverage = Coverage::default();
             let chosen: Vec<_> =
                 program.tests.iter().filter(|test| test.name.text.to_lowercase().contains(&filter)).collect();
-            let run = |test: &&_| {
-                testing::run(&program, test, &target, self.coverage.then_some(&mut coverage)).err()
-            };
-            let failures: Vec<_> = chosen.iter().filter_map(run).collect();
+            let failures = testing::run(&program, &chosen, self.coverage.then_some(&mut coverage));
             (passed, failed) = (passed + chosen.len() - failures.len(), failed + failures.len());
             skipped += program.tests.len() - chosen.len();
             let failures = Diagnostics::new(failures, &program.sources);

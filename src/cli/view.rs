@@ -59,10 +59,19 @@ fn page_of(title: String, bytes: &[u8]) -> Result<Page<()>, String> {
         (0, _) => return Err("is cut short or damaged before the end of its first tick".to_owned()),
         _ => {}
     }
-    let warning = (trace.unread > 0).then(|| {
+    let mut warnings = Vec::new();
+    if trace.unread > 0 {
         let (ticks, unread) = (count(trace.ticks.len(), "tick"), count(trace.unread, "byte"));
-        format!("the trace is cut short or damaged after {ticks}, which leaves {unread} unread")
-    });
+        warnings
+            .push(format!("the trace is cut short or damaged after {ticks}, which leaves {unread} unread"));
+    }
+    if trace.skipped > 0 {
+        warnings.push(format!(
+            "a later release wrote the trace, and this one cannot show {}",
+            count(trace.skipped, "detail")
+        ));
+    }
+    let warning = Some(warnings.join("; ")).filter(|text| !text.is_empty());
     let mut track = Track::default();
     trace.ticks.into_iter().for_each(|(program, tick)| track.push(program, tick));
     if track.bytes() > MOST_TRACK_BYTES {

@@ -1,7 +1,7 @@
 //! Collects instructions whose targets are labels, and resolves those.
 
 use super::NodeId;
-use crate::runtime::{Code, NO_ROUTINE, Op, Pc};
+use crate::runtime::{Bytecode, NO_ROUTINE, Op, Pc};
 
 /// Until the end, every `Pc` in the code holds one of these.
 pub type Label = u32;
@@ -12,14 +12,14 @@ pub const START: Label = 0;
 /// Code, with the node that each instruction came from.
 #[derive(Default)]
 pub struct Assembly {
-    pub code: Code,
+    pub code: Bytecode,
     pub origins: Vec<NodeId>,
 }
 
 #[derive(Default)]
 pub struct Assembler {
     /// All but the instructions.
-    pub code: Code,
+    pub code: Bytecode,
     pub origin: NodeId,
     /// The straight path, then what is set aside: halt routines, and exits with work to do.
     sections: [Vec<(Op, NodeId)>; 2],
@@ -35,6 +35,12 @@ impl Assembler {
 
     pub fn push(&mut self, op: Op) {
         self.sections[self.section].push((op, self.origin));
+    }
+
+    pub fn extend(&mut self, ops: impl IntoIterator<Item = Op>) {
+        for op in ops {
+            self.push(op);
+        }
     }
 
     pub fn jump(&mut self, target: Label) {
@@ -60,7 +66,8 @@ impl Assembler {
     pub fn aside(&mut self, ops: impl IntoIterator<Item = Op>, last: Op) -> Label {
         self.section = 1;
         let label = self.here();
-        ops.into_iter().chain([last]).for_each(|op| self.push(op));
+        self.extend(ops);
+        self.push(last);
         self.section = 0;
         label
     }
@@ -73,7 +80,7 @@ impl Assembler {
     pub fn finish(self) -> Assembly {
         let starts = [0, self.sections[0].len()];
         let (ops, origins) = self.sections.into_iter().flatten().unzip();
-        let mut code = Code { ops, ..self.code };
+        let mut code = Bytecode { ops, ..self.code };
         retarget(&mut code, |label| {
             let (section, index) = self.labels[label as usize];
             (starts[section] + index) as Pc
@@ -83,7 +90,7 @@ impl Assembler {
 }
 
 /// Every place outside the instructions from which running can start or go on.
-pub fn entries(code: &mut Code) -> impl Iterator<Item = &mut Pc> {
+pub fn entries(code: &mut Bytecode) -> impl Iterator<Item = &mut Pc> {
     let of_points = code.points.iter_mut().flat_map(|point| {
         // No routine is no address, and must not follow a jump that stands first.
         let halt = Some(&mut point.halt).filter(|halt| **halt != NO_ROUTINE);
@@ -92,10 +99,11 @@ pub fn entries(code: &mut Code) -> impl Iterator<Item = &mut Pc> {
     of_points
         .chain(&mut code.switches)
         .chain([&mut code.halt])
+        .chain(code.lone_halts.iter_mut().map(|(_, start)| start))
         .chain(code.probes.iter_mut().flat_map(|(start, _)| start))
 }
 
-pub fn retarget(code: &mut Code, mut new: impl FnMut(Pc) -> Pc) {
+pub fn retarget(code: &mut Bytecode, mut new: impl FnMut(Pc) -> Pc) {
     code.ops.iter_mut().filter_map(Op::target_mut).for_each(|target| *target = new(*target));
     entries(code).for_each(|target| *target = new(*target));
 }

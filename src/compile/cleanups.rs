@@ -2,16 +2,20 @@
 
 use std::collections::HashMap;
 
+use super::description::{Children, Halting};
 use super::{Plan, PlanNode};
-use crate::front::ir::{Expr, ExprKind, NodeKind, Order, Place, Program, Use};
+use crate::front::ir::{Expr, ExprKind, Place, Program, Use};
 use crate::runtime::{PointId, Points};
 
 /// For each use of a variable, the first point of each `do` whose cleanup it clashes with, in rising order.
 pub fn clashes(program: &Program, plan: &Plan) -> HashMap<Use<Place>, Vec<PointId>> {
     let mut clashes: HashMap<_, Vec<PointId>> = HashMap::new();
-    for node in plan.nodes.iter().filter(|node| matches!(node.kind, NodeKind::Finally) && node.can_run) {
-        let steps = plan.nodes[node.children[1]].children.iter().map(|&step| &plan.nodes[step]);
-        for other in steps.flat_map(|step| uses(program, step)).flat_map(Use::clashes) {
+    if !plan.nodes.iter().any(|node| node.description.children == Children::Preempting) {
+        return clashes;
+    }
+    for node in plan.nodes.iter().filter(|node| node.can_run) {
+        let Halting::RunsCleanup(cleanup) = node.description.halting else { continue };
+        for other in plan.steps(cleanup).flat_map(|step| uses(program, step)).flat_map(Use::clashes) {
             let points = clashes.entry(other).or_default();
             if points.last() != Some(&node.points.first) {
                 points.push(node.points.first);
@@ -22,7 +26,7 @@ pub fn clashes(program: &Program, plan: &Plan) -> HashMap<Use<Place>, Vec<PointI
 }
 
 /// Of an assignment or an action.
-pub fn uses(program: &Program, step: &PlanNode) -> Vec<Use<Place>> {
+fn uses(program: &Program, step: &PlanNode) -> Vec<Use<Place>> {
     let mut uses = Vec::from_iter(step.kind.writes(program, &step.exprs).into_iter().map(Use::Write));
     step.exprs.iter().for_each(|expr| reads(expr, &mut uses));
     uses
@@ -43,11 +47,7 @@ pub fn branches(plan: &Plan) -> Vec<Points> {
         for point in node.point().into_iter().chain(node.restart_point()) {
             of_points[point as usize] = of_nodes[id];
         }
-        let halts_first = match node.kind {
-            NodeKind::Composite(composite) => composite.order == Order::Priority,
-            NodeKind::Utility => true,
-            _ => false,
-        };
+        let halts_first = node.description.children == Children::Preempting;
         for &child in &node.children {
             of_nodes[child] = if halts_first { plan.nodes[child].points } else { of_nodes[id] };
         }

@@ -1,12 +1,11 @@
 //! Inlines trees, `let`s and `live` arguments, folding the constants that this brings to light.
 
+use super::description::{Halting, describe};
 use super::plan::{NodeId, Plan, PlanLocal, PlanNode};
 use crate::base::arithmetic::Word;
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::front::ir::{
-    Decorator, Expr, ExprKind, Id, Leaf, Node, NodeKind, Place, Program, Role, Test, Tree, Type,
-};
+use crate::front::ir::{Expr, ExprKind, Id, Leaf, Node, NodeKind, Place, Program, Role, Tree, Type};
 
 /// Every parameter of the tree must have a default.
 pub fn expand_tree(program: &Program, id: Id<Tree>) -> Plan {
@@ -26,16 +25,15 @@ pub fn expand_tree(program: &Program, id: Id<Tree>) -> Plan {
     expand(program, Some(&call), &[], span)
 }
 
-pub fn expand_test(program: &Program, test: &Test) -> Plan {
-    expand(program, test.run.as_ref(), &test.probes, test.name.span)
-}
-
-fn expand(program: &Program, root: Option<&Node>, probes: &[Expr], span: Span) -> Plan {
+/// `probes` are expressions that can be asked of its agents. With no `root`, that is all that they can do.
+pub fn expand(program: &Program, root: Option<&Node>, probes: &[Expr], span: Span) -> Plan {
     let plan = Plan { span, ..Plan::default() };
     let mut expander =
         Expander { program, plan, bindings: Vec::new(), is_used: vec![false; program.leaves.len()] };
     limits::with_deep_stack(|| {
-        root.map(|root| expander.node(root, 0));
+        if let Some(root) = root {
+            expander.node(root, 0);
+        }
         expander.plan.probes = probes.iter().map(|probe| expander.expr(probe, 0)).collect();
     });
     expander.plan
@@ -64,45 +62,56 @@ impl<'a> Expander<'a> {
     fn node(&mut self, node: &'a Node, frame: Frame) -> NodeId {
         let id = self.plan.nodes.len();
         self.plan.nodes.push(PlanNode::default());
-        let (kind, exprs, children) = match node.kind {
-            NodeKind::Call(tree) => self.call(tree, node, frame),
+        let (kind, exprs, children) = self.parts(node, frame);
+        let has_child_that_can_run = children.iter().any(|&child| self.plan.nodes[child].can_run);
+        let local_type = |local: usize| self.plan.locals[local].ty;
+        let description = describe(kind.view(&exprs, &children), has_child_that_can_run, local_type);
+        let mut can_run = description.waits || has_child_that_can_run;
+        if let Halting::RunsCleanup(cleanup) = description.halting {
+            // It was expanded last, and its steps end within the tick.
+            for step in &mut self.plan.nodes[cleanup..] {
+                (step.can_run, step.description.waits) = (false, false);
+            }
+            can_run = children.iter().any(|&child| self.plan.nodes[child].can_run);
+        }
+        let (span, head) = (node.span, node.head);
+        self.plan.nodes[id] =
+            PlanNode { kind, exprs, children, span, head, description, can_run, ..PlanNode::default() };
+        id
+    }
+
+    fn parts(&mut self, node: &'a Node, frame: Frame) -> (NodeKind, Vec<Expr>, Vec<NodeId>) {
+        let kind = match node.kind {
+            NodeKind::Call(tree) => return self.call(tree, node, frame),
             NodeKind::Parameter(index) => {
                 let Binding::Block(block, frame) = self.bindings[frame + index] else {
                     unreachable!("it is a `tree` parameter")
                 };
-                (node.kind.clone(), Vec::new(), vec![self.node(block, frame)])
+                return (node.kind.clone(), Vec::new(), vec![self.node(block, frame)]);
             }
-            ref kind => {
-                let kind = match *kind {
-                    NodeKind::Assign(place) => NodeKind::Assign(self.place(place, frame)),
-                    NodeKind::Action(leaf) => NodeKind::Action(self.note_use(leaf, node.head)),
-                    _ => kind.clone(),
-                };
-                let exprs = node.exprs.iter().map(|expr| self.expr(expr, frame)).collect();
-                (kind, exprs, node.children.iter().map(|child| self.node(child, frame)).collect())
-            }
-        };
-        if let NodeKind::Finally = kind {
-            // The cleanup was expanded last, and has no calls of trees.
-            self.plan.nodes[children[1]..].iter_mut().for_each(|step| step.can_run = false);
-        }
-        let can_run = match kind {
-            NodeKind::Action(_)
+            NodeKind::Assign(place) => NodeKind::Assign(self.place(place, frame)),
+            NodeKind::Action(leaf) => NodeKind::Action(self.note_use(leaf, node.head)),
+            // These name no variable or leaf but in their expressions.
+            NodeKind::Body
+            | NodeKind::Scope(..)
+            | NodeKind::Condition
+            | NodeKind::Succeed
+            | NodeKind::Fail
             | NodeKind::Wait
             | NodeKind::WaitUntil
-            | NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => true,
-            _ => children.iter().any(|&child| self.plan.nodes[child].can_run),
+            | NodeKind::Composite(_)
+            | NodeKind::Parallel(_)
+            | NodeKind::Race
+            | NodeKind::Utility
+            | NodeKind::Random
+            | NodeKind::Choice(_)
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Finally
+            | NodeKind::Error => node.kind.clone(),
         };
-        self.plan.nodes[id] = PlanNode {
-            kind,
-            exprs,
-            children,
-            span: node.span,
-            head: node.head,
-            can_run,
-            ..PlanNode::default()
-        };
-        id
+        let exprs = node.exprs.iter().map(|expr| self.expr(expr, frame)).collect();
+        (kind, exprs, node.children.iter().map(|child| self.node(child, frame)).collect())
     }
 
     fn call(&mut self, id: Id<Tree>, call: &'a Node, caller: Frame) -> (NodeKind, Vec<Expr>, Vec<NodeId>) {
@@ -112,7 +121,8 @@ impl<'a> Expander<'a> {
             (call.exprs.iter(), call.children.iter(), tree.initial_values.iter());
         let (mut locals, mut values) = (Vec::new(), Vec::new());
         for (index, local) in tree.locals.iter().enumerate() {
-            if let Some(block) = (local.ty == Type::Tree).then(|| blocks.next()).flatten() {
+            if local.ty == Type::Tree {
+                let block = blocks.next().expect("the checker gives every `tree` parameter a block");
                 self.bindings.push(Binding::Block(block, caller));
                 continue;
             }
@@ -151,13 +161,11 @@ impl<'a> Expander<'a> {
     }
 
     fn place(&self, place: Place, frame: Frame) -> Place {
-        match place {
-            Place::Local(index) => match self.bindings[frame + index] {
-                Binding::Place(place) => place,
-                _ => unreachable!("the checker lets only variables be written"),
-            },
-            global => global,
-        }
+        let Place::Local(index) = place else { return place };
+        let Binding::Place(place) = self.bindings[frame + index] else {
+            unreachable!("the checker lets only variables be written")
+        };
+        place
     }
 
     fn note_use(&mut self, leaf: Id<Leaf>, span: Span) -> Id<Leaf> {
@@ -193,7 +201,19 @@ impl<'a> Expander<'a> {
                 ExprKind::Bind(first)
             }
             ExprKind::Input(leaf) => ExprKind::Input(self.note_use(leaf, expr.span)),
-            ref kind => kind.clone(),
+            ExprKind::Constant(_)
+            | ExprKind::Now
+            | ExprKind::Read(Place::Global(_))
+            | ExprKind::Discard
+            | ExprKind::Table(_)
+            | ExprKind::Bind(_)
+            | ExprKind::Chain(_)
+            | ExprKind::Compare(_)
+            | ExprKind::Not
+            | ExprKind::All
+            | ExprKind::Any
+            | ExprKind::If
+            | ExprKind::Error => expr.kind.clone(),
         };
         Expr { kind, operands, ..*expr }.folded()
     }

@@ -1,67 +1,53 @@
-//! Gives each node of a plan its words and points.
-//!
-//! Children that never run at the same time share words. Those of a `parallel` cannot, nor those
-//! of a reactive node, which ticks the new child while the old one still runs.
+//! Gives each node of a plan the words and points that its description asks for.
 
-use super::Target;
-use super::plan::{NodeId, Plan, PlanNode};
+use super::description::{Children, Field, Halting, Life};
+use super::plan::{NodeId, Plan};
+use super::{PlanLocal, Target};
 use crate::base::diagnostic::Finding;
 use crate::base::limits;
-use crate::front::ir::{Decorator, NodeKind, Order, Program};
+use crate::front::ir::Program;
 use crate::runtime::{self, Operand, Points, Slot};
 
 pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<(), Finding> {
     let mut next = runtime::FIRST_FREE_SLOT;
-    let mut take = |words: usize| {
-        next += words;
-        (next - words) as Slot
-    };
-    plan.globals = program.variables.iter().map(|(_, variable)| take(target.width(variable.ty))).collect();
-    // A cooldown outlasts its node's run, so it shares with nothing.
-    for node in
-        plan.nodes.iter_mut().filter(|node| matches!(node.kind, NodeKind::Decorator(Decorator::Cooldown)))
-    {
-        node.lasting = take(1);
+    for (_, variable) in program.variables.iter() {
+        plan.globals.push(next as Slot);
+        next += target.width(variable.ty);
+    }
+    for id in 0..plan.nodes.len() {
+        next = place_fields(plan, target, id, next, |life| life == Life::Agent);
     }
     plan.f32_places = super::precision::f32_places(program, plan, target);
     plan.point_count = runtime::FIRST_POINT;
-    plan.state_words = if plan.nodes.is_empty() {
-        next
-    } else {
-        limits::with_deep_stack(|| place(plan, target, 0, runtime::ROOT, next))
-    };
-    if plan.state_words * 8 > limits::STATE_BYTES { Err(limits::too_much_state(plan.span)) } else { Ok(()) }
+    if !plan.nodes.is_empty() {
+        next = limits::with_deep_stack(|| place(plan, target, 0, runtime::ROOT, next));
+    }
+    plan.state_words = next;
+    if next * 8 > limits::STATE_BYTES { Err(limits::too_much_state(plan.span)) } else { Ok(()) }
 }
 
 /// Lays a node out from word `first` on, and gives the end of all that it needs.
 fn place(plan: &mut Plan, target: &Target, id: NodeId, position: Slot, first: usize) -> usize {
+    let own_end = place_fields(plan, target, id, first, |life| life != Life::Agent);
     let node = &mut plan.nodes[id];
-    (node.position, node.state, node.points.first) = (position, first as Slot, plan.point_count);
+    (node.position, node.points.first) = (position, plan.point_count);
     plan.point_count += u32::from(node.point().is_some()) + u32::from(node.restart_point().is_some());
-    let mut end = first + own_words(node, target);
-    if let NodeKind::Scope(_, locals) = &node.kind {
-        for &local in locals {
-            let local = &mut plan.locals[local];
-            local.scope = id;
-            if let Operand::Slot(slot) = &mut local.value {
-                *slot = end as Slot;
-                end += target.width(local.ty);
-            }
-        }
-    }
-    let has_a_position_each = matches!(node.kind, NodeKind::Parallel(_) | NodeKind::Race);
-    let overlap = node.supervises() && !matches!(node.kind, NodeKind::Choice(_) | NodeKind::Match(_));
-    let (supervises, shared) = (node.supervises(), end);
-    let mut halt_matters = match node.kind {
-        NodeKind::Action(leaf) => target.leaves[leaf.index()].has_halt_hook,
-        NodeKind::Finally | NodeKind::Decorator(Decorator::Cooldown) => true,
-        _ => false,
+    let mut halt_matters = match node.description.halting {
+        Halting::Nothing => false,
+        Halting::CallsHook(leaf) => target.leaves[leaf.index()].has_halt_hook,
+        Halting::BeginsCooldown | Halting::RunsCleanup(_) => true,
     };
+    let mut end = own_end;
     for index in 0..node.children.len() {
-        let child = plan.nodes[id].children[index];
-        let inner =
-            if supervises { (first + if has_a_position_each { index } else { 0 }) as Slot } else { position };
-        end = end.max(place(plan, target, child, inner, if overlap { end } else { shared }));
+        let node = &plan.nodes[id];
+        let (child, children) = (node.children[index], node.description.children);
+        let inner = match children {
+            Children::Unwatched => position,
+            Children::Watched | Children::Overlapping | Children::Preempting => node.slot(Field::Position),
+            // A node too wide for this is refused below.
+            Children::Together => node.slot(Field::Positions).wrapping_add(index as Slot),
+        };
+        end = end.max(place(plan, target, child, inner, if children.share_words() { own_end } else { end }));
         halt_matters |= plan.nodes[child].halt_matters;
     }
     let node = &mut plan.nodes[id];
@@ -70,26 +56,43 @@ fn place(plan: &mut Plan, target: &Target, id: NodeId, position: Slot, first: us
     end
 }
 
-/// A node that supervises has its children's position first.
-fn own_words(node: &PlanNode, target: &Target) -> usize {
-    let (position, children) = (usize::from(node.supervises()), node.children.len());
-    match node.kind {
-        NodeKind::Action(leaf) => target.leaves[leaf.index()].data_words,
-        // The deadline; the rounds left; the length of the cooldown.
-        NodeKind::Wait | NodeKind::Decorator(Decorator::Repeat | Decorator::Retry | Decorator::Cooldown) => {
-            usize::from(!node.exprs.is_empty())
+/// Those of one node whose life is among the `chosen`, from word `next` on. Gives their end.
+fn place_fields(
+    plan: &mut Plan,
+    target: &Target,
+    id: NodeId,
+    mut next: usize,
+    chosen: impl Fn(Life) -> bool,
+) -> usize {
+    let node = &mut plan.nodes[id];
+    for (field, slot) in node.description.fields.iter_mut().filter(|(field, _)| chosen(field.life())) {
+        *slot = next as Slot;
+        next += width(*field, node.children.len(), &plan.locals, target);
+        if let Field::Local(local, _) = *field {
+            let local = &mut plan.locals[local];
+            local.scope = id;
+            if let Operand::Slot(own) = &mut local.value {
+                *own = *slot;
+            }
         }
-        // Then the deadline.
-        NodeKind::Decorator(Decorator::Timeout) => 2 * position,
-        NodeKind::Composite(composite) if composite.order == Order::Random => runtime::order_words(children),
-        // Then the order, and a score for each child.
-        NodeKind::Utility => position + runtime::order_words(children) + children,
-        // A position for each child, then how many have succeeded and how many have failed.
-        NodeKind::Parallel(_) | NodeKind::Race => children + 2,
-        // Then the outcome that a margin holds.
-        NodeKind::Match(_) => position * node.exprs.len(),
-        // Where to go on after the cleanup.
-        NodeKind::Finally => 1,
-        _ => position,
+    }
+    next
+}
+
+/// In words, in a node with so many children.
+pub fn width(field: Field, children: usize, locals: &[PlanLocal], target: &Target) -> usize {
+    match field {
+        Field::Position
+        | Field::Tally(_)
+        | Field::Deadline
+        | Field::Rounds
+        | Field::CooldownLength
+        | Field::CooldownEnd
+        | Field::Ending => 1,
+        Field::Positions | Field::Scores => children,
+        Field::Shuffled | Field::Ranked => runtime::order_words(children),
+        Field::Local(local, _) if matches!(locals[local].value, Operand::Constant(_)) => 0,
+        Field::Local(_, ty) | Field::Held(ty) => target.width(ty),
+        Field::Data(leaf) => target.leaves[leaf.index()].data_words,
     }
 }

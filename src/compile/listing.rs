@@ -3,16 +3,16 @@
 use std::fmt::Write;
 
 use super::assembler::Assembly;
-use super::{Plan, PlanNode, Target, Tracing, emit, optimize};
+use super::{Plan, PlanNode, Purpose, Target, emit, optimize};
 use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::base::limits;
 use crate::base::words::{count, excerpt, join, printable};
 use crate::front::ir::{Id, NodeKind, Program, Type};
-use crate::runtime::{self, Code, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
+use crate::runtime::{self, Bytecode, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
-    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, Tracing::Off));
+    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, Purpose::Ticking));
     optimize::optimize(&mut assembly);
     list(program, plan, &assembly)
 }
@@ -20,7 +20,7 @@ pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
 /// The code as it is emitted, and after each pass that changes it.
 #[cfg(test)]
 pub fn listing_of_passes(program: &Program, plan: &Plan, target: &Target) -> String {
-    let mut assembly = emit::emit(program, plan, target, Tracing::Off);
+    let mut assembly = emit::emit(program, plan, target, Purpose::Ticking);
     let mut stages = vec![("emitted", list(program, plan, &assembly))];
     for (name, pass) in optimize::PASSES {
         pass(&mut assembly);
@@ -64,7 +64,7 @@ fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -
     text
 }
 
-fn slot_names(program: &Program, plan: &Plan, code: &Code) -> Vec<String> {
+fn slot_names(program: &Program, plan: &Plan, code: &Bytecode) -> Vec<String> {
     let name = |slot: usize| {
         if slot < plan.state_words { format!("s{slot}") } else { format!("t{}", slot - plan.state_words) }
     };
@@ -81,7 +81,7 @@ fn slot_names(program: &Program, plan: &Plan, code: &Code) -> Vec<String> {
 
 struct Lister<'a> {
     program: &'a Program,
-    code: &'a Code,
+    code: &'a Bytecode,
     names: Vec<String>,
 }
 
@@ -142,26 +142,30 @@ impl Lister<'_> {
             Op::JumpIfInput { when, site, target } => {
                 jump(when, self.site(&self.code.inputs[site as usize]), target)
             }
-            Op::JumpIfSensor { when, sensor, bound, target } => jump(
+            Op::JumpIfSensor { when, sensor, threshold, target } => jump(
                 when,
                 format!(
                     "sensor {sensor} {} {}",
-                    if bound.sign > 0.0 { "<=" } else { ">=" },
-                    bound.sign * bound.limit
+                    if threshold.sign > 0.0 { "<=" } else { ">=" },
+                    threshold.sign * threshold.limit
                 ),
                 target,
             ),
             Op::JumpIfAt { when, position, points, target } => {
                 jump(when, format!("{} in {}", s(position), range(points)), target)
             }
+            Op::Count { tally, has_failed, enough, target } => {
+                let answer = if has_failed { "failure" } else { "success" };
+                format!("count a {answer} in {}, at {enough} goto {target}", s(tally))
+            }
             Op::Switch { a, first, count } => {
                 format!("goto {:?}[{}]", &self.code.switches[first as usize..][..count as usize], s(a))
             }
             Op::Finish { status } => format!("answer {status}"),
-            Op::Act { yields, position, site, point, target } => {
+            Op::Act { ends_tick, position, site, point, target } => {
                 let (call, running) =
                     (self.site(&self.code.actions[site as usize]), self.code.points[point as usize].running);
-                let running = if yields { "answers".to_owned() } else { running.to_string() };
+                let running = if ends_tick { "answers".to_owned() } else { running.to_string() };
                 format!("act {call} as {}=p{point}, failure {target}, running {running}", s(position))
             }
             Op::ActOnce { site } => format!("act once {}", self.site(&self.code.actions[site as usize])),
@@ -176,8 +180,12 @@ impl Lister<'_> {
             }
             Op::Halt { position, points } => format!("halt {} if in {}", s(position), range(points)),
             Op::Return { position } => format!("return through {}", s(position)),
-            Op::Displace { position, yields } => {
-                format!("displace {}{}", s(position), if yields { " until an action starts" } else { "" })
+            Op::Displace { position, is_preemptible } => {
+                format!(
+                    "displace {}{}",
+                    s(position),
+                    if is_preemptible { " until an action starts" } else { "" }
+                )
             }
             Op::Rejoin { points, .. } => format!("resume displaced if in {}", range(points)),
             Op::Dismiss { points } => format!("halt displaced if in {}", range(points)),

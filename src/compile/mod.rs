@@ -1,10 +1,11 @@
 //! One entry of a typed program to bytecode. Of hosts it knows only the [`Target`].
 //!
-//! `expand` inlines every call into a [`Plan`], `layout` gives each node its words and points,
-//! `emit` writes instructions, and `optimize` tidies them.
+//! `expand` inlines every call into a [`Plan`], `description` says what each node needs, `layout` gives
+//! it those words and points, `emit` writes instructions, and `optimize` tidies them.
 
 mod assembler;
 mod cleanups;
+mod description;
 mod emit;
 mod expand;
 mod layout;
@@ -14,9 +15,12 @@ mod optimize;
 mod plan;
 mod precision;
 
-pub use expand::{expand_test, expand_tree};
+pub use description::{Children, Field, Halting, Life};
+pub use expand::{expand, expand_tree};
 pub use layout::lay_out;
-pub use plan::{NodeId, Plan, PlanLocal, PlanNode};
+#[cfg(test)]
+pub use layout::width;
+pub use plan::{NodeId, Plan, PlanLocal, PlanNode, Standing};
 
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::Finding;
@@ -70,8 +74,8 @@ impl Accepts {
 }
 
 impl Target {
-    /// The host of `test` blocks, which also stands in wherever there is none.
-    pub fn scripted(program: &Program) -> Target {
+    /// Stands in where there is no host: every action has a halt hook, and every value is one word.
+    pub fn without_host(program: &Program) -> Target {
         let leaf = LeafTraits { has_halt_hook: true, ..LeafTraits::default() };
         Target { type_words: vec![1; program.host_types.len()], leaves: vec![leaf; program.leaves.len()] }
     }
@@ -81,12 +85,14 @@ impl Target {
     }
 }
 
+/// Words, points and sites are the same for all, so the code for any can tick any agent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tracing {
-    Off,
-    /// With a [`runtime::Note`] wherever something happens. Words, points and sites are the same, so
-    /// either code can tick any agent.
-    On,
+pub enum Purpose {
+    Ticking,
+    /// With [`runtime::Bytecode::lone_halts`].
+    Reloading,
+    /// With those, and a [`runtime::Note`] wherever something happens.
+    Observing,
 }
 
 /// The plan must have been laid out for the same target.
@@ -94,9 +100,9 @@ pub fn compile(
     program: &Program,
     plan: &Plan,
     target: &Target,
-    tracing: Tracing,
-) -> Result<runtime::Code, Finding> {
-    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, tracing));
+    purpose: Purpose,
+) -> Result<runtime::Bytecode, Finding> {
+    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, purpose));
     if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
         return Err(limits::too_much_state(plan.span));
     }

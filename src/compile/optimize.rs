@@ -2,7 +2,7 @@
 
 use super::assembler::{Assembly, entries, retarget};
 use crate::base::Status;
-use crate::runtime::{Code, NO_ROUTINE, Op, Pc, Point};
+use crate::runtime::{Bytecode, NO_ROUTINE, Op, Pc};
 
 type Pass = fn(&mut Assembly);
 
@@ -12,12 +12,14 @@ pub const PASSES: [(&str, Pass); 6] = [
     ("drop unreachable code", drop_unreachable),
     ("turn branches around jumps", turn_branches),
     ("drop jumps to the next instruction", drop_idle_jumps),
-    ("let actions end the tick", yield_from_actions),
+    ("let actions end the tick", end_ticks_in_actions),
     ("skip empty halt routines", skip_empty_halts),
 ];
 
 pub fn optimize(assembly: &mut Assembly) {
-    PASSES.iter().for_each(|(_, pass)| pass(assembly));
+    for (_, pass) in PASSES {
+        pass(assembly);
+    }
 }
 
 /// A jump to a jump goes to where that leads, and a jump to an ending becomes it.
@@ -51,7 +53,10 @@ fn drop_unreachable(assembly: &mut Assembly) {
     while let Some(pc) = pending.pop() {
         if !std::mem::replace(&mut is_reached[pc as usize], true) {
             let op = code.ops[pc as usize];
-            pending.extend(op.target().into_iter().chain(op.goes_on().then_some(pc + 1)));
+            pending.extend(op.target());
+            if op.goes_on() {
+                pending.push(pc + 1);
+            }
         }
     }
     keep(assembly, &is_reached);
@@ -64,10 +69,11 @@ fn turn_branches(assembly: &mut Assembly) {
     let mut is_kept = vec![true; code.ops.len()];
     for pc in 1..code.ops.len() {
         if let (Some(mut opposite), Op::Jump { target }) = (code.ops[pc - 1].opposite(), code.ops[pc])
-            && opposite.target() == Some(pc as Pc + 1)
+            && let Some(own) = opposite.target_mut()
+            && *own == pc as Pc + 1
             && !is_target[pc]
         {
-            opposite.target_mut().into_iter().for_each(|own| *own = target);
+            *own = target;
             (code.ops[pc - 1], is_kept[pc]) = (opposite, false);
         }
     }
@@ -81,13 +87,13 @@ fn drop_idle_jumps(assembly: &mut Assembly) {
 }
 
 /// A running action that nothing waits on ends the tick itself.
-fn yield_from_actions(Assembly { code, .. }: &mut Assembly) {
-    let ends_tick =
-        |point: &Point| code.ops[point.running as usize] == Op::Finish { status: Status::Running };
-    let ends_tick: Vec<bool> = code.points.iter().map(ends_tick).collect();
-    for op in &mut code.ops {
-        if let Op::Act { yields, point, .. } = op {
-            *yields = ends_tick[*point as usize];
+fn end_ticks_in_actions(Assembly { code, .. }: &mut Assembly) {
+    for pc in 0..code.ops.len() {
+        let mut op = code.ops[pc];
+        if let Op::Act { ends_tick, point, .. } = &mut op {
+            let next = code.ops[code.points[*point as usize].running as usize];
+            *ends_tick = next == Op::Finish { status: Status::Running };
+            code.ops[pc] = op;
         }
     }
 }
@@ -95,16 +101,16 @@ fn yield_from_actions(Assembly { code, .. }: &mut Assembly) {
 /// A routine that only returns is not called.
 fn skip_empty_halts(assembly: &mut Assembly) {
     let code = &mut assembly.code;
-    for point in
-        code.points.iter_mut().filter(|point| matches!(code.ops[point.halt as usize], Op::Return { .. }))
-    {
-        point.halt = NO_ROUTINE;
+    for point in &mut code.points {
+        if let Op::Return { .. } = code.ops[point.halt as usize] {
+            point.halt = NO_ROUTINE;
+        }
     }
     drop_unreachable(assembly);
 }
 
 /// For each instruction, whether anything but the one before it leads there.
-fn targets(code: &mut Code) -> Vec<bool> {
+fn targets(code: &mut Bytecode) -> Vec<bool> {
     let mut is_target = vec![false; code.ops.len()];
     retarget(code, |pc| {
         is_target[pc as usize] = true;
@@ -115,8 +121,11 @@ fn targets(code: &mut Code) -> Vec<bool> {
 
 /// Removes the other instructions. What led to one of them leads to the next that is kept.
 fn keep(Assembly { code, origins }: &mut Assembly, is_kept: &[bool]) {
-    let new_places: Vec<Pc> =
-        is_kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + Pc::from(kept)))).collect();
+    let (mut new_places, mut next) = (Vec::with_capacity(is_kept.len()), 0);
+    for &kept in is_kept {
+        new_places.push(next);
+        next += Pc::from(kept);
+    }
     retarget(code, |pc| new_places[pc as usize]);
     let mut kept = is_kept.iter();
     code.ops.retain(|_| kept.next() == Some(&true));

@@ -4,10 +4,10 @@
 
 use std::collections::HashSet;
 
+use super::description::{Children, Field, NodeDescription};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
-use crate::base::words::excerpt;
-use crate::front::ir::{Decorator, Expr, Id, Leaf, NodeKind, Order, Place, Program, Type};
+use crate::front::ir::{Expr, Id, Leaf, Local, NodeKind, Place, Program, Type, View};
 use crate::runtime::{Operand, PointId, Points, Slot};
 
 pub type NodeId = usize;
@@ -39,6 +39,7 @@ pub struct PlanNode {
     pub children: Vec<NodeId>,
     pub span: Span,
     pub head: Span,
+    pub description: NodeDescription,
     /// It may answer running. An action in a cleanup cannot.
     pub can_run: bool,
     /// Halting it has an effect besides forgetting it.
@@ -47,10 +48,15 @@ pub struct PlanNode {
     pub position: Slot,
     /// Its own point, if it has one, is the first.
     pub points: Points,
-    /// The first of its own words. `layout` lists them for each kind.
-    pub state: Slot,
-    /// For a cooldown, the word with the time at which it ends.
-    pub lasting: Slot,
+}
+
+/// Where a node stands between ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Idle,
+    Running,
+    /// A reload has halted it, and it starts afresh on the next tick.
+    Restarting,
 }
 
 #[derive(Debug)]
@@ -70,79 +76,80 @@ impl PlanLocal {
     }
 }
 
+impl Plan {
+    /// The declaration of a call's local.
+    pub fn declaration<'a>(&self, program: &'a Program, local: usize) -> &'a Local {
+        let local = &self.locals[local];
+        let View::Scope { tree, .. } = self.nodes[local.scope].view() else {
+            unreachable!("a local belongs to a call")
+        };
+        &program.trees[tree].locals[local.declared]
+    }
+
+    /// The actions and assignments of a cleanup.
+    pub fn steps(&self, cleanup: NodeId) -> impl Iterator<Item = &PlanNode> {
+        self.nodes[cleanup].children.iter().map(|&step| &self.nodes[step])
+    }
+
+    /// Every node that is not idle from `root` down, each before those inside it, with its parent's place in the list.
+    pub fn running(&self, root: NodeId, words: &[Word]) -> Vec<(NodeId, Option<usize>)> {
+        let (mut running, mut pending) = (Vec::new(), vec![(root, None)]);
+        while let Some((id, parent)) = pending.pop() {
+            let node = &self.nodes[id];
+            match node.standing(words) {
+                Standing::Idle => continue,
+                Standing::Restarting => {}
+                Standing::Running => {
+                    let children = node.children.iter().rev().filter(|&&it| !self.nodes[it].is_idle(words));
+                    pending.extend(children.map(|&child| (child, Some(running.len()))));
+                }
+            }
+            running.push((id, parent));
+        }
+        running
+    }
+}
+
 impl PlanNode {
+    pub fn view(&self) -> View<'_, NodeId> {
+        self.kind.view(&self.exprs, &self.children)
+    }
+
+    /// The first word of a field that its description has.
+    pub fn slot(&self, wanted: Field) -> Slot {
+        let found = self.description.fields.iter().find(|(field, _)| *field == wanted);
+        found.unwrap_or_else(|| panic!("`{}` is described without {wanted:?}", self.kind.word())).1
+    }
+
     /// Whether it has work to do on every tick of its children, which therefore have a position of their own.
     pub fn supervises(&self) -> bool {
-        match &self.kind {
-            NodeKind::Parallel(_) | NodeKind::Race | NodeKind::Utility => true,
-            NodeKind::Composite(composite) => {
-                self.can_run && matches!(composite.order, Order::Reactive | Order::Priority)
-            }
-            NodeKind::Choice(follows) => self.can_run && follows.contains(&true),
-            NodeKind::Match(_) | NodeKind::Decorator(Decorator::Timeout) => self.can_run,
-            _ => false,
-        }
+        self.description.children != Children::Unwatched
     }
 
     pub fn point(&self) -> Option<PointId> {
-        let stops_here = match self.kind {
-            NodeKind::Action(_) => self.can_run,
-            NodeKind::Wait
-            | NodeKind::WaitUntil
-            | NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => true,
-            _ => false,
-        };
-        (stops_here || self.supervises()).then_some(self.points.first)
+        (self.description.waits || self.supervises()).then_some(self.points.first)
     }
 
     /// Where an agent stands when a reload has halted this node, to start it afresh.
     pub fn restart_point(&self) -> Option<PointId> {
-        (self.can_run && !self.children.is_empty())
-            .then(|| self.points.first + u32::from(self.point().is_some()))
+        if !self.can_run || self.children.is_empty() {
+            return None;
+        }
+        Some(self.points.first + u32::from(self.point().is_some()))
     }
 
-    /// Given that its parent is.
-    pub fn is_running(&self, words: &[Word]) -> bool {
-        self.points.contains(words[usize::from(self.position)] as PointId)
-    }
-
-    /// Its first line, for a drawing. A body has none.
-    pub fn label(&self, program: &Program) -> String {
-        if matches!(self.kind, NodeKind::Body) {
-            String::new()
+    /// Given that its parent is running.
+    pub fn standing(&self, words: &[Word]) -> Standing {
+        if self.is_idle(words) {
+            Standing::Idle
+        } else if self.restart_point() == Some(words[usize::from(self.position)] as PointId) {
+            Standing::Restarting
         } else {
-            excerpt(program.sources.text(self.head))
+            Standing::Running
         }
     }
 
-    /// What leads to one of its blocks, if anything that its own label does not say.
-    pub fn arm_label(&self, program: &Program, index: usize) -> Option<String> {
-        let text = |expr: &Expr| excerpt(program.sources.text(expr.span));
-        match &self.kind {
-            NodeKind::Match(patterns) => Some(patterns[index].as_ref().map_or("_".into(), |values| {
-                excerpt(
-                    &values
-                        .iter()
-                        .map(|&value| program.show_value(value, self.exprs[0].ty))
-                        .collect::<Vec<_>>()
-                        .join(" or "),
-                )
-            })),
-            NodeKind::Utility | NodeKind::Random => Some(text(&self.exprs[index])),
-            NodeKind::Choice(_) if index == 0 => (self.children.len() > 1).then(|| "then".to_owned()),
-            NodeKind::Choice(follows) => Some(match follows.get(index) {
-                Some(&follows) => {
-                    format!("else {} {}", if follows { "while" } else { "if" }, text(&self.exprs[index]))
-                }
-                None => "else".to_owned(),
-            }),
-            NodeKind::Finally if index == 1 => Some("finally".to_owned()),
-            _ => None,
-        }
-    }
-
-    /// One of its own words.
-    pub fn word(&self, index: usize) -> Slot {
-        self.state + index as Slot
+    fn is_idle(&self, words: &[Word]) -> bool {
+        !self.points.contains(words[usize::from(self.position)] as PointId)
     }
 }

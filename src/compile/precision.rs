@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Accepts, Plan, Target};
 use crate::base::arithmetic::{Binary, Unary};
 use crate::base::limits;
-use crate::front::ir::{Expr, ExprKind, NodeKind, Place, Program, Role, Step, Type};
+use crate::front::ir::{Expr, ExprKind, Place, Program, Step, Type, View};
 
 /// Where a number can come from, unchanged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,28 +54,20 @@ struct Flows<'a> {
 impl Flows<'_> {
     fn gather(&mut self, program: &Program, plan: &Plan) {
         for node in &plan.nodes {
-            match &node.kind {
-                NodeKind::Assign(place) => self.copy(&node.exprs[0], *place),
-                NodeKind::Scope(_, locals) => {
-                    locals
-                        .iter()
-                        .zip(&node.exprs)
-                        .for_each(|(&local, value)| self.copy(value, Place::Local(local)));
+            let view = node.view();
+            if let View::Assign { place, value } = view {
+                self.copy(value, place);
+            } else if let View::Scope { locals, values, .. } = view {
+                for (&local, value) in locals.iter().zip(values) {
+                    self.copy(value, Place::Local(local));
                 }
-                NodeKind::Action(leaf) => {
-                    let parameters = program.leaves[*leaf]
-                        .parameters
-                        .iter()
-                        .zip(&self.target.leaves[leaf.index()].parameters);
-                    for ((declared, accepts), argument) in parameters.zip(&node.exprs) {
-                        if let (Role::Out, Accepts::AsF32, &ExprKind::Read(place)) =
-                            (declared.role, accepts, &argument.kind)
-                        {
-                            self.copied_to.entry(Origin::HostF32).or_default().push(place);
-                        }
+            } else if let View::Action { leaf, arguments } = view {
+                let accepts = &self.target.leaves[leaf.index()].parameters;
+                for (parameter, place) in program.leaves[leaf].written(arguments) {
+                    if accepts.get(parameter) == Some(&Accepts::AsF32) {
+                        self.copied_to.entry(Origin::HostF32).or_default().push(place);
                     }
                 }
-                _ => {}
             }
             node.exprs.iter().for_each(|expr| self.arguments_of_lets(expr));
         }
@@ -106,7 +98,18 @@ fn origins(target: &Target, expr: &Expr, found: &mut impl FnMut(Origin)) {
         ExprKind::Chain(steps) if steps.iter().all(hands_on) => {
             operands.iter().for_each(|operand| origins(target, operand, found));
         }
-        _ => {}
+        ExprKind::Constant(_)
+        | ExprKind::Now
+        | ExprKind::Discard
+        | ExprKind::Input(_)
+        | ExprKind::Let(_)
+        | ExprKind::Table(_)
+        | ExprKind::Chain(_)
+        | ExprKind::Compare(_)
+        | ExprKind::Not
+        | ExprKind::All
+        | ExprKind::Any
+        | ExprKind::Error => {}
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::limits;
-use crate::compile::{self, Plan, Target, Tracing};
+use crate::compile::{self, Plan, Purpose, Target};
 use crate::front::check::{Checked, check};
 use crate::front::ir::{self, Id, Tree};
 use crate::front::load::{self, FileSystem, Loader, NoFiles, Root};
@@ -69,7 +69,7 @@ impl Program {
 
     /// An entry laid out for no host in particular.
     pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(Plan, Target), Finding> {
-        let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::scripted(&self.ir));
+        let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::without_host(&self.ir));
         compile::lay_out(&self.ir, &mut plan, &target)?;
         Ok((plan, target))
     }
@@ -78,7 +78,7 @@ impl Program {
     fn check_state_size(&self) -> Result<(), Finding> {
         let Ok(main) = self.entry("main") else { return Ok(()) };
         let (plan, target) = self.plan(main)?;
-        compile::compile(&self.ir, &plan, &target, Tracing::Off).map(drop)
+        compile::compile(&self.ir, &plan, &target, Purpose::Ticking).map(drop)
     }
 }
 

@@ -12,7 +12,8 @@ const INLINE_WORDS: usize = 7;
 /// assigning one. A small agent takes 64 bytes and no heap; a larger one takes one allocation, which
 /// [`Clone::clone_from`] reuses.
 ///
-/// Halt an agent before dropping it, or its running actions never hear of their ending.
+/// Give it to [`Behavior::despawn`](crate::Behavior::despawn) when it is done. If it is only dropped, its
+/// running actions never hear of their ending.
 #[derive(Debug)]
 pub struct Agent(Storage);
 

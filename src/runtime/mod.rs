@@ -6,22 +6,23 @@
 //! and the like) keep positions of their own, so resuming deep in sequences is one jump.
 
 mod agent;
-mod bound;
 mod crowd;
 mod op;
 mod order;
 mod random;
 mod run;
+mod tally;
+mod threshold;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use agent::Agent;
-pub use bound::Bound;
 pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use run::{run, tick};
+pub use tally::Tally;
+pub use threshold::Threshold;
 
 use crate::base::Status;
 use crate::base::arithmetic::Word;
@@ -30,9 +31,9 @@ use crate::base::fuzzy::Engine;
 
 /// An index into an agent's words.
 pub type Slot = u16;
-/// An index into [`Code::ops`].
+/// An index into [`Bytecode::ops`].
 pub type Pc = u32;
-/// An index into [`Code::points`].
+/// An index into [`Bytecode::points`].
 pub type PointId = u32;
 
 pub const CLOCK: Slot = 0;
@@ -53,7 +54,7 @@ pub const NO_ROUTINE: Pc = 0;
 
 /// One compiled entry, shared by all its agents.
 #[derive(Debug, Default)]
-pub struct Code {
+pub struct Bytecode {
     pub ops: Vec<Op>,
     pub points: Vec<Point>,
     /// The targets of every [`Op::Switch`].
@@ -69,6 +70,9 @@ pub struct Code {
     pub branches: Vec<Points>,
     /// Where to start in order to halt an agent.
     pub halt: Pc,
+    /// For the nodes whose halt does any work, in order: where to start in order to do only that work.
+    /// A reload halts part of a tree so. Code that is only for ticking has none.
+    pub lone_halts: Vec<(usize, Pc)>,
     /// For each of a test's expressions, where to start if it needs running, and where its value is then.
     /// One that has no value answers failure.
     pub probes: Vec<(Option<Pc>, Operand)>,
@@ -121,7 +125,7 @@ impl Operand {
     }
 }
 
-/// The world, as the interpreter sees it. Sites are indices into [`Code::actions`] and [`Code::inputs`].
+/// The world, as the interpreter sees it. Sites are indices into [`Bytecode::actions`] and [`Bytecode::inputs`].
 pub trait Leaves {
     fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status;
     fn halt(&mut self, site: usize, words: &mut [Word]);
@@ -129,8 +133,8 @@ pub trait Leaves {
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word>;
     /// Inputs that are read straight from memory.
     fn sensors(&self) -> &[f32];
-    /// Only code compiled for tracing calls this. Breaking ends the run on the spot.
-    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()>;
+    /// For an observer. Only code that is compiled for one has notes.
+    fn note(&mut self, note: Note, words: &[Word]);
 }
 
 #[inline(always)]
@@ -141,12 +145,12 @@ pub fn advance_clock(words: &mut [Word], nanoseconds: i64) {
 
 /// Where the agent's next tick starts.
 #[inline(always)]
-pub fn resume_address(code: &Code, words: &[Word]) -> Pc {
+pub fn resume_address(code: &Bytecode, words: &[Word]) -> Pc {
     code.points[words[usize::from(ROOT)] as usize].resume
 }
 
 /// Makes a halted agent as new, with the seed it has.
-pub fn renew(code: &Code, words: &mut [Word]) {
+pub fn renew(code: &Bytecode, words: &mut [Word]) {
     let seed = words[usize::from(SEED)];
     words[..code.initial.len()].copy_from_slice(&code.initial);
     words[usize::from(SEED)] = seed;

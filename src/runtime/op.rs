@@ -1,6 +1,6 @@
 //! The instructions. `[a]` is the agent's word `a`.
 
-use super::{Bound, Pc, PointId, Slot};
+use super::{Pc, PointId, Slot, Threshold};
 use crate::base::Status;
 use crate::base::arithmetic::{Binary, Comparison, Unary, Word};
 
@@ -47,18 +47,20 @@ pub enum Op {
     JumpIfEqual { when: bool, a: Slot, value: Word, target: Pc },
     /// `if condition(site) == when goto target`
     JumpIfInput { when: bool, site: u32, target: Pc },
-    /// `if bound admits sensors[sensor] == when goto target`
-    JumpIfSensor { when: bool, sensor: u16, bound: Bound, target: Pc },
+    /// `if threshold admits sensors[sensor] == when goto target`
+    JumpIfSensor { when: bool, sensor: u16, threshold: Threshold, target: Pc },
     /// `if ([position] in points) == when goto target`
     JumpIfAt { when: bool, position: Slot, points: Points, target: Pc },
+    /// `one more has succeeded, or failed, in [tally]; if that makes enough goto target`
+    Count { tally: Slot, has_failed: bool, enough: u32, target: Pc },
     /// `if [a] < count goto switches[first + [a]]`
     Switch { a: Slot, first: u32, count: u32 },
     /// Ends the tick, and unless it answers running, makes the root position idle.
     Finish { status: Status },
 
     /// Calls an action, resuming it if `[position] == point`. Success goes on, failure goes to `target`,
-    /// and running sets `[position] = point` and goes to the point's `running`, or with `yields` ends the tick.
-    Act { yields: bool, position: Slot, site: u32, point: PointId, target: Pc },
+    /// and running sets `[position] = point` and goes to the point's `running`, or with `ends_tick` ends the tick.
+    Act { ends_tick: bool, position: Slot, site: u32, point: PointId, target: Pc },
     /// Starts an action, and halts it at once if it answers running.
     ActOnce { site: u32 },
     /// Calls an action's halt hook.
@@ -78,14 +80,14 @@ pub enum Op {
     Return { position: Slot },
 
     /// `if [position] is a point { displaced = it; [position] = idle }`, so that earlier children can be tried.
-    Displace { position: Slot, yields: bool },
+    Displace { position: Slot, is_preemptible: bool },
     /// `if displaced in points { [position] = displaced; resume it }`
     Rejoin { position: Slot, points: Points },
     /// `if displaced in points, halt it`
     Dismiss { points: Points },
-    /// `if displaced yields to actions, halt it`
+    /// `if displaced is preemptible, halt it`
     Preempt,
-    /// `if displaced yields to actions, and its branch has one of these cleanups, halt it`
+    /// `if displaced is preemptible, and its branch has one of these cleanups, halt it`
     PreemptFor { cleanups: u32 },
 
     /// Tells the observer.
@@ -109,7 +111,7 @@ pub struct Points {
 pub enum Note {
     Entered(u32),
     /// A call's parameters and locals have their first values.
-    Bound(u32),
+    LocalsSet(u32),
     Answered(u32, Status),
     Halted(u32),
     Inferred {
@@ -177,11 +179,39 @@ impl Op {
             | Op::JumpIfInput { target, .. }
             | Op::JumpIfSensor { target, .. }
             | Op::JumpIfAt { target, .. }
+            | Op::Count { target, .. }
             | Op::Read { target, .. }
             | Op::Infer { target, .. }
             | Op::InferHolding { target, .. }
             | Op::Act { target, .. } => Some(target),
-            _ => None,
+            Op::Set { .. }
+            | Op::Copy { .. }
+            | Op::Unary { .. }
+            | Op::Binary { .. }
+            | Op::BinaryConstant { .. }
+            | Op::Sense { .. }
+            | Op::Snap { .. }
+            | Op::DrawBelow { .. }
+            | Op::DrawBetween { .. }
+            | Op::Shuffle { .. }
+            | Op::Rank { .. }
+            | Op::Next { .. }
+            | Op::Switch { .. }
+            | Op::Finish { .. }
+            | Op::ActOnce { .. }
+            | Op::HaltAction { .. }
+            | Op::Mark { .. }
+            | Op::Open { .. }
+            | Op::Resume { .. }
+            | Op::Branch { .. }
+            | Op::Halt { .. }
+            | Op::Return { .. }
+            | Op::Displace { .. }
+            | Op::Rejoin { .. }
+            | Op::Dismiss { .. }
+            | Op::Preempt
+            | Op::PreemptFor { .. }
+            | Op::Note(_) => None,
         }
     }
 
@@ -195,6 +225,7 @@ impl Op {
     }
 
     /// The conditional jump that is taken exactly when this one is not.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "one with no opposite is only left as it is")]
     pub fn opposite(mut self) -> Option<Op> {
         match &mut self {
             Op::JumpIf { test, .. } | Op::JumpIfConstant { test, .. } => test.0 ^= 1,

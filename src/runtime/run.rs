@@ -1,17 +1,17 @@
 //! The interpreter's loop.
 
 use super::random::Generator;
-use super::{Code, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, order};
+use super::{Bytecode, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, Tally, order};
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float, int};
 
 /// One tick, once the clock has been moved on.
 #[inline(always)]
-pub fn tick(code: &Code, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
+pub fn tick(code: &Bytecode, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
     let standing = point_in(words, ROOT);
     let mut start = code.points[standing as usize].resume;
     // An action that nothing watches over needs none of the loop, for as long as it runs.
-    if let Op::Act { yields: true, site, point, target, .. } = code.ops[start as usize]
+    if let Op::Act { ends_tick: true, site, point, target, .. } = code.ops[start as usize]
         && point == standing
     {
         start = match leaves.act(site as usize, words, true) {
@@ -26,7 +26,7 @@ pub fn tick(code: &Code, words: &mut [Word], leaves: &mut impl Leaves) -> Status
 /// Runs from `start` to a [`Op::Finish`]. Only a halt's return and the next child of a shuffled or
 /// ranked order jump backward, so every instruction runs a bounded number of times.
 #[inline(never)]
-pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
+pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
     let ops = &code.ops[..];
     let mut pc = start as usize;
     // The child that a reactive node was running, while it tries the earlier ones. Those start
@@ -38,13 +38,13 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
     // guessed far better than the dispatch is.
     macro_rules! act_if_next {
         () => {
-            if let Op::Act { yields, position, site, point, target } = ops[pc] {
+            if let Op::Act { ends_tick, position, site, point, target } = ops[pc] {
                 sensors = &[];
                 let resumes = point_in(words, position) == point;
                 match leaves.act(site as usize, words, resumes) {
                     Status::Running => {
                         words[at(position)] = point.into();
-                        if yields {
+                        if ends_tick {
                             return Status::Running;
                         }
                         pc = code.points[point as usize].running as usize;
@@ -123,9 +123,9 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             Op::JumpIfSensor { .. } => {
                 pc -= 1;
                 // Guards come in runs, which need no dispatch.
-                while let Op::JumpIfSensor { when, sensor, bound, target } = ops[pc] {
+                while let Op::JumpIfSensor { when, sensor, threshold, target } = ops[pc] {
                     pc += 1;
-                    if bound.admits(sense(&mut sensors, leaves, sensor)) == when {
+                    if threshold.admits(sense(&mut sensors, leaves, sensor)) == when {
                         pc = target as usize;
                         // Keeps this a branch: waiting for the comparison is far slower than guessing it.
                         std::hint::cold_path();
@@ -135,6 +135,9 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
             }
             Op::JumpIfAt { when, position, points, target } => {
                 jump_if(points.contains(point_in(words, position)) == when, target)
+            }
+            Op::Count { tally, has_failed, enough, target } => {
+                jump_if(Tally::count(&mut words[at(tally)], has_failed) >= enough, target)
             }
             Op::Switch { a, first, count } => {
                 if words[at(a)] < Word::from(count) {
@@ -189,10 +192,10 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                 words[at(position)] &= Word::from(PointId::MAX);
             }
 
-            Op::Displace { position, yields } => {
+            Op::Displace { position, is_preemptible } => {
                 let point = point_in(words, position);
                 if point != IDLE {
-                    displaced = Displaced { point, yields };
+                    displaced = Displaced { point, is_preemptible };
                     words[at(position)] = IDLE.into();
                 }
             }
@@ -208,21 +211,19 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
                 }
             }
             Op::Preempt => {
-                if displaced.yields {
+                if displaced.is_preemptible {
                     pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
                 }
             }
             Op::PreemptFor { cleanups } => {
-                if displaced.yields && has_cleanup(code, displaced.point, cleanups) {
+                if displaced.is_preemptible && has_cleanup(code, displaced.point, cleanups) {
                     pc = call_halt(code, std::mem::take(&mut displaced).point, pc, words);
                 }
             }
 
             Op::Note(note) => {
                 sensors = &[];
-                if leaves.note(note, words).is_break() {
-                    return Status::Running;
-                }
+                leaves.note(note, words);
             }
         }
     }
@@ -232,7 +233,7 @@ pub fn run(code: &Code, start: Pc, words: &mut [Word], leaves: &mut impl Leaves)
 struct Displaced {
     point: PointId,
     /// It is halted as soon as an action starts, as in a `priority`.
-    yields: bool,
+    is_preemptible: bool,
 }
 
 #[inline(always)]
@@ -255,7 +256,7 @@ pub(super) fn point_in(words: &[Word], position: Slot) -> PointId {
 
 /// Where to go in order to halt `point` and then come back to `next`.
 #[inline(always)]
-fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> usize {
+fn call_halt(code: &Bytecode, point: PointId, next: usize, words: &mut [Word]) -> usize {
     let point = &code.points[point as usize];
     if point.halt == NO_ROUTINE {
         return next;
@@ -265,12 +266,13 @@ fn call_halt(code: &Code, point: PointId, next: usize, words: &mut [Word]) -> us
 }
 
 #[inline(never)]
-fn has_cleanup(code: &Code, point: PointId, cleanups: u32) -> bool {
+fn has_cleanup(code: &Bytecode, point: PointId, cleanups: u32) -> bool {
     code.branches[point as usize].contains_any(&code.cleanups[cleanups as usize])
 }
 
 #[inline(never)]
-fn infer(code: &Code, op: &Op, words: &[Word]) -> Option<Word> {
+#[expect(clippy::wildcard_enum_match_arm, reason = "the loop says which come here")]
+fn infer(code: &Bytecode, op: &Op, words: &[Word]) -> Option<Word> {
     match *op {
         Op::InferHolding { to, table, arguments, position, .. } if point_in(words, position) != IDLE => {
             let (held, margin) = (words[at(to)], float(words[at(arguments) - 1]));
@@ -285,7 +287,8 @@ fn infer(code: &Code, op: &Op, words: &[Word]) -> Option<Word> {
 
 /// The instructions that do much work each. Kept out of the loop, so that it stays small.
 #[inline(never)]
-fn compute(code: &Code, op: &Op, words: &mut [Word]) {
+#[expect(clippy::wildcard_enum_match_arm, reason = "the loop says which come here")]
+fn compute(code: &Bytecode, op: &Op, words: &mut [Word]) {
     match *op {
         Op::Snap { at: slot, edges } => words[at(slot)] = code.edges[edges as usize].snap(words[at(slot)]),
         Op::DrawBelow { to, total } => {

@@ -8,6 +8,8 @@ mod crowds;
 mod generate;
 mod host;
 mod moving;
+#[path = "../support/node_words.rs"]
+mod node_words;
 mod observing;
 mod print;
 mod random;
@@ -22,6 +24,8 @@ use std::collections::HashSet;
 
 use btlang::Status;
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use print::Printed;
 use reference::Reference;
@@ -35,6 +39,13 @@ proptest! {
     fn random_programs_run_as_the_manual_says(program in generate::programs(), script in script::scripts()) {
         check(&program, &script)?;
     }
+}
+
+#[test]
+fn random_programs_have_every_node() {
+    let (mut runner, programs) = (TestRunner::deterministic(), generate::programs());
+    let text = |_| Printed::new(&programs.new_tree(&mut runner).unwrap().current()).text();
+    assert_eq!(node_words::missing_node_words(&(0..100).map(text).collect::<String>()), [""; 0]);
 }
 
 fn check(program: &ast::Program, script: &script::Script) -> Result<(), TestCaseError> {

@@ -49,10 +49,7 @@ fn the_samples_cleanup_runs_without_its_program() {
     let behavior = link(&sample_host(), &(text + "tree main { wait }"));
     let restored = behavior.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap();
     let calls: Vec<String> = restored.cleanup_actions.iter().map(ToString::to_string).collect();
-    assert_eq!(
-        calls,
-        ["note(Unit(0x0000000000000000), 6, 0.75, 3s, true)", "note(?, 1, 3, 1s, false)", "say(\"angry\")"]
-    );
+    assert_eq!(calls, ["note(Unit(0), 6, 0.75, 3s, true)", "note(?, 1, 3, 1s, false)", "say(\"angry\")"]);
     assert_eq!(behavior.variable::<i64>("ticks").unwrap().get(&restored.agent), 6);
 }
 

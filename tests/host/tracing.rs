@@ -2,6 +2,7 @@ use std::io;
 use std::time::Duration;
 
 use btlang::trace::{Event, Recorder};
+use btlang::{Pod, Zeroable, host_type};
 
 use crate::{Log, counting_host, link};
 
@@ -97,4 +98,56 @@ fn a_running_path_shows_the_link_of_a_chain_that_runs() {
         behavior.running_paths(&agent)[0][1].to_string()
     });
     assert_eq!(links, ["while now < 2s", "else while now < 3s", "else"]);
+}
+
+#[test]
+fn host_values_are_shown_by_their_numbers_or_as_their_type_says() {
+    struct Depth(i16);
+    host_type!(Depth(i16));
+    struct Id(u64);
+    host_type!(Id(u64));
+    struct Spot {
+        x: f32,
+        y: f32,
+    }
+    host_type!(Spot { x, y }: f32);
+    struct Line {
+        from: [i8; 2],
+        to: [i8; 2],
+    }
+    host_type!(Line { from, to }: [i8; 2]);
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    #[bytemuck(crate = "btlang::bytemuck")]
+    #[repr(C)]
+    struct Door {
+        floor: u32,
+        number: u32,
+    }
+    host_type!(Door, show = |door| format!("door {}.{}\u{1b}", door.floor, door.number));
+
+    let mut host = btlang::Host::<Log>::new();
+    host.input("depth", |_: &Log| Depth(-3));
+    host.input("id", |_: &Log| Id(1 << 40));
+    host.input("spot", |_: &Log| Spot { x: 0.1, y: -2.0 });
+    host.input("line", |_: &Log| Line { from: [0, -1], to: [2, 3] });
+    host.input("door", |_: &Log| Door { floor: 2, number: 14 });
+    let locals = "var a = depth; var b = id; var c = spot; var d = line; var e = door; var f: Door = none";
+    let behavior = link(&host, &format!("tree main {{ {locals}; wait }}"));
+    let mut shown = Vec::new();
+    behavior.tick_observed(&mut behavior.spawn(0), &mut Log::new(), Duration::ZERO, &mut |event: Event| {
+        if let Event::Changed(variable) = event {
+            shown.push(variable.to_string());
+        }
+    });
+    assert_eq!(
+        shown,
+        [
+            "a = Depth(-3)",
+            "b = Id(1099511627776)",
+            "c = Spot(x: 0.1, y: -2)",
+            "d = Line(from: [0, -1], to: [2, 3])",
+            "e = door 2.14\\u{1b}",
+            "f = none"
+        ]
+    );
 }

@@ -157,3 +157,25 @@ fn a_handle_can_tell_when_an_integer_does_not_fit() {
     assert!(narrow.try_set(&mut agent, 7));
     assert_eq!(narrow.try_get(&agent), Some(7));
 }
+
+#[test]
+fn sensors_can_be_in_a_context_that_borrows() {
+    struct Turn<'a> {
+        own: [f32; 1],
+        shared: &'a mut [f32; 1],
+    }
+    let program = btlang::Program::parse("input level: float\ntree main { level > 1 }").unwrap();
+    let (mut own, mut shared) =
+        (Host::<btlang::borrowing!(Turn<'_>)>::new(), Host::<btlang::borrowing!(Turn<'_>)>::new());
+    own.sensors(["level"], |turn| &turn.own);
+    shared.sensors(["level"], |turn: &Turn| turn.shared);
+    let answers = [own, shared].map(|host| {
+        let behavior = host.link(&program, "main").unwrap();
+        behavior.tick(
+            &mut behavior.spawn(0),
+            &mut Turn { own: [2.0], shared: &mut [0.0] },
+            Default::default(),
+        )
+    });
+    assert_eq!(answers, [btlang::Status::Success, btlang::Status::Failure]);
+}

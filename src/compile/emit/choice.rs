@@ -1,85 +1,93 @@
 //! Nodes that pick one child.
 
 use super::{Emitter, Exits};
-use crate::base::arithmetic::{Binary, Comparison, Word};
-use crate::compile::PlanNode;
-use crate::front::ir::{Expr, ExprKind};
+use crate::base::arithmetic::{Binary, Comparison};
+use crate::compile::{Field, NodeId, PlanNode};
+use crate::front::ir::{Choice, Expr, ExprKind, Match};
 use crate::runtime::{Op, Operand, Slot};
 
 /// Weights are capped here, so that their sum stays finite.
 const HEAVIEST: f64 = 1e300;
 
-impl<'a> Emitter<'a> {
-    /// A chain of `while` and `if`. Each link is the `else` of the one before.
-    pub(super) fn choice(&mut self, node: &'a PlanNode, follows: &[bool], exits: Exits) {
+impl Emitter<'_> {
+    pub(super) fn choice(&mut self, node: &PlanNode, choice: &Choice<NodeId>, exits: Exits) {
         let (inner, done) = (self.supervise_from_here(node, exits), self.out.label());
-        for (index, (id, child)) in self.children(node).enumerate() {
-            let next = self.out.label();
-            if let Some(condition) = node.exprs.get(index) {
-                let taken = self.out.label();
-                if node.supervises() && !follows[index] {
-                    // An `if` stays with the side that it took on entry.
-                    for (points, target) in [(child.points, taken), (node.points.after(child.points), next)] {
-                        self.out.push(Op::JumpIfAt { when: true, position: node.state, points, target });
-                    }
+        for link in choice.links() {
+            let (arm, [taken, next]) = (&self.plan.nodes[*link.arm], [(); 2].map(|()| self.out.label()));
+            if node.supervises() && !link.follows {
+                // An `if` stays with the side that it took on entry.
+                let position = node.slot(Field::Position);
+                for (points, target) in [(arm.points, taken), (node.points.after(arm.points), next)] {
+                    self.out.push(Op::JumpIfAt { when: true, position, points, target });
                 }
-                self.branch(condition, false, next);
-                self.out.bind(taken);
             }
-            self.arm(node, id, inner);
+            self.branch(link.condition, false, next);
+            self.out.bind(taken);
+            self.arm(node, *link.arm, inner);
             self.out.jump(done);
             self.out.bind(next);
-            // Before the next condition is tested, since a cleanup may change it.
-            if let Some(halt) = self.halt(child, node.state).filter(|_| follows.get(index) == Some(&true)) {
-                self.out.push(halt);
+            if node.supervises() && link.follows {
+                // Before the next condition is tested, since a cleanup may change it.
+                self.out.extend(self.halt(arm, node.slot(Field::Position)));
             }
         }
-        if follows.last() == Some(&true) {
+        if let Some(&otherwise) = choice.otherwise {
+            self.arm(node, otherwise, inner);
+        } else if choice.ends_with_while() {
             self.out.jump(exits.failure);
         }
         self.out.bind(done);
     }
 
-    pub(super) fn matching(&mut self, node: &'a PlanNode, patterns: &[Option<Vec<Word>>], exits: Exits) {
+    pub(super) fn matching(&mut self, node: &PlanNode, matching: &Match<NodeId>, exits: Exits) {
         let (inner, done) = (self.supervise_from_here(node, exits), self.out.label());
-        if node.supervises() {
-            self.missing = self.out.aside(self.halt(node, node.state), Op::Jump { target: exits.failure });
-        }
-        let subject = match (&node.exprs[..], &node.exprs[0].kind) {
-            ([call, margin], ExprKind::Table(table)) if node.supervises() => {
-                // The arguments take the words after it.
-                let before_arguments = self.temporary(1);
-                self.value_or_into(margin, 0.0, before_arguments);
-                let (to, position) = (node.word(1), node.state);
-                self.infer(*table, call, to, |table, arguments, target| Op::InferHolding {
-                    to,
-                    table,
-                    arguments,
-                    position,
-                    target,
-                });
-                Operand::Slot(to)
-            }
-            (exprs, _) => self.value(&exprs[0]),
-        };
-        let starts = self.labels(patterns.len());
-        for (index, (values, &start)) in patterns.iter().zip(&starts).enumerate() {
+        let subject = self.subject(node, matching, exits);
+        let starts = self.labels(matching.arms.len());
+        for (index, (values, &start)) in matching.patterns.iter().zip(&starts).enumerate() {
             match values {
                 // The arms cover every value, so the last needs no test.
                 Some(values) if index + 1 < starts.len() => {
-                    values.iter().for_each(|&value| {
-                        self.compare(Comparison::Equal, subject, Operand::Constant(value), true, start)
-                    });
+                    for &value in values {
+                        self.compare(Comparison::Equal, subject, Operand::Constant(value), true, start);
+                    }
                 }
                 _ => self.out.jump(start),
             }
         }
-        for (&id, start) in node.children.iter().zip(starts) {
+        for (&arm, start) in matching.arms.iter().zip(starts) {
             self.out.bind(start);
-            self.arm(node, id, inner);
+            self.arm(node, arm, inner);
             self.out.jump(done);
         }
         self.out.bind(done);
+    }
+
+    fn subject(
+        &mut self,
+        node: &PlanNode,
+        &Match { subject, margin, .. }: &Match<NodeId>,
+        exits: Exits,
+    ) -> Operand {
+        if !node.supervises() {
+            return self.value(subject);
+        }
+        let position = node.slot(Field::Position);
+        self.missing = self.out.aside(self.halt(node, position), Op::Jump { target: exits.failure });
+        let (Some(margin), &ExprKind::Table(table)) = (margin, &subject.kind) else {
+            return self.value(subject);
+        };
+        // The arguments take the words after it.
+        let before_arguments = self.temporary(1);
+        self.value_or_into(margin, 0.0, before_arguments);
+        let to = node.slot(Field::Held(subject.ty));
+        self.infer(table, subject, to, |table, arguments, target| Op::InferHolding {
+            to,
+            table,
+            arguments,
+            position,
+            target,
+        });
+        Operand::Slot(to)
     }
 
     fn supervise_from_here(&mut self, node: &PlanNode, exits: Exits) -> Exits {
@@ -93,28 +101,33 @@ impl<'a> Emitter<'a> {
     }
 
     /// Resumes the child if it is the one that runs. Otherwise halts that one, and starts this.
-    fn arm(&mut self, node: &PlanNode, id: usize, exits: Exits) {
+    fn arm(&mut self, node: &PlanNode, id: NodeId, exits: Exits) {
         if node.supervises() {
-            self.out.push(Op::Branch { position: node.state, points: self.plan.nodes[id].points });
+            self.out.push(Op::Branch {
+                position: node.slot(Field::Position),
+                points: self.plan.nodes[id].points,
+            });
         }
         self.node(id, exits);
     }
 
     /// The weights are added up twice, which takes no more words for a thousand arms than for two.
-    pub(super) fn random(&mut self, node: &'a PlanNode, exits: Exits) {
+    pub(super) fn random(&mut self, weights: &[Expr], arms: &[NodeId], exits: Exits) {
         let (sum, drawn) = (self.temporary(1), self.temporary(1));
-        let (starts, done) = (self.labels(node.children.len()), self.out.label());
+        let (starts, done) = (self.labels(arms.len()), self.out.label());
         self.out.push(Op::Set { to: sum, value: 0 });
-        node.exprs.iter().for_each(|weight| self.add_weight(weight, sum));
+        for weight in weights {
+            self.add_weight(weight, sum);
+        }
         self.compare(Comparison::Equal, Operand::Slot(sum), Operand::Constant(0), true, exits.failure);
         self.out.push(Op::DrawBelow { to: drawn, total: sum });
         self.out.push(Op::Set { to: sum, value: 0 });
-        for (weight, &start) in node.exprs.iter().zip(&starts) {
+        for (weight, &start) in weights.iter().zip(&starts) {
             self.add_weight(weight, sum);
             self.compare(Comparison::LessFloat, Operand::Slot(drawn), Operand::Slot(sum), true, start);
         }
         self.out.jump(exits.failure);
-        for (&id, start) in node.children.iter().zip(starts) {
+        for (&id, start) in arms.iter().zip(starts) {
             self.out.bind(start);
             self.node(id, exits);
             self.out.jump(done);

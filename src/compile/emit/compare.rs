@@ -4,17 +4,17 @@ use super::Emitter;
 use crate::base::arithmetic::{Binary, Comparison, float, through_f32};
 use crate::compile::assembler::Label;
 use crate::front::ir::{Expr, ExprKind};
-use crate::runtime::{Bound, Op, Operand, Test};
+use crate::runtime::{Op, Operand, Test, Threshold};
 
 impl Emitter<'_> {
     /// Jumps to `target` if the comparison is `when`, and otherwise goes on.
     pub(super) fn comparison(&mut self, comparison: Comparison, sides: &[Expr], when: bool, target: Label) {
         let (left, right) = (&sides[0], &sides[1]);
-        if let Some((sensor, bound)) = self
-            .sensor_bound(comparison, left, right)
-            .or_else(|| self.sensor_bound(comparison.mirrored(), right, left))
+        if let Some((sensor, threshold)) = self
+            .sensor_threshold(comparison, left, right)
+            .or_else(|| self.sensor_threshold(comparison.mirrored(), right, left))
         {
-            return self.out.push(Op::JumpIfSensor { when, sensor, bound, target });
+            return self.out.push(Op::JumpIfSensor { when, sensor, threshold, target });
         }
         let (a, b) = (self.value(left), self.value(right));
         let (a, b) = self.meet(left, a, b);
@@ -26,10 +26,15 @@ impl Emitter<'_> {
     }
 
     /// If this compares a sensor with a constant, which one instruction can do.
-    fn sensor_bound(&self, comparison: Comparison, input: &Expr, constant: &Expr) -> Option<(u16, Bound)> {
+    fn sensor_threshold(
+        &self,
+        comparison: Comparison,
+        input: &Expr,
+        constant: &Expr,
+    ) -> Option<(u16, Threshold)> {
         let ExprKind::Input(leaf) = input.kind else { return None };
         let sensor = self.target.leaves[leaf.index()].sensor?;
-        Some((sensor, Bound::new(comparison, through_f32(float(constant.as_constant()?)))?))
+        Some((sensor, Threshold::new(comparison, through_f32(float(constant.as_constant()?)))?))
     }
 
     /// Makes the two equal if `side`, whose value is `own`, is what a host's `f32` makes of the other.

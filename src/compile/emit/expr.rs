@@ -201,12 +201,12 @@ impl Emitter<'_> {
         let note = |result| Op::Note(Note::Inferred { table: id.index() as u32, arguments, result });
         let next = self.out.label();
         let missing = match engine.may_lack_value() {
-            true => self.out.aside(self.is_traced.then_some(note(None)), Op::Jump { target: self.missing }),
+            true => self.out.aside(self.is_traced().then_some(note(None)), Op::Jump { target: self.missing }),
             false => next,
         };
         self.out.push(op(table, arguments, missing));
         self.out.bind(next);
-        if self.is_traced {
+        if self.is_traced() {
             self.out.push(note(Some(result)));
         }
     }

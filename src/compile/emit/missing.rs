@@ -15,7 +15,15 @@ impl Emitter<'_> {
             ExprKind::Input(leaf) => self.may_refuse(leaf, expr),
             ExprKind::Table(table) => self.program.engine(table).may_lack_value(),
             ExprKind::Read(Place::Local(local)) => self.presences.contains_key(&local),
-            _ => false,
+            ExprKind::Constant(_)
+            | ExprKind::Now
+            | ExprKind::Read(Place::Global(_))
+            | ExprKind::Discard
+            | ExprKind::Let(_)
+            | ExprKind::Bind(_)
+            | ExprKind::Chain(_)
+            | ExprKind::If
+            | ExprKind::Error => false,
         };
         by_itself || expr.operands.iter().any(|operand| self.may_lack_value(operand))
     }

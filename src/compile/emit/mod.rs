@@ -7,25 +7,27 @@ mod choice;
 mod compare;
 mod composite;
 mod decorator;
+mod ending;
 mod expr;
 mod leaf;
 mod missing;
+mod parallel;
 mod preempt;
 
 use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
-use super::{NodeId, Plan, PlanNode, Target, Tracing, cleanups};
+use super::{Field, NodeId, Plan, PlanNode, Purpose, Target, cleanups};
 use crate::base::Status;
-use crate::front::ir::{Id, NodeKind, Order, Place, Program, Table, Use};
+use crate::front::ir::{Id, Order, Place, Program, Table, Use, View};
 use crate::runtime::{self, Note, Op, Operand, Point, PointId, Points, Slot};
 
-pub fn emit(program: &Program, plan: &Plan, target: &Target, tracing: Tracing) -> Assembly {
+pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -> Assembly {
     let mut emitter = Emitter {
         program,
         plan,
         target,
-        is_traced: tracing == Tracing::On,
+        purpose,
         out: Assembler::new(),
         locals: plan.locals.iter().map(|local| local.value).collect(),
         presences: HashMap::new(),
@@ -54,7 +56,7 @@ struct Emitter<'a> {
     program: &'a Program,
     plan: &'a Plan,
     target: &'a Target,
-    is_traced: bool,
+    purpose: Purpose,
     out: Assembler,
     /// Where each of the plan's locals is. Those of a `let` are placed as they are reached.
     locals: Vec<Operand>,
@@ -98,12 +100,15 @@ impl<'a> Emitter<'a> {
         self.out.code.halt =
             self.out.aside([Op::Halt { position: runtime::ROOT, points }], finish(Status::Running));
         for probe in &self.plan.probes {
+            if let Some(value) = probe.as_constant() {
+                self.out.code.probes.push((None, Operand::Constant(value)));
+                continue;
+            }
             self.missing = self.out.aside([], finish(Status::Failure));
             self.free = self.plan.state_words;
-            let start = probe.as_constant().is_none().then(|| self.out.here());
-            let value = self.value(probe);
-            self.out.code.probes.push((start, value));
-            start.inspect(|_| self.out.push(finish(Status::Running)));
+            let (start, value) = (self.out.here(), self.value(probe));
+            self.out.code.probes.push((Some(start), value));
+            self.out.push(finish(Status::Running));
         }
     }
 
@@ -119,7 +124,7 @@ impl<'a> Emitter<'a> {
             };
             self.out.code.points[point as usize] = restart;
         }
-        if self.is_traced {
+        if self.is_traced() {
             let mut noting = |note, target| self.out.aside([Op::Note(note)], Op::Jump { target });
             exits.failure = noting(Note::Answered(id as u32, Status::Failure), exits.failure);
             exits.running = noting(Note::Answered(id as u32, Status::Running), exits.running);
@@ -127,36 +132,46 @@ impl<'a> Emitter<'a> {
             self.out.push(Op::Note(Note::Entered(id as u32)));
         }
         (self.free, self.missing) = (self.plan.state_words, exits.failure);
-        match &node.kind {
-            NodeKind::Body if exits.carries_on => self.cleanup(node, exits),
-            NodeKind::Body | NodeKind::Parameter(_) => {
-                node.children.iter().for_each(|&child| self.node(child, exits))
+        match node.view() {
+            View::Body(steps) if exits.carries_on => self.cleanup(steps, exits),
+            View::Body(children) => self.in_turn(children, false, exits),
+            View::Parameter { argument, .. } => {
+                self.node(*argument.expect("a plan's parameter has its argument"), exits)
             }
-            NodeKind::Action(leaf) => self.action(node, *leaf, exits),
-            NodeKind::Scope(tree, locals) => self.scope(id, *tree, locals, exits),
-            NodeKind::Condition => self.branch(&node.exprs[0], false, exits.failure),
-            NodeKind::Assign(place) => self.assign(&node.exprs[0], *place),
-            NodeKind::Succeed => {}
-            NodeKind::Fail => self.out.jump(exits.failure),
-            NodeKind::Wait | NodeKind::WaitUntil => self.wait(node, exits),
-            NodeKind::Composite(composite) if composite.order == Order::Random => {
-                self.shuffled(node, composite.selects, exits)
+            View::Action { leaf, arguments } => self.action(node, leaf, arguments, exits),
+            View::Scope { tree, locals, values, body } => {
+                self.set_locals(id, tree, locals, values);
+                self.node(*body, exits);
             }
-            NodeKind::Composite(composite) if node.supervises() => self.reactive(node, *composite, exits),
-            NodeKind::Composite(composite) => self.in_turn(node, composite.selects, exits),
-            NodeKind::Parallel(needed) => {
-                self.parallel(node, *needed, node.children.len() - needed + 1, exits)
+            View::Condition(condition) => self.branch(condition, false, exits.failure),
+            View::Assign { place, value } => self.assign(value, place),
+            View::Succeed => {}
+            View::Fail => self.out.jump(exits.failure),
+            View::WaitForever => self.wait(node, exits, |_, _| {}),
+            View::WaitFor { shortest, longest } => self.wait_for(node, shortest, longest, exits),
+            View::WaitUntil(condition) => self.wait(node, exits, |it, done| it.branch(condition, true, done)),
+            View::Composite(composite, children) if composite.order == Order::Random => {
+                self.shuffled(node, children, composite.selects, exits)
             }
-            NodeKind::Race => self.parallel(node, 1, 1, exits),
-            NodeKind::Utility => self.utility(node, exits),
-            NodeKind::Random => self.random(node, exits),
-            NodeKind::Choice(follows) => self.choice(node, follows, exits),
-            NodeKind::Match(patterns) => self.matching(node, patterns, exits),
-            NodeKind::Decorator(decorator) => self.decorator(node, *decorator, exits),
-            NodeKind::Finally => self.finally(node, exits),
-            NodeKind::Call(_) | NodeKind::Error => unreachable!("a plan has no {:?}", node.kind),
+            View::Composite(composite, children) if node.supervises() => {
+                self.reactive(node, children, composite.selects, exits)
+            }
+            View::Composite(composite, children) => self.in_turn(children, composite.selects, exits),
+            View::Parallel(quorum, children) => self.parallel(node, children, quorum, exits),
+            View::Utility { scores, margin, arms } => self.utility(node, scores, margin, arms, exits),
+            View::Random { weights, arms } => self.random(weights, arms, exits),
+            View::Choice(choice) => self.choice(node, &choice, exits),
+            View::Match(matching) => self.matching(node, &matching, exits),
+            View::Invert(body) => self.invert(*body, exits),
+            View::Optional(body) => self.optional(*body, exits),
+            View::Repeat { count, body } => self.rounds(node, count, *body, Status::Success, exits),
+            View::Retry { count, body } => self.rounds(node, count, *body, Status::Failure, exits),
+            View::Timeout { time, body } => self.timeout(node, time, *body, exits),
+            View::Cooldown { time, body } => self.cooldown(node, time, *body, exits),
+            View::Finally { body, cleanup } => self.finally(node, *body, *cleanup, exits),
+            View::Call { .. } | View::Error => unreachable!("a plan has no {:?}", node.kind),
         }
-        if self.is_traced {
+        if self.is_traced() {
             self.out.push(Op::Note(Note::Answered(id as u32, Status::Success)));
         }
         self.free = self.plan.state_words;
@@ -164,11 +179,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// Sets where the node resumes, and what halts it: `halting`, then the nodes around it.
-    fn point(&mut self, node: &PlanNode, resume: Label, halting: Vec<Op>, exits: Exits) -> PointId {
-        let halt = if halting.is_empty() {
-            exits.halted
-        } else {
-            self.out.aside(halting, Op::Jump { target: exits.halted })
+    fn point(&mut self, node: &PlanNode, resume: Label, halting: Option<Op>, exits: Exits) -> PointId {
+        let halt = match halting {
+            Some(halting) => self.out.aside([halting], Op::Jump { target: exits.halted }),
+            None => exits.halted,
         };
         self.out.code.points[node.points.first as usize] =
             Point { resume, halt, running: START, position: node.position };
@@ -177,9 +191,14 @@ impl<'a> Emitter<'a> {
 
     /// Enters a node whose children share one position. It resumes at `resume`. Gives the children's exits.
     fn supervise(&mut self, node: &PlanNode, resume: Label, exits: Exits) -> Exits {
-        let point = self.point(node, resume, self.halt(node, node.state).into_iter().collect(), exits);
-        self.out.push(Op::Open { position: node.position, point, inner: node.state });
-        Exits { halted: self.out.aside([], Op::Return { position: node.state }), ..exits }
+        let inner = node.slot(Field::Position);
+        let point = self.point(node, resume, self.halt(node, inner), exits);
+        self.out.push(Op::Open { position: node.position, point, inner });
+        Exits { halted: self.out.aside([], Op::Return { position: inner }), ..exits }
+    }
+
+    fn is_traced(&self) -> bool {
+        self.purpose == Purpose::Observing
     }
 
     /// Halts whatever of `node` runs in `position`, unless nobody could tell.
@@ -188,12 +207,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn halt_matters(&self, node: &PlanNode) -> bool {
-        node.halt_matters || self.is_traced && node.can_run
-    }
-
-    fn children(&self, node: &'a PlanNode) -> impl Iterator<Item = (NodeId, &'a PlanNode)> + use<'a> {
-        let plan = self.plan;
-        node.children.iter().map(|&child| (child, &plan.nodes[child]))
+        node.halt_matters || self.is_traced() && node.can_run
     }
 
     fn labels(&mut self, count: usize) -> Vec<Label> {

@@ -6,17 +6,17 @@ use std::collections::HashSet;
 
 use super::Emitter;
 use crate::base::arithmetic::{Comparison, Word};
-use crate::compile::{Accepts, LeafTraits, PlanNode, cleanups};
+use crate::compile::{Accepts, LeafTraits, cleanups};
 use crate::front::ir::{Expr, Id, Place, Tree, Use};
 use crate::runtime::{Op, Operand};
 
 impl Emitter<'_> {
-    pub(super) fn preempt_for_action(&mut self, node: &PlanNode, traits: &LeafTraits) {
+    pub(super) fn preempt_for_action(&mut self, arguments: &[Expr], traits: &LeafTraits) {
         if self.rivals.iter().all(|branches| branches.count == 0) {
             return;
         }
         let refused = self.out.label();
-        for (index, argument) in node.exprs.iter().enumerate() {
+        for (index, argument) in arguments.iter().enumerate() {
             let accepts = traits.parameters.get(index).copied().unwrap_or(Accepts::Anything);
             self.or_else(refused, |emitter| emitter.require_accepted(argument, accepts));
         }

@@ -2,23 +2,27 @@
 //!
 //! Names are resolved, conversions are explicit and arguments are in their parameters' order.
 
+mod arm;
 mod expr;
 mod id;
 mod node;
 mod show;
 mod table;
 mod test;
+mod view;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use arm::Arm;
 pub use expr::{Expr, ExprKind, Place, Step};
 pub use id::{Arena, Id};
 pub use node::{Composite, Decorator, Node, NodeKind, Order, Use};
-pub use show::{show_duration, show_float, show_host_value, show_string};
+pub use show::{show_duration, show_float, show_string};
 pub use table::{Inference, Table};
 pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
+pub use view::{Choice, Match, Quorum, View};
 
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};

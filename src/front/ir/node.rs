@@ -2,11 +2,11 @@
 
 pub use crate::front::syntax::ast::{Composite, Decorator, Order};
 
-use super::{Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree};
+use super::{Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree, View};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
 
-/// Every kind keeps its parts in `exprs` and `children`, so a pass names only the kinds it cares about.
+/// A pass that treats all parts alike walks `exprs` and `children`. Any other takes a [`View`].
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub kind: NodeKind,
@@ -21,39 +21,38 @@ pub struct Node {
 pub enum NodeKind {
     /// The sequence that braces imply. Arms and decorators have one as each child, even around a single node.
     Body,
-    /// `exprs` are the arguments.
     Action(Id<Leaf>),
-    /// `children` are the `tree` arguments, and `exprs` the others.
     Call(Id<Tree>),
     /// A use of this `tree` parameter.
     Parameter(usize),
-    /// A `Call` once expanded: it sets these locals to `exprs`, then runs its child.
+    /// A `Call` once expanded, with the locals that it sets.
     Scope(Id<Tree>, Vec<usize>),
     Condition,
     Assign(Place),
     Succeed,
     Fail,
-    /// `exprs` are nothing (for ever), the time, or the two ends of a range.
     Wait,
     WaitUntil,
     Composite(Composite),
     /// How many children must succeed.
     Parallel(usize),
     Race,
-    /// `exprs` are a score for each child, then the margin if there is one.
     Utility,
-    /// `exprs` are the weights.
     Random,
-    /// For each condition in `exprs`, whether it is a `while`. A last child without one is the `else`.
+    /// For each condition, whether it is a `while`.
     Choice(Vec<bool>),
-    /// Each arm's values, or nothing for `_`. `exprs` are the subject, then the margin if there is one.
+    /// Each arm's values, or nothing for `_`.
     Match(Vec<Option<Vec<Word>>>),
-    /// `exprs` has the count or time, if any.
     Decorator(Decorator),
-    /// `children` are the body and the cleanup.
     Finally,
     #[default]
     Error,
+}
+
+impl Node {
+    pub fn view(&self) -> View<'_, Node> {
+        self.kind.view(&self.exprs, &self.children)
+    }
 }
 
 /// What a node does with a variable.
@@ -77,17 +76,32 @@ impl<V: Copy> Use<V> {
 }
 
 impl NodeKind {
-    /// What an assignment, or an action with these arguments, may write.
+    /// What the node itself may write: an assignment's variable, or an action's `out` arguments.
     pub fn writes(&self, program: &Program, arguments: &[Expr]) -> Vec<Place> {
         match self {
             NodeKind::Assign(place) => vec![*place],
-            NodeKind::Action(leaf) => (program.leaves[*leaf].parameters.iter().zip(arguments))
-                .filter_map(|(parameter, argument)| match (parameter.role, &argument.kind) {
-                    (Role::Out, ExprKind::Read(place)) => Some(*place),
-                    _ => None,
-                })
-                .collect(),
-            _ => Vec::new(),
+            NodeKind::Action(leaf) => {
+                program.leaves[*leaf].written(arguments).map(|(_, place)| place).collect()
+            }
+            NodeKind::Body
+            | NodeKind::Call(_)
+            | NodeKind::Parameter(_)
+            | NodeKind::Scope(..)
+            | NodeKind::Condition
+            | NodeKind::Succeed
+            | NodeKind::Fail
+            | NodeKind::Wait
+            | NodeKind::WaitUntil
+            | NodeKind::Composite(_)
+            | NodeKind::Parallel(_)
+            | NodeKind::Race
+            | NodeKind::Utility
+            | NodeKind::Random
+            | NodeKind::Choice(_)
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Finally
+            | NodeKind::Error => Vec::new(),
         }
     }
 
@@ -132,10 +146,20 @@ impl NodeKind {
 
     /// The action's or tree's name, if it has one.
     pub fn name<'a>(&self, program: &'a Program) -> Option<&'a str> {
-        match self {
-            NodeKind::Action(leaf) => Some(&program.leaves[*leaf].name.text),
-            NodeKind::Call(tree) | NodeKind::Scope(tree, _) => Some(&program.trees[*tree].name.text),
-            _ => None,
+        if let NodeKind::Action(leaf) = self {
+            return Some(&program.leaves[*leaf].name.text);
         }
+        let (NodeKind::Call(tree) | NodeKind::Scope(tree, _)) = self else { return None };
+        Some(&program.trees[*tree].name.text)
+    }
+}
+
+impl Leaf {
+    /// The variables that a call gives to `out` parameters, each with the parameter's place.
+    pub fn written<'a>(&'a self, arguments: &'a [Expr]) -> impl Iterator<Item = (usize, Place)> + 'a {
+        arguments.iter().enumerate().filter_map(|(index, argument)| {
+            let ExprKind::Read(place) = argument.kind else { return None };
+            (self.parameters.get(index)?.role == Role::Out).then_some((index, place))
+        })
     }
 }

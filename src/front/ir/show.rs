@@ -92,12 +92,3 @@ pub fn show_string(text: &str) -> String {
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t")
     )
 }
-
-/// Its type, and its bytes as one number.
-pub fn show_host_value(type_name: &str, bytes: &[u8]) -> String {
-    let number = match bytes.len() {
-        ..=4 => bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)).to_string(),
-        _ => bytes.iter().rev().fold("0x".to_owned(), |digits, byte| digits + &format!("{byte:02x}")),
-    };
-    format!("{type_name}({number})")
-}

@@ -7,7 +7,7 @@ use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::Context;
 use crate::host::leaves::value::nanoseconds;
-use crate::runtime::{self, Agent, Bound, CROWD, Crowd, Parts, Pc, Spare};
+use crate::runtime::{self, Agent, CROWD, Crowd, Parts, Pc, Spare, Threshold};
 
 impl<C: Context + ?Sized> Behavior<C> {
     /// Ticks each agent with the context at the same index, and puts its answer there too. Allocates nothing.
@@ -108,7 +108,7 @@ struct Members<'a, 'tick, C: Context + ?Sized> {
 impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
     #[inline(always)]
     fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status {
-        let (action, contexts) = (&*self.behavior.bound.actions[site], &mut *self.contexts);
+        let (action, contexts) = (&*self.behavior.closures.actions[site], &mut *self.contexts);
         move |member, words, resumes| action(&mut contexts[member], words, resumes)
     }
 
@@ -117,15 +117,19 @@ impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
         group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
-        bound: Bound,
+        threshold: Threshold,
     ) -> Parts<'g> {
-        let sensors =
-            self.behavior.bound.sensors.as_ref().expect("only a host with sensors gets code that reads them");
-        sensors.sort(self.contexts, group, spare, sensor, bound)
+        let sensors = self
+            .behavior
+            .closures
+            .sensors
+            .as_ref()
+            .expect("only a host with sensors gets code that reads them");
+        sensors.sort(self.contexts, group, spare, sensor, threshold)
     }
 
     fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status {
-        let mut world = World::new(&self.behavior.bound, &mut self.contexts[member]);
+        let mut world = World::new(&self.behavior.closures, &mut self.contexts[member]);
         runtime::run(&self.behavior.compiled.code, start, words, &mut world)
     }
 }

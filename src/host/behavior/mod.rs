@@ -2,6 +2,7 @@
 
 mod compiled;
 mod crowd;
+mod probe;
 mod variable;
 mod world;
 
@@ -9,9 +10,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use compiled::{Compiled, HostBytes, KnownType};
+pub use compiled::{Compiled, HostBytes};
 pub use variable::Variable;
-pub use world::{Bound, World};
+pub use world::{Closures, World};
 
 use crate::base::Status;
 use crate::host::leaves::Context;
@@ -28,12 +29,12 @@ use crate::runtime::{self, Agent};
 /// [`Behavior::owns`]. If a leaf panics, the agent that was being ticked must be dropped.
 pub struct Behavior<C: Context + ?Sized> {
     pub(crate) compiled: Arc<Compiled>,
-    pub(crate) bound: Bound<C>,
+    pub(crate) closures: Closures<C>,
 }
 
 impl<C: Context + ?Sized> Behavior<C> {
-    pub(crate) fn new(compiled: Compiled, bound: Bound<C>) -> Self {
-        Behavior { compiled: Arc::new(compiled), bound }
+    pub(crate) fn new(compiled: Compiled, closures: Closures<C>) -> Self {
+        Behavior { compiled: Arc::new(compiled), closures }
     }
 
     /// A new agent. Its random choices depend on `seed` alone, so give each agent its own.
@@ -50,7 +51,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
         let (code, words) = (&self.compiled.code, agent.words_mut(self.compiled.id));
         runtime::advance_clock(words, nanoseconds(step));
-        runtime::tick(code, words, &mut World::new(&self.bound, context))
+        runtime::tick(code, words, &mut World::new(&self.closures, context))
     }
 
     /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.
@@ -61,8 +62,26 @@ impl<C: Context + ?Sized> Behavior<C> {
             code,
             code.halt,
             agent.words_mut(self.compiled.id),
-            &mut World::new(&self.bound, context),
+            &mut World::new(&self.closures, context),
         );
+    }
+
+    /// Halts the agent and drops it, so that each of its running actions gets its ending.
+    ///
+    /// ```
+    /// let mut host = btlang::Host::<u32>::new();
+    /// host.action("hold", |_: &mut u32| btlang::Status::Running).on_halt(|halts: &mut u32| *halts += 1);
+    /// let behavior = host.link(&btlang::Program::parse("action hold\ntree main { hold }")?, "main")?;
+    ///
+    /// let (mut agent, mut halts) = (behavior.spawn(0), 0);
+    /// behavior.tick(&mut agent, &mut halts, Default::default());
+    /// behavior.despawn(agent, &mut halts);
+    /// assert_eq!(halts, 1);
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    #[track_caller]
+    pub fn despawn(&self, mut agent: Agent, context: &mut C::Lent<'_>) {
+        self.halt(&mut agent, context);
     }
 
     /// Halts the agent, then makes it as it was when spawned.

@@ -6,7 +6,6 @@ use std::marker::PhantomData;
 use super::Behavior;
 use crate::base::arithmetic::{Word, as_written, float, int};
 use crate::base::diagnostic::Diagnostics;
-use crate::front::ir::Type;
 use crate::host::leaves::value::{RustType, Value, one_word, type_of_argument};
 use crate::host::leaves::{Codec, Context, codec, link_error};
 use crate::runtime::{Agent, Operand, Slot};
@@ -54,13 +53,13 @@ impl<C: Context + ?Sized> Behavior<C> {
                 format!("`{name}` does not match the host's handle: it {how}"),
             ))
         };
-        let codec = codec(program, variable.ty, type_of_argument::<T>()).map_err(differs)?;
-        match (variable.ty, T::TYPE) {
-            (_, RustType::Host { accepts_none: false, name, .. }) => {
+        let codec = codec(program, variable.ty, &type_of_argument::<T>().into()).map_err(differs)?;
+        match T::TYPE {
+            RustType::Host { accepts_none: false, name, .. } => {
                 Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
             }
-            (Type::Host(ty), RustType::Host { id, name, .. })
-                if compiled.host_bytes.types[ty.index()].as_ref().is_none_or(|known| known.id != id) =>
+            RustType::Host { id, name, .. }
+                if compiled.host_values(variable.ty).is_none_or(|known| known.rust != Some(id)) =>
             {
                 Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
             }

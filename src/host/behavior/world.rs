@@ -1,14 +1,12 @@
 //! The host's closures, as the interpreter calls them.
 
-use std::ops::ControlFlow;
-
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::{BoundAction, BoundInput, Context, Sensors};
 use crate::runtime::{Leaves, Note};
 
 /// One closure for each site in the code.
-pub struct Bound<C: Context + ?Sized> {
+pub struct Closures<C: Context + ?Sized> {
     pub actions: Vec<BoundAction<C>>,
     pub halts: Vec<Option<BoundAction<C>>>,
     pub inputs: Vec<BoundInput<C>>,
@@ -17,63 +15,61 @@ pub struct Bound<C: Context + ?Sized> {
 
 /// The host, for the length of one call. `N` hears the notes of traced code.
 pub struct World<'a, 'tick, C: Context + ?Sized, N> {
-    bound: &'a Bound<C>,
+    closures: &'a Closures<C>,
     context: &'a mut C::Lent<'tick>,
     on_note: N,
 }
 
 pub trait Listener {
-    fn hear(&mut self, note: Note, words: &[Word]) -> ControlFlow<()>;
+    fn hear(&mut self, note: Note, words: &[Word]);
 }
 
 impl Listener for () {
     #[inline(always)]
-    fn hear(&mut self, _: Note, _: &[Word]) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
+    fn hear(&mut self, _: Note, _: &[Word]) {}
 }
 
-impl Listener for &mut dyn FnMut(Note, &[Word]) -> ControlFlow<()> {
-    fn hear(&mut self, note: Note, words: &[Word]) -> ControlFlow<()> {
+impl Listener for &mut dyn FnMut(Note, &[Word]) {
+    fn hear(&mut self, note: Note, words: &[Word]) {
         self(note, words)
     }
 }
 
 impl<'a, 'tick, C: Context + ?Sized> World<'a, 'tick, C, ()> {
     #[inline(always)]
-    pub fn new(bound: &'a Bound<C>, context: &'a mut C::Lent<'tick>) -> Self {
-        World { bound, context, on_note: () }
+    pub fn new(closures: &'a Closures<C>, context: &'a mut C::Lent<'tick>) -> Self {
+        World { closures, context, on_note: () }
     }
 
-    pub fn listening(self, on_note: &mut dyn FnMut(Note, &[Word]) -> ControlFlow<()>) -> impl Leaves {
-        World::<C, _> { bound: self.bound, context: self.context, on_note }
+    pub fn listening(self, on_note: &mut dyn FnMut(Note, &[Word])) -> impl Leaves {
+        World::<C, _> { closures: self.closures, context: self.context, on_note }
     }
 }
 
 impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
     #[inline(always)]
     fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status {
-        self.bound.actions[site](self.context, words, resumes)
+        self.closures.actions[site](self.context, words, resumes)
     }
 
     fn halt(&mut self, site: usize, words: &mut [Word]) {
-        if let Some(hook) = &self.bound.halts[site] {
+        if let Some(hook) = &self.closures.halts[site] {
             hook(self.context, words, true);
         }
     }
 
     #[inline(always)]
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
-        self.bound.inputs[site](self.context, words)
+        self.closures.inputs[site](self.context, words)
     }
 
     #[inline(always)]
     fn sensors(&self) -> &[f32] {
-        self.bound.sensors.as_ref().map_or(&[], |sensors| sensors.of(self.context))
+        self.closures.sensors.as_ref().map_or(&[], |sensors| sensors.of(self.context))
     }
 
     #[inline(always)]
-    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()> {
+    fn note(&mut self, note: Note, words: &[Word]) {
         self.on_note.hear(note, words)
     }
 }

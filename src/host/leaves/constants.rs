@@ -5,76 +5,93 @@
 
 use std::collections::HashSet;
 
-use super::Context;
-use super::fit::link_error;
-use super::link::Matches;
-use super::value::RustType;
-use crate::base::arithmetic::int;
+use super::LeafType;
+use super::fit::{Fit, link_error};
+use crate::base::arithmetic::{Word, int};
 use crate::base::diagnostic::Finding;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::compile::{NodeId, Plan, PlanNode};
-use crate::front::ir::{Expr, ExprKind, Id, Leaf, NodeKind, Order, Program};
+use crate::front::ir::{Choice, Expr, ExprKind, Id, Leaf, Order, Program, View};
 
-pub(super) fn misfits<C: Context + ?Sized>(
-    program: &Program,
-    plan: &Plan,
-    matches: &Matches<C>,
-) -> Vec<Finding> {
-    let mut search = Search { program, plan, matches, reported: HashSet::new(), findings: Vec::new() };
-    limits::with_deep_stack(|| search.node(0));
+/// `fits` is by the index of the declaration.
+pub(super) fn misfits(program: &Program, plan: &Plan, fits: &[Option<Fit>]) -> Vec<Finding> {
+    let mut search = Search { program, plan, fits, reported: HashSet::new(), findings: Vec::new() };
+    if !plan.nodes.is_empty() {
+        limits::with_deep_stack(|| search.node(0));
+    }
     search.findings
 }
 
-struct Search<'a, C: Context + ?Sized> {
+struct Search<'a> {
     program: &'a Program,
     plan: &'a Plan,
-    matches: &'a Matches<'a, C>,
+    fits: &'a [Option<Fit<'a>>],
     /// A tree's text is in the plan once for each call.
     reported: HashSet<Span>,
     findings: Vec<Finding>,
 }
 
-impl<C: Context + ?Sized> Search<'_, C> {
+impl Search<'_> {
     fn node(&mut self, id: NodeId) {
         let node = &self.plan.nodes[id];
-        if let NodeKind::Choice(_) = node.kind {
-            for (index, &child) in node.children.iter().enumerate() {
-                let condition = node.exprs.get(index);
-                condition.into_iter().for_each(|condition| self.expr(condition));
-                match condition.and_then(Expr::as_constant) {
-                    Some(0) => {}
-                    Some(_) => return self.node(child),
-                    None => self.node(child),
-                }
-            }
-            return;
+        if let View::Choice(choice) = node.view() {
+            return self.choice(&choice);
         }
-        node.exprs.iter().for_each(|expr| self.expr(expr));
-        if let NodeKind::Action(leaf) = node.kind {
-            self.call(leaf, &node.exprs);
+        for expr in &node.exprs {
+            self.expr(expr);
         }
-        self.reachable_children(node).iter().for_each(|&child| self.node(child));
+        if let View::Action { leaf, arguments } = node.view() {
+            self.call(leaf, arguments);
+        }
+        for &child in self.reachable_children(node) {
+            self.node(child);
+        }
     }
 
+    fn choice(&mut self, choice: &Choice<NodeId>) {
+        for link in choice.links() {
+            self.expr(link.condition);
+            match link.condition.as_constant() {
+                Some(0) => {}
+                Some(_) => return self.node(*link.arm),
+                None => self.node(*link.arm),
+            }
+        }
+        if let Some(&otherwise) = choice.otherwise {
+            self.node(otherwise);
+        }
+    }
+
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "any child may be reached unless it is shown otherwise"
+    )]
     fn reachable_children<'n>(&self, node: &'n PlanNode) -> &'n [NodeId] {
-        let settling_answer = match &node.kind {
-            NodeKind::Match(patterns) if let Some(subject) = node.exprs[0].as_constant() => {
-                let arm =
-                    patterns.iter().position(|values| values.as_ref().is_none_or(|it| it.contains(&subject)));
-                return arm.map_or(&[], |arm| &node.children[arm..=arm]);
+        match node.view() {
+            View::Match(matching) if let Some(subject) = matching.subject.as_constant() => {
+                let fits =
+                    |values: &Option<Vec<Word>>| values.as_ref().is_none_or(|it| it.contains(&subject));
+                matching.patterns.iter().position(fits).map_or(&[], |arm| &matching.arms[arm..=arm])
             }
-            NodeKind::Body => 0,
-            NodeKind::Composite(composite) if composite.order != Order::Random => composite.selects.into(),
-            _ => return &node.children,
-        };
-        let settles = |&child: &NodeId| {
-            let child = &self.plan.nodes[child];
-            matches!(child.kind, NodeKind::Condition) && child.exprs[0].as_constant() == Some(settling_answer)
-        };
-        &node.children[..node.children.iter().position(settles).unwrap_or(node.children.len())]
+            View::Body(children) => self.before_one_that_is(false, children),
+            View::Composite(composite, children) if composite.order != Order::Random => {
+                self.before_one_that_is(composite.selects, children)
+            }
+            _ => &node.children,
+        }
     }
 
+    /// The children before a condition that always has this answer.
+    fn before_one_that_is<'n>(&self, answer: bool, children: &'n [NodeId]) -> &'n [NodeId] {
+        let settles = |&child: &NodeId| matches!(self.plan.nodes[child].view(), View::Condition(it) if it.as_constant() == Some(answer.into()));
+        &children[..children.iter().position(settles).unwrap_or(children.len())]
+    }
+
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "any operand may be needed unless it is shown otherwise"
+    )]
     fn expr(&mut self, expr: &Expr) {
         let up_to = |settling| expr.operands.iter().take_while(move |it| it.as_constant() != Some(settling));
         match expr.kind {
@@ -99,12 +116,12 @@ impl<C: Context + ?Sized> Search<'_, C> {
     }
 
     fn call(&mut self, id: Id<Leaf>, arguments: &[Expr]) {
-        let (leaf, Some(found)) = (&self.program.leaves[id], self.matches.get(&id.index())) else { return };
-        for ((argument, parameter), (rust, _)) in
-            arguments.iter().zip(leaf.parameters.iter()).zip(found.registered.parameters())
+        let (leaf, Some(found)) = (&self.program.leaves[id], &self.fits[id.index()]) else { return };
+        for ((argument, parameter), hosts) in
+            arguments.iter().zip(leaf.parameters.iter()).zip(&found.offer.signature.parameters)
         {
-            if let (Some(value), RustType::Int { name, least, greatest }) =
-                (argument.as_constant().map(int), rust)
+            if let (Some(value), &LeafType::Int { ref name, least, greatest }) =
+                (argument.as_constant().map(int), &hosts.ty)
                 && !(least..=greatest).contains(&value.into())
                 && self.reported.insert(argument.span)
             {

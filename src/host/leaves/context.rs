@@ -33,7 +33,8 @@ pub trait Lend<'tick> {
 }
 
 impl<'tick, F: FnOnce(&'tick ()) -> T, T> Lend<'tick> for F {
-    type Lent = T;
+    // With `T` here, the compiler could not work out the type of a closure's argument from it.
+    type Lent = F::Output;
 }
 
 impl<F: for<'tick> Lend<'tick> + 'static> Context for Borrowing<F> {

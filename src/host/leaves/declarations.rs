@@ -1,10 +1,10 @@
 //! A host's leaves, written as `.bt`.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::parameter::Wants;
-use super::value::RustType;
-use super::{Context, Host, Kind, Registered};
+use super::catalog::{Catalog, Offer};
+use super::{Context, Host, LeafParameter, LeafType};
 use crate::front::syntax::token::{Kind as TokenKind, Tokens};
 
 impl<C: Context + ?Sized> Host<C> {
@@ -19,62 +19,40 @@ impl<C: Context + ?Sized> Host<C> {
     /// assert_eq!(host.declarations(), "/// Sounds the horn.\naction honk(times: int = 1)\n");
     /// ```
     pub fn declarations(&self) -> String {
-        let mut text = String::new();
-        let mut declared = Vec::new();
-        for ty in self.types() {
-            match ty {
-                _ if declared.contains(&ty.name()) => continue,
-                RustType::Host { name, .. } => _ = writeln!(text, "type {name}"),
-                RustType::Enum { name, members } => {
-                    _ = writeln!(
-                        text,
-                        "enum {name} {{ {} }}",
-                        members.iter().map(|member| snake_case(member)).collect::<Vec<_>>().join(", ")
-                    );
-                }
-                _ => continue,
-            }
-            declared.push(ty.name());
-        }
-        for leaf in &self.leaves {
-            if !text.is_empty() && (!leaf.doc.is_empty() || !std::mem::take(&mut declared).is_empty()) {
-                text.push('\n');
-                declared.clear();
-            }
-            leaf.doc
-                .split(['\r', '\n'])
-                .filter(|line| !line.is_empty())
-                .for_each(|line| _ = writeln!(text, "/// {line}"));
-            _ = writeln!(text, "{}", leaf.declaration());
-        }
-        text
-    }
-
-    /// Of every parameter and result.
-    pub(super) fn types(&self) -> impl Iterator<Item = RustType> {
-        self.leaves.iter().flat_map(|leaf| leaf.parameters().map(|(ty, _)| ty).chain(leaf.result()))
+        self.catalog.declarations()
     }
 }
 
-impl<C: Context + ?Sized> Registered<C> {
-    /// Those that `.bt` sees, each with whether it is `out`.
-    pub(super) fn parameters(&self) -> impl Iterator<Item = (RustType, bool)> {
-        self.wants.iter().filter_map(|wants| match *wants {
-            Wants::Value(ty) => Some((ty, false)),
-            Wants::Out(ty) => Some((ty, true)),
-            Wants::Run { .. } => None,
-        })
-    }
-
-    pub(super) fn result(&self) -> Option<RustType> {
-        match self.kind {
-            Kind::Action { .. } => None,
-            Kind::Input { result, .. } => Some(result),
-            Kind::Sensor(_) => Some(RustType::Float { is_f32: true }),
+impl Catalog {
+    fn declarations(&self) -> String {
+        let (mut text, mut declared) = (String::new(), HashSet::new());
+        for ty in self.types() {
+            match ty {
+                LeafType::Host { .. } if declared.insert(ty.name()) => {
+                    _ = writeln!(text, "type {}", ty.name())
+                }
+                LeafType::Enum { name, members } if declared.insert(name) => {
+                    let members: Vec<String> = members.iter().map(|member| snake_case(member)).collect();
+                    _ = writeln!(text, "enum {name} {{ {} }}", members.join(", "));
+                }
+                _ => {}
+            }
         }
+        for (index, offer) in self.offers().enumerate() {
+            if !text.is_empty() && (index == 0 || !offer.doc.is_empty()) {
+                text.push('\n');
+            }
+            for line in offer.doc.split(['\r', '\n']).filter(|line| !line.is_empty()) {
+                _ = writeln!(text, "/// {line}");
+            }
+            _ = writeln!(text, "{}", offer.declaration());
+        }
+        text
     }
+}
 
-    /// The names and defaults that were registered. The closure settles `out` and types, so any written are skipped.
+impl Offer {
+    /// The names and defaults that were registered. The signature settles `out` and types, so any written are skipped.
     pub(super) fn listed(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         split_at_commas(&self.parameter_list).into_iter().map(|listed| {
             let default = listed.split_once('=').map(|(_, default)| default.trim());
@@ -85,12 +63,12 @@ impl<C: Context + ?Sized> Registered<C> {
 
     pub(super) fn declaration(&self) -> String {
         let mut listed = self.listed();
-        let parameters: Vec<String> = (self.parameters().zip(1..))
-            .map(|((ty, is_out), number)| {
+        let parameters: Vec<String> = (self.signature.parameters.iter().zip(1..))
+            .map(|(LeafParameter { ty, is_out }, number)| {
                 let unnamed = format!("argument{number}");
                 let (name, default) = listed.next().unwrap_or((&unnamed, None));
                 let default = default.map(|default| format!(" = {default}")).unwrap_or_default();
-                format!("{}{name}: {}{default}", if is_out { "out " } else { "" }, ty.name())
+                format!("{}{name}: {}{default}", if *is_out { "out " } else { "" }, ty.name())
             })
             .collect();
         let signature = if parameters.is_empty() {
@@ -98,9 +76,9 @@ impl<C: Context + ?Sized> Registered<C> {
         } else {
             format!("{}({})", self.name, parameters.join(", "))
         };
-        match self.result() {
+        match self.signature.result() {
             None => format!("action {signature}"),
-            Some(RustType::Bool) => format!("condition {signature}"),
+            Some(LeafType::Bool) => format!("condition {signature}"),
             Some(ty) => format!("input {signature}: {}", ty.name()),
         }
     }

@@ -1,188 +1,122 @@
 //! Whether a registered leaf fits its declaration, and how values cross between the two.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::LeafType;
+use super::catalog::Offer;
 use super::declarations::snake_case;
-use super::parameter::Wants;
-use super::port::{Codec, Port};
-use super::value::RustType;
-use super::{BoundAction, Context, Kind, Layout, Registered};
+use super::port::{Codec, Port, Ports};
+use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::count;
-use crate::compile::{Accepts, LeafTraits};
-use crate::front::ir::{self, Leaf, Role, Type};
+use crate::front::ir::{self, Leaf, Named, Role, Type};
 use crate::runtime::{Operand, Site};
 
 /// A registered leaf that fits its declaration.
-pub(super) struct Match<'a, C: Context + ?Sized> {
-    pub registered: &'a Registered<C>,
+pub(super) struct Fit<'a> {
+    /// In the catalog.
+    pub place: usize,
+    pub offer: &'a Offer,
     parameters: Vec<Codec>,
-    pub result: Codec,
+    result: Codec,
 }
 
-impl<'a, C: Context + ?Sized> Match<'a, C> {
+impl<'a> Fit<'a> {
     pub fn new(
-        program: &ir::Program,
+        program: &Arc<ir::Program>,
         leaf: &Leaf,
-        registered: &'a Registered<C>,
-        strings: &Arc<[String]>,
+        place: usize,
+        offer: &'a Offer,
     ) -> Result<Self, Finding> {
         let differs = |span: Span, how: String| {
             link_error(span, format!("`{}` does not match the host's: {how}", leaf.name))
-                .help(format!("the host has `{}`", registered.declaration()))
+                .help(format!("the host has `{}`", offer.declaration()))
         };
-        if let Some(fault) = registered.fault() {
-            return Err(
-                link_error(leaf.name.span, format!("the host's `{}` cannot be used", leaf.name)).help(fault)
-            );
+        if let Some(fault) = &offer.fault {
+            let message = format!("the host's `{}` cannot be used", leaf.name);
+            return Err(link_error(leaf.name.span, message).help(fault.clone()));
         }
-        let result = match (leaf.result, registered.result()) {
+        let result = match (leaf.result, offer.signature.result()) {
             (None, None) => Codec::Plain,
-            (Some(ty), Some(rust)) => codec(program, ty, rust)
+            (Some(ty), Some(hosts)) => codec(program, ty, hosts)
                 .map_err(|how| differs(leaf.name.span, format!("its result {how}")))?,
-            (_, rust) => {
-                let kind = kind_word(matches!(rust, Some(RustType::Bool)), rust.is_some());
-                return Err(differs(
-                    leaf.name.span,
-                    format!("there it is {} {kind}", if kind == "condition" { "a" } else { "an" }),
-                ));
+            (_, hosts) => {
+                let kind = kind_word(matches!(hosts, Some(LeafType::Bool)), hosts.is_some());
+                let article = if kind == "condition" { "a" } else { "an" };
+                return Err(differs(leaf.name.span, format!("there it is {article} {kind}")));
             }
         };
-        let takes = registered.parameters().count();
+        let takes = offer.signature.parameters.len();
         if takes != leaf.parameters.len() {
             return Err(differs(leaf.name.span, format!("there it takes {}", count(takes, "argument"))));
         }
         // Arguments cross by position, so these would be swapped.
-        for ((name, _), declared) in registered.listed().zip(leaf.parameters.iter()) {
-            let elsewhere = leaf.parameters.iter().find(|other| other.name.text == name);
-            if let Some(moved) = elsewhere.filter(|_| declared.name.text != name) {
+        for ((name, _), declared) in offer.listed().zip(leaf.parameters.iter()) {
+            if declared.name.text != name
+                && let Some(moved) = leaf.parameters.iter().find(|other| other.name.text == name)
+            {
                 return Err(differs(moved.name.span, format!("`{name}` is in another place there")));
             }
         }
-        let parameter = |(declared, (rust, is_out)): (&ir::Local, (RustType, bool))| {
+        let mut parameters = Vec::new();
+        for (declared, hosts) in leaf.parameters.iter().zip(&offer.signature.parameters) {
             let differs = |how: String| differs(declared.name.span, format!("`{}` {how}", declared.name));
-            match (rust, declared.ty) {
-                _ if is_out != (declared.role == Role::Out) => {
-                    Err(differs(format!("is {}`out` there", if is_out { "" } else { "not " })))
-                }
-                (RustType::String, Type::String) => Ok(Codec::Strings(strings.clone())),
-                _ => codec(program, declared.ty, rust).map_err(differs),
+            if hosts.is_out != (declared.role == Role::Out) {
+                return Err(differs(format!("is {}`out` there", if hosts.is_out { "" } else { "not " })));
             }
-        };
-        let parameters =
-            leaf.parameters.iter().zip(registered.parameters()).map(parameter).collect::<Result<_, _>>()?;
-        Ok(Match { registered, parameters, result })
-    }
-
-    pub fn traits(&self) -> LeafTraits {
-        let (kind, result) = (&self.registered.kind, self.registered.result());
-        let exceeds_int =
-            matches!(result, Some(RustType::Int { greatest, .. }) if greatest > i64::MAX.into());
-        LeafTraits {
-            data_words: self.data().bytes.div_ceil(8),
-            has_halt_hook: matches!(kind, Kind::Action { halt: Some(_), .. }),
-            parameters: self.registered.parameters().map(|(ty, _)| accepts(ty)).collect(),
-            may_give_no_value: exceeds_int || matches!(kind, Kind::Input { is_optional: true, .. }),
-            gives_f32: result.is_some_and(RustType::is_f32),
-            sensor: if let Kind::Sensor(index) = *kind { Some(index) } else { None },
+            parameters.push(codec(program, declared.ty, &hosts.ty).map_err(differs)?);
         }
+        Ok(Fit { place, offer, parameters, result })
     }
 
-    /// Of an action's own data.
-    pub fn data(&self) -> Layout {
-        run_of(&self.registered.wants).map(|(layout, _)| layout.clone()).unwrap_or_default()
-    }
-
-    pub fn ports(&self, wants: &[Wants], site: &Site) -> Vec<Port> {
-        let mut arguments = site
-            .arguments
-            .iter()
-            .zip(&self.parameters)
-            .map(|(&operand, codec)| Port { operand, codec: codec.clone() });
-        let run = || Some(Port { operand: Operand::Slot(site.slot), codec: Codec::Plain });
-        wants
-            .iter()
-            .filter_map(|wants| if matches!(wants, Wants::Run { .. }) { run() } else { arguments.next() })
-            .collect()
-    }
-
-    pub fn halt(&self, site: &Site) -> Option<BoundAction<C>> {
-        let Kind::Action { halt: Some((wants, bind)), .. } = &self.registered.kind else { return None };
-        Some(bind(&self.ports(wants, site), None))
-    }
-}
-
-impl<C: Context + ?Sized> Registered<C> {
-    /// What is wrong with the closures themselves, whatever the tree declares.
-    fn fault(&self) -> Option<String> {
-        let runs = self.wants.len() - self.parameters().count();
-        let out_of_host_type = self
-            .parameters()
-            .find(|(ty, is_out)| *is_out && matches!(ty, RustType::Host { accepts_none: false, .. }));
-        match &self.kind {
-            Kind::Input { .. } if runs > 0 || self.parameters().any(|(_, is_out)| is_out) => {
-                Some("an input changes nothing, so its closure cannot take a `Run` or a `&mut`".into())
-            }
-            _ if runs > 1 => Some("its closure takes more than one `Run`".into()),
-            Kind::Action { halt: Some((wants, _)), .. }
-                if wants.len() > 1 || wants.len() == 1 && (run_of(wants).is_none() || run_of(wants) != run_of(&self.wants)) =>
-            {
-                Some("after the context, a halt hook can take only the same `Run` as its action; keep what it needs there".into())
-            }
-            _ => out_of_host_type.map(|(ty, _)| format!("an `out` variable may hold `none`, so take `&mut Option<{}>`", ty.name())),
+    pub fn ports(&self, site: &Site) -> Ports {
+        let port = |(&operand, codec): (&Operand, &Codec)| Port { operand, codec: codec.clone() };
+        Ports {
+            arguments: site.arguments.iter().zip(&self.parameters).map(port).collect(),
+            own: port((&Operand::Slot(site.slot), &self.result)),
         }
-    }
-}
-
-/// The layout and the name of an action's own data.
-fn run_of(wants: &[Wants]) -> Option<(&Layout, &'static str)> {
-    wants
-        .iter()
-        .find_map(|wants| if let Wants::Run { layout, name } = wants { Some((layout, *name)) } else { None })
-}
-
-fn accepts(ty: RustType) -> Accepts {
-    match ty {
-        RustType::Host { accepts_none: false, .. } => Accepts::NotNone,
-        RustType::Int { least, greatest, .. } if least > i64::MIN.into() => {
-            Accepts::Range(least as i64, greatest.min(i64::MAX.into()) as i64)
-        }
-        RustType::Float { is_f32: true } => Accepts::AsF32,
-        _ => Accepts::Anything,
     }
 }
 
 /// How values cross between these two types, or how they differ: "is an `int` there".
-pub fn codec(program: &ir::Program, ty: Type, rust: RustType) -> Result<Codec, String> {
-    match (ty, rust) {
-        (Type::Bool, RustType::Bool)
-        | (Type::Int, RustType::Int { .. })
-        | (Type::Float, RustType::Float { .. }) => Ok(Codec::Plain),
-        (Type::Duration, RustType::Duration) => Ok(Codec::Plain),
-        (Type::Host(id), RustType::Host { name, .. }) if program.host_types[id].name.text == name => {
+pub fn codec(program: &Arc<ir::Program>, ty: Type, hosts: &LeafType) -> Result<Codec, String> {
+    match (ty, hosts) {
+        (Type::Bool, LeafType::Bool)
+        | (Type::Int, LeafType::Int { .. })
+        | (Type::Float, LeafType::Float { .. })
+        | (Type::Duration, LeafType::Duration) => Ok(Codec::Plain),
+        (Type::String, LeafType::String) => Ok(Codec::Strings(program.clone())),
+        (Type::Host(_), LeafType::Host { values, .. }) if program.type_name(ty) == values.name => {
             Ok(Codec::Plain)
         }
-        (Type::Enum(id), RustType::Enum { name, members }) if program.enums[id].name.text == name => {
-            let ours: Vec<String> =
-                program.enums[id].members.iter().map(|member| snake_case(&member.text)).collect();
-            let theirs: Vec<String> = members.iter().map(|member| snake_case(member)).collect();
-            let places = |from: &[String], to: &[String], whose: &str| {
-                let place =
-                    |member: &String| to.iter().position(|other| other == member).map(|place| place as u64);
-                from.iter()
-                    .map(|member| {
-                        place(member).ok_or_else(|| format!("is a `{name}`, but {whose} has no `{member}`"))
-                    })
-                    .collect::<Result<_, _>>()
-            };
-            Ok(Codec::Members(Arc::new([
-                places(&ours, &theirs, "the host's")?,
-                places(&theirs, &ours, "the tree's")?,
-            ])))
+        (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == name => {
+            pair_members(name, &program.enums[id].members, members)
         }
-        _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), rust.name())),
+        _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), hosts.name())),
     }
+}
+
+fn pair_members(name: &str, trees: &[Named], hosts: &[String]) -> Result<Codec, String> {
+    if trees.iter().map(|member| &member.text).eq(hosts) {
+        return Ok(Codec::Plain);
+    }
+    let trees: Vec<String> = trees.iter().map(|member| snake_case(&member.text)).collect();
+    let hosts: Vec<String> = hosts.iter().map(|member| snake_case(member)).collect();
+    let places = |from: &[String], to: &[String], whose: &str| -> Result<Vec<Word>, String> {
+        let places: HashMap<&String, usize> =
+            to.iter().enumerate().rev().map(|(place, it)| (it, place)).collect();
+        let place = |member| match places.get(member) {
+            Some(&place) => Ok(place as Word),
+            None => Err(format!("is a `{name}`, but {whose} has no `{member}`")),
+        };
+        from.iter().map(place).collect()
+    };
+    Ok(Codec::Members(Arc::new([
+        places(&trees, &hosts, "the host's")?,
+        places(&hosts, &trees, "the tree's")?,
+    ])))
 }
 
 pub fn kind_word(is_bool: bool, has_result: bool) -> &'static str {

@@ -57,8 +57,9 @@ pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
     fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C>;
 }
 
+/// For an action that cannot be given its arguments, or cannot hand back what it wrote.
 #[cold]
-fn fail<C: Context + ?Sized>(
+pub(super) fn fail<C: Context + ?Sized>(
     halt: Option<&BoundAction<C>>,
     is_running: bool,
     context: &mut C::Lent<'_>,

@@ -48,13 +48,20 @@ pub trait HostType: Sized + 'static {
     /// The bits may come from a damaged or forged save. Give `None` for any that are no value of
     /// yours, and they count as `none`.
     fn from_bits(bits: Self::Bits) -> Option<Self>;
+
+    /// What traces and the debugger call this value. By default that is the type's name with the
+    /// numbers in its bits, such as `Place(x: 1.5, y: 2)`.
+    fn show_in_traces(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<T: HostType> Value for T {
     const TYPE: RustType = {
         let (bytes, layout) = (size_of::<T::Bits>(), || Layout::of::<T::Bits>(T::FIELDS));
         assert!(bytes <= limits::HOST_VALUE_BYTES, "a host type holds at most 32 bytes");
-        RustType::Host { name: T::NAME, id: TypeId::of::<T>(), layout, bytes, accepts_none: false }
+        let namer = |bytes: &[u8]| T::from_bits(bytemuck::pod_read_unaligned(bytes))?.show_in_traces();
+        RustType::Host { name: T::NAME, id: TypeId::of::<T>(), layout, namer, bytes, accepts_none: false }
     };
 
     #[inline]
@@ -86,20 +93,26 @@ impl<T: HostType> Value for T {
 ///     y: f32,
 /// }
 /// btlang::host_type!(Place { x, y }: f32);
+///
+/// // What traces and the debugger call its values.
+/// struct Door(u8);
+/// btlang::host_type!(Door(u8), show = |door| format!("door {}", char::from(b'A' + door.0 % 26)));
 /// ```
 ///
-/// A struct that is [`bytemuck::Pod`] needs only its name: `host_type!(Pose)`. For any other
+/// A struct that is [`Pod`] needs only its name: `host_type!(Pose)`. For any other
 /// shape, for another name in `.bt`, or for another crate's type inside a struct of yours, implement [`HostType`].
 #[macro_export]
 macro_rules! host_type {
-    ($name:ident) => {
-        $crate::__host_type!($name, $name, [value], value);
+    ($name:ident $(, show = $show:expr)? $(,)?) => {
+        $crate::__host_type!($name, $name, [value], value, [$($show)?]);
     };
-    ($name:ident($bits:ty)) => {
-        $crate::__host_type!($name, $bits, [$name(bits)], bits);
+    ($name:ident($bits:ty) $(, show = $show:expr)? $(,)?) => {
+        $crate::__host_type!($name, $bits, [$name(bits)], bits, [$($show)?]);
     };
-    ($name:ident { $($field:ident),+ $(,)? }: $bits:ty) => {
-        $crate::__host_type!($name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+] $(, $field)+);
+    ($name:ident { $($field:ident),+ $(,)? }: $bits:ty $(, show = $show:expr)? $(,)?) => {
+        $crate::__host_type!(
+            $name, [$bits; [$(stringify!($field)),+].len()], [$name { $($field),+ }], [$($field),+], [$($show)?] $(, $field)+
+        );
     };
 }
 
@@ -107,7 +120,7 @@ macro_rules! host_type {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __host_type {
-    ($name:ident, $bits:ty, [$($value:tt)+], $stored:tt $(, $field:ident)*) => {
+    ($name:ident, $bits:ty, [$($value:tt)+], $stored:tt, [$($show:expr)?] $(, $field:ident)*) => {
         const _: () = ::core::assert!(::core::mem::size_of::<$bits>() <= 32, "a host type holds at most 32 bytes");
 
         impl $crate::HostType for $name {
@@ -123,6 +136,11 @@ macro_rules! __host_type {
             fn from_bits($stored: Self::Bits) -> ::core::option::Option<Self> {
                 ::core::option::Option::Some($($value)+)
             }
+
+            $(fn show_in_traces(&self) -> ::core::option::Option<::std::string::String> {
+                let show: fn(&Self) -> ::std::string::String = $show;
+                ::core::option::Option::Some(show(self))
+            })?
         }
     };
 }

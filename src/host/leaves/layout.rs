@@ -4,6 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::arithmetic::{as_written, settled};
+use crate::front::ir::show_float;
+
 /// Of a host type's bits, or of an action's own data.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
@@ -42,6 +45,31 @@ impl Layout {
             })
     }
 
+    /// A value of the type of that name: its numbers if they are known, and otherwise its bytes as one number.
+    pub fn show(&self, name: &str, bytes: &[u8]) -> String {
+        let is_whole = |number: &Number| {
+            (1..=16).contains(&number.bytes()) && bytes.len().is_multiple_of(number.bytes())
+        };
+        let Some(number) = self.number.filter(is_whole) else {
+            if bytes.len() <= 4 {
+                return format!("{name}({})", unsigned(bytes));
+            }
+            let digits: String = bytes.iter().rev().map(|byte| format!("{byte:02x}")).collect();
+            return format!("{name}(0x{digits})");
+        };
+        let mut parts: Vec<String> = bytes.chunks(number.bytes()).map(|bytes| number.show(bytes)).collect();
+        if !self.fields.is_empty() && parts.len().is_multiple_of(self.fields.len()) {
+            // A field may be an array.
+            let named = self.fields.iter().zip(parts.chunks((parts.len() / self.fields.len()).max(1)));
+            let field = |(field, numbers): (&String, &[String])| match numbers {
+                [only] => format!("{field}: {only}"),
+                _ => format!("{field}: [{}]", numbers.join(", ")),
+            };
+            parts = named.map(field).collect();
+        }
+        format!("{name}({})", parts.join(", "))
+    }
+
     /// Gives every NaN the same bits. Which ones arithmetic leaves depends on the processor.
     pub fn settle_nans(&self, bytes: &mut [u8]) {
         match self.number {
@@ -51,7 +79,7 @@ impl Layout {
             }
             Some(Number::Float(8)) => {
                 for float in bytes.as_chunks_mut().0 {
-                    *float = crate::base::arithmetic::settled(f64::from_ne_bytes(*float)).to_ne_bytes();
+                    *float = settled(f64::from_ne_bytes(*float)).to_ne_bytes();
                 }
             }
             _ => {}
@@ -59,7 +87,28 @@ impl Layout {
     }
 }
 
+/// Of at most 16 bytes, in the machine's order.
+fn unsigned(bytes: &[u8]) -> u128 {
+    let append = |number: u128, &byte: &u8| number << 8 | u128::from(byte);
+    if cfg!(target_endian = "big") { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
+}
+
 impl Number {
+    fn bytes(self) -> usize {
+        let (Number::Signed(bytes) | Number::Unsigned(bytes) | Number::Float(bytes)) = self;
+        bytes.into()
+    }
+
+    fn show(self, bytes: &[u8]) -> String {
+        let (bits, unused) = (unsigned(bytes), 128 - 8 * bytes.len());
+        match self {
+            Number::Signed(_) => ((bits << unused) as i128 >> unused).to_string(),
+            Number::Float(4) => show_float(as_written(f32::from_bits(bits as u32))),
+            Number::Float(8) => show_float(f64::from_bits(bits as u64)),
+            Number::Unsigned(_) | Number::Float(_) => bits.to_string(),
+        }
+    }
+
     fn named(name: &str) -> Option<Number> {
         let (letter, bits) = name.split_at_checked(1)?;
         let bytes = if bits == "size" { size_of::<usize>() as u8 } else { bits.parse::<u8>().ok()? / 8 };

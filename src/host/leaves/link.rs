@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::catalog::{Catalog, Repeated};
 use super::constants::misfits;
-use super::fit::{Match, kind_word, link_error};
-use super::port::Port;
-use super::value::RustType;
-use super::{Context, Host, Kind, Layout, Registered, Repeated};
+use super::fit::{Fit, kind_word, link_error};
+use super::signature::LeafKind;
+use super::{Binder, Context, Host, HostValues, Layout, LeafType};
 use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::base::source::Span;
 use crate::base::words::{all_of, nearest};
-use crate::compile::{self, Plan, Target, Tracing};
-use crate::front::ir::{self, Leaf, Type};
+use crate::compile::{self, Plan, Purpose, Target};
+use crate::front::ir::{self, Id, Leaf, Type};
 use crate::host::Program;
-use crate::host::behavior::{Behavior, Bound, Compiled, HostBytes, KnownType};
-use crate::runtime::{self, Operand};
+use crate::host::behavior::{Behavior, Closures, Compiled, HostBytes};
+use crate::runtime::{Bytecode, Site};
 
 impl<C: Context + ?Sized> Host<C> {
     /// Compiles the tree named `entry` for this host. Link again for each kind of agent: the
@@ -27,133 +27,146 @@ impl<C: Context + ?Sized> Host<C> {
     /// once and with the code `link`. So too a constant that does not fit the host's integer, and any
     /// leaf or halt hook that was registered twice. Also an entry that does not exist, or needs arguments.
     pub fn link(&self, program: &Program, entry: &str) -> Result<Behavior<C>, Diagnostics> {
-        let ir = &*program.ir;
-        let report = |findings| Diagnostics::new(findings, &ir.sources);
-        let mut plan =
-            compile::expand_tree(ir, program.entry(entry).map_err(|finding| report(vec![finding]))?);
-        let (target, leaves) = self.match_leaves(ir, &plan).map_err(report)?;
-        let compiled = compile::lay_out(ir, &mut plan, &target)
-            .and_then(|()| compile::compile(ir, &plan, &target, Tracing::Off));
-        let code = compiled.map_err(|finding| report(vec![finding]))?;
-        let bound = self.bind(&code, &leaves);
-        let data = |id: ir::Id<Leaf>| leaves.get(&id.index()).map_or_else(Layout::default, Match::data);
-        let host_bytes = HostBytes {
-            types: ir.host_types.iter().map(|(_, ty)| self.host_types_named(&ty.name.text).next()).collect(),
-            action_data: ir.leaves.ids().map(data).collect(),
-        };
-        Ok(Behavior::new(Compiled::new(program.ir.clone(), plan, target, host_bytes, code), bound))
+        let report = |findings| Diagnostics::new(findings, &program.ir.sources);
+        let entry = program.entry(entry).map_err(|finding| report(vec![finding]))?;
+        let plan = compile::expand_tree(&program.ir, entry);
+        self.link_plan(&self.linker(&program.ir, &plan.leaves), plan).map_err(report)
     }
 
-    fn match_leaves(
-        &self,
-        program: &ir::Program,
-        plan: &Plan,
-    ) -> Result<(Target, Matches<'_, C>), Vec<Finding>> {
-        let by_name: HashMap<&str, &Registered<C>> =
-            self.leaves.iter().map(|leaf| (leaf.name.as_str(), leaf)).collect();
-        let strings: Arc<[String]> = program.strings.clone().into();
-        let (mut target, mut matches, mut findings) =
-            (Target::scripted(program), HashMap::new(), self.repeats(program));
-        for (id, ty) in program.host_types.iter() {
-            let mut named = self.host_types_named(&ty.name.text);
-            let first = named.next();
-            target.type_words[id.index()] = first.as_ref().map_or(0, |first| first.layout.bytes) / 8 + 1;
-            if first.is_some_and(|first| named.any(|other| other.id != first.id)) {
-                let finding =
-                    link_error(ty.name.span, format!("the host has two different types named `{}`", ty.name));
-                findings.push(finding.help("give each its own `HostType::NAME`"));
+    /// It can link many plans of one program. They may use only these leaves, each given with a use of it.
+    pub(crate) fn linker(&self, program: &Arc<ir::Program>, leaves: &[(Id<Leaf>, Span)]) -> Linker<'_> {
+        Linker::new(&self.catalog, program, leaves)
+    }
+
+    pub(crate) fn link_plan(&self, linker: &Linker, plan: Plan) -> Result<Behavior<C>, Vec<Finding>> {
+        let compiled = linker.compile(plan)?;
+        let closures = self.bind(linker, &compiled.code);
+        Ok(Behavior::new(compiled, closures))
+    }
+
+    fn bind(&self, linker: &Linker, code: &Bytecode) -> Closures<C> {
+        let sensors = self.sensors.clone();
+        let mut closures = Closures { actions: Vec::new(), halts: Vec::new(), inputs: Vec::new(), sensors };
+        let fit = |site: &Site| linker.fits[site.leaf].as_ref().expect("every leaf of the plan fits");
+        for site in code.actions.iter().chain(&code.inputs) {
+            let (signature, ports) = (&fit(site).offer.signature, fit(site).ports(site));
+            match &self.binders[fit(site).place] {
+                Binder::Action { bind, halt } => {
+                    let halt = || halt.as_ref().map(|bind| bind(signature, &ports, None));
+                    closures.actions.push(bind(signature, &ports, halt()));
+                    closures.halts.push(halt());
+                }
+                Binder::Input(bind) => closures.inputs.push(bind(signature, &ports)),
+                Binder::Sensor => unreachable!("a sensor is read with no call"),
             }
         }
-        for &(id, first_use) in &plan.leaves {
+        closures
+    }
+}
+
+/// A host's catalog, held against a program's declarations.
+pub struct Linker<'a> {
+    program: Arc<ir::Program>,
+    /// For each declared leaf, if it was asked for and fits.
+    fits: Vec<Option<Fit<'a>>>,
+    target: Arc<Target>,
+    host_bytes: Arc<HostBytes>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(catalog: &'a Catalog, program: &Arc<ir::Program>, leaves: &[(Id<Leaf>, Span)]) -> Linker<'a> {
+        let mut findings = repeats(catalog, program);
+        let types = host_types(catalog, program, &mut findings);
+        let mut target = Target::without_host(program);
+        target.type_words =
+            types.iter().map(|ty| ty.as_ref().map_or(0, |it| it.layout.bytes) / 8 + 1).collect();
+        let mut action_data = vec![Layout::default(); program.leaves.len()];
+        let mut fits: Vec<Option<Fit>> = program.leaves.ids().map(|_| None).collect();
+        for &(id, first_use) in leaves {
             let leaf = &program.leaves[id];
-            let found = match by_name.get(leaf.name.text.as_str()) {
-                Some(registered) if registered.repeated.is_some() => continue,
-                Some(registered) => Match::new(program, leaf, registered, &strings),
-                None => Err(self.missing(leaf)),
+            let found = match catalog.find(&leaf.name.text) {
+                Some((_, offer)) if offer.repeated.is_some() => continue,
+                Some((place, offer)) => Fit::new(program, leaf, place, offer),
+                None => Err(missing(catalog, leaf)),
             };
             match found {
-                Ok(found) => {
-                    target.leaves[id.index()] = found.traits();
-                    matches.insert(id.index(), found);
+                Ok(fit) => {
+                    target.leaves[id.index()] = fit.offer.signature.traits();
+                    if let LeafKind::Action { data, .. } = &fit.offer.signature.kind {
+                        action_data[id.index()] = data.clone();
+                    }
+                    fits[id.index()] = Some(fit);
                 }
                 Err(finding) => findings.push(finding.also(first_use, "used here")),
             }
         }
-        findings.extend(misfits(program, plan, &matches));
-        if findings.is_empty() { Ok((target, matches)) } else { Err(findings) }
+        let (target, host_bytes) = (Arc::new(target), Arc::new(HostBytes { types, action_data }));
+        Linker { program: program.clone(), fits, target, host_bytes, findings }
     }
 
-    /// Whether or not this entry reaches them, since the mistake is the host's.
-    fn repeats(&self, program: &ir::Program) -> Vec<Finding> {
-        let finding = |leaf: &Registered<C>| {
-            let (name, declared) = (&leaf.name, program.find(&program.leaves, &leaf.name, |it| &it.name));
-            let span = declared.map_or(Span::default(), |id| program.leaves[id].name.span);
-            Some(match leaf.repeated? {
-                Repeated::Name => link_error(span, format!("the host registers `{name}` twice"))
-                    .help("remove one of the two, or give it another name"),
-                Repeated::HaltHook => link_error(span, format!("the host gives `{name}` two halt hooks"))
-                    .help("call `on_halt` once, with a closure that does the work of both"),
-            })
-        };
-        self.leaves.iter().filter_map(finding).collect()
-    }
-
-    fn host_types_named(&self, wanted: &str) -> impl Iterator<Item = KnownType> {
-        self.types().filter_map(move |ty| match ty {
-            RustType::Host { name, id, layout, .. } if name == wanted => {
-                Some(KnownType { id, layout: layout() })
-            }
-            _ => None,
-        })
-    }
-
-    fn missing(&self, leaf: &Leaf) -> Finding {
-        let finding = link_error(
-            leaf.name.span,
-            format!(
-                "the host has no {} `{}`",
-                kind_word(leaf.result == Some(Type::Bool), leaf.result.is_some()),
-                leaf.name
-            ),
-        );
-        let alike = self
-            .leaves
-            .iter()
-            .filter(|own| own.result().is_some() == leaf.result.is_some())
-            .map(|own| own.name.as_str());
-        match nearest(&leaf.name.text, alike.clone()) {
-            Some(meant) => finding.did_you_mean(meant),
-            None if alike.clone().next().is_none() => {
-                finding.help("register it with the host before linking")
-            }
-            None => finding.help(format!("it has {}", all_of(alike))),
+    fn compile(&self, mut plan: Plan) -> Result<Compiled, Vec<Finding>> {
+        let Linker { program, target, .. } = self;
+        let mut findings = self.findings.clone();
+        findings.extend(misfits(program, &plan, &self.fits));
+        if !findings.is_empty() {
+            return Err(findings);
         }
-    }
-
-    fn bind(&self, code: &runtime::Code, matches: &Matches<C>) -> Bound<C> {
-        let mut bound = Bound {
-            actions: Vec::new(),
-            halts: Vec::new(),
-            inputs: Vec::new(),
-            sensors: self.sensors.clone(),
-        };
-        for site in &code.actions {
-            let found = &matches[&site.leaf];
-            if let Kind::Action { bind, .. } = &found.registered.kind {
-                bound.actions.push(bind(&found.ports(&found.registered.wants, site), found.halt(site)));
-                bound.halts.push(found.halt(site));
-            }
-        }
-        for site in &code.inputs {
-            let found = &matches[&site.leaf];
-            if let Kind::Input { bind, .. } = &found.registered.kind {
-                let result = Port { operand: Operand::Slot(site.slot), codec: found.result.clone() };
-                bound.inputs.push(bind(&found.ports(&found.registered.wants, site), result));
-            }
-        }
-        bound
+        compile::lay_out(program, &mut plan, target).map_err(|finding| vec![finding])?;
+        let code =
+            compile::compile(program, &plan, target, Purpose::Ticking).map_err(|finding| vec![finding])?;
+        Ok(Compiled::new(program.clone(), plan, target.clone(), self.host_bytes.clone(), code))
     }
 }
 
-/// By the index of the declaration.
-pub(super) type Matches<'a, C> = HashMap<usize, Match<'a, C>>;
+/// Whether or not an entry reaches them, since the mistake is the host's.
+fn repeats(catalog: &Catalog, program: &ir::Program) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for offer in catalog.offers() {
+        let (name, Some(repeated)) = (&offer.name, offer.repeated) else { continue };
+        let declared = program.find(&program.leaves, name, |leaf| &leaf.name);
+        let span = declared.map_or(Span::default(), |id| program.leaves[id].name.span);
+        findings.push(match repeated {
+            Repeated::Name => link_error(span, format!("the host registers `{name}` twice"))
+                .help("remove one of the two, or give it another name"),
+            Repeated::HaltHook => link_error(span, format!("the host gives `{name}` two halt hooks"))
+                .help("call `on_halt` once, with a closure that does the work of both"),
+        });
+    }
+    findings
+}
+
+/// For each of the program's host types, the host's of that name.
+fn host_types(
+    catalog: &Catalog,
+    program: &ir::Program,
+    findings: &mut Vec<Finding>,
+) -> Vec<Option<HostValues>> {
+    let mut by_name: HashMap<&str, Vec<&HostValues>> = HashMap::new();
+    for ty in catalog.types() {
+        if let LeafType::Host { values, .. } = ty {
+            by_name.entry(&values.name).or_default().push(values);
+        }
+    }
+    let known = |(_, declared): (_, &ir::HostType)| {
+        let (first, others) = by_name.get(&*declared.name.text)?.split_first()?;
+        if others.iter().any(|other| other.rust != first.rust || other.layout != first.layout) {
+            let message = format!("the host has two different types named `{}`", declared.name);
+            findings.push(link_error(declared.name.span, message).help("give each its own `HostType::NAME`"));
+        }
+        Some((*first).clone())
+    };
+    program.host_types.iter().map(known).collect()
+}
+
+fn missing(catalog: &Catalog, leaf: &Leaf) -> Finding {
+    let kind = kind_word(leaf.result == Some(Type::Bool), leaf.result.is_some());
+    let finding = link_error(leaf.name.span, format!("the host has no {kind} `{}`", leaf.name));
+    let alike = catalog.offers().filter(|offer| offer.signature.result().is_some() == leaf.result.is_some());
+    let names = alike.map(|offer| offer.name.as_str());
+    match nearest(&leaf.name.text, names.clone()) {
+        Some(meant) => finding.did_you_mean(meant),
+        None if names.clone().next().is_none() => finding.help("register it with the host before linking"),
+        None => finding.help(format!("it has {}", all_of(names))),
+    }
+}

@@ -1,5 +1,9 @@
 //! Registering leaves, and linking them to a program's declarations.
+//!
+//! A leaf is a [`signature::Signature`] in the [`Catalog`], and a [`Binder`] that makes a closure for each
+//! place that calls it. Typed closures and `untyped` leaves are two ways to get those, and linking cannot tell them apart.
 
+mod catalog;
 mod constants;
 pub mod context;
 mod declarations;
@@ -9,8 +13,14 @@ mod host_type;
 mod layout;
 mod link;
 mod parameter;
+mod plain;
 mod port;
 mod sensors;
+mod signature;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod untyped;
 pub mod value;
 
 use std::fmt;
@@ -22,13 +32,19 @@ pub use fit::{codec, link_error};
 pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
 pub use host_type::HostType;
 pub use layout::Layout;
+pub use link::Linker;
 pub use parameter::Run;
+pub use plain::Plain;
 pub use port::Codec;
+pub use signature::{HostValues, LeafParameter, LeafType};
+pub use untyped::LeafCall;
 
+use catalog::{Catalog, Offer};
 use parameter::Wants;
-use port::Port;
+use port::Ports;
 use sensors::SensorArray;
-use value::{RustType, Value};
+use signature::Signature;
+use value::Value;
 
 /// The actions, inputs and conditions that a game offers to trees.
 ///
@@ -47,41 +63,33 @@ use value::{RustType, Value};
 /// [`Host::declarations`] writes them out, and linking refuses a declaration that has those names in
 /// another order. It also refuses a host that has registered one name twice.
 pub struct Host<C: Context + ?Sized> {
-    leaves: Vec<Registered<C>>,
+    catalog: Catalog,
+    /// One for each place in the catalog.
+    binders: Vec<Binder<C>>,
     sensors: Option<Sensors<C>>,
 }
 
 pub type Sensors<C> = Arc<dyn SensorArray<C>>;
-type ActionBinder<C> = Box<dyn Fn(&[Port], Option<BoundAction<C>>) -> BoundAction<C> + Send + Sync>;
-type InputBinder<C> = Box<dyn Fn(&[Port], Port) -> BoundInput<C> + Send + Sync>;
 
-struct Registered<C: Context + ?Sized> {
-    name: String,
-    /// The names and defaults of the parameters, as they were given.
-    parameter_list: String,
-    doc: String,
-    wants: Vec<Wants>,
-    kind: Kind<C>,
-    repeated: Option<Repeated>,
-}
+/// The last argument is the action's halt hook, bound to the same call.
+type ActionBinder<C> =
+    Box<dyn Fn(&Arc<Signature>, &Ports, Option<BoundAction<C>>) -> BoundAction<C> + Send + Sync>;
+type InputBinder<C> = Box<dyn Fn(&Arc<Signature>, &Ports) -> BoundInput<C> + Send + Sync>;
 
-/// What the host has registered more than once, which linking refuses.
-#[derive(Clone, Copy)]
-enum Repeated {
-    Name,
-    HaltHook,
-}
-
-enum Kind<C: Context + ?Sized> {
-    Action { bind: ActionBinder<C>, halt: Option<(Vec<Wants>, ActionBinder<C>)> },
-    Input { bind: InputBinder<C>, result: RustType, is_optional: bool },
-    Sensor(u16),
+enum Binder<C: Context + ?Sized> {
+    Action {
+        bind: ActionBinder<C>,
+        halt: Option<ActionBinder<C>>,
+    },
+    Input(InputBinder<C>),
+    /// Instructions read it by themselves.
+    Sensor,
 }
 
 impl<C: Context + ?Sized> Host<C> {
     /// A host with no leaves.
     pub fn new() -> Host<C> {
-        Host { leaves: Vec::new(), sensors: None }
+        Host { catalog: Catalog::default(), binders: Vec::new(), sensors: None }
     }
 
     /// Registers an `action`. The closure takes `&mut` the context, and returns a [`Status`](crate::Status),
@@ -98,7 +106,10 @@ impl<C: Context + ?Sized> Host<C> {
     /// .on_halt(|height: &mut f32| *height = 0.0);
     /// ```
     pub fn action<M, F: ActionFn<C, M>>(&mut self, name: &str, action: F) -> RegisteredAction<'_, C> {
-        RegisteredAction(self.register(name, F::wants(), Kind::Action { bind: binder(action), halt: None }))
+        let (wants, binder) = (F::wants(), Binder::Action { bind: binder(action), halt: None });
+        let (offer, binder) = self.register(name, typed::action_signature(&wants), binder);
+        offer.fault = typed::fault_of_action(&wants);
+        RegisteredAction { offer, binder, wants }
     }
 
     /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`], or an
@@ -106,10 +117,14 @@ impl<C: Context + ?Sized> Host<C> {
     ///
     /// It may be called any number of times in a tick, or not at all.
     pub fn input<M, F: InputFn<C, M>>(&mut self, name: &str, input: F) -> RegisteredInput<'_> {
-        let input = Arc::new(input);
-        let bind: InputBinder<C> = Box::new(move |ports, result| input.clone().bind(ports, result));
-        let kind = Kind::Input { bind, result: F::Output::TYPE, is_optional: F::Output::NO_VALUE.is_some() };
-        RegisteredInput(&mut self.register(name, F::wants(), kind).doc)
+        let (input, wants) = (Arc::new(input), F::wants());
+        let bind: InputBinder<C> = Box::new(move |_, ports| {
+            input.clone().bind(&typed::ports_for(&F::wants(), ports), ports.own.clone())
+        });
+        let signature = typed::input_signature(&wants, F::Output::TYPE, F::Output::NO_VALUE.is_some());
+        let (offer, _) = self.register(name, signature, Binder::Input(bind));
+        offer.fault = typed::fault_of_input(&wants);
+        RegisteredInput(&mut offer.doc)
     }
 
     /// Registers a `condition`: an input that returns a `bool`.
@@ -140,30 +155,24 @@ impl<C: Context + ?Sized> Host<C> {
         array: impl for<'a> Fn(&'a C::Lent<'_>) -> &'a [f32; N] + Send + Sync + 'static,
     ) {
         const { assert!(N <= u16::MAX as usize, "a host has at most 65,535 sensors") };
-        for (index, name) in (0..).zip(names) {
-            self.register(name, Vec::new(), Kind::Sensor(index));
-        }
-        // The new ones are last.
-        let mut older = 0..self.leaves.len().saturating_sub(N);
-        self.leaves.retain(|leaf| {
-            older.next().is_none() || !matches!(leaf.kind, Kind::Sensor(_)) || leaf.repeated.is_some()
-        });
+        self.catalog.add_sensors(&names);
+        self.binders.extend(names.map(|_| Binder::Sensor));
         self.sensors = Some(Arc::new(sensors::Array::<_, N>(array)));
     }
 
-    fn register(&mut self, name: &str, wants: Vec<Wants>, kind: Kind<C>) -> &mut Registered<C> {
-        let (name, list) = name.split_once('(').unwrap_or((name, ""));
-        let name = crate::front::syntax::ast::Name::new(name.trim(), Default::default()).text.to_string();
-        let parameter_list = list.trim_end().strip_suffix(')').unwrap_or(list).to_owned();
-        let earlier = self.leaves.iter().position(|leaf| leaf.name == name).map(|at| self.leaves.remove(at));
-        let repeated = earlier.map(|_| Repeated::Name);
-        self.leaves.push_mut(Registered { name, parameter_list, doc: String::new(), wants, kind, repeated })
+    fn register(
+        &mut self,
+        heading: &str,
+        signature: Signature,
+        binder: Binder<C>,
+    ) -> (&mut Offer, &mut Binder<C>) {
+        (self.catalog.add(heading, signature), self.binders.push_mut(binder))
     }
 }
 
-fn binder<C: Context + ?Sized, M>(action: impl ActionFn<C, M>) -> ActionBinder<C> {
+fn binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(action: F) -> ActionBinder<C> {
     let action = Arc::new(action);
-    Box::new(move |ports, halt| action.clone().bind(ports, halt))
+    Box::new(move |_, ports, halt| action.clone().bind(&typed::ports_for(&F::wants(), ports), halt))
 }
 
 impl<C: Context + ?Sized> Default for Host<C> {
@@ -175,36 +184,39 @@ impl<C: Context + ?Sized> Default for Host<C> {
 impl<C: Context + ?Sized> fmt::Debug for Host<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Host")
-            .field("leaves", &self.leaves.iter().map(|leaf| &leaf.name).collect::<Vec<_>>())
+            .field("leaves", &self.catalog.offers().map(|offer| &offer.name).collect::<Vec<_>>())
             .finish()
     }
 }
 
 /// An action that has just been registered, to which more can be added.
-pub struct RegisteredAction<'a, C: Context + ?Sized>(&'a mut Registered<C>);
+pub struct RegisteredAction<'a, C: Context + ?Sized> {
+    offer: &'a mut Offer,
+    binder: &'a mut Binder<C>,
+    wants: Vec<Wants>,
+}
 
 impl<C: Context + ?Sized> RegisteredAction<'_, C> {
     /// Sets what is called when the action is halted: it has answered running, and will not be
     /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`]. It returns nothing.
     pub fn on_halt<M, F: ActionFn<C, M, Output = ()>>(self, hook: F) -> Self {
-        if let Kind::Action { halt, .. } = &mut self.0.kind
-            && halt.replace((F::wants(), binder(hook))).is_some()
-        {
-            self.0.repeated.get_or_insert(Repeated::HaltHook);
+        if let Binder::Action { halt, .. } = self.binder {
+            *halt = Some(binder(hook));
         }
+        self.offer.add_halt_hook(typed::fault_of_hook(&F::wants(), &self.wants));
         self
     }
 
     /// Sets its `///` comment in [`Host::declarations`].
     pub fn doc(self, text: &str) -> Self {
-        self.0.doc = text.to_owned();
+        self.offer.doc = text.to_owned();
         self
     }
 }
 
 impl<C: Context + ?Sized> fmt::Debug for RegisteredAction<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("RegisteredAction").field(&self.0.name).finish()
+        f.debug_tuple("RegisteredAction").field(&self.offer.name).finish()
     }
 }
 

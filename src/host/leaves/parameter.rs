@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 
 use super::Layout;
-use super::port::{Codec, Port};
+use super::port::Port;
 use super::value::{RustType, Value, Words, type_of_argument};
 use crate::base::arithmetic::Word;
 
@@ -14,7 +14,7 @@ use crate::base::arithmetic::Word;
 /// after the context; it stands for no `.bt` parameter.
 ///
 /// It dereferences to the action's own data, which is kept inside the agent and is all zeros at the start.
-/// That must be [`Pod`]: a number, an array of numbers, or a struct that derives it with the `bytemuck` crate.
+/// That must be [`Pod`]: a number, an array of numbers, or a struct that derives it.
 ///
 /// ```
 /// use btlang::{Host, Run, Status};
@@ -25,6 +25,15 @@ use crate::base::arithmetic::Word;
 ///     if *count < goal { Status::Running } else { Status::Success }
 /// })
 /// .on_halt(|interrupted_at: &mut Vec<u32>, count: Run<u32>| interrupted_at.push(*count));
+///
+/// #[derive(Clone, Copy, btlang::Pod, btlang::Zeroable)]
+/// #[bytemuck(crate = "btlang::bytemuck")] // unless you depend on `bytemuck` yourself
+/// #[repr(C)]
+/// struct Climb {
+///     rung: u32,
+///     grip: f32,
+/// }
+/// host.action("climb", |_: &mut Vec<u32>, mut climb: Run<Climb>| climb.rung += 1);
 /// ```
 #[derive(Debug)]
 pub struct Run<'a, T: Pod = ()> {
@@ -116,8 +125,7 @@ impl Parameter<ByText> for &'static str {
 
     #[inline]
     fn load<'port>(port: &'port Port, words: &mut [Word], _: bool) -> Option<&'port str> {
-        let Codec::Strings(strings) = &port.codec else { return None };
-        Some(&strings[port.operand.get(words) as usize])
+        port.codec.text(port.operand.get(words))
     }
 
     #[inline]

@@ -1,10 +1,19 @@
-//! Where in an agent's words a value crosses to or from Rust, and how it is translated.
+//! Where in an agent's words a value crosses to or from the host, and how it is translated.
 
 use std::sync::Arc;
 
 use super::value::{RustType, Value, Words};
 use crate::base::arithmetic::Word;
+use crate::front::ir::Program;
 use crate::runtime::Operand;
+
+/// Where one call of a leaf finds and leaves its values.
+#[derive(Clone)]
+pub struct Ports {
+    pub arguments: Vec<Port>,
+    /// An action's own data, or an input's result.
+    pub own: Port,
+}
 
 /// Where one call finds one of its closure's arguments, or leaves its result.
 #[derive(Clone)]
@@ -14,22 +23,20 @@ pub struct Port {
 }
 
 /// What a value needs besides its words.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub enum Codec {
     #[default]
     Plain,
-    /// For each member in the tree's order, its place in Rust's; and the reverse.
+    /// For each member in the tree's order, its place in the host's; and the reverse.
     Members(Arc<[Vec<Word>; 2]>),
-    Strings(Arc<[String]>),
+    Strings(Arc<Program>),
 }
 
 impl Codec {
     #[inline(always)]
     pub fn decode<T: Value>(&self, operand: Operand, words: &[Word]) -> Option<T> {
-        match (T::TYPE, self) {
-            (RustType::Enum { .. }, Codec::Members(orders)) => {
-                T::decode(|_| orders[0][operand.get(words) as usize])
-            }
+        match T::TYPE {
+            RustType::Enum { .. } => T::decode(|_| self.hosts_member(operand.get(words))),
             _ => T::decode(|index| operand.word(index).get(words)),
         }
     }
@@ -37,10 +44,25 @@ impl Codec {
     #[inline(always)]
     pub fn encode<T: Value>(&self, value: T) -> Option<Words> {
         let mut encoded = value.encode()?;
-        if let (RustType::Enum { .. }, Codec::Members(orders)) = (T::TYPE, self) {
-            encoded[0] = orders[1][encoded[0] as usize];
+        if let RustType::Enum { .. } = T::TYPE {
+            encoded[0] = self.trees_member(encoded[0]);
         }
         Some(encoded)
+    }
+
+    #[inline(always)]
+    pub fn hosts_member(&self, trees: Word) -> Word {
+        if let Codec::Members(orders) = self { orders[0][trees as usize] } else { trees }
+    }
+
+    #[inline(always)]
+    pub fn trees_member(&self, hosts: Word) -> Word {
+        if let Codec::Members(orders) = self { orders[1][hosts as usize] } else { hosts }
+    }
+
+    #[inline]
+    pub fn text(&self, word: Word) -> Option<&str> {
+        if let Codec::Strings(program) = self { Some(&program.strings[word as usize]) } else { None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Inputs that are read straight from the context's memory.
 
 use super::Context;
-use crate::runtime::{Bound, Parts, Spare, partition};
+use crate::runtime::{Parts, Spare, Threshold, partition};
 
 pub trait SensorArray<C: Context + ?Sized>: Send + Sync {
     fn of<'a>(&self, context: &'a C::Lent<'_>) -> &'a [f32];
@@ -13,7 +13,7 @@ pub trait SensorArray<C: Context + ?Sized>: Send + Sync {
         group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
-        bound: Bound,
+        threshold: Threshold,
     ) -> Parts<'g>;
 }
 
@@ -34,9 +34,9 @@ where
         group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
-        bound: Bound,
+        threshold: Threshold,
     ) -> Parts<'g> {
         assert!(sensor < N);
-        partition(group, spare, |member| bound.admits(self.0(&contexts[member])[sensor]))
+        partition(group, spare, |member| threshold.admits(self.0(&contexts[member])[sensor]))
     }
 }

@@ -51,12 +51,28 @@ pub type Words = [Word; limits::HOST_VALUE_BYTES / 8 + 1];
 #[derive(Clone, Copy, Debug)]
 pub enum RustType {
     Bool,
-    Int { name: &'static str, least: i128, greatest: i128 },
-    Float { is_f32: bool },
+    Int {
+        name: &'static str,
+        least: i128,
+        greatest: i128,
+    },
+    Float {
+        is_f32: bool,
+    },
     Duration,
     String,
-    Enum { name: &'static str, members: &'static [&'static str] },
-    Host { name: &'static str, id: TypeId, layout: fn() -> Layout, bytes: usize, accepts_none: bool },
+    Enum {
+        name: &'static str,
+        members: &'static [&'static str],
+    },
+    Host {
+        name: &'static str,
+        id: TypeId,
+        layout: fn() -> Layout,
+        namer: fn(&[u8]) -> Option<String>,
+        bytes: usize,
+        accepts_none: bool,
+    },
 }
 
 impl RustType {
@@ -66,17 +82,6 @@ impl RustType {
 
     pub const fn is_f32(self) -> bool {
         matches!(self, RustType::Float { is_f32: true })
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            RustType::Bool => "bool",
-            RustType::Int { .. } => "int",
-            RustType::Float { .. } => "float",
-            RustType::Duration => "duration",
-            RustType::String => "string",
-            RustType::Enum { name, .. } | RustType::Host { name, .. } => name,
-        }
     }
 }
 
@@ -143,8 +148,8 @@ integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 /// `None` is a host type's `none`, and for any other type no value.
 impl<T: Value> Value for Option<T> {
     const TYPE: RustType = match T::TYPE {
-        RustType::Host { name, id, layout, bytes, .. } => {
-            RustType::Host { name, id, layout, bytes, accepts_none: true }
+        RustType::Host { name, id, layout, namer, bytes, .. } => {
+            RustType::Host { name, id, layout, namer, bytes, accepts_none: true }
         }
         other => other,
     };

@@ -1,76 +1,104 @@
-//! An agent's words to its [`State`]. Nodes are numbered as in the plan.
+//! An agent's words to its [`State`], field by field. Nodes are numbered as in the plan.
 
 use std::borrow::Cow;
 
-use super::state::{NodeIndex, Progress, State};
+use super::state::{Kept, NodeIndex, Progress, State};
 use super::value::Value;
 use crate::base::arithmetic::{Word, int};
-use crate::compile::NodeId;
-use crate::front::ir::{Decorator, NodeKind, Order};
+use crate::compile::{Field, Halting, Life, NodeId, PlanNode, Standing};
 use crate::host::behavior::Compiled;
-use crate::runtime::{self, Operand, Slot};
+use crate::runtime::{self, Operand, PointId, Slot};
 
 pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
-    let (identities, at) = (compiled.identities(), |slot: Slot| words[usize::from(slot)]);
-    let variable = |(id, variable): (crate::front::ir::Id<_>, &crate::front::ir::Variable)| {
-        let slot = Operand::Slot(compiled.plan.globals[id.index()]);
-        Value::read(compiled, variable.ty, slot, words)
-    };
-    let cooldowns =
-        identities.cooldowns.iter().map(|&id| (id as NodeIndex, int(at(compiled.plan.nodes[id].lasting))));
+    let Compiled { program, plan, .. } = compiled;
+    let at = |slot: Slot| words[usize::from(slot)];
+    let variables = (program.variables.iter().zip(&plan.globals))
+        .map(|((_, variable), &slot)| Value::read(compiled, variable.ty, Operand::Slot(slot), words));
+    let mut lasting = Vec::new();
+    for &id in &compiled.identities().lasting {
+        lasting.extend(fields(compiled, id, Life::Agent, words).map(|kept| (id as NodeIndex, kept)));
+    }
+    let running = plan.running(0, words).into_iter();
     State {
         clock: int(at(runtime::CLOCK)),
         seed: at(runtime::SEED),
         draws: at(runtime::DRAWS),
-        variables: compiled.program.variables.iter().map(variable).collect(),
-        cooldowns: cooldowns.filter(|&(_, ends)| ends > int(at(runtime::CLOCK))).collect(),
-        running: compiled
-            .running(words)
-            .into_iter()
-            .map(|(id, _)| (id as NodeIndex, progress(compiled, id, words)))
-            .collect(),
+        variables: variables.collect(),
+        lasting,
+        running: running.map(|(id, _)| (id as NodeIndex, progress(compiled, id, words))).collect(),
     }
 }
 
 fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<'a> {
     let node = &compiled.plan.nodes[id];
-    let own = &words[usize::from(node.state)..];
-    match node.kind {
-        _ if compiled.is_restarting(id, words) => Progress::Restarts,
-        NodeKind::Action(leaf) => {
-            let layout = &compiled.host_bytes.action_data[leaf.index()];
-            Progress::Data(bytemuck::cast_slice(own)[..layout.bytes].to_vec(), Cow::Borrowed(layout))
+    match node.standing(words) {
+        Standing::Idle | Standing::Restarting => return Progress::Restarts,
+        Standing::Running => {}
+    }
+    let mut kept: Vec<Kept> = fields(compiled, id, Life::Run, words).collect();
+    match node.description.halting {
+        // With no program to halt under, `restore` needs to know what this would have done.
+        Halting::RunsCleanup(_) => {
+            kept.push(Kept::Cleanup(Some(Cow::Borrowed(&compiled.identities().cleanups[&id]))))
         }
-        NodeKind::Finally => Progress::Cleanup(Cow::Borrowed(&compiled.identities().cleanups[&id])),
-        NodeKind::Decorator(Decorator::Timeout) => Progress::Number(int(own[1])),
-        NodeKind::Wait | NodeKind::Decorator(_) if !node.exprs.is_empty() => Progress::Number(int(own[0])),
-        NodeKind::Scope(..) => {
-            let locals = compiled.locals(id).map(|(declared, local)| {
-                (declared.name.text.as_str().into(), Value::read(compiled, local.ty, local.value, words))
-            });
-            Progress::Locals(locals.collect())
-        }
-        NodeKind::Composite(composite) if composite.order == Order::Random => {
-            let children = |indices: &[u16]| {
-                indices.iter().map(|&index| node.children[usize::from(index)] as NodeIndex).collect()
+        Halting::Nothing | Halting::CallsHook(_) | Halting::BeginsCooldown => {}
+    }
+    Progress::GoesOn(kept)
+}
+
+fn fields<'a>(
+    compiled: &'a Compiled,
+    id: NodeId,
+    life: Life,
+    words: &[Word],
+) -> impl Iterator<Item = Kept<'a>> {
+    let node = &compiled.plan.nodes[id];
+    let fields = node.description.fields.iter().filter(move |(field, _)| field.life() == life);
+    fields.filter_map(move |&(field, slot)| read(compiled, node, field, slot, words))
+}
+
+/// Nothing if there is nothing to keep.
+fn read<'a>(
+    compiled: &'a Compiled,
+    node: &PlanNode,
+    field: Field,
+    slot: Slot,
+    words: &[Word],
+) -> Option<Kept<'a>> {
+    let own = &words[usize::from(slot)..];
+    Some(match field {
+        // These follow from which children run or have finished.
+        Field::Position | Field::Tally(_) => return None,
+        Field::Ranked | Field::Scores | Field::Ending => unreachable!("{field:?} does not outlast a tick"),
+        Field::Positions => Kept::Finished {
+            succeeded: marked(node, own, runtime::SUCCEEDED),
+            failed: marked(node, own, runtime::FAILED),
+        },
+        Field::Deadline => Kept::Deadline(int(own[0])),
+        Field::Rounds => Kept::Rounds(int(own[0])),
+        Field::CooldownLength => Kept::CooldownLength(int(own[0])),
+        Field::CooldownEnd if int(own[0]) <= int(words[usize::from(runtime::CLOCK)]) => return None,
+        Field::CooldownEnd => Kept::CooldownEnd(int(own[0])),
+        Field::Shuffled => {
+            let children = |places: &[u16]| {
+                places.iter().map(|&place| node.children[usize::from(place)] as NodeIndex).collect()
             };
             let (tried, to_come) = runtime::read_order(own, node.children.len());
-            Progress::Order { tried: children(tried), to_come: children(to_come) }
+            Kept::Order { tried: children(tried), to_come: children(to_come) }
         }
-        NodeKind::Parallel(_) | NodeKind::Race => {
-            let marked = |mark| {
-                node.children
-                    .iter()
-                    .zip(own)
-                    .filter(|(_, word)| **word == Word::from(mark))
-                    .map(|(&child, _)| child as NodeIndex)
-                    .collect()
-            };
-            Progress::Finished { succeeded: marked(runtime::SUCCEEDED), failed: marked(runtime::FAILED) }
+        Field::Held(ty) => Kept::Held(Value::read(compiled, ty, Operand::Slot(slot), words)),
+        Field::Local(local, ty) => {
+            let name = &compiled.plan.declaration(&compiled.program, local).name.text;
+            Kept::Local(name.into(), Value::read(compiled, ty, compiled.plan.locals[local].value, words))
         }
-        NodeKind::Match(_) if node.exprs.len() > 1 => {
-            Progress::Held(Value::read(compiled, node.exprs[0].ty, Operand::Slot(node.word(1)), words))
+        Field::Data(leaf) => {
+            let layout = &compiled.host.action_data[leaf.index()];
+            Kept::Data(bytemuck::cast_slice(own)[..layout.bytes].to_vec(), Some(Cow::Borrowed(layout)))
         }
-        _ => Progress::Plain,
-    }
+    })
+}
+
+fn marked(node: &PlanNode, positions: &[Word], mark: PointId) -> Vec<NodeIndex> {
+    let children = node.children.iter().zip(positions).filter(|(_, position)| **position == Word::from(mark));
+    children.map(|(&child, _)| child as NodeIndex).collect()
 }

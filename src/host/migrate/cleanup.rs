@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::state::NodeIndex;
 use super::value::Value;
 use crate::base::arithmetic::{Binary, Comparison, Unary};
-use crate::compile::PlanNode;
-use crate::front::ir::{self, Expr, ExprKind, NodeKind, Place, Type};
+use crate::compile::{NodeId, PlanNode};
+use crate::front::ir::{self, Expr, ExprKind, Place, Type};
 use crate::host::behavior::Compiled;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,17 +74,16 @@ pub enum Number {
 
 impl Step {
     pub fn variables_mut(&mut self) -> impl Iterator<Item = &mut Variable> {
-        let reads = self.terms.iter_mut().filter_map(|term| match term {
-            Term::Read(variable) => Some(variable),
-            _ => None,
-        });
+        let reads = self
+            .terms
+            .iter_mut()
+            .filter_map(|term| if let Term::Read(variable) = term { Some(variable) } else { None });
         reads.chain(&mut self.writes)
     }
 }
 
-/// The cleanup of a `do`.
-pub fn steps(compiled: &Compiled, node: &PlanNode) -> Vec<Step> {
-    let (program, nodes) = (&*compiled.program, &compiled.plan.nodes);
+pub fn steps(compiled: &Compiled, cleanup: NodeId) -> Vec<Step> {
+    let program = &*compiled.program;
     let step = |step: &PlanNode| {
         let mut lowering = Lowering { compiled, terms: Vec::new(), arguments: HashMap::new() };
         lowering.push_all(&step.exprs, 0);
@@ -99,7 +98,7 @@ pub fn steps(compiled: &Compiled, node: &PlanNode) -> Vec<Step> {
             terms: lowering.terms,
         }
     };
-    nodes[node.children[1]].children.iter().map(|&child| step(&nodes[child])).collect()
+    compiled.plan.steps(cleanup).map(step).collect()
 }
 
 struct Lowering<'a> {
@@ -179,12 +178,8 @@ impl Lowering<'_> {
         match place {
             Place::Global(id) => Variable::Global(id.index() as u32),
             Place::Local(local) => {
-                let local = &plan.locals[local];
-                let NodeKind::Scope(tree, _) = plan.nodes[local.scope].kind else {
-                    unreachable!("a call has the locals")
-                };
-                let name = program.trees[tree].locals[local.declared].name.text.clone();
-                Variable::Local { call: local.scope as NodeIndex, name }
+                let name = plan.declaration(program, local).name.text.clone();
+                Variable::Local { call: plan.locals[local].scope as NodeIndex, name }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::state::Description;
 use super::value::Value as Saved;
-use crate::front::ir::{show_duration, show_float, show_host_value, show_string};
+use crate::front::ir::{show_duration, show_float, show_string};
 use crate::host::Value;
 use crate::host::leaves::value::{RustType, words_of};
 use crate::host::leaves::{Layout, snake_case};
@@ -89,16 +89,20 @@ impl CleanupAction {
 
 impl fmt::Display for CleanupAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |argument: &Option<(Saved, _)>| match argument.as_ref().map(|(value, _)| value) {
-            None => "?".to_owned(),
-            Some(Saved::Bool(value)) => value.to_string(),
-            Some(Saved::Int(value)) => value.to_string(),
-            Some(Saved::Float(value)) => show_float(value.0),
-            Some(Saved::Duration(value)) => show_duration(*value),
-            Some(Saved::String(text)) => show_string(text),
-            Some(Saved::Member { member, .. }) => member.to_string(),
-            Some(Saved::Host { bytes: None, .. }) => "none".to_owned(),
-            Some(Saved::Host { name, bytes: Some(bytes) }) => show_host_value(name, bytes),
+        let show = |argument: &Option<(Saved, Option<Layout>)>| {
+            let Some((value, layout)) = argument else { return "?".to_owned() };
+            match value {
+                Saved::Bool(value) => value.to_string(),
+                Saved::Int(value) => value.to_string(),
+                Saved::Float(value) => show_float(value.0),
+                Saved::Duration(value) => show_duration(*value),
+                Saved::String(text) => show_string(text),
+                Saved::Member { member, .. } => member.to_string(),
+                Saved::Host { bytes: None, .. } => "none".to_owned(),
+                Saved::Host { name, bytes: Some(bytes) } => {
+                    layout.clone().unwrap_or_default().show(name, bytes)
+                }
+            }
         };
         let arguments: Vec<String> = self.arguments.iter().map(show).collect();
         let call = if arguments.is_empty() {

@@ -9,15 +9,16 @@ use super::files;
 use super::state::{Description, Identity, NodeIndex, Origin, VariableName};
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::compile::{NodeId, Plan, PlanNode};
-use crate::front::ir::{Decorator, NodeKind, Program, Type, Variable};
+use crate::compile::{Halting, Life, NodeId, Plan, PlanNode};
+use crate::front::ir::{Arm, NodeKind, Program, Type, Variable};
 use crate::front::syntax::token::{Kind, Tokens};
 use crate::host::behavior::Compiled;
 
 pub struct Identities {
     /// With every node of the plan.
     pub description: Description,
-    pub cooldowns: Vec<NodeId>,
+    /// The nodes that keep something whether they run or not.
+    pub lasting: Vec<NodeId>,
     /// For each `do` that can run.
     pub cleanups: HashMap<NodeId, Vec<Step>>,
 }
@@ -43,19 +44,20 @@ impl Identities {
             variables: program.variables.iter().map(variable).collect(),
             layouts: layouts.collect(),
         };
-        let (mut cooldowns, mut cleanups) = (Vec::new(), HashMap::new());
+        let (mut lasting, mut cleanups) = (Vec::new(), HashMap::new());
         limits::with_deep_stack(|| {
             for (id, node) in plan.nodes.iter().enumerate() {
-                match node.kind {
-                    NodeKind::Decorator(Decorator::Cooldown) => cooldowns.push(id),
-                    NodeKind::Finally if node.can_run => {
-                        _ = cleanups.insert(id, cleanup::steps(compiled, node))
-                    }
-                    _ => {}
+                if node.description.fields.iter().any(|(field, _)| field.life() == Life::Agent) {
+                    lasting.push(id);
+                }
+                if let Halting::RunsCleanup(cleanup) = node.description.halting
+                    && node.can_run
+                {
+                    cleanups.insert(id, cleanup::steps(compiled, cleanup));
                 }
             }
         });
-        Identities { description, cooldowns, cleanups }
+        Identities { description, lasting, cleanups }
     }
 }
 
@@ -107,19 +109,17 @@ impl Texts<'_> {
 
     /// Of what stands before one of a node's blocks: its condition, patterns or score.
     fn of_arm(&mut self, node: &PlanNode, index: usize) -> u32 {
-        match &node.kind {
-            NodeKind::Match(patterns) => {
-                let values = patterns[index]
-                    .iter()
-                    .flatten()
-                    .map(|&value| self.program.show_value(value, node.exprs[0].ty) + " ");
+        match node.view().arm(self.program, index) {
+            Arm::Pattern(values, ty) => {
+                let values =
+                    values.into_iter().flatten().map(|&value| self.program.show_value(value, ty) + " ");
                 crc32fast::hash(values.collect::<String>().as_bytes())
             }
-            NodeKind::Choice(_) | NodeKind::Utility | NodeKind::Random => {
-                node.exprs.get(index).map_or(0, |expr| self.checksum(expr.span))
-            }
-            NodeKind::Finally => index as u32,
-            _ => 0,
+            Arm::Score(expr)
+            | Arm::FirstLink { condition: expr, .. }
+            | Arm::LaterLink { condition: expr, .. } => self.checksum(expr.span),
+            Arm::Finally => 1,
+            Arm::Bare | Arm::Argument(_) | Arm::Else => 0,
         }
     }
 }

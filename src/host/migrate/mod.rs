@@ -17,6 +17,8 @@ mod save;
 mod saved;
 mod state;
 mod table_checksum;
+#[cfg(test)]
+mod tests;
 mod unwind;
 mod value;
 mod version_1;

@@ -1,18 +1,16 @@
 //! Moves live agents to an edited program.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use super::capture::capture;
 use super::pairing::Pairing;
 use super::place::{Placed, place};
 use crate::base::arithmetic::Word;
-use crate::compile::NodeId;
+use crate::compile::{NodeId, Plan, Standing};
 use crate::host::behavior::World;
 use crate::host::trace::{Cause, Observer, observing};
 use crate::host::{Behavior, Context};
-use crate::runtime::Agent;
-use crate::runtime::{self, Note};
+use crate::runtime::{self, Agent, Bytecode, Leaves, Note};
 
 /// Moves agents from one behavior to another, usually an edited version of it.
 ///
@@ -69,7 +67,16 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     ///
     /// If the agent is not the old behavior's.
     pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> ReloadReport {
-        self.apply_with(agent, |node, words| self.halt_only(node, words, context, &mut |_, _| {}))
+        let Behavior { compiled, closures } = self.old;
+        self.apply_with(agent, |node, words| {
+            halt_part(
+                &compiled.plan,
+                compiled.for_reloading(),
+                node,
+                words,
+                &mut World::new(closures, context),
+            );
+        })
     }
 
     /// As [`Reload::apply`], telling the observer of what is halted.
@@ -79,9 +86,11 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         context: &mut C::Lent<'_>,
         observer: &mut dyn Observer,
     ) -> ReloadReport {
+        let Behavior { compiled, closures } = self.old;
         self.apply_with(agent, |node, words| {
-            observing(&self.old.compiled, Cause::Reload, words, observer, |words, hear| {
-                self.halt_only(node, words, context, hear)
+            observing(compiled, Cause::Reload, words, observer, |words, hear| {
+                let mut world = World::new(closures, context).listening(hear);
+                halt_part(&compiled.plan, compiled.for_observing(), node, words, &mut world);
             });
         })
     }
@@ -100,36 +109,40 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
                 Placed::Whole(moved, report) => break (moved, report),
                 Placed::Blocked(nodes) => {
                     restarted += nodes.len();
-                    nodes.iter().for_each(|&node| halt(node as NodeId, words));
+                    for node in nodes {
+                        halt(node as NodeId, words);
+                    }
                 }
             }
         };
         *agent = moved;
         ReloadReport { restarted, ..report }
     }
+}
 
-    /// A halt routine goes on into the nodes around this one, so it is run traced and stopped in time.
-    fn halt_only(
-        &self,
-        id: NodeId,
-        words: &mut [Word],
-        context: &mut C::Lent<'_>,
-        hear: &mut dyn FnMut(Note, &[Word]),
-    ) {
-        let (code, node) = (self.old.compiled.traced(), &self.old.compiled.plan.nodes[id]);
-        let position = usize::from(node.position);
-        let mut stop = |note: Note, words: &[Word]| {
-            hear(note, words);
-            if note == Note::Halted(id as u32) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        runtime::run(
-            code,
-            code.points[words[position] as usize].halt,
-            words,
-            &mut World::new(&self.old.bound, context).listening(&mut stop),
-        );
-        words[position] = node.restart_point().unwrap_or(runtime::IDLE).into();
+/// Halts a running node and all inside it, each after its children, and leaves it to start afresh.
+/// A tick's halt routines will not do, since they go on into the nodes around it.
+fn halt_part(plan: &Plan, code: &Bytecode, root: NodeId, words: &mut [Word], leaves: &mut impl Leaves) {
+    let (running, mut open, mut inside_out) = (plan.running(root, words), Vec::new(), Vec::new());
+    for (entry, &(_, parent)) in running.iter().enumerate() {
+        while let Some(ended) = open.pop_if(|last| Some(*last) != parent) {
+            inside_out.push(ended);
+        }
+        open.push(entry);
     }
+    inside_out.extend(open.into_iter().rev());
+    for id in inside_out.into_iter().map(|entry| running[entry].0) {
+        match plan.nodes[id].standing(words) {
+            Standing::Idle | Standing::Restarting => continue,
+            Standing::Running => {}
+        }
+        if let Ok(found) = code.lone_halts.binary_search_by_key(&id, |&(node, _)| node) {
+            runtime::run(code, code.lone_halts[found].1, words, leaves);
+        }
+        leaves.note(Note::Halted(id as u32), words);
+    }
+    let root = &plan.nodes[root];
+    words[usize::from(root.position)] = root.restart_point().unwrap_or(runtime::IDLE).into();
 }
 
 impl<C: Context + ?Sized> fmt::Debug for Reload<'_, C> {

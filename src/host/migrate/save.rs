@@ -6,7 +6,7 @@ use super::capture::capture;
 use super::pairing::Pairing;
 use super::place::{Placed, place};
 use super::saved::{RestoreError, SavedAgent, decode};
-use super::state::{Description, Identity, NodeIndex, Progress};
+use super::state::{Description, Identity, Kept, NodeIndex};
 use super::unwind::Unwinder;
 use super::{CleanupAction, files, version_1};
 use crate::host::{Behavior, Context};
@@ -58,8 +58,8 @@ impl<C: Context + ?Sized> Behavior<C> {
         let (mut state, whole) =
             (capture(compiled, agent.words(compiled.id)), &compiled.identities().description);
         let all = &whole.nodes;
-        for (_, progress) in &mut state.running {
-            if let Progress::Data(data, layout) = progress {
+        for kept in state.running.iter_mut().flat_map(|(_, progress)| progress.kept_mut()) {
+            if let Kept::Data(data, Some(layout)) = kept {
                 layout.settle_nans(data);
             }
         }
@@ -68,7 +68,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         let mut kept = vec![0];
         let mut is_on_a_path = HashSet::new();
         let with_state =
-            state.cooldowns.iter().map(|(node, _)| *node).chain(state.running.iter().map(|(node, _)| *node));
+            state.lasting.iter().map(|(node, _)| *node).chain(state.running.iter().map(|(node, _)| *node));
         for mut node in with_state {
             while is_on_a_path.insert(node) {
                 kept.extend(

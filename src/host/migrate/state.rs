@@ -60,61 +60,90 @@ pub struct State<'a> {
     pub draws: u64,
     /// One for each of [`Description::variables`].
     pub variables: Vec<Value<'a>>,
-    /// Those that have not ended yet, with the time at which they will.
-    pub cooldowns: Vec<(NodeIndex, i64)>,
+    /// What nodes keep whether they run or not.
+    pub lasting: Vec<(NodeIndex, Kept<'a>)>,
     /// In the order of the nodes.
     pub running: Vec<(NodeIndex, Progress<'a>)>,
 }
 
-/// How far a running node has come.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Progress<'a> {
-    /// All there is to know is which child runs.
-    Plain,
     /// It has been halted by a reload, and starts afresh on the next tick.
     Restarts,
-    /// An action's own data, from a save of version 1: of no known layout, with zeros up to a whole word.
-    PaddedData(Vec<u8>),
-    /// The deadline of a `wait` or `timeout`, the length of a `cooldown`, or the rounds left.
-    Number(i64),
-    Locals(Vec<(Cow<'a, str>, Value<'a>)>),
-    /// Of a shuffled node. The running child is the last that has been tried.
+    /// With all that there is to know, besides which of its children run.
+    GoesOn(Vec<Kept<'a>>),
+}
+
+/// One thing that a node keeps. Each but the cleanup is one of its [`Field`](crate::compile::Field)s.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Kept<'a> {
+    Deadline(i64),
+    Rounds(i64),
+    CooldownLength(i64),
+    /// Only if it is still to come.
+    CooldownEnd(i64),
+    Local(Cow<'a, str>, Value<'a>),
+    /// The running child is the last that has been tried.
     Order {
         tried: Vec<NodeIndex>,
         to_come: Vec<NodeIndex>,
     },
-    /// The children of a `parallel` that have finished.
     Finished {
         succeeded: Vec<NodeIndex>,
         failed: Vec<NodeIndex>,
     },
-    /// The outcome that a `match` holds by its margin.
     Held(Value<'a>),
-    /// An action's own data.
-    Data(Vec<u8>, Cow<'a, Layout>),
-    /// What a `do` has yet to run.
-    Cleanup(Cow<'a, [Step]>),
+    /// From a save of version 1 it has no layout, and zeros up to a whole word.
+    Data(Vec<u8>, Option<Cow<'a, Layout>>),
+    /// What a `do` has yet to run, which a save of version 1 does not say.
+    Cleanup(Option<Cow<'a, [Step]>>),
+}
+
+impl<'a> Progress<'a> {
+    pub fn kept_mut(&mut self) -> &mut [Kept<'a>] {
+        match self {
+            Progress::Restarts => &mut [],
+            Progress::GoesOn(kept) => kept,
+        }
+    }
+}
+
+impl Kept<'_> {
+    fn for_each_node(&mut self, visit: &mut impl FnMut(&mut NodeIndex)) {
+        match self {
+            Kept::Order { tried: one, to_come: other } | Kept::Finished { succeeded: one, failed: other } => {
+                one.iter_mut().chain(other).for_each(visit);
+            }
+            Kept::Cleanup(Some(steps)) => {
+                for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
+                    if let Variable::Local { call, .. } = variable {
+                        visit(call);
+                    }
+                }
+            }
+            Kept::Deadline(_)
+            | Kept::Rounds(_)
+            | Kept::CooldownLength(_)
+            | Kept::CooldownEnd(_)
+            | Kept::Local(..)
+            | Kept::Held(_)
+            | Kept::Data(..)
+            | Kept::Cleanup(None) => {}
+        }
+    }
 }
 
 impl State<'_> {
     /// Every mention of a node.
     pub fn for_each_node(&mut self, mut visit: impl FnMut(&mut NodeIndex)) {
-        self.cooldowns.iter_mut().for_each(|(node, _)| visit(node));
+        for (node, kept) in &mut self.lasting {
+            visit(node);
+            kept.for_each_node(&mut visit);
+        }
         for (node, progress) in &mut self.running {
             visit(node);
-            match progress {
-                Progress::Order { tried: one, to_come: other }
-                | Progress::Finished { succeeded: one, failed: other } => {
-                    one.iter_mut().chain(other).for_each(&mut visit);
-                }
-                Progress::Cleanup(steps) => {
-                    for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
-                        if let Variable::Local { call, .. } = variable {
-                            visit(call);
-                        }
-                    }
-                }
-                _ => {}
+            for kept in progress.kept_mut() {
+                kept.for_each_node(&mut visit);
             }
         }
     }
@@ -137,6 +166,11 @@ impl Description {
             if counts[name] > 1 && !file.is_empty() { format!("{name} in {file}") } else { name.clone() }
         };
         indices.into_iter().map(name).collect()
+    }
+
+    /// As reports show it.
+    pub fn local_name(&self, call: NodeIndex, name: &str) -> String {
+        format!("{}.{name}", self.nodes[call as usize].name)
     }
 
     /// The name of the tree whose call each of these nodes is, or is in.

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::cleanup::{Number, Step, Term, Variable};
-use super::state::{Description, NodeIndex, Progress, State};
+use super::state::{Description, Kept, NodeIndex, Progress, State};
 use super::value::Value;
 use super::{CleanupAction, DroppedAction};
 use crate::base::arithmetic::{Binary, Comparison, Word};
@@ -66,18 +66,32 @@ impl<'a> Unwinder<'a> {
 
     fn end(&mut self, entry: usize) {
         let (node, progress) = &mut self.state.running[entry];
-        let (node, identity) = (*node, &self.old.nodes[*node as usize]);
-        match std::mem::replace(progress, Progress::Restarts) {
-            Progress::Data(mut data, _) | Progress::PaddedData(mut data) => {
-                data.resize(data.len().next_multiple_of(8), 0);
-                self.dropped_actions.push(DroppedAction { name: identity.name.clone(), data });
+        let (node, Progress::GoesOn(kept)) = (*node, std::mem::replace(progress, Progress::Restarts)) else {
+            return;
+        };
+        for kept in kept {
+            match kept {
+                Kept::Data(mut data, _) => {
+                    data.resize(data.len().next_multiple_of(8), 0);
+                    let name = self.old.nodes[node as usize].name.clone();
+                    self.dropped_actions.push(DroppedAction { name, data });
+                }
+                Kept::CooldownLength(length @ 1..) => {
+                    self.state
+                        .lasting
+                        .push((node, Kept::CooldownEnd(self.state.clock.saturating_add(length))));
+                }
+                Kept::Cleanup(Some(steps)) => steps.iter().for_each(|step| self.step(step)),
+                Kept::Cleanup(None) => self.lost_cleanups += 1,
+                Kept::Deadline(_)
+                | Kept::Rounds(_)
+                | Kept::CooldownLength(_)
+                | Kept::CooldownEnd(_)
+                | Kept::Local(..)
+                | Kept::Order { .. }
+                | Kept::Finished { .. }
+                | Kept::Held(_) => {}
             }
-            Progress::Number(length) if identity.kind == "cooldown" && length > 0 => {
-                self.state.cooldowns.push((node, self.state.clock.saturating_add(length)));
-            }
-            Progress::Cleanup(steps) => steps.iter().for_each(|step| self.step(step)),
-            Progress::Plain if identity.kind == "do" => self.lost_cleanups += 1,
-            _ => {}
         }
     }
 
@@ -109,7 +123,7 @@ impl<'a> Unwinder<'a> {
         self.unknown.insert(variable.clone());
         self.skipped_assignments.push(match variable {
             Variable::Global(index) => self.old.variables[*index as usize].name.clone(),
-            Variable::Local { call, name } => format!("{}.{name}", self.old.nodes[*call as usize].name),
+            Variable::Local { call, name } => self.old.local_name(*call, name),
         });
     }
 
@@ -177,8 +191,14 @@ fn find<'s>(state: &'s mut State<'static>, variable: &Variable) -> Option<&'s mu
         Variable::Global(index) => state.variables.get_mut(*index as usize),
         Variable::Local { call, name } => {
             let entry = state.entry_of(*call)?;
-            let Progress::Locals(locals) = &mut state.running[entry].1 else { return None };
-            locals.iter_mut().find(|(own, _)| own == name).map(|(_, value)| value)
+            for kept in state.running[entry].1.kept_mut() {
+                if let Kept::Local(own, value) = kept
+                    && own == name
+                {
+                    return Some(value);
+                }
+            }
+            None
         }
     }
 }

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 
 use super::pairing::Pairing;
-use super::state::{Description, Identity, NodeIndex, Progress, State, VariableName};
+use super::state::{Description, Identity, Kept, NodeIndex, Progress, State, VariableName};
 use super::value::Value;
+use crate::compile::Halting;
 use crate::host::behavior::Compiled;
 
 #[derive(Deserialize)]
@@ -19,7 +20,42 @@ pub struct Save {
     /// The nearest of each name has just that. The others have " in " and their file's last name after it.
     variables: Vec<(Cow<'static, str>, Value<'static>)>,
     cooldowns: Vec<(NodeIndex, i64)>,
-    running: Vec<(NodeIndex, Progress<'static>)>,
+    running: Vec<(NodeIndex, OneThing)>,
+}
+
+/// A running node kept one thing, whose meaning depends on its kind.
+#[derive(Deserialize)]
+enum OneThing {
+    Plain,
+    Restarts,
+    Data(Vec<u8>),
+    Number(i64),
+    Locals(Vec<(Cow<'static, str>, Value<'static>)>),
+    Order { tried: Vec<NodeIndex>, to_come: Vec<NodeIndex> },
+    Finished { succeeded: Vec<NodeIndex>, failed: Vec<NodeIndex> },
+    Held(Value<'static>),
+}
+
+impl OneThing {
+    fn upgraded(self, kind: &str) -> Progress<'static> {
+        Progress::GoesOn(match self {
+            OneThing::Restarts => return Progress::Restarts,
+            OneThing::Plain if kind == "do" => vec![Kept::Cleanup(None)],
+            OneThing::Plain => Vec::new(),
+            OneThing::Data(data) => vec![Kept::Data(data, None)],
+            OneThing::Number(number) => vec![match kind {
+                "repeat" | "retry" => Kept::Rounds(number),
+                "cooldown" => Kept::CooldownLength(number),
+                _ => Kept::Deadline(number),
+            }],
+            OneThing::Locals(locals) => {
+                locals.into_iter().map(|(name, value)| Kept::Local(name, value)).collect()
+            }
+            OneThing::Order { tried, to_come } => vec![Kept::Order { tried, to_come }],
+            OneThing::Finished { succeeded, failed } => vec![Kept::Finished { succeeded, failed }],
+            OneThing::Held(value) => vec![Kept::Held(value)],
+        })
+    }
 }
 
 impl Save {
@@ -30,8 +66,11 @@ impl Save {
             (VariableName { name: name.to_owned(), file: file.to_owned() }, value)
         };
         let (names, variables) = variables.into_iter().map(named).unzip();
+        let lasting = cooldowns.into_iter().map(|(node, end)| (node, Kept::CooldownEnd(end))).collect();
+        let kind = |node: NodeIndex| nodes.get(node as usize).map_or("", |node| &node.kind);
+        let running = running.into_iter().map(|(node, thing)| (node, thing.upgraded(kind(node)))).collect();
         let description = Description { origin: None, nodes, variables: names, layouts: BTreeMap::new() };
-        (description, State { clock, seed, draws, variables, cooldowns, running })
+        (description, State { clock, seed, draws, variables, lasting, running })
     }
 }
 
@@ -70,18 +109,22 @@ fn without_repeats(written: &str) -> String {
 
 /// How many of the `do` nodes that go on have another cleanup now. The save knows only a checksum of theirs.
 pub fn replaced_cleanups(old: &Description, state: &State, pairing: &Pairing, new: &Compiled) -> usize {
+    if old.origin.is_some() {
+        return 0;
+    }
     let last_children: HashMap<NodeIndex, &Identity> =
         old.nodes.iter().map(|node| (node.parent, node)).collect();
-    let is_replaced = |(node, progress): &&(NodeIndex, Progress)| {
-        let (Progress::Plain, "do", Some(counterpart), Some(cleanup)) = (
-            progress,
-            &*old.nodes[*node as usize].kind,
-            pairing.nodes[*node as usize],
-            last_children.get(node),
-        ) else {
-            return false;
-        };
-        cleanup.whole != new.identities().description.nodes[new.plan.nodes[counterpart].children[1]].whole
-    };
-    state.running.iter().filter(is_replaced).count()
+    let mut replaced = 0;
+    for (node, progress) in &state.running {
+        if let Progress::GoesOn(_) = progress
+            && let Some(counterpart) = pairing.nodes[*node as usize]
+            && let Halting::RunsCleanup(cleanup) = new.plan.nodes[counterpart].description.halting
+            && last_children
+                .get(node)
+                .is_some_and(|it| it.whole != new.identities().description.nodes[cleanup].whole)
+        {
+            replaced += 1;
+        }
+    }
+    replaced
 }

@@ -72,18 +72,18 @@ impl Program {
         if table.parameters.len() != types.len() {
             return Err(differs(format!("the host's takes {}", count(types.len(), "argument"))));
         }
-        let parameter = |((declared, input), rust): ((&Local, &Input), _)| {
-            let codec = codec(program, declared.ty, rust)
+        let parameter = |((declared, input), rust): ((&Local, &Input), RustType)| {
+            let codec = codec(program, declared.ty, &rust.into())
                 .map_err(|how| differs(format!("`{}` {how}", declared.name)))?;
             Ok(Column { codec, edges: Edges::of(input) })
         };
         let declared = table.parameters.iter().zip(&table.rule_base.inputs);
         let parameters = declared.zip(types).map(parameter).collect::<Result<_, Diagnostics>>()?;
-        let result =
-            codec(program, table.result, T::TYPE).map_err(|how| differs(format!("its result {how}")))?;
+        let result = codec(program, table.result, &T::TYPE.into())
+            .map_err(|how| differs(format!("its result {how}")))?;
         let engine = crate::base::limits::with_deep_stack(|| program.engine(id).clone());
         if matches!(table.result, Type::Enum(_)) && T::NO_VALUE.is_none() && engine.may_lack_value() {
-            let ty = T::TYPE.name();
+            let ty = program.type_name(table.result);
             let message = format!("`{name}` has no value when it is given NaN, which a `{ty}` cannot say");
             let finding = link_error(table.name.span, message);
             return Err(report(

@@ -8,9 +8,10 @@ use super::Inference;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Location;
+use crate::base::source::Span;
 use crate::base::words::{excerpt, printable};
-use crate::compile::NodeId;
-use crate::front::ir::{ExprKind, NodeKind, Place, Role, Type};
+use crate::compile::{Field, NodeId, Standing};
+use crate::front::ir::{Arm, NodeKind, Place, Type};
 use crate::host::behavior::Compiled;
 use crate::runtime::{self, Operand};
 
@@ -68,11 +69,8 @@ impl<'a> Moment<'a> {
     /// The top-level variables, then the parameters and locals of every tree that is running.
     pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
         let (compiled, words) = (&**self.compiled, self.words);
-        let calls = compiled
-            .running(words)
-            .into_iter()
-            .map(|(id, _)| id)
-            .filter(|&id| !compiled.is_restarting(id, words));
+        let running = compiled.plan.running(0, words).into_iter().map(|(id, _)| id);
+        let calls = running.filter(|&id| compiled.plan.nodes[id].standing(words) != Standing::Restarting);
         let globals = compiled.program.variables.ids().map(move |id| VariableValue {
             compiled,
             place: Place::Global(id),
@@ -130,13 +128,21 @@ impl<'a> Node<'a> {
     /// its condition, or its `else` block.
     pub fn location(self) -> Location<'a> {
         let (nodes, node) = (&self.compiled.plan.nodes, &self.compiled.plan.nodes[self.id]);
-        let span = match self.branch {
-            0 => node.head,
-            branch => {
-                node.exprs.get(branch).map_or(nodes[node.children[branch]].span, |condition| condition.span)
-            }
+        let span = match self.later_link() {
+            Some(Arm::LaterLink { condition, .. }) => condition.span,
+            Some(_) => nodes[node.children[self.branch]].span,
+            None => node.head,
         };
         Location::new(&self.compiled.program.sources, span)
+    }
+
+    pub(crate) fn head(self) -> Span {
+        self.compiled.plan.nodes[self.id].head
+    }
+
+    fn later_link(self) -> Option<Arm<'a>> {
+        let Compiled { program, plan, .. } = self.compiled;
+        if self.branch > 0 { Some(plan.nodes[self.id].view().arm(program, self.branch)) } else { None }
     }
 }
 
@@ -156,8 +162,7 @@ impl std::hash::Hash for Node<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let node = &self.compiled.plan.nodes[self.id];
-        let link = (self.branch > 0).then(|| node.arm_label(&self.compiled.program, self.branch)).flatten();
+        let link = self.later_link().and_then(|arm| arm.label(&self.compiled.program));
         f.pad(&printable(&link.unwrap_or_else(|| excerpt(self.location().text()))))
     }
 }
@@ -182,9 +187,10 @@ impl<'a> VariableValue<'a> {
         id: NodeId,
         words: &'a [Word],
     ) -> impl Iterator<Item = VariableValue<'a>> {
-        let locals =
-            if let NodeKind::Scope(_, locals) = &compiled.plan.nodes[id].kind { &locals[..] } else { &[] };
-        locals.iter().map(move |&local| VariableValue { compiled, place: Place::Local(local), words })
+        compiled.plan.nodes[id].description.fields.iter().filter_map(move |(field, _)| {
+            let Field::Local(local, _) = *field else { return None };
+            Some(VariableValue { compiled, place: Place::Local(local), words })
+        })
     }
 
     /// An assignment's variable, or an action's `out` arguments.
@@ -194,34 +200,19 @@ impl<'a> VariableValue<'a> {
         words: &'a [Word],
     ) -> impl Iterator<Item = VariableValue<'a>> {
         let node = &compiled.plan.nodes[id];
-        let (assigned, parameters) = match node.kind {
-            NodeKind::Assign(place) => (Some(place), &[][..]),
-            NodeKind::Action(leaf) => (None, &compiled.program.leaves[leaf].parameters[..]),
-            _ => (None, &[][..]),
-        };
-        let passed =
-            parameters.iter().zip(&node.exprs).filter_map(|(parameter, argument)| match argument.kind {
-                ExprKind::Read(place) if parameter.role == Role::Out => Some(place),
-                _ => None,
-            });
-        assigned.into_iter().chain(passed).map(move |place| VariableValue { compiled, place, words })
+        let written = node.kind.writes(&compiled.program, &node.exprs);
+        written.into_iter().map(move |place| VariableValue { compiled, place, words })
     }
 
     /// Its name.
     pub fn name(self) -> &'a str {
         match self.place {
             Place::Global(id) => &self.compiled.program.variables[id].name.text,
-            Place::Local(local) => {
-                let local = &self.compiled.plan.locals[local];
-                let NodeKind::Scope(tree, _) = self.compiled.plan.nodes[local.scope].kind else {
-                    unreachable!("a local belongs to a call")
-                };
-                &self.compiled.program.trees[tree].locals[local.declared].name.text
-            }
+            Place::Local(local) => &self.compiled.plan.declaration(&self.compiled.program, local).name.text,
         }
     }
 
-    /// Its value, as `.bt` writes it. A host value is shown as its type and its bytes.
+    /// Its value, as `.bt` writes it. A host value is shown as its [type](crate::HostType::show_in_traces) says.
     pub fn value(self) -> String {
         let (ty, value) = self.stored();
         self.compiled.show(ty, value, self.words)

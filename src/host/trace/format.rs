@@ -1,17 +1,20 @@
-//! Version 1 of the trace format: see `docs/formats.md`.
+//! Version 2 of the trace format, of which version 1 is a part: see `docs/formats.md`.
 //!
-//! postcard writes fields and variants by position, so none may be reordered, changed or removed.
+//! postcard writes fields and variants by position, so none may be reordered, changed or removed. What is added
+//! must be something that an earlier reader can skip: a kind of record, a field at a record's end, or a [`Step::Later`].
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::fuzzy::Shape;
 use crate::base::source::Span;
-use crate::front::ir::{self, Id};
+use crate::base::words::excerpt;
+use crate::compile::PlanNode;
+use crate::front::ir::{self, Id, NodeKind};
 use crate::front::load::portable::without_absolute_imports;
 use crate::host::behavior::Compiled;
 
 pub const MAGIC: &[u8; 7] = b"BTTRACE";
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
@@ -100,9 +103,18 @@ pub enum Step {
         result: String,
         reason: String,
     },
+    /// Every further kind of step. It says its length, so a reader that does not know the kind can skip it.
+    Later {
+        kind: u32,
+        content: Vec<u8>,
+    },
 }
 
 impl Record {
+    /// How many kinds there are. A record begins with its kind.
+    #[cfg(any(test, feature = "cli"))]
+    pub const KINDS: u32 = 2;
+
     /// Its length, its checksum, then itself, so that a reader can tell where a file was cut.
     pub fn framed(&self) -> Vec<u8> {
         let body = postcard::to_allocvec(self).expect("a vector takes any bytes");
@@ -113,10 +125,14 @@ impl Record {
 impl Program {
     pub fn of(compiled: &Compiled) -> Program {
         let (program, plan) = (&*compiled.program, &compiled.plan);
-        let node = |node: &crate::compile::PlanNode| Node {
+        let node = |node: &PlanNode| Node {
             parent: 0,
             kind: node.kind.word().to_owned(),
-            label: node.label(program),
+            label: if matches!(node.kind, NodeKind::Body) {
+                String::new()
+            } else {
+                excerpt(program.sources.text(node.head))
+            },
             head: place(node.head),
             whole: place(node.span),
         };
@@ -124,7 +140,7 @@ impl Program {
         for (id, node) in plan.nodes.iter().enumerate() {
             for (index, &child) in node.children.iter().enumerate() {
                 nodes[child].parent = id as u32;
-                nodes[child].label += &node.arm_label(program, index).unwrap_or_default();
+                nodes[child].label += &node.view().arm(program, index).label(program).unwrap_or_default();
             }
         }
         Program {

@@ -9,8 +9,8 @@ use crate::host::explain::Call;
 /// One evaluation of a rule table.
 #[derive(Clone, Copy)]
 pub struct Inference<'a> {
-    pub(super) call: Call<'a>,
-    pub(super) result: Option<Word>,
+    pub(crate) call: Call<'a>,
+    pub(crate) result: Option<Word>,
 }
 
 /// One argument of a table call.

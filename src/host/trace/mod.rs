@@ -28,7 +28,6 @@ mod inference;
 pub(crate) mod read;
 mod recorder;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,8 +41,7 @@ use crate::host::behavior::{Compiled, World};
 use crate::host::explain::Call;
 use crate::host::leaves::value::nanoseconds;
 use crate::host::{Behavior, Context};
-use crate::runtime::Agent;
-use crate::runtime::{self, Note, Pc};
+use crate::runtime::{self, Agent, Note, Pc};
 
 /// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one, if its
 /// argument's type is written out: `|event: Event| …`.
@@ -71,7 +69,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         runtime::advance_clock(words, nanoseconds(step));
         self.run_observed(
             Cause::Tick,
-            runtime::resume_address(self.compiled.traced(), words),
+            runtime::resume_address(self.compiled.for_observing(), words),
             words,
             context,
             observer,
@@ -82,7 +80,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
         self.run_observed(
             Cause::Halt,
-            self.compiled.traced().halt,
+            self.compiled.for_observing().halt,
             agent.words_mut(self.compiled.id),
             context,
             observer,
@@ -104,7 +102,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// # Ok::<(), btlang::Diagnostics>(())
     /// ```
     pub fn running_paths(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
-        let running = self.compiled.running(agent.words(self.compiled.id));
+        let running = self.compiled.plan.running(0, agent.words(self.compiled.id));
         let is_innermost =
             |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));
         let path_to = |innermost: usize| {
@@ -121,7 +119,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         (0..running.len()).filter(is_innermost).map(path_to).collect()
     }
 
-    fn run_observed(
+    pub(crate) fn run_observed(
         &self,
         cause: Cause,
         start: Pc,
@@ -130,16 +128,8 @@ impl<C: Context + ?Sized> Behavior<C> {
         observer: &mut dyn Observer,
     ) -> Status {
         observing(&self.compiled, cause, words, observer, |words, hear| {
-            let mut listener = |note: Note, words: &[Word]| {
-                hear(note, words);
-                ControlFlow::Continue(())
-            };
-            runtime::run(
-                self.compiled.traced(),
-                start,
-                words,
-                &mut World::new(&self.bound, context).listening(&mut listener),
-            )
+            let mut world = World::new(&self.closures, context).listening(hear);
+            runtime::run(self.compiled.for_observing(), start, words, &mut world)
         })
     }
 }
@@ -172,12 +162,14 @@ fn relay(
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Halted(id) => node(id).map(Event::Halted),
         Note::Answered(id, status) => {
-            let changed = VariableValue::written_by(compiled, id as usize, words)
-                .filter(|variable| variable.copy_to(reported));
-            changed.for_each(|variable| observer.observe(Event::Changed(variable)));
+            for variable in VariableValue::written_by(compiled, id as usize, words) {
+                if variable.copy_to(reported) {
+                    observer.observe(Event::Changed(variable));
+                }
+            }
             node(id).map(|node| Event::Answered(node, status))
         }
-        Note::Bound(id) => {
+        Note::LocalsSet(id) => {
             for variable in VariableValue::of_call(compiled, id as usize, words) {
                 variable.copy_to(reported);
                 observer.observe(Event::Changed(variable));
@@ -189,5 +181,7 @@ fn relay(
             Some(Event::Inferred(Inference { call, result: result.map(|slot| words[usize::from(slot)]) }))
         }
     };
-    event.into_iter().for_each(|event| observer.observe(event));
+    if let Some(event) = event {
+        observer.observe(event);
+    }
 }

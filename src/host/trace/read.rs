@@ -10,13 +10,15 @@ pub struct Trace {
     pub ticks: Vec<(usize, Tick)>,
     /// Bytes at the end that are not a whole, sound record, as a crash leaves them.
     pub unread: usize,
+    /// Records and steps of kinds that a later release has added.
+    pub skipped: usize,
 }
 
 /// The error completes "the file …".
 pub fn read(bytes: &[u8]) -> Result<Trace, String> {
     let mut rest = match bytes.strip_prefix(MAGIC) {
-        Some([VERSION, rest @ ..]) => rest,
-        Some([version @ (2..), ..]) => {
+        Some([1..=VERSION, rest @ ..]) => rest,
+        Some([version @ (1..), ..]) => {
             return Err(format!(
                 "is a trace of format {version}, from a later release; this one reads up to {VERSION}"
             ));
@@ -24,26 +26,41 @@ pub fn read(bytes: &[u8]) -> Result<Trace, String> {
         _ => return Err("is not a trace: a `Recorder` writes those".to_owned()),
     };
     let mut trace = Trace::default();
-    while let Some((record, after)) = next_record(rest) {
-        match (record, trace.programs.last()) {
-            (Record::Program(program), _) if program.is_sound() => trace.programs.push(program),
-            (Record::Tick(tick), Some(program)) if program.has_all_of(&tick) => {
-                trace.ticks.push((trace.programs.len() - 1, tick))
-            }
-            _ => break,
-        }
+    while let Some((content, after)) = next_record(rest)
+        && trace.add(content).is_some()
+    {
         rest = after;
     }
     trace.unread = rest.len();
     Ok(trace)
 }
 
-fn next_record(bytes: &[u8]) -> Option<(Record, &[u8])> {
+impl Trace {
+    /// Nothing if the record is not sound.
+    fn add(&mut self, content: &[u8]) -> Option<()> {
+        if postcard::from_bytes::<u32>(content).ok()? >= Record::KINDS {
+            self.skipped += 1;
+            return Some(());
+        }
+        // Any fields after those that we know are left unread.
+        match postcard::from_bytes(content).ok()? {
+            Record::Program(program) if program.is_sound() => self.programs.push(program),
+            Record::Tick(mut tick) if self.programs.last()?.has_all_of(&tick) => {
+                self.skipped += tick.steps.extract_if(.., |step| matches!(step, Step::Later { .. })).count();
+                self.ticks.push((self.programs.len() - 1, tick));
+            }
+            Record::Program(_) | Record::Tick(_) => return None,
+        }
+        Some(())
+    }
+}
+
+/// Its content, and what comes after it.
+fn next_record(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (length, rest) = bytes.split_first_chunk()?;
     let (checksum, rest) = rest.split_first_chunk()?;
     let (body, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-    (crc32fast::hash(body).to_le_bytes() == *checksum).then_some(())?;
-    Some((postcard::from_bytes(body).ok()?, rest))
+    if crc32fast::hash(body).to_le_bytes() == *checksum { Some((body, rest)) } else { None }
 }
 
 impl Program {
@@ -71,6 +88,7 @@ impl Program {
                 | Step::Running(node)
                 | Step::Halted(node) => is_node(node),
                 Step::Changed(variable) => variable.owner.iter().all(is_node),
+                Step::Later { .. } => true,
                 Step::Inferred { table, arguments, fired, .. } => {
                     self.tables.get(*table as usize).is_some_and(|table| {
                         arguments.len() == table.parameters.len()
@@ -164,7 +182,32 @@ mod tests {
     #[test]
     fn other_files_are_refused_by_name() {
         assert!(read(b"tree main { wait }").unwrap_err().contains("not a trace"));
-        assert!(read(b"BTTRACE\x02").unwrap_err().contains("later release"));
+        assert!(read(b"BTTRACE\x03").unwrap_err().contains("later release"));
+    }
+
+    #[test]
+    fn what_a_later_release_adds_is_skipped_and_counted() {
+        let frame = |body: &[u8]| {
+            [&(body.len() as u32).to_le_bytes()[..], &crc32fast::hash(body).to_le_bytes(), body].concat()
+        };
+        let mut bytes = record(Recorder::new(Vec::new()));
+        let (program, known) = read(&bytes).unwrap().ticks.pop().unwrap();
+        let mut tick = known.clone();
+        tick.steps.insert(1, Step::Later { kind: 9, content: vec![1, 2, 3] });
+        let with_another_field = [postcard::to_allocvec(&Record::Tick(tick)).unwrap(), vec![7, 7]].concat();
+        bytes.extend([frame(&[200, 1, 255, 255]), frame(&with_another_field)].concat());
+
+        let trace = read(&bytes).unwrap();
+        assert_eq!((trace.ticks.len(), trace.skipped, trace.unread), (7, 2, 0));
+        assert_eq!(trace.ticks[6], (program, known));
+    }
+
+    #[test]
+    fn the_version_2_sample_opens_whole() {
+        let sample = read(include_bytes!("../../../tests/formats/version-2.trace")).unwrap();
+        assert_eq!(seconds(&sample), [(0, 1), (0, 2), (0, 3), (1, 4), (1, 5), (1, 6)]);
+        assert_eq!((sample.programs[0].sources[0].1.as_str(), sample.skipped, sample.unread), (TREE, 0, 0));
+        assert!(matches!(&sample.ticks[0].1.steps[2], Step::Inferred { result, .. } if result == "fast"));
     }
 
     #[test]

@@ -12,7 +12,7 @@ use group::index;
 pub use group::{Parts, Spare, partition};
 
 use super::run::{at, point_in};
-use super::{Bound, Code, IDLE, NO_ROUTINE, Op, Pc, PointId, Points, ROOT, Slot};
+use super::{Bytecode, IDLE, NO_ROUTINE, Op, Pc, PointId, Points, ROOT, Slot, Threshold};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 
@@ -32,19 +32,19 @@ pub type Agents<'a> = [&'a mut [Word]; CROWD];
 pub trait Crowd {
     /// Calls one action for any member. The flag says that it resumes.
     fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status;
-    /// A [`partition`] by whether `bound` admits the sensor.
+    /// A [`partition`] by whether `threshold` admits the sensor.
     fn sort_by_sensor<'g>(
         &self,
         group: &'g mut [u16],
         spare: &mut Spare,
         sensor: usize,
-        bound: Bound,
+        threshold: Threshold,
     ) -> Parts<'g>;
     fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status;
 }
 
 /// Ticks one member for each of `answers`, once their clocks have been moved on.
-pub fn run_crowd(code: &Code, agents: &mut Agents, crowd: &mut impl Crowd, answers: &mut [Status]) {
+pub fn run_crowd(code: &Bytecode, agents: &mut Agents, crowd: &mut impl Crowd, answers: &mut [Status]) {
     let mut members: [u16; CROWD] = std::array::from_fn(|member| member as u16);
     let mut walk = Walk {
         code,
@@ -64,7 +64,7 @@ pub fn run_crowd(code: &Code, agents: &mut Agents, crowd: &mut impl Crowd, answe
 }
 
 struct Walk<'a, 'agents, C> {
-    code: &'a Code,
+    code: &'a Bytecode,
     agents: &'a mut Agents<'agents>,
     crowd: &'a mut C,
     answers: [Status; CROWD],
@@ -78,6 +78,7 @@ type Group<'g> = (Pc, &'g mut [u16]);
 
 impl<C: Crowd> Walk<'_, '_, C> {
     /// Recurses only into at most half of a group, so the stack stays shallow.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any instruction is right for a member alone")]
     fn run(&mut self, (mut pc, mut group): Group) {
         while group.len() >= SMALLEST_GROUP {
             let Walk { agents, spare, .. } = self;
@@ -86,8 +87,8 @@ impl<C: Crowd> Walk<'_, '_, C> {
                     pc = target;
                     continue;
                 }
-                Op::JumpIfSensor { when, sensor, bound, target } => {
-                    (self.crowd.sort_by_sensor(group, spare, sensor.into(), bound), when, target)
+                Op::JumpIfSensor { when, sensor, threshold, target } => {
+                    (self.crowd.sort_by_sensor(group, spare, sensor.into(), threshold), when, target)
                 }
                 Op::JumpIfConstant { test, a, value, target } => (
                     partition(group, spare, |member| test.passes(agents[member][at(a)], value)),
@@ -116,14 +117,14 @@ impl<C: Crowd> Walk<'_, '_, C> {
                     (pc, group) = self.branch((pc, group), position, points);
                     continue;
                 }
-                Op::Act { yields, position, site, point, target } => {
+                Op::Act { ends_tick, position, site, point, target } => {
                     let action = self.crowd.action(site as usize);
                     let (finished, running) =
                         act(group, spare, agents, &mut self.answers, action, position, point);
                     let (failed, succeeded) =
                         partition(finished, spare, |member| self.answers[member] == Status::Failure);
                     let mut rest = self.run_smaller((target, failed), (pc + 1, succeeded));
-                    if !yields {
+                    if !ends_tick {
                         rest = self.run_smaller(rest, (self.code.points[point as usize].running, running));
                     }
                     (pc, group) = rest;

@@ -5,9 +5,8 @@ use std::fmt::Write;
 
 use super::label;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::words::{excerpt_of, thousands};
-use crate::compile::PlanNode;
-use crate::front::ir::{Id, Node, NodeKind, Program, Tree, Type};
+use crate::base::words::{excerpt, excerpt_of, thousands};
+use crate::front::ir::{Id, Node, NodeKind, Program, Tree, View};
 
 /// Boxes in one drawing. Nobody reads more, and each may be indented by hundreds of columns.
 const BOXES: usize = 50_000;
@@ -34,6 +33,20 @@ pub(super) enum Kind {
     Condition,
     Action,
     Call,
+}
+
+impl Kind {
+    fn of(node: &Node) -> Kind {
+        if matches!(node.kind, NodeKind::Call(_)) {
+            Kind::Call
+        } else if matches!(node.kind, NodeKind::Condition) {
+            Kind::Condition
+        } else if node.children.is_empty() && !matches!(node.kind, NodeKind::Body) {
+            Kind::Action
+        } else {
+            Kind::Control
+        }
+    }
 }
 
 impl Outline {
@@ -92,42 +105,19 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn node(&mut self, node: &Node, arm: Option<String>, parent: usize) {
         let program = self.program;
-        let kind = match node.kind {
-            NodeKind::Body if node.children.len() == 1 => return self.node(&node.children[0], arm, parent),
-            NodeKind::Call(tree) => {
-                if self.seen.insert(tree) {
-                    self.trees.push(tree);
-                }
-                Kind::Call
-            }
-            NodeKind::Condition => Kind::Condition,
-            NodeKind::Body => Kind::Control,
-            _ if node.children.is_empty() => Kind::Action,
-            _ => Kind::Control,
-        };
-        // Labelled as a trace labels it.
-        let planned = PlanNode {
-            kind: node.kind.clone(),
-            exprs: node.exprs.clone(),
-            children: vec![0; node.children.len()],
-            head: node.head,
-            ..PlanNode::default()
-        };
-        let text =
-            if let NodeKind::Body = node.kind { "sequence".to_owned() } else { planned.label(program) };
-        let item = self.add(&text, kind, arm, Some(parent));
+        let (kind, is_body) = (Kind::of(node), matches!(node.kind, NodeKind::Body));
+        if let View::Body([only]) = node.view() {
+            return self.node(only, arm, parent);
+        }
+        if let NodeKind::Call(tree) = node.kind
+            && self.seen.insert(tree)
+        {
+            self.trees.push(tree);
+        }
+        let text = if is_body { "sequence".to_owned() } else { excerpt(program.sources.text(node.head)) };
+        let (item, view) = (self.add(&text, kind, arm, Some(parent)), node.view());
         for (index, child) in node.children.iter().enumerate() {
-            let arm = match node.kind {
-                NodeKind::Call(tree) => {
-                    let parameters = program.trees[tree].parameters().iter();
-                    parameters
-                        .filter(|local| local.ty == Type::Tree)
-                        .nth(index)
-                        .map(|local| local.name.text.clone())
-                }
-                _ => planned.arm_label(program, index),
-            };
-            self.node(child, arm, item);
+            self.node(child, view.arm(program, index).label(program), item);
         }
     }
 

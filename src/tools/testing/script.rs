@@ -1,30 +1,20 @@
-//! The host that a test scripts.
+//! What a test has told its leaves to do, and what they have been asked.
 
 use std::collections::{HashMap, VecDeque};
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::Coverage;
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float};
-use crate::compile::Plan;
-use crate::front::ir::{Id, Leaf, NodeKind, Phase, Program, Role, Type};
-use crate::host::explain::Call;
-use crate::runtime::{Code, Leaves, Note, Operand, Site};
+use crate::front::ir::{Id, Leaf, Local, Phase, Program, Role, Type};
 
-/// Is told of each table call, and its result.
-pub type TableListener<'a> = &'a mut dyn FnMut(Call, Option<Word>);
-
-pub struct Script<'a> {
-    program: &'a Program,
-    plan: &'a Plan,
-    code: &'a Code,
+/// Arguments are always without those that are `out`.
+pub struct Script {
+    program: Arc<Program>,
     /// The last of each repeats.
     pub answers: HashMap<Id<Leaf>, VecDeque<ScriptedAnswer>>,
     /// For certain arguments, or for all.
     inputs: HashMap<(Id<Leaf>, Option<Vec<Word>>), Word>,
     pub events: Vec<Event>,
-    pub coverage: Option<&'a mut Coverage>,
-    pub on_table: Option<TableListener<'a>>,
 }
 
 #[derive(Clone)]
@@ -37,22 +27,12 @@ pub struct ScriptedAnswer {
 pub struct Event {
     pub phase: Phase,
     pub action: Id<Leaf>,
-    /// Without those that are `out`.
     pub arguments: Vec<Word>,
 }
 
-impl<'a> Script<'a> {
-    pub fn new(program: &'a Program, plan: &'a Plan, code: &'a Code) -> Script<'a> {
-        Script {
-            program,
-            plan,
-            code,
-            answers: HashMap::new(),
-            inputs: HashMap::new(),
-            events: Vec::new(),
-            coverage: None,
-            on_table: None,
-        }
+impl Script {
+    pub fn new(program: Arc<Program>) -> Script {
+        Script { program, answers: HashMap::new(), inputs: HashMap::new(), events: Vec::new() }
     }
 
     pub fn set_input(&mut self, input: Id<Leaf>, arguments: Option<Vec<Word>>, value: Word) {
@@ -60,10 +40,10 @@ impl<'a> Script<'a> {
     }
 
     /// Arguments in a form in which equal values have equal bits.
-    pub fn comparable(&self, leaf: Id<Leaf>, arguments: impl IntoIterator<Item = Word>) -> Vec<Word> {
+    pub fn comparable(&self, leaf: Id<Leaf>, arguments: Vec<Word>) -> Vec<Word> {
         let visible =
             self.program.leaves[leaf].parameters.iter().filter(|parameter| parameter.role != Role::Out);
-        let canonical = |(parameter, word): (&crate::front::ir::Local, Word)| match parameter.ty {
+        let canonical = |(parameter, word): (&Local, Word)| match parameter.ty {
             Type::Float if float(word).is_nan() => f64::NAN.to_bits(),
             Type::Float => (float(word) + 0.0).to_bits(),
             _ => word,
@@ -71,68 +51,24 @@ impl<'a> Script<'a> {
         visible.zip(arguments).map(canonical).collect()
     }
 
-    fn arguments(&self, site: &Site, words: &[Word]) -> Vec<Word> {
-        let leaf = Id::new(site.leaf);
-        let paired = self.program.leaves[leaf].parameters.iter().zip(&site.arguments);
-        self.comparable(
-            leaf,
-            paired
-                .filter(|(parameter, _)| parameter.role != Role::Out)
-                .map(|(_, argument)| argument.get(words)),
-        )
-    }
-}
-
-impl Leaves for Script<'_> {
-    fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status {
-        let site = &self.code.actions[site];
-        let (action, phase) = (Id::new(site.leaf), if resumes { Phase::Resume } else { Phase::Start });
-        self.events.push(Event { phase, action, arguments: self.arguments(site, words) });
-        let next = |answers: &mut VecDeque<ScriptedAnswer>| {
-            if answers.len() > 1 { answers.pop_front() } else { answers.front().cloned() }
+    pub fn act(&mut self, action: Id<Leaf>, is_starting: bool, arguments: Vec<Word>) -> ScriptedAnswer {
+        let phase = if is_starting { Phase::Start } else { Phase::Resume };
+        self.events.push(Event { phase, action, arguments: self.comparable(action, arguments) });
+        let scripted = match self.answers.get_mut(&action) {
+            Some(answers) if answers.len() > 1 => answers.pop_front(),
+            Some(answers) => answers.front().cloned(),
+            None => None,
         };
-        let Some(answer) = self.answers.get_mut(&action).and_then(next) else { return Status::Success };
-        for (position, value) in answer.outputs {
-            if let Operand::Slot(slot) = site.arguments[position] {
-                words[usize::from(slot)] = value;
-            }
-        }
-        answer.status
+        scripted.unwrap_or(ScriptedAnswer { status: Status::Success, outputs: Vec::new() })
     }
 
-    fn halt(&mut self, site: usize, _: &mut [Word]) {
-        self.events.push(Event {
-            phase: Phase::Halt,
-            action: Id::new(self.code.actions[site].leaf),
-            arguments: Vec::new(),
-        });
+    pub fn halt(&mut self, action: Id<Leaf>) {
+        self.events.push(Event { phase: Phase::Halt, action, arguments: Vec::new() });
     }
 
-    fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
-        let site = &self.code.inputs[site];
-        let given = |arguments| self.inputs.get(&(Id::new(site.leaf), arguments)).copied();
-        Some(given(Some(self.arguments(site, words))).or_else(|| given(None)).unwrap_or_default())
-    }
-
-    fn sensors(&self) -> &[f32] {
-        &[]
-    }
-
-    fn note(&mut self, note: Note, words: &[Word]) -> ControlFlow<()> {
-        match note {
-            Note::Entered(node) if !matches!(self.plan.nodes[node as usize].kind, NodeKind::Body) => self
-                .coverage
-                .iter_mut()
-                .for_each(|coverage| _ = coverage.reached.insert(self.plan.nodes[node as usize].head)),
-            Note::Inferred { table, arguments, result } => {
-                let call = Call::new(self.program, table, &words[usize::from(arguments)..]);
-                self.coverage.iter_mut().for_each(|coverage| coverage.note_call(call));
-                self.on_table
-                    .iter_mut()
-                    .for_each(|listener| listener(call, result.map(|slot| words[usize::from(slot)])));
-            }
-            _ => {}
-        }
-        ControlFlow::Continue(())
+    /// Its type's default, unless it was given.
+    pub fn read(&self, input: Id<Leaf>, arguments: Vec<Word>) -> Word {
+        let given = |arguments| self.inputs.get(&(input, arguments)).copied();
+        given(Some(self.comparable(input, arguments))).or_else(|| given(None)).unwrap_or_default()
     }
 }

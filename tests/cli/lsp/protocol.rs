@@ -80,7 +80,7 @@ fn an_import_that_changes_on_disk_is_read_again() {
 fn no_half_written_text_causes_a_fault() {
     const METHODS: &str = "completion hover definition references rename codeAction documentSymbol formatting semanticTokens/full";
     let mut editor = Editor::with(&[]);
-    let text = include_str!("../../../fuzz/fuzz_targets/every_node.bt").replace("main", "m😀é");
+    let text = include_str!("../../../tests/support/every_node.bt").replace("main", "m😀é");
     let cuts: Vec<usize> = text.char_indices().map(|(at, _)| at).step_by(13).collect();
     for pair in cuts.windows(2) {
         for rest in ["", &text[pair[1]..]] {

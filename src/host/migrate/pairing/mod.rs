@@ -20,8 +20,8 @@ pub struct Pairing {
     pub nodes: Vec<Option<NodeId>>,
     /// For each old node, whether it can go on running as the new one.
     pub goes_on: Vec<bool>,
-    /// Also those that have been wrapped in other nodes, or unwrapped.
-    pub cooldowns: HashMap<NodeIndex, NodeId>,
+    /// The cooldowns that have been wrapped in other nodes, or unwrapped.
+    moved_cooldowns: HashMap<NodeIndex, NodeId>,
     pub variables: Vec<Option<usize>>,
 }
 
@@ -35,10 +35,15 @@ impl Pairing {
         };
         Pairing {
             goes_on: old.nodes.iter().zip(&nodes).map(goes_on).collect(),
-            cooldowns: cooldowns(&old.nodes, &nodes, new),
+            moved_cooldowns: moved_cooldowns(&old.nodes, &nodes, new),
             nodes,
             variables: variables(old, new),
         }
+    }
+
+    /// The node that gets what an old one keeps whether it runs or not.
+    pub fn heir(&self, old: NodeIndex) -> Option<NodeId> {
+        self.nodes[old as usize].or_else(|| self.moved_cooldowns.get(&old).copied())
     }
 }
 
@@ -77,7 +82,9 @@ const LIKENESSES: [fn(&Identity) -> Likeness; 4] = [
 fn nodes(old: &[Identity], new: &Compiled) -> Vec<Option<NodeId>> {
     let identities = &new.identities().description.nodes;
     let mut children = vec![Vec::new(); old.len()];
-    old.iter().enumerate().skip(1).for_each(|(index, node)| children[node.parent as usize].push(index));
+    for (index, node) in old.iter().enumerate().skip(1) {
+        children[node.parent as usize].push(index);
+    }
     let mut counterparts = vec![None; old.len()];
     if old[0].kind == identities[0].kind && old[0].name == identities[0].name {
         counterparts[0] = Some(0);
@@ -133,37 +140,33 @@ fn places_by<'a>(
     likeness: fn(&Identity) -> Likeness,
 ) -> HashMap<Likeness<'a>, VecDeque<usize>> {
     let mut places: HashMap<_, VecDeque<usize>> = HashMap::new();
-    siblings
-        .iter()
-        .enumerate()
-        .for_each(|(place, node)| places.entry(likeness(node)).or_default().push_back(place));
+    for (place, node) in siblings.iter().enumerate() {
+        places.entry(likeness(node)).or_default().push_back(place);
+    }
     places
 }
 
 /// One that has lost its path is found by its text, if only one has that within the same paired node.
-fn cooldowns(
+fn moved_cooldowns(
     old: &[Identity],
     counterparts: &[Option<NodeId>],
     new: &Compiled,
 ) -> HashMap<NodeIndex, NodeId> {
-    let (mut paired, mut lost) = (HashMap::new(), Vec::new());
-    for (index, _) in old.iter().enumerate().filter(|(_, node)| node.kind == "cooldown") {
-        match counterparts[index] {
-            Some(counterpart) => _ = paired.insert(index as NodeIndex, counterpart),
-            None => lost.push(index),
-        }
-    }
+    let is_lost = |&index: &usize| old[index].kind == "cooldown" && counterparts[index].is_none();
+    let (mut paired, lost) = (HashMap::new(), Vec::from_iter((0..old.len()).filter(is_lost)));
     if lost.is_empty() {
         return paired;
     }
     let identities = new.identities();
     let nodes = &identities.description.nodes;
     let mut as_new = vec![None; nodes.len()];
-    counterparts.iter().flatten().for_each(|&id| as_new[id] = Some(id));
+    for &id in counterparts.iter().flatten() {
+        as_new[id] = Some(id);
+    }
     let (old_anchors, new_anchors) =
         (nearest_paired(old, counterparts.to_vec()), nearest_paired(nodes, as_new));
     let mut candidates: HashMap<_, Option<NodeId>> = HashMap::new();
-    for &id in identities.cooldowns.iter().filter(|&&id| new_anchors[id] != Some(id)) {
+    for &id in identities.lasting.iter().filter(|&&id| new_anchors[id] != Some(id)) {
         candidates
             .entry((new_anchors[id], nodes[id].whole))
             .and_modify(|only| *only = None)

@@ -7,6 +7,8 @@ mod progress;
 
 use std::collections::BTreeSet;
 
+use progress::RunningChildren;
+
 use super::cleanup::Variable;
 use super::pairing::Pairing;
 use super::state::{Description, NodeIndex, Progress, State};
@@ -16,9 +18,8 @@ use crate::compile::PlanNode;
 use crate::front::ir::{Id, Type};
 use crate::host::ReloadReport;
 use crate::host::behavior::Compiled;
-use crate::host::leaves::value::{one_word, words_of};
-use crate::runtime::Agent;
-use crate::runtime::{self, Slot};
+use crate::host::leaves::value::{Words, one_word, words_of};
+use crate::runtime::{self, Agent, Slot};
 
 pub enum Placed {
     Whole(Agent, ReloadReport),
@@ -44,12 +45,18 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     placer.set(runtime::CLOCK, state.clock as Word);
     placer.set(runtime::DRAWS, state.draws);
     placer.variables();
-    let dropped_cooldowns = placer.cooldowns();
-    let fates = placer.running();
-    let blocked: Vec<NodeIndex> = (state.running.iter().zip(fates))
-        .filter(|((_, progress), fate)| *fate == Fate::Restarted && !matches!(progress, Progress::Restarts))
-        .map(|((node, _), _)| *node)
-        .collect();
+    let mut dropped_cooldowns = Vec::new();
+    for (node, kept) in &state.lasting {
+        if placer.lasting(*node, kept).is_none() {
+            dropped_cooldowns.push(*node);
+        }
+    }
+    let mut blocked = Vec::new();
+    for ((node, progress), fate) in state.running.iter().zip(placer.running()) {
+        if fate == Fate::Restarted && !matches!(progress, Progress::Restarts) {
+            blocked.push(*node);
+        }
+    }
     if !blocked.is_empty() {
         return Placed::Blocked(blocked);
     }
@@ -57,9 +64,7 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     for variable in placer.lost {
         match variable {
             Variable::Global(index) => dropped_variables.push(index as usize),
-            Variable::Local { call, name } => {
-                dropped_locals.push(format!("{}.{name}", old.nodes[call as usize].name))
-            }
+            Variable::Local { call, name } => dropped_locals.push(old.local_name(call, &name)),
         }
     }
     let report = ReloadReport {
@@ -85,28 +90,12 @@ impl<'a> Placer<'a> {
     fn variables(&mut self) {
         for (index, (value, pair)) in self.state.variables.iter().zip(&self.pairing.variables).enumerate() {
             let Compiled { program, plan, .. } = self.new;
-            if pair
-                .and_then(|new| self.value(value, program.variables[Id::new(new)].ty, plan.globals[new]))
-                .is_none()
-            {
+            let is_placed = pair
+                .is_some_and(|new| self.value(value, program.variables[Id::new(new)].ty, plan.globals[new]));
+            if !is_placed {
                 self.lost.insert(Variable::Global(index as u32));
             }
         }
-    }
-
-    /// Gives those that have no place.
-    fn cooldowns(&mut self) -> Vec<NodeIndex> {
-        let mut dropped = Vec::new();
-        for &(node, ends) in &self.state.cooldowns {
-            match self.pairing.cooldowns.get(&node) {
-                Some(&id) => {
-                    let word = &mut self.words[usize::from(self.new.plan.nodes[id].lasting)];
-                    *word = ends.max(*word as i64) as Word;
-                }
-                None => dropped.push(node),
-            }
-        }
-        dropped
     }
 
     fn running(&mut self) -> Vec<Fate> {
@@ -115,9 +104,10 @@ impl<'a> Placer<'a> {
             running.partition_point(|(node, _)| *node < self.old.nodes[running[entry].0 as usize].parent)
         };
         let parents: Vec<usize> = (0..running.len()).map(parent).collect();
-        let mut children = vec![(0, None); running.len()];
+        let mut children = vec![RunningChildren::default(); running.len()];
         for entry in 1..running.len() {
-            children[parents[entry]] = (children[parents[entry]].0 + 1, Some(running[entry].0));
+            let siblings = &mut children[parents[entry]];
+            *siblings = RunningChildren { count: siblings.count + 1, last: Some(running[entry].0) };
         }
         let mut fates = vec![Fate::Kept; running.len()];
         for (entry, (node, progress)) in running.iter().enumerate() {
@@ -131,25 +121,30 @@ impl<'a> Placer<'a> {
             }
         }
         for entry in 0..running.len() {
-            match (entry, fates[parents[entry]], fates[entry]) {
-                (0, _, Fate::Restarted) => self.set(runtime::ROOT, runtime::IDLE.into()),
-                (1.., Fate::Restarted | Fate::Dropped, _) => fates[entry] = Fate::Dropped,
-                (_, _, Fate::Restarted) => {
-                    let restart = self
-                        .counterpart(running[entry].0)
-                        .and_then(|node| Some((node.position, node.restart_point()?)));
-                    restart.into_iter().for_each(|(position, point)| self.set(position, point.into()));
-                }
-                _ => {}
+            if entry > 0 && fates[parents[entry]] != Fate::Kept {
+                fates[entry] = Fate::Dropped;
+            } else if fates[entry] == Fate::Restarted {
+                self.start_afresh(running[entry].0);
             }
         }
         fates
     }
 
-    /// So does one that is gone, or a leaf.
+    fn start_afresh(&mut self, old: NodeIndex) {
+        if old == 0 {
+            self.set(runtime::ROOT, runtime::IDLE.into());
+        } else if let Some(node) = self.counterpart(old)
+            && let Some(point) = node.restart_point()
+        {
+            self.set(node.position, point.into());
+        }
+    }
+
+    /// Whether a node that cannot go on takes its parent with it. A leaf does, and one that is gone, since
+    /// neither has a point to start afresh from.
     ///
-    /// And what a cleanup undoes is done at the start of its body, or just before its `do`. Either must be done again
-    /// if the cleanup runs, and not otherwise.
+    /// So does a `do` that is not first in its sequence, and a `do`'s body that is past its first steps. What a
+    /// cleanup undoes is done in those places, so it must be done again if the cleanup runs, and not otherwise.
     fn restarts_its_parent(&self, entry: usize) -> bool {
         let (node, progress) = &self.state.running[entry];
         if self.counterpart(*node).and_then(PlanNode::restart_point).is_none() {
@@ -170,22 +165,27 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// Writes nothing unless that type has the value.
-    fn value(&mut self, value: &Value, ty: Type, slot: Slot) -> Option<()> {
-        let program = &self.new.program;
-        let words = match (value, ty) {
-            (Value::Host { name, bytes }, Type::Host(_)) if program.type_name(ty) == name => match bytes {
-                Some(bytes) if self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name)) => {
-                    words_of(bytes)
-                }
-                Some(_) => return None,
-                None => one_word(0),
-            },
-            _ => one_word(value.word(program, ty)?),
-        };
+    /// Whether that type has the value. If not, nothing is written.
+    fn value(&mut self, value: &Value, ty: Type, slot: Slot) -> bool {
+        let Some(words) = self.words_of(value, ty) else { return false };
         let width = self.new.target.width(ty);
         self.words[usize::from(slot)..][..width].copy_from_slice(&words[..width]);
-        Some(())
+        true
+    }
+
+    fn words_of(&self, value: &Value, ty: Type) -> Option<Words> {
+        let program = &self.new.program;
+        let (Value::Host { name, bytes }, Type::Host(_)) = (value, ty) else {
+            return value.word(program, ty).map(one_word);
+        };
+        match bytes {
+            _ if program.type_name(ty) != name => None,
+            None => Some(one_word(0)),
+            Some(bytes) if self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name)) => {
+                Some(words_of(bytes))
+            }
+            Some(_) => None,
+        }
     }
 
     fn counterpart(&self, node: NodeIndex) -> Option<&'a PlanNode> {

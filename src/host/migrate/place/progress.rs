@@ -1,87 +1,144 @@
-//! One running node's progress to its words. Nothing comes of progress that does not fit the node.
+//! What one node has kept to its words, field by field. Nothing comes of what does not fit the node.
 
 use std::collections::BTreeMap;
 
 use super::Placer;
 use crate::base::arithmetic::Word;
-use crate::compile::{NodeId, PlanNode};
-use crate::front::ir::{Decorator, NodeKind, Order};
+use crate::compile::{Children, Field, Halting, Life, NodeId, PlanNode};
+use crate::front::ir::{Type, View};
 use crate::host::leaves::Layout;
 use crate::host::migrate::cleanup::{Step, Variable};
-use crate::host::migrate::state::{NodeIndex, Progress};
+use crate::host::migrate::state::{Kept, NodeIndex, Progress};
 use crate::host::migrate::value::Value;
-use crate::runtime::{self, Operand};
+use crate::runtime::{self, Operand, PointId, Slot, Tally};
+
+/// Of one node's children, those that run.
+#[derive(Clone, Copy, Default)]
+pub struct RunningChildren {
+    pub count: usize,
+    pub last: Option<NodeIndex>,
+}
+
+/// What an old node brings to its counterpart.
+struct Source<'a> {
+    kept: &'a [Kept<'a>],
+    /// Those that have not been placed yet.
+    locals: BTreeMap<&'a str, &'a Value<'a>>,
+    children: RunningChildren,
+}
+
+macro_rules! find {
+    ($kept:expr, $pattern:pat => $found:expr) => {
+        $kept.iter().find_map(|kept| if let $pattern = kept { Some($found) } else { None })
+    };
+}
 
 impl Placer<'_> {
-    /// Makes one node run. `children` is how many of its children run, and the last of those.
+    /// Makes one node run.
     pub(super) fn node(
         &mut self,
         old: NodeIndex,
         progress: &Progress,
-        children: (usize, Option<NodeIndex>),
+        children: RunningChildren,
     ) -> Option<()> {
-        let id = self.pairing.nodes[old as usize]?;
+        let (id, Progress::GoesOn(kept)) = (self.pairing.nodes[old as usize]?, progress) else { return None };
         let node = &self.new.plan.nodes[id];
-        let fits = match node.kind {
-            _ if !self.pairing.goes_on[old as usize] || matches!(progress, Progress::Restarts) => false,
-            NodeKind::Parallel(_) | NodeKind::Race => true,
-            NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => children.0 <= 1,
-            _ => children.0 == usize::from(!node.children.is_empty()),
-        };
-        fits.then_some(())?;
-        node.point().into_iter().for_each(|point| self.set(node.position, point.into()));
-        match (&node.kind, progress) {
-            (NodeKind::Action(leaf), _) => {
-                self.data(node, &self.new.host_bytes.action_data[leaf.index()], progress)?
+        if !self.pairing.goes_on[old as usize] || !can_have_running(node, children.count) {
+            return None;
+        }
+        if let Some(point) = node.point() {
+            self.set(node.position, point.into());
+        }
+        let mut source = Source { kept, locals: BTreeMap::new(), children };
+        for kept in kept {
+            if let Kept::Local(name, value) = kept {
+                source.locals.insert(name, value);
             }
-            (NodeKind::Finally, Progress::Cleanup(steps)) => self.same_cleanup(steps, id)?,
-            (NodeKind::Wait | NodeKind::Decorator(_), _) if node.exprs.is_empty() => {}
-            (NodeKind::Decorator(Decorator::Repeat | Decorator::Retry), Progress::Number(..=0)) => {
-                return None;
-            }
-            (NodeKind::Decorator(Decorator::Timeout), Progress::Number(deadline)) => {
-                self.set(node.word(1), *deadline as Word)
-            }
-            (NodeKind::Wait | NodeKind::Decorator(_), Progress::Number(number)) => {
-                self.set(node.state, *number as Word)
-            }
-            (NodeKind::Wait | NodeKind::Decorator(_), _) => return None,
-            (NodeKind::Scope(..), _) => self.locals(old, id, progress)?,
-            (NodeKind::Composite(composite), _) if composite.order == Order::Random => {
-                self.order(node, progress, children.1?)?
-            }
-            (NodeKind::Parallel(needed), _) => {
-                self.finished(node, progress, [*needed, node.children.len() - needed + 1])?
-            }
-            (NodeKind::Race, _) => self.finished(node, progress, [1, 1])?,
-            (NodeKind::Match(patterns), _) if node.exprs.len() > 1 => {
-                let arm = children.1.and_then(|child| self.place_among(node, child));
-                self.set(
-                    node.word(1),
-                    arm.and_then(|arm| patterns[arm].as_ref()).map_or(0, |values| values[0]),
-                );
-                if let Progress::Held(held) = progress {
-                    self.value(held, node.exprs[0].ty, node.word(1));
+        }
+        self.fields(node, Life::Run, &mut source)?;
+        match node.description.halting {
+            Halting::RunsCleanup(_) => {
+                if let Some(steps) = find!(kept, Kept::Cleanup(steps) => steps)? {
+                    self.same_cleanup(steps, id)?;
                 }
             }
-            _ => {}
+            Halting::Nothing | Halting::CallsHook(_) | Halting::BeginsCooldown => {}
+        }
+        self.lost.extend(
+            source.locals.into_keys().map(|name| Variable::Local { call: old, name: name.to_owned() }),
+        );
+        Some(())
+    }
+
+    /// Gives a node what it keeps whether it runs or not.
+    pub(super) fn lasting(&mut self, old: NodeIndex, kept: &Kept) -> Option<()> {
+        let node = &self.new.plan.nodes[self.pairing.heir(old)?];
+        let kept = std::slice::from_ref(kept);
+        self.fields(
+            node,
+            Life::Agent,
+            &mut Source { kept, locals: BTreeMap::new(), children: Default::default() },
+        )
+    }
+
+    fn fields(&mut self, node: &PlanNode, life: Life, source: &mut Source) -> Option<()> {
+        for &(field, slot) in node.description.fields.iter().filter(|(field, _)| field.life() == life) {
+            self.field(node, field, slot, source)?;
         }
         Some(())
     }
 
-    fn data(&mut self, node: &PlanNode, layout: &Layout, progress: &Progress) -> Option<()> {
-        let data = match progress {
-            Progress::Data(data, written_as) if layout.can_read(data, Some(written_as)) => data,
-            Progress::PaddedData(data)
-                if data.len() == layout.bytes.next_multiple_of(8)
-                    && data[layout.bytes..].iter().all(|&byte| byte == 0) =>
-            {
-                data
+    fn field(&mut self, node: &PlanNode, field: Field, slot: Slot, source: &mut Source) -> Option<()> {
+        let kept = source.kept;
+        match field {
+            // The running child writes it.
+            Field::Position => {}
+            Field::Ranked | Field::Scores | Field::Ending => {
+                unreachable!("{field:?} does not outlast a tick")
             }
-            _ => return None,
-        };
-        bytemuck::cast_slice_mut(&mut self.words[usize::from(node.state)..])[..data.len()]
-            .copy_from_slice(data);
+            Field::Positions => {
+                let (succeeded, failed) =
+                    find!(kept, Kept::Finished { succeeded, failed } => (succeeded, failed))?;
+                self.mark(node, succeeded, runtime::SUCCEEDED)?;
+                self.mark(node, failed, runtime::FAILED)?;
+            }
+            Field::Tally(quorum) => {
+                let tally = self.tally(node);
+                if tally.succeeded as usize >= quorum.to_succeed || tally.failed as usize >= quorum.to_fail {
+                    return None;
+                }
+                self.set(slot, tally.word());
+            }
+            Field::Deadline => self.set(slot, find!(kept, Kept::Deadline(time) => *time)? as Word),
+            Field::Rounds => self.set(slot, find!(kept, Kept::Rounds(left @ 1..) => *left)? as Word),
+            Field::CooldownLength => {
+                self.set(slot, find!(kept, Kept::CooldownLength(time) => *time)? as Word)
+            }
+            Field::CooldownEnd => {
+                // Several may have become one.
+                let (end, other) =
+                    (find!(kept, Kept::CooldownEnd(end) => *end)?, self.words[usize::from(slot)]);
+                self.set(slot, end.max(other as i64) as Word);
+            }
+            Field::Shuffled => {
+                let (tried, to_come) = find!(kept, Kept::Order { tried, to_come } => (tried, to_come))?;
+                self.order(node, slot, tried, source.children.last?, to_come)?;
+            }
+            Field::Held(ty) => {
+                if !find!(kept, Kept::Held(held) => held).is_some_and(|held| self.value(held, ty, slot)) {
+                    self.set(slot, self.first_pattern(node, source.children.last?).unwrap_or(0));
+                }
+            }
+            Field::Local(local, ty) => self.local(node, local, ty, &mut source.locals)?,
+            Field::Data(leaf) => {
+                let (data, written_as) = find!(kept, Kept::Data(data, layout) => (data, layout.as_deref()))?;
+                if !fits(data, written_as, &self.new.host.action_data[leaf.index()]) {
+                    return None;
+                }
+                bytemuck::cast_slice_mut(&mut self.words[usize::from(slot)..])[..data.len()]
+                    .copy_from_slice(data);
+            }
+        }
         Some(())
     }
 
@@ -97,79 +154,114 @@ impl Placer<'_> {
                 Variable::Local { call, .. } => *call = self.pairing.nodes[*call as usize]? as NodeIndex,
             }
         }
-        (steps == self.new.identities().cleanups[&id]).then_some(())
+        if steps == self.new.identities().cleanups[&id] { Some(()) } else { None }
     }
 
     /// A new local takes its first value if that is a constant. Any other needs the call to start again.
-    fn locals(&mut self, call: NodeIndex, id: NodeId, progress: &Progress) -> Option<()> {
-        let Progress::Locals(kept) = progress else { return None };
-        let mut unplaced: BTreeMap<&str, &Value> =
-            kept.iter().map(|(name, value)| (&**name, value)).collect();
-        for ((declared, local), first_value) in self.new.locals(id).zip(&self.new.plan.nodes[id].exprs) {
-            let name = declared.name.text.as_str();
-            match local.value {
-                Operand::Slot(slot)
-                    if unplaced.get(name).and_then(|it| self.value(it, local.ty, slot)).is_none() =>
-                {
-                    self.set(slot, first_value.as_constant()?);
-                }
-                _ => _ = unplaced.remove(name),
-            }
+    fn local(
+        &mut self,
+        call: &PlanNode,
+        local: usize,
+        ty: Type,
+        unplaced: &mut BTreeMap<&str, &Value>,
+    ) -> Option<()> {
+        let plan = &self.new.plan;
+        let name = plan.declaration(&self.new.program, local).name.text.as_str();
+        if let Operand::Slot(slot) = plan.locals[local].value
+            && !unplaced.get(name).is_some_and(|value| self.value(value, ty, slot))
+        {
+            let View::Scope { locals, values, .. } = call.view() else { return None };
+            self.set(slot, values[locals.binary_search(&local).ok()?].as_constant()?);
+        } else {
+            unplaced.remove(name);
         }
-        self.lost.extend(unplaced.into_keys().map(|name| Variable::Local { call, name: name.to_owned() }));
         Some(())
+    }
+
+    /// Of the arm of a `match` that an old node has become.
+    fn first_pattern(&self, node: &PlanNode, arm: NodeIndex) -> Option<Word> {
+        let View::Match(matching) = node.view() else { return None };
+        matching.patterns[self.place_among(node, arm)?].as_ref()?.first().copied()
     }
 
     /// Children that are new come last.
-    fn order(&mut self, node: &PlanNode, progress: &Progress, running: NodeIndex) -> Option<()> {
-        let Progress::Order { tried, to_come } = progress else { return None };
-        let mut is_listed = vec![false; node.children.len()];
-        let mut list = |places: &mut dyn Iterator<Item = usize>| -> Vec<u16> {
-            places
-                .filter(|&place| !std::mem::replace(&mut is_listed[place], true))
-                .map(|place| place as u16)
-                .collect()
+    fn order(
+        &mut self,
+        node: &PlanNode,
+        slot: Slot,
+        tried: &[NodeIndex],
+        running: NodeIndex,
+        to_come: &[NodeIndex],
+    ) -> Option<()> {
+        let running = self.place_among(node, running)?;
+        let (mut order, mut is_listed) = (Vec::new(), vec![false; node.children.len()]);
+        let mut list = |place: usize| {
+            if !std::mem::replace(&mut is_listed[place], true) {
+                order.push(place as u16);
+            }
+            order.len()
         };
-        let running = list(&mut [self.place_among(node, running)?].into_iter());
-        let tried =
-            [list(&mut tried.iter().filter_map(|&child| self.place_among(node, child))), running].concat();
-        let to_come = list(
-            &mut to_come
-                .iter()
-                .filter_map(|&child| self.place_among(node, child))
-                .chain(0..node.children.len()),
-        );
-        runtime::write_order(
-            &mut self.words[usize::from(node.state)..],
-            tried.len(),
-            &[tried, to_come].concat(),
-        );
+        for place in tried.iter().filter_map(|&child| self.place_among(node, child)) {
+            if place != running {
+                list(place);
+            }
+        }
+        let cursor = list(running);
+        for place in
+            to_come.iter().filter_map(|&child| self.place_among(node, child)).chain(0..node.children.len())
+        {
+            list(place);
+        }
+        runtime::write_order(&mut self.words[usize::from(slot)..], cursor, &order);
         Some(())
     }
 
-    /// Children that are new start on the next tick. `deciding` is how many successes, and how many failures, end the node.
-    fn finished(&mut self, node: &PlanNode, progress: &Progress, deciding: [usize; 2]) -> Option<()> {
-        let Progress::Finished { succeeded, failed } = progress else { return None };
-        for (index, (children, mark)) in
-            [(succeeded, runtime::SUCCEEDED), (failed, runtime::FAILED)].into_iter().enumerate()
-        {
-            let mut count = 0;
-            for &child in children {
-                let Some(place) = self.place_among(node, child) else { continue };
-                let is_running = self.state.entry_of(child).is_some();
-                (!is_running && self.words[usize::from(node.word(place))] == Word::from(runtime::IDLE))
-                    .then_some(())?;
-                self.set(node.word(place), mark.into());
-                count += 1;
+    /// Those that are left of a `parallel`'s finished children. Children that are new start on the next tick.
+    fn mark(&mut self, node: &PlanNode, finished: &[NodeIndex], mark: PointId) -> Option<()> {
+        for &child in finished {
+            let Some(place) = self.place_among(node, child) else { continue };
+            let position = self.new.plan.nodes[node.children[place]].position;
+            if self.state.entry_of(child).is_some()
+                || self.words[usize::from(position)] != Word::from(runtime::IDLE)
+            {
+                return None;
             }
-            (count < deciding[index])
-                .then(|| self.set(node.word(node.children.len() + index), count as Word))?;
+            self.set(position, mark.into());
         }
         Some(())
+    }
+
+    fn tally(&self, node: &PlanNode) -> Tally {
+        let positions = &self.words[usize::from(node.slot(Field::Positions))..][..node.children.len()];
+        let count =
+            |mark: PointId| positions.iter().filter(|&&position| position == Word::from(mark)).count() as u32;
+        Tally { succeeded: count(runtime::SUCCEEDED), failed: count(runtime::FAILED) }
     }
 
     /// Which child of `parent` an old node has become.
     fn place_among(&self, parent: &PlanNode, child: NodeIndex) -> Option<usize> {
         parent.children.binary_search(&self.pairing.nodes[child as usize]?).ok()
     }
+}
+
+/// Whether a node can be running with so many children running.
+fn can_have_running(node: &PlanNode, children: usize) -> bool {
+    match node.description.children {
+        Children::Together => true,
+        Children::Unwatched | Children::Watched | Children::Overlapping | Children::Preempting => {
+            match children {
+                0 => node.description.waits,
+                1 => !node.children.is_empty(),
+                _ => false,
+            }
+        }
+    }
+}
+
+/// Whether an action's data means the same under its new layout.
+fn fits(data: &[u8], written_as: Option<&Layout>, layout: &Layout) -> bool {
+    if written_as.is_some() {
+        return layout.can_read(data, written_as);
+    }
+    data.len() == layout.bytes.next_multiple_of(8) && data[layout.bytes..].iter().all(|&byte| byte == 0)
 }

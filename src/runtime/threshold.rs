@@ -4,14 +4,14 @@ use crate::base::arithmetic::Comparison;
 
 /// Any ordering of an `f32` against a constant, as one test: `sign * x <= limit`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bound {
+pub struct Threshold {
     pub sign: f32,
     pub limit: f32,
 }
 
-impl Bound {
+impl Threshold {
     /// Admits exactly the `x` for which `x as f64` has this comparison with `constant`. Nothing for `==` and `!=`.
-    pub fn new(comparison: Comparison, constant: f64) -> Option<Bound> {
+    pub fn new(comparison: Comparison, constant: f64) -> Option<Threshold> {
         let (sign, is_strict) = match comparison {
             Comparison::LessFloat => (1.0, true),
             Comparison::LessOrEqualFloat => (1.0, false),
@@ -26,7 +26,7 @@ impl Bound {
             .into_iter()
             .find(|&x| passes(x))
             .unwrap_or(f32::NAN);
-        Some(Bound { sign, limit })
+        Some(Threshold { sign, limit })
     }
 
     #[inline(always)]
@@ -36,7 +36,7 @@ impl Bound {
 }
 
 #[test]
-fn a_bound_agrees_with_the_comparison_at_every_edge() {
+fn a_threshold_agrees_with_the_comparison_at_every_edge() {
     let edges = [
         0.0,
         -0.0,
@@ -59,7 +59,7 @@ fn a_bound_agrees_with_the_comparison_at_every_edge() {
         {
             let expected = comparison.holds(f64::from(x).to_bits(), constant.to_bits());
             assert_eq!(
-                Bound::new(comparison, constant).unwrap().admits(x),
+                Threshold::new(comparison, constant).unwrap().admits(x),
                 expected,
                 "{x} {comparison:?} {constant}"
             );

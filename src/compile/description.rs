@@ -1,0 +1,194 @@
+//! What each kind of node is like while it runs: the one place that says so.
+//!
+//! `layout` gives out words and points by it, `emit` finds its words by their fields, and saves and
+//! reloads read and write those fields. None of the others but `emit` asks what kind a node is.
+
+use super::NodeId;
+use crate::front::ir::{Id, Leaf, Order, Quorum, Type, View};
+use crate::runtime::Slot;
+
+#[derive(Debug, Default)]
+pub struct NodeDescription {
+    /// It can answer running with no child running.
+    pub waits: bool,
+    pub children: Children,
+    pub halting: Halting,
+    /// Each with its first word, once it is laid out.
+    pub fields: Vec<(Field, Slot)>,
+}
+
+/// How a node runs its children.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Children {
+    /// One at a time, and it has nothing to do meanwhile. They use its position, so a tick jumps straight to them.
+    #[default]
+    Unwatched,
+    /// One at a time, and it has work on every tick. It halts one before it starts another, so they share words.
+    Watched,
+    /// As `Watched`, but it ticks another before it halts the one that runs.
+    Overlapping,
+    /// As `Overlapping`, but the one that runs is halted as soon as another could disturb it.
+    Preempting,
+    /// All at once, each with a position of its own.
+    Together,
+}
+
+/// What halting a node does, after its children have been halted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Halting {
+    #[default]
+    Nothing,
+    /// If the host has one.
+    CallsHook(Id<Leaf>),
+    BeginsCooldown,
+    RunsCleanup(NodeId),
+}
+
+/// What some of a node's words mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    /// The point at which its child has stopped.
+    Position,
+    /// For each child, its point, or how it has finished.
+    Positions,
+    /// How many of those have succeeded and failed.
+    Tally(Quorum),
+    /// A time on the agent's clock.
+    Deadline,
+    /// How many are left, the one under way included.
+    Rounds,
+    CooldownLength,
+    /// A time on the agent's clock.
+    CooldownEnd,
+    /// The order in which its children are tried, and how far that has come.
+    Shuffled,
+    /// The same, made anew from the scores on each tick.
+    Ranked,
+    /// One for each child.
+    Scores,
+    /// The outcome that a margin holds.
+    Held(Type),
+    /// One of the plan's locals.
+    Local(usize, Type),
+    /// An action's own data, which only the host can read.
+    Data(Id<Leaf>),
+    /// Where to go on after the work that all of a node's endings share.
+    Ending,
+}
+
+/// How long a field is live. At any other time its words hold anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    /// Within one tick or halt.
+    Tick,
+    /// While its node runs.
+    Run,
+    /// Until a reset, so it shares its words with nothing.
+    Agent,
+}
+
+/// `local_type` gives the type of one of the plan's locals.
+pub fn describe(
+    view: View<NodeId>,
+    has_child_that_can_run: bool,
+    local_type: impl Fn(usize) -> Type,
+) -> NodeDescription {
+    let plain = NodeDescription::default();
+    let waiting = NodeDescription { waits: true, ..NodeDescription::default() };
+    match view {
+        View::Action { leaf, .. } => waiting.keeping(Field::Data(leaf)).halted_by(Halting::CallsHook(leaf)),
+        View::WaitFor { .. } => waiting.keeping(Field::Deadline),
+        View::WaitForever | View::WaitUntil(_) => waiting,
+        View::Repeat { count, .. } | View::Retry { count, .. } => match count {
+            Some(_) => waiting.keeping(Field::Rounds),
+            None => waiting,
+        },
+        View::Scope { locals, .. } => {
+            locals.iter().fold(plain, |call, &local| call.keeping(Field::Local(local, local_type(local))))
+        }
+        View::Composite(composite, _) => match composite.order {
+            Order::Random => plain.keeping(Field::Shuffled),
+            Order::Reactive if has_child_that_can_run => plain.running(Children::Overlapping),
+            Order::Priority if has_child_that_can_run => plain.running(Children::Preempting),
+            Order::Plain | Order::Reactive | Order::Priority => plain,
+        },
+        View::Parallel(quorum, _) => {
+            plain.running(Children::Together).keeping(Field::Tally(quorum)).keeping(Field::Ending)
+        }
+        View::Utility { .. } => {
+            plain.running(Children::Preempting).keeping(Field::Ranked).keeping(Field::Scores)
+        }
+        View::Cooldown { .. } => plain
+            .keeping(Field::CooldownLength)
+            .keeping(Field::CooldownEnd)
+            .halted_by(Halting::BeginsCooldown),
+        View::Finally { cleanup, .. } => {
+            plain.keeping(Field::Ending).halted_by(Halting::RunsCleanup(*cleanup))
+        }
+
+        // With no child that can run, these have nothing to watch.
+        View::Choice(_) | View::Match(_) | View::Timeout { .. } if !has_child_that_can_run => plain,
+        View::Choice(choice) if choice.has_while() => plain.running(Children::Watched),
+        View::Match(matching) => match matching.margin {
+            Some(_) => plain.running(Children::Watched).keeping(Field::Held(matching.subject.ty)),
+            None => plain.running(Children::Watched),
+        },
+        View::Timeout { .. } => plain.running(Children::Watched).keeping(Field::Deadline),
+
+        View::Body(_)
+        | View::Parameter { .. }
+        | View::Condition(_)
+        | View::Assign { .. }
+        | View::Succeed
+        | View::Fail
+        | View::Random { .. }
+        | View::Choice(_)
+        | View::Invert(_)
+        | View::Optional(_) => plain,
+        View::Call { .. } | View::Error => unreachable!("a plan has no calls or errors"),
+    }
+}
+
+impl NodeDescription {
+    fn keeping(mut self, field: Field) -> NodeDescription {
+        self.fields.push((field, 0));
+        self
+    }
+
+    fn running(self, children: Children) -> NodeDescription {
+        let positions = if children == Children::Together { Field::Positions } else { Field::Position };
+        NodeDescription { children, ..self }.keeping(positions)
+    }
+
+    fn halted_by(self, halting: Halting) -> NodeDescription {
+        NodeDescription { halting, ..self }
+    }
+}
+
+impl Children {
+    pub fn share_words(self) -> bool {
+        match self {
+            Children::Unwatched | Children::Watched => true,
+            Children::Overlapping | Children::Preempting | Children::Together => false,
+        }
+    }
+}
+
+impl Field {
+    pub fn life(self) -> Life {
+        match self {
+            Field::Ranked | Field::Scores | Field::Ending => Life::Tick,
+            Field::Position
+            | Field::Positions
+            | Field::Tally(_)
+            | Field::Deadline
+            | Field::Rounds
+            | Field::CooldownLength
+            | Field::Shuffled
+            | Field::Held(_)
+            | Field::Local(..)
+            | Field::Data(_) => Life::Run,
+            Field::CooldownEnd => Life::Agent,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Work that all of a node's endings share is emitted once, and a word says where to go on after it.
+
+use super::{Emitter, Exits};
+use crate::base::Status;
+use crate::base::arithmetic::Word;
+use crate::compile::assembler::Label;
+use crate::compile::{Field, PlanNode, Purpose};
+use crate::runtime::Op;
+
+/// Ends a run of the interpreter, and changes nothing.
+pub const STOP: Op = Op::Finish { status: Status::Running };
+
+/// In the order of the targets in [`Emitter::go_on_by_ending`].
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Succeeded,
+    Failed,
+    Halted,
+    /// By a reload, which halts the nodes around it one by one, if at all.
+    HaltedAlone,
+}
+
+impl Ending {
+    pub fn noted_in(self, node: &PlanNode) -> Op {
+        Op::Set { to: node.slot(Field::Ending), value: self as Word }
+    }
+}
+
+impl Emitter<'_> {
+    /// A way to the `shared` work, for one ending.
+    pub(super) fn ending_as(&mut self, ending: Ending, node: &PlanNode, shared: Label) -> Label {
+        self.out.aside([ending.noted_in(node)], Op::Jump { target: shared })
+    }
+
+    pub(super) fn go_on_by_ending(&mut self, node: &PlanNode, exits: Exits) {
+        let done = self.out.label();
+        let mut targets = vec![done, exits.failure, exits.halted];
+        if self.purpose != Purpose::Ticking {
+            targets.push(self.out.aside([], STOP));
+        }
+        self.out.switch(node.slot(Field::Ending), &targets);
+        self.out.bind(done);
+    }
+
+    /// Sets what halts the node at hand, and none around it. It must come before the node's children.
+    pub(super) fn lone_halt(&mut self, work: Op, last: Op) {
+        if self.purpose != Purpose::Ticking {
+            let start = self.out.aside([work], last);
+            self.out.code.lone_halts.push((self.out.origin, start));
+        }
+    }
+}

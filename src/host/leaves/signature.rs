@@ -1,0 +1,162 @@
+//! What a leaf takes and gives, in owned data that a host in any language can make.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use super::Layout;
+use super::value::RustType;
+use crate::compile::{Accepts, LeafTraits};
+
+#[derive(Clone)]
+pub struct Signature {
+    pub parameters: Vec<LeafParameter>,
+    pub kind: LeafKind,
+}
+
+#[derive(Clone)]
+pub struct LeafParameter {
+    pub ty: LeafType,
+    pub is_out: bool,
+}
+
+#[derive(Clone)]
+pub enum LeafKind {
+    /// `data` is what it keeps in the agent while it runs.
+    Action { data: Layout, has_halt_hook: bool },
+    /// `may_give_no_value` even for arguments that it accepts.
+    Input { result: LeafType, may_give_no_value: bool },
+    /// A `float` input in this place of the host's array.
+    Sensor(u16),
+}
+
+/// A `.bt` type, as the host has it.
+#[derive(Clone)]
+pub enum LeafType {
+    Bool,
+    Int {
+        name: String,
+        least: i128,
+        greatest: i128,
+    },
+    Float {
+        is_f32: bool,
+    },
+    Duration,
+    String,
+    /// The members are in the host's order.
+    Enum {
+        name: String,
+        members: Arc<[String]>,
+    },
+    Host {
+        values: HostValues,
+        accepts_none: bool,
+    },
+}
+
+/// All that is known of one of the host's own types.
+#[derive(Clone)]
+pub struct HostValues {
+    pub name: String,
+    /// Tells two Rust types of one name apart.
+    pub rust: Option<TypeId>,
+    pub layout: Layout,
+    pub namer: Option<Namer>,
+}
+
+/// What the host calls the value with these bytes, if anything.
+pub type Namer = Arc<dyn Fn(&[u8]) -> Option<String> + Send + Sync>;
+
+impl Signature {
+    pub fn result(&self) -> Option<&LeafType> {
+        match &self.kind {
+            LeafKind::Action { .. } => None,
+            LeafKind::Input { result, .. } => Some(result),
+            LeafKind::Sensor(_) => Some(&LeafType::Float { is_f32: true }),
+        }
+    }
+
+    /// Of its parameters and its result.
+    pub fn types(&self) -> impl Iterator<Item = &LeafType> {
+        self.parameters.iter().map(|parameter| &parameter.ty).chain(self.result())
+    }
+
+    pub fn traits(&self) -> LeafTraits {
+        let mut traits = LeafTraits {
+            parameters: self.parameters.iter().map(|parameter| parameter.ty.accepts()).collect(),
+            gives_f32: matches!(self.result(), Some(LeafType::Float { is_f32: true })),
+            ..LeafTraits::default()
+        };
+        match &self.kind {
+            LeafKind::Action { data, has_halt_hook } => {
+                (traits.data_words, traits.has_halt_hook) = (data.bytes.div_ceil(8), *has_halt_hook);
+            }
+            LeafKind::Input { result, may_give_no_value } => {
+                let exceeds_int =
+                    matches!(result, LeafType::Int { greatest, .. } if *greatest > i64::MAX.into());
+                traits.may_give_no_value = *may_give_no_value || exceeds_int;
+            }
+            LeafKind::Sensor(index) => traits.sensor = Some(*index),
+        }
+        traits
+    }
+}
+
+impl LeafType {
+    pub fn name(&self) -> &str {
+        match self {
+            LeafType::Bool => "bool",
+            LeafType::Int { .. } => "int",
+            LeafType::Float { .. } => "float",
+            LeafType::Duration => "duration",
+            LeafType::String => "string",
+            LeafType::Enum { name, .. } => name,
+            LeafType::Host { values, .. } => &values.name,
+        }
+    }
+
+    /// In words. A host value has a byte after its own, which says that it is not `none`.
+    pub fn width(&self) -> usize {
+        if let LeafType::Host { values, .. } = self { values.layout.bytes / 8 + 1 } else { 1 }
+    }
+
+    fn accepts(&self) -> Accepts {
+        match *self {
+            LeafType::Host { accepts_none: false, .. } => Accepts::NotNone,
+            LeafType::Int { least, greatest, .. } if least > i64::MIN.into() => {
+                Accepts::Range(least as i64, greatest.min(i64::MAX.into()) as i64)
+            }
+            LeafType::Float { is_f32: true } => Accepts::AsF32,
+            _ => Accepts::Anything,
+        }
+    }
+}
+
+impl From<RustType> for LeafType {
+    fn from(ty: RustType) -> LeafType {
+        match ty {
+            RustType::Bool => LeafType::Bool,
+            RustType::Int { name, least, greatest } => LeafType::Int { name: name.into(), least, greatest },
+            RustType::Float { is_f32 } => LeafType::Float { is_f32 },
+            RustType::Duration => LeafType::Duration,
+            RustType::String => LeafType::String,
+            RustType::Enum { name, members } => {
+                LeafType::Enum { name: name.into(), members: members.iter().map(|&it| it.into()).collect() }
+            }
+            RustType::Host { name, id, layout, namer, accepts_none, .. } => {
+                let (name, rust, layout) = (name.into(), Some(id), layout());
+                LeafType::Host {
+                    values: HostValues { name, rust, layout, namer: Some(Arc::new(namer)) },
+                    accepts_none,
+                }
+            }
+        }
+    }
+}
+
+impl HostValues {
+    pub fn show(&self, bytes: &[u8]) -> String {
+        let named = self.namer.as_ref().and_then(|namer| namer(bytes));
+        named.unwrap_or_else(|| self.layout.show(&self.name, bytes))
+    }
+}

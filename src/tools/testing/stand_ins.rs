@@ -1,0 +1,110 @@
+//! A host that has whatever leaves a program declares, and hands their calls to a [`Script`].
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::script::Script;
+use crate::base::arithmetic::{Word, float, int};
+use crate::base::limits::HOST_VALUE_BYTES;
+use crate::front::ir::{Local, Program, Role, Type};
+use crate::host::Host;
+use crate::host::leaves::{HostValues, Layout, LeafCall, LeafParameter, LeafType, Plain};
+
+pub fn host(program: &Arc<Program>) -> Host<Script> {
+    let (mut host, values) = (Host::<Script>::new(), Arc::new(Values::new(program)));
+    let members: Vec<Arc<[String]>> =
+        program.enums.iter().map(|(_, it)| it.members.iter().map(ToString::to_string).collect()).collect();
+    for (id, leaf) in program.leaves.iter() {
+        let parameter = |local: &Local| LeafParameter {
+            ty: as_declared(program, local.ty, &members),
+            is_out: local.role == Role::Out,
+        };
+        let parameters = leaf.parameters.iter().map(parameter).collect();
+        let (values, declared) = (values.clone(), leaf.parameters.clone());
+        if let Some(result) = leaf.result {
+            let input = move |script: &Script, call: &mut LeafCall| {
+                let value = script.read(id, values.arguments(&declared, call));
+                call.give(plain(value, result)).expect("a `given` has its input's type");
+            };
+            host.untyped_input(&leaf.name.text, parameters, as_declared(program, result, &members), input);
+        } else {
+            let action = move |script: &mut Script, call: &mut LeafCall| {
+                let answer = script.act(id, call.is_starting(), values.arguments(&declared, call));
+                for (index, value) in answer.outputs {
+                    call.set(index, plain(value, declared[index].ty))
+                        .expect("an answer has its parameters' types");
+                }
+                answer.status
+            };
+            host.untyped_action(&leaf.name.text, parameters, action, move |script: &mut Script| {
+                script.halt(id)
+            });
+        }
+    }
+    host
+}
+
+/// With every value of the type. A host value is a number, as in `Place(1)`.
+fn as_declared(program: &Program, ty: Type, members: &[Arc<[String]>]) -> LeafType {
+    let name = program.type_name(ty).to_owned();
+    match ty {
+        Type::Bool => LeafType::Bool,
+        Type::Int => LeafType::Int { name, least: i64::MIN.into(), greatest: i64::MAX.into() },
+        Type::Float => LeafType::Float { is_f32: false },
+        Type::Duration => LeafType::Duration,
+        Type::String => LeafType::String,
+        Type::Enum(id) => LeafType::Enum { name, members: members[id.index()].clone() },
+        Type::Host(_) => {
+            let values = HostValues { name, rust: None, layout: Layout::of::<u32>(&[]), namer: None };
+            LeafType::Host { values, accepts_none: true }
+        }
+        Type::Tree | Type::Error => unreachable!("no leaf takes or gives {ty:?}"),
+    }
+}
+
+/// Of a value that a test has worked out.
+fn plain(word: Word, ty: Type) -> Plain<'static> {
+    match ty {
+        Type::Bool => Plain::Bool(word != 0),
+        Type::Int => Plain::Int(int(word)),
+        Type::Float => Plain::Float(float(word)),
+        Type::Duration => Plain::Duration(int(word)),
+        Type::Enum(_) => Plain::Member(word as usize),
+        Type::Host(_) if word == 0 => Plain::Host(None),
+        Type::Host(_) => {
+            let mut bytes = [0; HOST_VALUE_BYTES];
+            bytes[..4].copy_from_slice(&(word as u32).to_le_bytes());
+            Plain::Host(Some(bytes))
+        }
+        Type::String | Type::Tree | Type::Error => unreachable!("no leaf gives {ty:?}"),
+    }
+}
+
+/// Turns plain values back into those that a test works out, so that the two can be compared.
+struct Values {
+    strings: HashMap<String, Word>,
+}
+
+impl Values {
+    fn new(program: &Program) -> Values {
+        Values { strings: program.strings.iter().cloned().zip(0..).collect() }
+    }
+
+    /// Without those that are `out`.
+    fn arguments(&self, parameters: &[Local], call: &LeafCall) -> Vec<Word> {
+        let visible = (0..parameters.len()).filter(|&index| parameters[index].role != Role::Out);
+        visible.map(|index| self.word(call.argument(index))).collect()
+    }
+
+    fn word(&self, value: Plain) -> Word {
+        match value {
+            Plain::Bool(value) => value.into(),
+            Plain::Int(value) | Plain::Duration(value) => value as Word,
+            Plain::Float(value) => value.to_bits(),
+            Plain::String(text) => self.strings[text],
+            Plain::Member(place) => place as Word,
+            Plain::Host(None) => 0,
+            Plain::Host(Some([a, b, c, d, ..])) => Word::from_le_bytes([a, b, c, d, 1, 0, 0, 0]),
+        }
+    }
+}
