@@ -1,5 +1,6 @@
 //! `btc run`
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -10,16 +11,23 @@ use rayon::prelude::*;
 use super::output::Output;
 use super::report::Report;
 use super::{Console, Format, Stop, files, live, load_to_run, programs, replay, scenario};
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::source::Span;
+use crate::base::words::all_of;
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
 use crate::battle::scenario::Scenario;
 use crate::battle::tally::Tally;
+use crate::front::ir;
 use crate::front::load::MemoryLoader;
 use crate::tools::page;
 
 /// The default opponent, and how reports name it.
 const BUILT_IN: &str = include_str!("../../trees/attack_only.bt");
 pub const BUILT_IN_NAME: &str = "<attack-only>";
+
+const ONLY_THE_BATTLE: &str = "`btc run` fights the bundled battle, whose leaves come from `import battle`; \
+                               to try a tree with leaves of your own, write tests and use `btc test`";
 
 /// Fights battles between two trees, and reports who won and how
 #[derive(clap::Args)]
@@ -122,16 +130,34 @@ fn link(path: Option<&Path>, console: &mut Console) -> Result<Tree, Stop> {
         None => (programs().loader(MemoryLoader::new().file(BUILT_IN_NAME, BUILT_IN)).load(BUILT_IN_NAME))
             .map_err(|errors| console.reject(&errors))?,
     };
-    leaves::host().link(&program, "main").or_else(|errors| {
-        let stop = console.reject(&errors);
-        if errors.iter().any(|error| error.code() == "link") {
-            console.remark(
-                "note: `btc run` fights the bundled battle, whose leaves come from `import battle`; \
-                 to try a tree with leaves of your own, write tests and use `btc test`",
-            )?;
-        }
-        Err(stop)
-    })
+    let errors = match leaves::host().link(&program, "main") {
+        Ok(tree) => return Ok(tree),
+        Err(errors) => errors,
+    };
+    // A program that reads the JSON can have them all.
+    if console.format == Format::Human
+        && let Some(finding) = for_another_game(&program.ir, &errors)
+    {
+        return Err(console.reject(&Diagnostics::new(vec![finding], &program.ir.sources)));
+    }
+    let stop = console.reject(&errors);
+    if errors.iter().any(|error| error.code() == "link") {
+        console.remark(&format!("note: {ONLY_THE_BATTLE}"))?;
+    }
+    Err(stop)
+}
+
+/// One error in place of many, if more leaves do not fit than slips would explain.
+fn for_another_game(program: &ir::Program, errors: &Diagnostics) -> Option<Finding> {
+    let blamed: HashSet<Span> = errors.iter().map(|error| error.finding.span).collect();
+    let names = program.leaves.iter().map(|(_, leaf)| &leaf.name);
+    let foreign: Vec<&ir::Named> = names.filter(|name| blamed.contains(&name.span)).collect();
+    let [first, _, _, ..] = foreign[..] else { return None };
+    let message = format!(
+        "this tree is for another game: the battle lacks {}, or has them in another form",
+        all_of(&foreign)
+    );
+    Some(Finding::new(Code::Link, first.span, message).label("the first of them").help(ONLY_THE_BATTLE))
 }
 
 fn unless_rejected<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {

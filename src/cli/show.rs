@@ -63,17 +63,12 @@ enum Subject {
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
-        if let Some(path) = self.output.as_deref().filter(|path| is_picture_we_cannot_write(path)) {
-            return Err(Stop::Usage(format!(
-                "cannot write `{}`: the only picture format is `.svg`",
-                path.display()
-            )));
-        }
+        let form = self.form()?;
         let output = Output::named(self.output.as_deref().unwrap_or(Path::new("-")));
         files::require_file(&self.file)?;
         let program = programs().load(&self.file).map_err(|errors| console.reject(&errors))?;
         output.spare(program.files())?;
-        let mut text = with_deep_stack(|| self.draw(&program, console))?;
+        let mut text = with_deep_stack(|| self.draw(&program, form, console))?;
         if !output.is_file() {
             // It may be a terminal.
             text = printable_lines(text.trim_end()) + "\n";
@@ -81,10 +76,39 @@ impl Show {
         output.write(text.as_bytes(), console)
     }
 
-    fn draw(&self, program: &crate::host::Program, console: &mut Console) -> Result<String, Stop> {
+    /// The one that was asked for, or that the output's name implies.
+    fn form(&self) -> Result<Form, Stop> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let refuse = |why: &str| Err(Stop::Usage(format!("cannot write `{}`: {why}", path.display())));
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        match (extension.as_str(), self.form) {
+            ("png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf", _)
+            | ("tif" | "tiff" | "avif" | "heic" | "ico" | "eps" | "ps" | "svgz", None) => {
+                refuse("the only picture format is `.svg`")
+            }
+            (_, Some(form)) => Ok(form),
+            ("svg", None) => Ok(Form::Svg),
+            ("mmd" | "mermaid", None) => Ok(Form::Mermaid),
+            ("dot" | "gv", None) => Ok(Form::Dot),
+            (
+                "csv" | "tsv" | "xls" | "xlsx" | "ods" | "json" | "jsonl" | "xml" | "yaml" | "yml" | "toml"
+                | "html" | "htm" | "doc" | "docx" | "tex",
+                None,
+            ) => refuse(&format!(
+                "`btc show` has no `.{extension}` form; end the name in `.svg`, `.mmd`, `.dot` or `.txt`, or choose a form with `--as`"
+            )),
+            (_, None) => Ok(Form::Text),
+        }
+    }
+
+    fn draw(
+        &self,
+        program: &crate::host::Program,
+        form: Form,
+        console: &mut Console,
+    ) -> Result<String, Stop> {
         let (ir, name) = (&program.ir, &self.name);
         let mut reject = |finding| console.reject(&Diagnostics::new(vec![finding], &ir.sources));
-        let form = self.form.or_else(|| self.output.as_deref().and_then(implied_form)).unwrap_or(Form::Text);
         let subject = find(ir, name).map_err(&mut reject)?;
         if !matches!(subject, Subject::Table(_)) && self.over.len() + self.at.len() > 0 {
             return Err(Stop::Usage(format!(
@@ -119,22 +143,6 @@ impl Show {
             }
         };
         Ok(if form == Form::Svg { plot.svg() } else { plot.text() })
-    }
-}
-
-fn is_picture_we_cannot_write(output: &Path) -> bool {
-    let others = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf"];
-    output
-        .extension()
-        .is_some_and(|extension| others.iter().any(|other| extension.eq_ignore_ascii_case(other)))
-}
-
-fn implied_form(output: &Path) -> Option<Form> {
-    match output.extension()?.to_ascii_lowercase().to_str()? {
-        "svg" => Some(Form::Svg),
-        "mmd" | "mermaid" => Some(Form::Mermaid),
-        "dot" | "gv" => Some(Form::Dot),
-        _ => None,
     }
 }
 

@@ -83,5 +83,8 @@ codes! {
         FaintRules = "faint-rules",
         CleanupClash = "cleanup-clash",
         HaltsEarly = "halts-early",
-        ChecksNothing = "checks-nothing";
+        ChecksNothing = "checks-nothing",
+        NotPositive = "not-positive",
+        AlwaysNone = "always-none",
+        DuplicateRule = "duplicate-rule";
 }

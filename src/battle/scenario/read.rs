@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -130,7 +131,7 @@ impl Reader {
 fn interval(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> Result<[f64; 2], Mistake> {
     let end = |value| within(path, value, "a number", number(value), limits);
     let ends = match value.get_ref() {
-        DeValue::Integer(_) | DeValue::Float(_) => [end(value)?; 2],
+        DeValue::Integer(_) | DeValue::Float(_) | DeValue::String(_) => [end(value)?; 2],
         DeValue::Array(items) if items.len() == 2 => [end(&items[0])?, end(&items[1])?],
         _ => {
             let message = format!("`{path}` must be one number, or a range of two");
@@ -145,17 +146,29 @@ fn interval(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> Resu
 }
 
 /// NaN is within no limits.
-fn within<T: PartialOrd + Display>(
+fn within<T: PartialOrd + Display + FromStr>(
     path: &str,
     value: &Value<'_>,
     kind: &str,
     found: Option<T>,
     limits: &RangeInclusive<T>,
 ) -> Result<T, Mistake> {
-    found.filter(|found| limits.contains(found)).ok_or_else(|| {
-        let help = value.get_ref().is_str().then_some("write a number, without quotes or a unit");
-        Mistake::new(value.span(), format!("`{path}` must be {kind} {}", from_to(limits)), help)
-    })
+    if let Some(found) = found.filter(|found| limits.contains(found)) {
+        return Ok(found);
+    }
+    let wanted = if limits.start() == limits.end() {
+        format!("the number {}", limits.start())
+    } else {
+        format!("{kind} {}", from_to(limits))
+    };
+    let Some(text) = value.get_ref().as_str() else {
+        return Err(Mistake::new(value.span(), format!("`{path}` must be {wanted}"), None));
+    };
+    let help = match text.trim().parse() {
+        Ok(number) if limits.contains(&number) => format!("remove the quotes: `{number}`"),
+        _ => "write a number, without quotes or a unit".to_owned(),
+    };
+    Err(Mistake::new(value.span(), format!("`{path}` is text in quotes, and must be {wanted}"), Some(&help)))
 }
 
 fn from_to(limits: &RangeInclusive<impl Display>) -> String {

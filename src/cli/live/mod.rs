@@ -17,7 +17,7 @@ use screen::Screen;
 use session::Session;
 use side::Side;
 
-use super::console::has_color;
+use super::console::{has_color, is_capable_terminal};
 use super::{Console, Stop};
 use crate::base::words::count;
 use crate::battle::leaves::Tree;
@@ -35,9 +35,9 @@ pub fn watch(
     seed: u64,
     console: &mut Console,
 ) -> Result<Option<Tally>, Stop> {
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+    if !io::stdin().is_terminal() || !is_capable_terminal(&io::stdout()) {
         return Err(Stop::Usage(
-            "`--watch` needs a terminal as its input and output; `--battles 1` reports the same battle without one"
+            "`--watch` needs a terminal as its input and output, and not `TERM=dumb`; `--battles 1` reports the same battle without one"
                 .to_owned(),
         ));
     }

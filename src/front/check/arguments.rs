@@ -4,7 +4,7 @@ use super::{Checker, error};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::{all_of, count};
-use crate::front::ir::{Expr, ExprKind, Local, Node, Role, Type};
+use crate::front::ir::{Expr, ExprKind, Local, Node, Place, Role, Type};
 use crate::front::syntax::ast::{self, Reference};
 
 /// In the parameters' order, with defaults filled in.
@@ -176,6 +176,9 @@ impl Checker<'_> {
             );
         };
         let Some((place, ty)) = self.assignable(variable, true) else { return error(span) };
+        if let Place::Local(index) = place {
+            self.frame.usage[index].filled = true;
+        }
         if ty != parameter.ty && ty != Type::Error && parameter.ty != Type::Error {
             let (wanted, found) = (self.program.a_type(parameter.ty), self.program.a_type(ty));
             let finding = Finding::new(

@@ -27,6 +27,8 @@ pub struct Measure {
     /// It reads an input, a top-level variable or the clock.
     pub varies: bool,
     pub calls_table: bool,
+    /// The size of the largest table that it calls, and which that is.
+    largest_table: Option<(u64, Id<Table>)>,
     pub has_errors: bool,
     /// It uses something that has no measure, so passing a limit is probably not news.
     is_partial: bool,
@@ -76,10 +78,11 @@ impl Measures {
 }
 
 impl Checker<'_> {
-    /// Nothing if it is past a limit, which is reported.
+    /// Nothing if it is past a limit, which is reported. Outside a tree, any table can be called once.
     pub(super) fn measure_alone(&mut self, expr: &Expr) -> Option<Measure> {
         let measure = self.walk(&[], |walk| walk.expr(expr, 1, 0));
-        self.within_limits(measure, expr.span, "this expression")
+        let most = limits::EXPANDED_SIZE + measure.largest_table.map_or(0, |(size, _)| size);
+        self.within_limits(measure, most, expr.span, "this expression")
     }
 
     /// Gives the value back, or an error if it is past a limit.
@@ -108,7 +111,10 @@ impl Checker<'_> {
         }
         if !measure.has_errors {
             // An outcome is evaluated on its own, so it adds nothing to the depth of a call.
-            self.measures.tables.insert(id, Measure { depth: 0, calls_table: true, ..measure });
+            let largest_table = Some((measure.size, id));
+            self.measures
+                .tables
+                .insert(id, Measure { depth: 0, calls_table: true, largest_table, ..measure });
         }
     }
 
@@ -119,7 +125,9 @@ impl Checker<'_> {
             tree.initial_values.iter().for_each(|value| walk.expr(value, 1, 0));
             walk.node(&tree.body, 1, 0);
         });
-        if let Some(measure) = self.within_limits(measure, tree.name.span, &format!("`{}`", tree.name)) {
+        if let Some(measure) =
+            self.within_limits(measure, limits::EXPANDED_SIZE, tree.name.span, &format!("`{}`", tree.name))
+        {
             self.measures.trees.insert(id, measure);
         }
     }
@@ -127,7 +135,7 @@ impl Checker<'_> {
     /// Whether it is sound and within the limits.
     pub(super) fn measure_test(&mut self, node: &Node) -> bool {
         let measure = self.walk(&[], |walk| walk.node(node, 1, 0));
-        self.within_limits(measure, node.span, "what this test runs")
+        self.within_limits(measure, limits::EXPANDED_SIZE, node.span, "what this test runs")
             .is_some_and(|measure| !measure.has_errors)
     }
 
@@ -145,21 +153,19 @@ impl Checker<'_> {
         walk.total
     }
 
-    fn within_limits(&mut self, measure: Measure, span: Span, what: &str) -> Option<Measure> {
+    fn within_limits(&mut self, measure: Measure, most: u64, span: Span, what: &str) -> Option<Measure> {
         let (message, help) = if measure.node_depth as usize > limits::NESTING {
             (
                 format!("{what} nests nodes more than {} levels deep", limits::NESTING),
-                "each call of a tree is a level too; flatten it",
+                "each call of a tree is a level too; flatten it".to_owned(),
             )
         } else if measure.depth as usize > limits::NESTING {
             let help = "parentheses, calls, `let`, `const` and `live` arguments each add a level; flatten it";
-            (format!("{what} nests more than {} levels deep", limits::NESTING), help)
-        } else if measure.size > limits::EXPANDED_SIZE {
-            let help = "every use of a tree, a `let` or a `live` argument is a copy of it; keep a shared value in a `var`";
-            (
-                format!("{what} expands to more than {} nodes and terms", thousands(limits::EXPANDED_SIZE)),
-                help,
-            )
+            (format!("{what} nests more than {} levels deep", limits::NESTING), help.to_owned())
+        } else if measure.size > most {
+            let message =
+                format!("{what} expands to more than {} nodes and terms", thousands(limits::EXPANDED_SIZE));
+            (message, self.how_to_shrink(&measure))
         } else {
             return Some(measure);
         };
@@ -167,6 +173,21 @@ impl Checker<'_> {
             self.report(Finding::new(Code::Limit, span, message).help(help));
         }
         None
+    }
+
+    fn how_to_shrink(&self, measure: &Measure) -> String {
+        // A lesser table is not the cause, however often it is called.
+        let Some((size, id)) = measure.largest_table.filter(|&(size, _)| size > limits::EXPANDED_SIZE / 10)
+        else {
+            return "every use of a tree, a `let` or a `live` argument is a copy of it; keep a shared value in a `var`"
+                .to_owned();
+        };
+        let table = &self.program.tables[id];
+        let cure = match table.inference {
+            Inference::Centroid { samples: Some(_), .. } => "lower its `samples`, or leave them out",
+            _ => "give it fewer rules",
+        };
+        format!("each call of `{}` counts as {}: {cure}", table.name, thousands(size))
     }
 }
 
@@ -247,6 +268,11 @@ impl Walk<'_> {
         self.add(copies, part.size);
         self.total.depth = self.total.depth.max(level + part.depth);
         self.total.calls_table |= part.calls_table;
+        if let Some((size, _)) = part.largest_table
+            && self.total.largest_table.is_none_or(|(largest, _)| size > largest)
+        {
+            self.total.largest_table = part.largest_table;
+        }
         self.total.has_errors |= part.has_errors;
         self.total.is_partial |= part.is_partial;
     }

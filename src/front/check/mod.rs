@@ -144,6 +144,8 @@ struct Frame {
 struct Usage {
     read: bool,
     written: bool,
+    /// Something other than `none` may be stored in it.
+    filled: bool,
 }
 
 impl Checker<'_> {

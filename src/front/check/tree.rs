@@ -6,7 +6,7 @@ use super::{Checker, Frame, Progress, Symbol};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::join;
-use crate::front::ir::{Id, Local, Node, Role, Tree};
+use crate::front::ir::{Expr, Id, Local, Node, Role, Tree, Type};
 use crate::front::syntax::ast::TreeBody;
 
 /// Each callee, and where it is called.
@@ -59,6 +59,7 @@ impl Checker<'_> {
             body.children.push(Node::default());
         } else {
             self.report_unused();
+            self.report_always_none(&initial_values);
         }
         let tree = &mut self.program.trees[id];
         (tree.locals, tree.initial_values, tree.body) =
@@ -76,6 +77,28 @@ impl Checker<'_> {
             };
             self.findings.push(Finding::new(Code::Unused, name.span, message).help("use it or remove it"));
         }
+    }
+
+    fn report_always_none(&mut self, initial_values: &[Expr]) {
+        let first = self.frame.locals.len() - initial_values.len();
+        for (index, value) in (first..).zip(initial_values) {
+            let (name, usage) = (&self.frame.locals[index].name, self.frame.usage[index]);
+            if usage.read && !usage.filled && self.is_none(value) {
+                let finding =
+                    Finding::new(Code::AlwaysNone, name.span, format!("`{name}` is only ever `none`"));
+                self.findings.push(
+                    finding
+                        .label("nothing gives it another value")
+                        .help("before it is used, assign it a value, or pass it to an `out` parameter"),
+                );
+            }
+        }
+    }
+
+    /// Of a host type, or of an enum with such a member.
+    pub(super) fn is_none(&self, value: &Expr) -> bool {
+        matches!(value.ty, Type::Host(_) | Type::Enum(_))
+            && value.as_constant().is_some_and(|word| self.program.show_value(word, value.ty) == "none")
     }
 
     /// Every tree that is not done, after those that it calls. Reports each call that closes a circle.

@@ -26,6 +26,12 @@ use crate::base::diagnostic::Finding;
 
 pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
     let chunks = split::split(tokens);
+    let conflicts = mistakes::merge_conflicts(tokens);
+    if !conflicts.is_empty() {
+        // Both sides together make no sense, so nothing else is said of the file or of the names that it may declare.
+        findings.extend(conflicts);
+        return File { has_broken_import: true, ..File::default() };
+    }
     let mut file = File::default();
     allow::read(tokens, &mut file);
     let (mut broken_indent, mut in_fence) = (None, false);

@@ -38,7 +38,10 @@ pub fn parse<T>(
             let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
             let expected = match error.variant {
                 ErrorVariant::ParsingError { positives, .. } => positives,
-                ErrorVariant::CustomError { .. } => Vec::new(),
+                // The grammar raises none of these, so it is one of pest's own limits.
+                ErrorVariant::CustomError { message } => {
+                    return Err(past_parser_limit(tokens, range, &message));
+                }
             };
             let at =
                 range.start + tokens.code[range.clone()].partition_point(|t| t.end as usize <= base + offset);
@@ -46,6 +49,13 @@ pub fn parse<T>(
             Err(Mistake { tokens, piece: range, rule, at, at_line_end, expected }.explain())
         }
     }
+}
+
+fn past_parser_limit(tokens: &Tokens, piece: Range<usize>, cause: &str) -> Finding {
+    Finding::new(Code::Limit, tokens.span(piece.start), format!("the parser gave up on this: {cause}")).help(
+        "the text may well be right: split it up or flatten it. \
+         A host that calls `pest::set_call_limit` limits this parser too",
+    )
 }
 
 /// The first token that is wrong wherever it stands.

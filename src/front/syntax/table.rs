@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ast::{Condition, Declaration, DeclarationKind, Expr, Name, Rule as TableRule, Subject, Table};
 use super::build::Parsed;
+use super::mistakes;
 use super::piece::{self, Rule};
 use super::token::{Kind, Tokens};
 use crate::base::diagnostic::{Code, Finding};
@@ -33,7 +34,13 @@ pub fn parse(tokens: &Tokens, range: Range<usize>, findings: &mut Vec<Finding>) 
             "write rows such as `| health | then |` and `| weak | flee |`, or `if health is weak then flee`";
         return Err(syntax(tokens.span_of(open..range.end), "this table has no rules").help(help));
     }
-    let mut reader = Reader { tokens, table: Table { options, ..Table::default() }, header: None };
+    let mut reader = Reader {
+        tokens,
+        table: Table { options, ..Table::default() },
+        header: None,
+        has_weight_parameter: declaration.parameters.iter().any(|parameter| parameter.name.text == "weight"),
+        lacks_bars: false,
+    };
     for line in lines {
         if let Err(finding) = reader.line(line) {
             findings.push(finding);
@@ -71,6 +78,9 @@ struct Reader<'a> {
     tokens: &'a Tokens<'a>,
     table: Table,
     header: Option<Span>,
+    has_weight_parameter: bool,
+    /// A row without bars has been reported, and the others are the same mistake.
+    lacks_bars: bool,
 }
 
 impl Reader<'_> {
@@ -83,8 +93,17 @@ impl Reader<'_> {
                 .help("put the `else` last"));
         }
         let has_bar = line.clone().any(|index| self.tokens.code[index].kind == Kind::Bar);
-        if has_bar && !matches!(self.tokens.word(line.start), "if" | "else") {
-            return self.row(line, span);
+        if !matches!(self.tokens.word(line.start), "if" | "else") {
+            if has_bar {
+                return self.row(line, span);
+            }
+            if self.lacks_bars {
+                return Ok(());
+            }
+            if let Some(finding) = mistakes::row_without_bars(self.tokens, line.clone()) {
+                self.lacks_bars = true;
+                return Err(finding);
+            }
         }
         let (rule, otherwise) =
             piece::parse(self.tokens, line, Rule::rule_line, |b, parts| b.rule_line(parts))?;
@@ -118,7 +137,7 @@ impl Reader<'_> {
                 .unwrap_or(unclosed.help("add a `|` after its last cell")));
         }
         if is_header {
-            return self.header_row(&cells, span);
+            return self.header_row(&cells, line);
         }
         let is_only_dashes = line.clone().all(|index| matches!(self.tokens.word(index), "|" | "-" | ":"));
         let is_packed = span.range().len() == line.len();
@@ -155,17 +174,19 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn header_row(&mut self, cells: &[Range<usize>], span: Span) -> Parsed<()> {
+    fn header_row(&mut self, cells: &[Range<usize>], line: Range<usize>) -> Parsed<()> {
         let is = |cell: &Range<usize>, word: &str| cell.len() == 1 && self.tokens.word(cell.start) == word;
         let parameters = match cells {
             [parameters @ .., then] if is(then, "then") => parameters,
             [parameters @ .., then, weight] if is(then, "then") && is(weight, "weight") => parameters,
-            _ => {
-                let help = "the first row names the parameters, then `then`, then optionally `weight`: \
-                            `| health | stamina | then |`";
-                return Err(shape(span, "this header does not end with a `then` column").help(help));
-            }
+            _ => return Err(mistakes::in_header(self.tokens, cells, line)),
         };
+        if !self.has_weight_parameter
+            && let Some(weight) = parameters.iter().find(|cell| is(cell, "weight"))
+        {
+            return Err(shape(self.tokens.span(weight.start), "the `weight` column must come last")
+                .help("move it after `then`, in every row"));
+        }
         let name = |cell: &Range<usize>| -> Parsed<Name> {
             if self.is_blank(cell) {
                 return Err(

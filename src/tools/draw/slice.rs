@@ -5,7 +5,7 @@ use super::axis::{Axis, Range, Values, number, rounded};
 use super::curves::{Curve, Curves};
 use super::map::{Legend, Map};
 use crate::base::arithmetic::{Word, float};
-use crate::base::fuzzy::{Input, Or, Output};
+use crate::base::fuzzy::{Degree, Input, Or, Output};
 use crate::base::source::Span;
 use crate::base::words::{nearest, one_of, thousands};
 use crate::front::ir::{Expr, Id, Inference, Program, Table};
@@ -13,6 +13,9 @@ use crate::front::syntax::ast::Name;
 
 /// Steps of inference in one plot. A table that needs more is sampled more coarsely.
 const STEPS: u64 = 100_000_000;
+
+/// Steps in a plot that can be no coarser. Any table can be plotted over one scale within these.
+const MOST_STEPS: u64 = 1_000_000_000;
 
 /// Members of an enum on one side of a plot.
 const MEMBERS: usize = 100;
@@ -122,20 +125,8 @@ impl<'a> Slice<'a> {
         let (table, engine) = (self.table, self.program.engine(self.id));
         let mut heading = self.heading();
         let (across, up) = self.axes(detail, &mut heading)?;
-        let (mut arguments, mut results) = (self.arguments.clone(), Vec::new());
-        for row in 0..up.len() {
-            for column in 0..across.len() {
-                for (&parameter, (axis, sample)) in self.free.iter().zip([(&across, column), (&up, row)]) {
-                    arguments[parameter] = match axis.values {
-                        Values::Numbers(range, samples) => {
-                            range.at(sample as f64 / (samples - 1) as f64).to_bits()
-                        }
-                        Values::Names(_) => sample as Word,
-                    };
-                }
-                results.push(engine.infer(&arguments).expect("no argument is NaN"));
-            }
-        }
+        let infer = |arguments: Vec<Word>| engine.infer(&arguments).expect("no argument is NaN");
+        let results: Vec<Word> = self.points(&across, &up).map(infer).collect();
         if let Inference::Strongest | Inference::Vote = table.inference {
             let possible =
                 table.outcomes.iter().chain(&table.otherwise).filter_map(Expr::as_constant).collect();
@@ -155,6 +146,23 @@ impl<'a> Slice<'a> {
                 Plot::Curves(Curves { heading, across, up, curves: vec![curve] })
             }
             _ => Plot::Map(Map { heading, across, up, legend: Legend::of_numbers(&numbers) }),
+        })
+    }
+
+    /// The arguments at each point, row by row.
+    fn points(&self, across: &Axis, up: &Axis) -> impl Iterator<Item = Vec<Word>> {
+        (0..up.len() * across.len()).map(move |point| {
+            let mut arguments = self.arguments.clone();
+            let samples = [(across, point % across.len()), (up, point / across.len())];
+            for (&parameter, (axis, sample)) in self.free.iter().zip(samples) {
+                arguments[parameter] = match axis.values {
+                    Values::Numbers(range, samples) => {
+                        range.at(sample as f64 / (samples - 1) as f64).to_bits()
+                    }
+                    Values::Names(_) => sample as Word,
+                };
+            }
+            arguments
         })
     }
 
@@ -178,19 +186,26 @@ impl<'a> Slice<'a> {
             let up =
                 self.free.get(1).map_or(Ok(Axis::none()), |&parameter| self.axis(parameter, detail.up))?;
             let points = across.len() * up.len();
-            let (asked, steps) = (*asked.get_or_insert(points), points as u64 * cost);
-            if steps <= STEPS {
-                heading.extend((points < asked).then(|| {
-                    format!("sampled at only {} points, as the table is large", thousands(points as u64))
-                }));
+            let (asked, is_coarsest) = (*asked.get_or_insert(points), detail.across == Detail::COARSEST);
+            let most = if is_coarsest { MOST_STEPS } else { STEPS };
+            let mut steps = points as u64 * cost;
+            if steps <= most {
+                steps += self.cost_of_firing(&across, &up, most);
+            }
+            if steps <= most {
+                if points < asked {
+                    heading.push(format!(
+                        "sampled at only {} points, as the table is large",
+                        thousands(points as u64)
+                    ));
+                }
                 return Ok((across, up));
             }
-            if detail.across == Detail::COARSEST {
+            if is_coarsest {
                 return Err(format!(
-                    "`{}` is too large to plot over these inputs: that takes {} steps, and the limit is {}; name one input with `--over`",
+                    "`{}` is too large to plot over these inputs: that takes more than {} steps; name one input with `--over`",
                     self.table.name,
-                    thousands(steps),
-                    thousands(STEPS)
+                    thousands(MOST_STEPS)
                 ));
             }
             let coarser = |samples: usize| (samples / 5 * 4 - 3).max(Detail::COARSEST);
@@ -212,7 +227,27 @@ impl<'a> Slice<'a> {
         Ok(Axis { name, values })
     }
 
-    /// The most steps that one result takes.
+    /// Under `aggregate: probabilistic`, each rule goes over all the samples, but only where it fires.
+    /// The count stops once it is past `most`.
+    fn cost_of_firing(&self, across: &Axis, up: &Axis, most: u64) -> u64 {
+        let Inference::Centroid { samples: Some(samples), aggregate: Or::Probabilistic, .. } =
+            self.table.inference
+        else {
+            return 0;
+        };
+        let (rule_base, mut steps) = (&self.table.rule_base, 0);
+        for arguments in self.points(across, up) {
+            let of_term = |input: usize, term| rule_base.inputs[input].estimate(term, arguments[input]);
+            let firing = rule_base.rules.iter().filter(|rule| !rule_base.strength(rule, &of_term).is_zero());
+            steps += (samples * firing.count()) as u64;
+            if steps > most {
+                break;
+            }
+        }
+        steps
+    }
+
+    /// The most steps that one result takes, but for [`Slice::cost_of_firing`].
     fn cost(&self) -> u64 {
         let (engine, rules) = (self.program.engine(self.id), &self.table.rule_base.rules);
         let conclusion = match (&engine.output, self.table.inference) {
@@ -221,7 +256,7 @@ impl<'a> Slice<'a> {
             (_, Inference::Centroid { scale, samples: Some(samples), aggregate: Or::Max, .. }) => {
                 samples * self.program.scales[scale].terms.len().min(rules.len())
             }
-            (_, Inference::Centroid { samples: Some(samples), .. }) => samples * rules.len(),
+            (_, Inference::Centroid { samples: Some(samples), .. }) => samples,
             _ => 0,
         };
         let otherwise = self

@@ -1,22 +1,25 @@
-//! Words for a gap: one input in it, the region around that, and the rule that would fill it.
+//! Words for a gap: one input in it, the region around that, and a safe way to fill it.
+//!
+//! An `else` is always safe. A rule fires beyond the gap too, so one is suggested only if it is a
+//! missing cell: its terms peak in the gap, and it does not fire where another rule is fully true.
 
 use fixedbitset::FixedBitSet;
 
 use super::pieces::{InputPieces, Piece};
 use super::region::{Degree, Patch};
 use super::search::Index;
-use super::{Analysis, Budget};
+use super::{Analysis, Budget, index};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::fuzzy::{Degree as _, Truth};
 use crate::base::source::Span;
-use crate::base::words::{excerpt, join};
-use crate::front::ir::show_float;
+use crate::base::words::join;
+use crate::front::ir::{Inference, show_float};
 
 /// A gap grows by no more of an enum's members than one would read.
 const LISTED_MEMBERS: usize = 32;
 
 impl Analysis<'_> {
-    pub(super) fn gap(&self, firing: &Index, point: &[usize]) -> Finding {
+    pub(super) fn gap(&self, firing: &Index, point: &[usize], budget: &mut Budget) -> Finding {
         let table = self.table;
         let arguments = self.pieces.arguments(point);
         let of_term = |input: usize, term| table.rule_base.inputs[input].estimate(term, arguments[input]);
@@ -28,28 +31,45 @@ impl Analysis<'_> {
         let sides = region.0.iter().map(|(input, pieces)| self.describe(*input, pieces));
         let place =
             if region.0.is_empty() { "anywhere".to_owned() } else { format!("when {}", join(sides, "and")) };
-        let cells: Vec<(usize, Vec<String>)> =
-            region.0.iter().map(|(input, pieces)| (*input, self.terms_over(*input, pieces))).collect();
         let message = format!("`{}` has no result for {}", table.name, self.show_point(point));
-        let finding = Finding::new(Code::TableGap, table.name.span, message).label("this table has a gap");
-        let Some(rule) = self.filling_rule(&cells, "…") else {
-            return finding.help(format!("no rule fires {place}; add rules, or `else …`"));
+        let mut finding =
+            Finding::new(Code::TableGap, table.name.span, message).label("this table has a gap");
+        let cells = self.missing_cell(&region, budget);
+        let rule = |outcome: &str| self.filling_rule(cells.as_ref()?, outcome);
+        let advice = match rule("…") {
+            Some(rule) => format!("Add `{rule}`, or end the table with `else …`"),
+            None => "End the table with `else …`, which answers only where no rule fires".to_owned(),
         };
-        let finding =
-            finding.help(format!("no rule fires {place}.\nAdd `{rule}`, or end the table with `else …`"));
+        finding = finding.help(format!("no rule fires {place}.\n{advice}"));
         let (Some(&last), Some(outcome)) = (table.rule_spans.last(), table.outcomes.first()) else {
             return finding;
         };
         let source = self.program.sources.file(last.file);
         let line = &source.text[source.line_range(source.line_of(last.start as usize))];
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let rule =
-            self.filling_rule(&cells, &excerpt(self.program.sources.text(outcome.span))).unwrap_or_default();
-        finding.fix(
-            "Add a rule that fills the gap",
-            Span { start: last.end, ..last },
-            format!("\n{indent}{rule}"),
-        )
+        let (indent, end) = (&line[..line.len() - line.trim_start().len()], Span { start: last.end, ..last });
+        let mut outcome = self.program.sources.text(outcome.span).to_owned();
+        if let Some(rule) = rule(&outcome) {
+            return finding.fix("Add a rule that fills the gap", end, format!("\n{indent}{rule}"));
+        }
+        if let Inference::Centroid { scale, .. } = table.inference {
+            let shapes = &self.program.scales[scale].shapes;
+            outcome = show_float(shapes.low.midpoint(shapes.high));
+        }
+        finding.fix("Add an `else`", end, format!("\n{indent}else {outcome}"))
+    }
+
+    /// The terms of each input for a rule that fills the region, if one is safe to add.
+    fn missing_cell(&self, region: &Patch, budget: &mut Budget) -> Option<Vec<(usize, Vec<String>)>> {
+        let (mut cells, mut reach) = (Vec::new(), Patch::default());
+        for (input, side) in &region.0 {
+            let (pieces, terms) = (&self.pieces.inputs[*input], self.terms_over(*input, side)?);
+            let mut fires = FixedBitSet::with_capacity(pieces.count());
+            fires.extend((0..pieces.count()).filter(|&piece| any_fires(pieces, &terms, piece)));
+            reach.0.push((*input, fires));
+            cells.push((*input, self.term_names(*input, &terms)));
+        }
+        let fully_true = index(&self.table.rule_base, &self.pieces, Degree::One, budget).ok()?;
+        fully_true.overlapping(&reach, budget).ok()?.is_clear().then_some(cells)
     }
 
     /// Grows a point into a box that still meets no rule: first drops the inputs that do not matter.
@@ -86,7 +106,8 @@ impl Analysis<'_> {
     }
 
     fn describe(&self, input: usize, side: &FixedBitSet) -> String {
-        let (name, terms) = (&self.table.parameters[input].name, join(self.terms_over(input, side), "or"));
+        let name = &self.table.parameters[input].name;
+        let terms = join(self.term_names(input, &self.terms_over(input, side).unwrap_or_default()), "or");
         let InputPieces::Scale(_, pieces) = &self.pieces.inputs[input] else {
             return format!("{name} is {terms}");
         };
@@ -100,43 +121,24 @@ impl Analysis<'_> {
             (false, true) => format!("above {low}, up to {high}"),
             (false, false) => format!("above {low} and below {high}"),
         };
-        format!("{name} is {terms} ({range})")
+        if terms.is_empty() { format!("{name} is {range}") } else { format!("{name} is {terms} ({range})") }
     }
 
-    /// Alternatives that together fire on all these pieces, and on as little else as they can.
-    fn terms_over(&self, input: usize, side: &FixedBitSet) -> Vec<String> {
+    /// The terms that peak on these pieces, if between them they fire on all.
+    fn terms_over(&self, input: usize, side: &FixedBitSet) -> Option<Vec<usize>> {
         let pieces = &self.pieces.inputs[input];
-        let Some(scale) = self.table.scales[input] else {
-            return side
-                .ones()
-                .map(|value| self.program.show_value(value as u64, self.table.parameters[input].ty))
-                .collect();
+        let InputPieces::Scale(scale, _) = pieces else { return Some(side.ones().collect()) };
+        let peaks_here = |&term: &usize| side.ones().any(|piece| pieces.truth(term, piece) == Truth::One);
+        let terms: Vec<usize> = (0..scale.terms.len()).filter(peaks_here).collect();
+        side.ones().all(|piece| any_fires(pieces, &terms, piece)).then_some(terms)
+    }
+
+    fn term_names(&self, input: usize, terms: &[usize]) -> Vec<String> {
+        let name = |&term: &usize| match self.table.scales[input] {
+            Some(scale) => self.program.scales[scale].terms[term].text.clone(),
+            None => self.program.show_value(term as u64, self.table.parameters[input].ty),
         };
-        let names = &self.program.scales[scale].terms;
-        let mut left: Vec<usize> = side.ones().collect();
-        let mut terms = Vec::new();
-        while !left.is_empty() {
-            let candidates = [Degree::BelowOne, Degree::AboveZero]
-                .into_iter()
-                .flat_map(|degree| (0..names.len()).map(move |term| (degree, term)));
-            let Some((degree, term)) = candidates.max_by_key(|&(degree, term)| {
-                let fires = |piece: &usize| degree.admits(pieces.truth(term, *piece));
-                let covered = left.iter().filter(|piece| fires(piece)).count();
-                let fully = left.iter().filter(|&&piece| pieces.truth(term, piece) == Truth::One).count();
-                (
-                    covered > 0,
-                    degree == Degree::AboveZero,
-                    covered,
-                    fully,
-                    std::cmp::Reverse((0..pieces.count()).filter(fires).count()),
-                )
-            }) else {
-                break;
-            };
-            left.retain(|&piece| !degree.admits(pieces.truth(term, piece)));
-            terms.push(format!("{}{}", if degree == Degree::BelowOne { "not " } else { "" }, names[term]));
-        }
-        terms
+        terms.iter().map(name).collect()
     }
 
     /// A row if the header has the columns for it, and otherwise an `if` line.
@@ -175,4 +177,8 @@ impl Analysis<'_> {
             format!("if {} then {outcome}", cells.iter().map(clause).collect::<Vec<_>>().join(" and "))
         })
     }
+}
+
+fn any_fires(pieces: &InputPieces, terms: &[usize], piece: usize) -> bool {
+    terms.iter().any(|&term| pieces.truth(term, piece) != Truth::Zero)
 }

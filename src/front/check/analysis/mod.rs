@@ -9,6 +9,7 @@ mod gap;
 mod level_sets;
 mod pieces;
 mod region;
+mod repeats;
 mod report;
 mod search;
 
@@ -114,7 +115,7 @@ impl<'a> Analysis<'a> {
         if self.table.otherwise.is_none() {
             let gap = firing.find_gap(budget)?;
             self.has_gap = Some(gap.is_some());
-            findings.extend(gap.map(|point| self.gap(&firing, &point)));
+            findings.extend(gap.map(|point| self.gap(&firing, &point, budget)));
         }
         // Only once all are known, so that running out of steps skips every warning alike.
         let warnings = self.warnings(&firing, budget)?;
@@ -127,13 +128,22 @@ impl<'a> Analysis<'a> {
         let is_dead = |&rule: &usize| firing.patches_of(rule).is_empty();
         let mut warnings: Vec<Finding> =
             (0..rules.len()).filter(is_dead).map(|rule| self.dead_rule(rule)).collect();
-        if self.table.inference != Inference::Strongest {
-            return Ok(warnings);
+        match self.table.inference {
+            Inference::Strongest => warnings.extend(self.losing_rules(firing, budget)?),
+            Inference::Average | Inference::Centroid { .. } => warnings.extend(self.repeated_rules(firing)),
+            // Each rule is a vote of its own.
+            Inference::Vote => {}
         }
+        Ok(warnings)
+    }
+
+    /// Where the strongest rule decides: those that never do, and those that lose only by their order.
+    fn losing_rules(&self, firing: &Index, budget: &mut Budget) -> Result<Vec<Finding>, Exhausted> {
+        let (rules, mut warnings) = (&self.table.rule_base.rules, Vec::new());
         let fully_true = index(&self.table.rule_base, &self.pieces, Degree::One, budget)?;
         let mut dominance = Dominance::new(&self.table.rule_base, &self.pieces);
         let mut never_wins = vec![false; rules.len()];
-        for rule in (0..rules.len()).filter(|rule| !is_dead(rule)) {
+        for rule in (0..rules.len()).filter(|&rule| !firing.patches_of(rule).is_empty()) {
             if let Some(winner) = self.outranking(rule, firing, &mut dominance, budget)? {
                 never_wins[rule] = true;
                 warnings.push(self.never_wins(rule, winner));

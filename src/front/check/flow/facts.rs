@@ -1,5 +1,6 @@
 //! What a node may answer. Every "may" errs toward yes, so that a warning built on a "no" is true.
 
+use super::choice::{Choice, Unmet};
 use crate::base::arithmetic::{float, int};
 use crate::front::ir::{Composite, Decorator, Expr, Node, NodeKind, Order};
 
@@ -9,6 +10,8 @@ pub struct Facts {
     pub failure: May,
     pub may_run: bool,
     pub opening: Opening,
+    /// The whole of it is under a `while` that can change, and it fails when that is false.
+    pub is_guarded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,58 +32,57 @@ pub enum Opening {
 }
 
 impl Facts {
-    pub const UNKNOWN: Facts =
-        Facts { success: May::AtOnce, failure: May::AtOnce, may_run: true, opening: Opening::Other };
-    const NEVER: Facts =
-        Facts { success: May::Never, failure: May::Never, may_run: false, opening: Opening::Other };
+    pub const UNKNOWN: Facts = Facts { success: May::AtOnce, failure: May::AtOnce, ..Facts::RUNS };
+    const NEVER: Facts = Facts {
+        success: May::Never,
+        failure: May::Never,
+        may_run: false,
+        opening: Opening::Other,
+        is_guarded: false,
+    };
     const RUNS: Facts = Facts { may_run: true, ..Facts::NEVER };
     pub const SUCCEEDS: Facts = Facts { success: May::AtOnce, ..Facts::NEVER };
     const FAILS: Facts = Facts { failure: May::AtOnce, ..Facts::NEVER };
 
-    /// Of any node but a call or a `tree` parameter, given those of its children.
+    /// Of any node but a call or a `tree` parameter, given those of its children. `is_guarded` is left to the caller.
     pub fn of(node: &Node, children: &[Facts]) -> Facts {
         let any_child = || children.iter().copied().fold(Facts::NEVER, Facts::or);
-        let constant = |index: usize| node.exprs.get(index).and_then(Expr::as_constant);
+        let first = children.first().copied().unwrap_or(Facts::UNKNOWN);
+        let argument = node.exprs.first();
+        let mut constants = node.exprs.iter().map(Expr::as_constant);
         match &node.kind {
             NodeKind::Action(_) => Facts { opening: Opening::StartsAction, ..Facts::UNKNOWN },
             NodeKind::Assign(_) | NodeKind::Succeed => Facts { opening: Opening::Nothing, ..Facts::SUCCEEDS },
             NodeKind::Fail => Facts::FAILS,
-            NodeKind::Condition => either(constant(0), Facts::SUCCEEDS, Facts::FAILS),
-            NodeKind::WaitUntil => either(constant(0), Facts::SUCCEEDS, Facts::RUNS),
-            NodeKind::Wait if node.exprs.is_empty() => Facts::RUNS,
-            NodeKind::Wait
-                if node.exprs.iter().all(|time| time.as_constant().is_some_and(|time| int(time) > 0)) =>
-            {
-                Facts { success: May::Later, ..Facts::RUNS }
-            }
-            NodeKind::Wait => Facts::SUCCEEDS.or(Facts::RUNS),
+            NodeKind::Condition => tested(argument, Facts::FAILS),
+            NodeKind::WaitUntil => tested(argument, Facts::RUNS),
+            NodeKind::Wait => waiting(&node.exprs),
             NodeKind::Body => in_turn(children.iter().copied()),
             NodeKind::Composite(Composite { selects, order }) => composite(*selects, *order, children),
             NodeKind::Utility => composite(true, Order::Random, children),
             NodeKind::Parallel(needed) => Facts {
                 success: nth_best(children, *needed, |child| child.success),
                 failure: nth_best(children, children.len() - needed + 1, |child| child.failure),
-                opening: only_action(children[0].opening),
+                opening: only_action(first.opening),
                 ..any_child()
             },
-            NodeKind::Race => Facts { opening: only_action(children[0].opening), ..any_child() },
-            NodeKind::Random
-                if (0..children.len()).any(|arm| constant(arm).is_some_and(|weight| float(weight) > 0.0)) =>
-            {
+            NodeKind::Race => Facts { opening: only_action(first.opening), ..any_child() },
+            NodeKind::Random if constants.any(|weight| weight.is_some_and(|weight| float(weight) > 0.0)) => {
                 any_child()
             }
             NodeKind::Random => any_child().or(Facts::FAILS),
             NodeKind::Match(_) => any_child(),
             NodeKind::Choice(follows) => {
-                let unmet = if follows.last() == Some(&true) { Facts::FAILS } else { Facts::SUCCEEDS };
-                let otherwise = children.get(follows.len()).copied().unwrap_or(unmet);
-                let chosen = (0..follows.len())
-                    .rev()
-                    .fold(otherwise, |rest, branch| either(constant(branch), children[branch], rest));
-                Facts { opening: Opening::Other, ..chosen }
+                let choice = Choice::new(node, follows);
+                let unmet = match choice.unmet {
+                    Unmet::TakesElse => None,
+                    Unmet::Fails => Some(Facts::FAILS),
+                    Unmet::Succeeds => Some(Facts::SUCCEEDS),
+                };
+                choice.open(children.iter().copied().chain(unmet)).into_iter().fold(Facts::NEVER, Facts::or)
             }
-            NodeKind::Decorator(decorator) => decorated(*decorator, node.exprs.first(), children[0]),
-            NodeKind::Finally => Facts { opening: only_action(children[0].opening), ..children[0] },
+            NodeKind::Decorator(decorator) => decorated(*decorator, argument, first),
+            NodeKind::Finally => Facts { opening: only_action(first.opening), ..first },
             NodeKind::Call(_) | NodeKind::Parameter(_) | NodeKind::Scope(..) | NodeKind::Error => {
                 Facts::UNKNOWN
             }
@@ -92,7 +94,7 @@ impl Facts {
             success: self.success.max(other.success),
             failure: self.failure.max(other.failure),
             may_run: self.may_run || other.may_run,
-            opening: Opening::Other,
+            ..Facts::NEVER
         }
     }
 
@@ -105,11 +107,25 @@ fn only_action(opening: Opening) -> Opening {
     if opening == Opening::StartsAction { opening } else { Opening::Other }
 }
 
-fn either(condition: Option<u64>, when_true: Facts, when_false: Facts) -> Facts {
-    match condition {
+fn tested(condition: Option<&Expr>, when_false: Facts) -> Facts {
+    match condition.and_then(Expr::as_constant) {
         Some(0) => when_false,
-        Some(_) => when_true,
-        None => when_true.or(when_false),
+        Some(_) => Facts::SUCCEEDS,
+        None => Facts::SUCCEEDS.or(when_false),
+    }
+}
+
+fn waiting(times: &[Expr]) -> Facts {
+    let all_are =
+        |test: fn(i64) -> bool| times.iter().all(|time| time.as_constant().map(int).is_some_and(test));
+    if times.is_empty() {
+        Facts::RUNS
+    } else if all_are(|time| time > 0) {
+        Facts { success: May::Later, ..Facts::RUNS }
+    } else if all_are(|time| time <= 0) {
+        Facts::SUCCEEDS
+    } else {
+        Facts::SUCCEEDS.or(Facts::RUNS)
     }
 }
 
@@ -120,6 +136,7 @@ fn in_turn(children: impl Iterator<Item = Facts>) -> Facts {
         failure: before.failure.max(before.success.min(next.failure)),
         may_run: before.may_run || before.success != May::Never && next.may_run,
         opening: if before.opening == Opening::Nothing { next.opening } else { before.opening },
+        is_guarded: false,
     })
 }
 

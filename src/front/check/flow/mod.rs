@@ -3,11 +3,16 @@
 //! Each tree is judged once, with its `tree` parameters unknown. A call is seen through by
 //! summarizing the callee for what is known of the blocks passed to it.
 
+mod amounts;
+mod choice;
 mod clashes;
-mod effects;
 mod facts;
+mod guards;
+mod unreachable;
 mod warnings;
 mod writes;
+
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
@@ -32,7 +37,9 @@ pub struct Flow<'a> {
 #[derive(Default)]
 pub struct Known {
     summaries: HashMap<(Id<Tree>, Vec<Facts>), Facts>,
-    written_by: HashMap<Id<Tree>, fixedbitset::FixedBitSet>,
+    writes: HashMap<(Id<Tree>, writes::Settles), Rc<writes::Writes>>,
+    /// Which of a tree's arguments it uses only as counts of rounds.
+    counts: HashMap<Id<Tree>, Vec<usize>>,
     clashes: clashes::KnownClashes,
     spent: usize,
 }
@@ -61,12 +68,14 @@ impl<'a> Flow<'a> {
             let facts = self.tree_facts(tree, None);
             let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
             self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
+            self.amounts_in_tree(id);
             self.clashes(Some(id), &tree.body, &tree.locals);
         }
     }
 
     pub fn check_test(&mut self, node: &Node) {
         self.facts(node, Within { locals: &[], arguments: None });
+        self.amounts_in_test(node);
         self.clashes(None, node, &[]);
     }
 
@@ -76,20 +85,41 @@ impl<'a> Flow<'a> {
             Some(_) => self.known.spent += 1,
             None => self.warn(node, &children, within.locals),
         }
-        let facts = match (&node.kind, within.arguments) {
-            (NodeKind::Call(tree), _) => self.summary(*tree, children),
-            (NodeKind::Parameter(index), Some(arguments)) => {
-                arguments[within.locals[..*index].iter().filter(|local| local.ty == Type::Tree).count()]
-            }
-            _ => Facts::of(node, &children),
+        self.own_facts(node, children, within)
+    }
+
+    fn own_facts(&mut self, node: &Node, children: Vec<Facts>, within: Within) -> Facts {
+        let facts = Facts {
+            is_guarded: self.is_guarded(node, &children, within.locals),
+            ..Facts::of(node, &children)
         };
         match node.kind {
-            NodeKind::Assign(_)
-            | NodeKind::Wait
-            | NodeKind::Match(_)
-            | NodeKind::Decorator(_)
-            | NodeKind::Call(_) => self.needing(&node.exprs, within.locals, facts),
-            _ => facts,
+            NodeKind::Call(tree) => {
+                let facts = self.summary(tree, children);
+                self.needing(&node.exprs, within.locals, facts)
+            }
+            NodeKind::Parameter(index) => match within.arguments {
+                Some(arguments) => arguments[blocks_before(index, within.locals)],
+                None => facts,
+            },
+            NodeKind::Assign(_) | NodeKind::Wait | NodeKind::Match(_) | NodeKind::Decorator(_) => {
+                self.needing(&node.exprs, within.locals, facts)
+            }
+            NodeKind::Body
+            | NodeKind::Action(_)
+            | NodeKind::Scope(..)
+            | NodeKind::Condition
+            | NodeKind::Succeed
+            | NodeKind::Fail
+            | NodeKind::WaitUntil
+            | NodeKind::Composite(_)
+            | NodeKind::Parallel(_)
+            | NodeKind::Race
+            | NodeKind::Utility
+            | NodeKind::Random
+            | NodeKind::Choice(_)
+            | NodeKind::Finally
+            | NodeKind::Error => facts,
         }
     }
 
@@ -131,4 +161,15 @@ impl<'a> Flow<'a> {
         self.known.summaries.insert(key, facts);
         facts
     }
+}
+
+/// Which of a call's blocks a `tree` parameter stands for.
+fn blocks_before(parameter: usize, locals: &[Local]) -> usize {
+    locals[..parameter].iter().filter(|local| local.ty == Type::Tree).count()
+}
+
+/// For each of a call's arguments but its blocks, the parameter that takes it.
+fn value_parameters(tree: &Tree) -> impl Iterator<Item = usize> {
+    let parameters = tree.parameters();
+    (0..parameters.len()).filter(|&index| parameters[index].ty != Type::Tree)
 }

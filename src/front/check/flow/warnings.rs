@@ -1,23 +1,50 @@
-//! The warnings that a node's own shape, and the facts of its children, decide.
+//! Which warnings each kind of node can get, and those about the children of a composite.
 
 use super::Flow;
+use super::choice::{Choice, Unmet};
 use super::facts::{Facts, May, Opening};
+use super::unreachable::blocker;
+use super::writes::Settles;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::source::Span;
-use crate::front::ir::{Composite, Expr, ExprKind, Local, Node, NodeKind, Order, Place, Role};
+use crate::front::ir::{Composite, Local, Node, NodeKind, Order};
 
 impl Flow<'_> {
     pub(super) fn warn(&mut self, node: &Node, children: &[Facts], locals: &[Local]) {
+        let mut blamed = None;
         match &node.kind {
-            NodeKind::Body => self.unreachable(node, children, false),
-            NodeKind::Composite(composite) => self.warn_of_composite(node, *composite, children),
-            NodeKind::Parallel(_) | NodeKind::Race => self.parallel_writes(node, locals),
-            NodeKind::WaitUntil => self.never_changes(&node.exprs[0], locals),
-            NodeKind::Choice(follows) => {
-                let guards = node.exprs.iter().zip(follows).filter(|(_, follows)| **follows);
-                guards.for_each(|(guard, _)| self.never_changes(guard, locals));
+            NodeKind::Body => blamed = self.unreachable(node, children, false),
+            NodeKind::Composite(composite) => {
+                if composite.order != Order::Random {
+                    blamed = self.unreachable(node, children, composite.selects);
+                }
+                self.warn_of_composite(node, *composite, children);
             }
-            _ => {}
+            NodeKind::Parallel(needed) => {
+                let settles = Settles::parallel(*needed, children.len(), Settles::EITHER);
+                self.parallel_writes(node, settles, locals);
+            }
+            NodeKind::Race => self.parallel_writes(node, Settles::EITHER, locals),
+            NodeKind::WaitUntil | NodeKind::Choice(_) => self.never_changes(node, locals),
+            NodeKind::Action(_)
+            | NodeKind::Call(_)
+            | NodeKind::Parameter(_)
+            | NodeKind::Scope(..)
+            | NodeKind::Condition
+            | NodeKind::Assign(_)
+            | NodeKind::Succeed
+            | NodeKind::Fail
+            | NodeKind::Wait
+            | NodeKind::Utility
+            | NodeKind::Random
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Finally
+            | NodeKind::Error => {}
+        }
+        for (index, child) in node.children.iter().enumerate() {
+            if blamed != Some(index) {
+                self.literal_guards(child);
+            }
         }
     }
 
@@ -27,22 +54,23 @@ impl Flow<'_> {
         Composite { selects, order }: Composite,
         children: &[Facts],
     ) {
-        if order != Order::Random {
-            self.unreachable(node, children, selects);
-        }
-        for child in node.children.iter().filter(|child| selects && is_if_without_else(child)) {
-            let finding = Finding::new(
-                Code::IfInSelector,
-                child.head,
-                "when this is false, the `if` succeeds and ends the selector",
-            );
-            self.findings.push(
-                finding.help("to go on to the next child, write `while`, or `sequence { condition; … }`"),
-            );
+        if selects {
+            // Shuffled, any child can have another after it.
+            let followed = if order == Order::Random && children.len() > 1 {
+                children.len()
+            } else {
+                children.len() - 1
+            };
+            for child in node.children.iter().take(followed) {
+                self.if_in_selector(child);
+            }
         }
         let not_last = node.children.iter().zip(children).take(children.len() - 1);
         match (order, selects) {
-            (Order::Plain, true) => self.never_preempts(node),
+            (Order::Plain, true) => {
+                let reached = blocker(children, true).map_or(children.len(), |last| last + 1);
+                self.never_preempts(node, &children[..reached]);
+            }
             (Order::Reactive, false) => {
                 for (child, _) in not_last.filter(|(_, facts)| facts.success == May::Later) {
                     let message =
@@ -64,83 +92,25 @@ impl Flow<'_> {
                     self.findings.push(Finding::new(Code::Restarts, child.head, message).help(help));
                 }
             }
-            _ => {}
+            (Order::Plain, false) | (Order::Reactive, true) | (Order::Random, _) => {}
         }
     }
 
-    fn unreachable(&mut self, node: &Node, children: &[Facts], selects: bool) {
-        let blocks = |facts: &Facts| (if selects { facts.failure } else { facts.success }) == May::Never;
-        let Some([blocker, unreached, ..]) =
-            children.iter().position(blocks).map(|index| &node.children[index..])
-        else {
-            return;
-        };
-        if selects && is_if_without_else(blocker) {
-            return;
-        }
-        let (label, help) = match selects {
-            true => (
-                "this never fails",
-                "a selector goes on only after a failure: put the fallback last, or guard it with `while`",
-            ),
-            false => (
-                "this never succeeds",
-                "a sequence goes on only after a success: move this node up, or let the one before it end",
-            ),
-        };
-        self.findings.push(
-            Finding::new(Code::Unreachable, unreached.head, "this can never run")
-                .also(blocker.head, label)
-                .help(help),
-        );
-    }
-
-    fn never_preempts(&mut self, selector: &Node) {
-        let mut guarded = selector
-            .children
-            .iter()
-            .filter(|child| matches!(&child.kind, NodeKind::Choice(follows) if follows[0]));
-        if let (Some(first), Some(_)) = (guarded.next(), guarded.next()) {
-            let finding = Finding::new(
-                Code::NeverPreempts,
-                selector.head,
-                "this `selector` will not switch back to an earlier `while`",
-            )
-            .also(first.head, "not tested while a later child runs");
-            self.findings.push(
-                finding
-                    .help("write `priority`, which tests the earlier guards on every tick")
-                    .replace_with("priority"),
-            );
-        }
-    }
-
-    fn never_changes(&mut self, condition: &Expr, locals: &[Local]) {
-        let local = |part: &Expr| {
-            if let ExprKind::Read(Place::Local(index)) = part.kind { Some(&locals[index]) } else { None }
-        };
-        let may_change = |part: &Expr| {
-            self.measures.varies(part) || local(part).is_some_and(|local| local.role != Role::Value)
-        };
-        let parameter = condition.find(&|part| local(part).is_some()).and_then(local);
-        if let Some(parameter) = parameter.filter(|_| condition.find(&may_change).is_none()) {
-            let name = &parameter.name;
-            let finding = Finding::new(
-                Code::NeverChanges,
-                condition.span,
-                "this condition cannot change while the tree runs",
-            )
-            .also(name.span, "evaluated once, on entry")
-            .help(format!("to follow the argument from tick to tick, write `live {name}`"));
-            self.findings.push(finding.fix(
-                format!("Make `{name}` live"),
-                Span { end: name.span.start, ..name.span },
-                "live ",
-            ));
+    fn if_in_selector(&mut self, child: &Node) {
+        if let Some(choice) = ending_if(child) {
+            let message = "when this is false, the `if` succeeds and ends the selector";
+            let help = "to go on to the next child, write `while`, or `sequence { condition; … }`";
+            self.findings.push(Finding::new(Code::IfInSelector, choice.head, message).help(help));
         }
     }
 }
 
-fn is_if_without_else(node: &Node) -> bool {
-    matches!(&node.kind, NodeKind::Choice(follows) if follows.last() == Some(&false) && follows.len() == node.children.len())
+/// An `if` without `else` that is this child of a selector, or the last resort of a selector that is.
+pub fn ending_if(child: &Node) -> Option<&Node> {
+    if let NodeKind::Composite(Composite { selects: true, order }) = child.kind
+        && order != Order::Random
+    {
+        return ending_if(child.children.last()?);
+    }
+    Choice::of(child)?.may_end(Unmet::Succeeds).then_some(child)
 }

@@ -112,6 +112,9 @@ impl Checker<'_> {
                 (target.span.to(value.span), self.node_of(ExprKind::Read(place), vec![], ty, target.span));
             value = self.arithmetic(old, vec![(operator, value)], span);
         }
+        if let Place::Local(index) = place {
+            self.frame.usage[index].filled |= !self.is_none(&value);
+        }
         (NodeKind::Assign(place), vec![value], vec![])
     }
 

@@ -1,5 +1,6 @@
 //! Types nodes.
 
+mod cleanup;
 mod leaf;
 mod matching;
 
@@ -139,27 +140,5 @@ impl Checker<'_> {
                 .fail(finding.help("it is the lead that another arm needs to take over, such as `0.1`"));
         }
         margin
-    }
-
-    fn cleanup(&mut self, block: &ast::Block) -> Node {
-        let cleanup = self.body(block);
-        for step in &cleanup.children {
-            let is_reported = step.exprs.first().is_some_and(|expr| {
-                expr.ty == Type::Error || matches!(expr.kind, crate::front::ir::ExprKind::Error)
-            });
-            if !matches!(step.kind, NodeKind::Action(_) | NodeKind::Assign(_) | NodeKind::Error)
-                && !is_reported
-            {
-                let finding = Finding::new(
-                    Code::Type,
-                    step.head,
-                    "a cleanup can only call actions and assign variables",
-                );
-                self.report(finding.help(
-                    "it must end within the tick, even during a halt; put this after the `do` instead",
-                ));
-            }
-        }
-        cleanup
     }
 }

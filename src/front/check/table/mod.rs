@@ -33,11 +33,12 @@ impl Checker<'_> {
         let mut is_sound = !syntax.has_broken_line
             && table.result != Type::Error
             && table.parameters.iter().all(|p| p.ty != Type::Error);
+        let mut faulty_terms = Vec::new();
         for rule in syntax.rules.iter().take(limits::TABLE_RULES) {
             let condition = self.condition(&rule.condition, &table, &columns);
             let weight = rule.weight.as_ref().map_or(Some(1.0), |weight| self.weight(weight));
             is_sound &= condition.is_some() && weight.is_some();
-            table.outcomes.push(self.outcome(&rule.outcome, &table));
+            table.outcomes.push(self.outcome(&rule.outcome, &table, &mut faulty_terms));
             table
                 .rule_base
                 .rules
@@ -203,7 +204,8 @@ impl Checker<'_> {
         Some(weight.abs())
     }
 
-    fn outcome(&mut self, syntax: &ast::Expr, table: &Table) -> Expr {
+    /// `faulty_terms` are those that an earlier rule was blamed for.
+    fn outcome(&mut self, syntax: &ast::Expr, table: &Table, faulty_terms: &mut Vec<usize>) -> Expr {
         // The result may have been meant as a scale, whose terms are not values.
         if table.result == Type::Error {
             return error(syntax.span);
@@ -233,6 +235,10 @@ impl Checker<'_> {
             ),
             _ => return Expr::constant(term as u64, Type::Int, syntax.span),
         };
+        if faulty_terms.contains(&term) {
+            return error(syntax.span);
+        }
+        faulty_terms.push(term);
         let finding = Finding::new(Code::InvalidValue, name.span, format!("`{}` {fault}", name.text));
         self.fail(finding.also(self.program.scales[scale].terms[term].span, "declared here").help(help))
     }

@@ -13,6 +13,9 @@ pub fn in_expression(m: &Mistake) -> Option<Finding> {
     let error = |span: Span, message: &str| Finding::new(Code::Syntax, span, message);
     let after_number = m.at > m.piece.start && m.tokens.kind(m.at - 1) == Some(Kind::Number);
     let compares = m.expects(Rule::operator) && !m.expects(Rule::fat_arrow);
+    let wants_value = (m.expects(Rule::number) || m.expects(Rule::expr) || m.expects(Rule::argument))
+        && !m.expects_node()
+        && !m.expects(Rule::tick);
     Some(match (m.before(1), m.found(), m.after()) {
         (_, "|", next) if m.expects(Rule::operator) || m.expects(Rule::k_or) => {
             let span = if next == "|" { both(m.at) } else { m.span() };
@@ -85,6 +88,16 @@ pub fn in_expression(m: &Mistake) -> Option<Finding> {
         }
         (_, "if", _) if m.expects(Rule::number) && !m.expects_node() => {
             m.error("an `if` inside an expression needs parentheses").help("write `(if … then … else …)`")
+        }
+        (before, "match", _) if wants_value || before == "wait" => m
+            .error("`match` chooses a node, so it cannot give a value")
+            .help("write `if mood == calm then 1 else 2`, or a rule table; or use the value in each arm, as in `calm => speed = 1`"),
+        (_, "while", _) if wants_value && !matches!(m.before(1), "repeat" | "retry") => m
+            .error("`while` guards a node, so it cannot give a value")
+            .help("write `if condition then a else b`"),
+        (word @ ("random" | "utility"), "{", _) if m.tokens.kind(m.at.wrapping_sub(2)) == Some(Kind::Operator) && m.before(2) != "=>" => {
+            error(m.tokens.span(m.at - 1), &format!("`{word}` chooses a node, so it cannot give a value"))
+                .help(format!("assign in each arm: `{word} {{ 2 => speed = 1, 1 => speed = 5 }}`"))
         }
         ("%", _, _) if m.tokens.kind(m.at.wrapping_sub(2)) == Some(Kind::Number) => {
             error(m.tokens.span(m.at - 1), "`%` is the remainder, not a percentage")

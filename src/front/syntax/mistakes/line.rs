@@ -5,7 +5,7 @@ use crate::base::diagnostic::Finding;
 use crate::base::words::{excerpt, nearest, one_of};
 use crate::front::syntax::piece::Rule;
 use crate::front::syntax::token::Kind;
-use crate::front::syntax::vocabulary::{ANSWER_WORDS, STEP_WORDS};
+use crate::front::syntax::vocabulary::{ANSWER_WORDS, NODE_WORDS, STEP_WORDS};
 
 pub fn in_table(m: &Mistake) -> Option<Finding> {
     Some(match m.rule {
@@ -68,8 +68,25 @@ pub fn in_test(m: &Mistake) -> Option<Finding> {
         return None;
     }
     let finding = m.error(format!("`{}` does not begin a test step", excerpt(m.found())));
-    Some(match if m.found() == "assert" { Some("expect") } else { nearest(m.found(), STEP_WORDS) } {
-        Some(meant) => finding.did_you_mean(meant),
-        None => finding.help(format!("a step begins with {}", one_of(STEP_WORDS))),
+    Some(match m.found() {
+        "assert" => finding.did_you_mean("expect"),
+        name if m.after() == "=" => {
+            finding.help(format!("to set an input or a `var`, write `given {} = …`", excerpt(name)))
+        }
+        "repeat" | "retry" | "for" | "while" | "loop" => finding.help(
+            "a test has no loops: write a `tick` for each tick, as in `tick; tick; tick`. \
+             To let a long time pass, one is enough: `tick 10s`",
+        ),
+        "wait" | "sleep" => finding.help("time passes with a tick: `tick 2s`"),
+        "if" | "match" => {
+            finding.help("a test has no branches: write a test for each case, and check with `expect`")
+        }
+        word if NODE_WORDS.contains(&word) => {
+            finding.help(format!("a node to be tested follows `run`: `run {word} …`"))
+        }
+        word => match nearest(word, STEP_WORDS) {
+            Some(meant) => finding.did_you_mean(meant),
+            None => finding.help(format!("a step begins with {}", one_of(STEP_WORDS))),
+        },
     })
 }

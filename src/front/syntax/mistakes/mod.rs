@@ -1,13 +1,17 @@
 //! Puts a parse failure into words. No name of a grammar rule leaves this module.
 
+mod conflict;
 mod declaration;
 mod expression;
 mod line;
 mod node;
+mod table;
 mod token;
 
 use std::ops::Range;
 
+pub use conflict::merge_conflicts;
+pub use table::{in_header, row_without_bars};
 pub use token::in_token;
 
 use super::piece::Rule;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::facts::{Facts, May};
 use crate::base::source::Span;
-use crate::front::ir::{Composite, Decorator, Expr, Node, NodeKind, Use};
+use crate::front::check::flow::choice::{Choice, Unmet};
+use crate::front::check::flow::facts::{Facts, May};
+use crate::front::ir::{Composite, Decorator, Node, NodeKind, Use};
 
 /// Each with the first step that has it. Variables are numbered by whoever walks the tree.
 pub type Uses = BTreeMap<Use<usize>, Span>;
@@ -42,7 +43,6 @@ impl Effects {
     /// Of any node but an action, an assignment, a call or a `tree` parameter, given those of its children.
     pub fn of(node: &Node, mut children: Vec<Effects>) -> Effects {
         let facts = Facts::of(node, &children.iter().map(|child| child.facts).collect::<Vec<_>>());
-        let constant = |index: usize| node.exprs.get(index).and_then(Expr::as_constant);
         let mut effects = match &node.kind {
             NodeKind::Composite(Composite { selects: true, .. }) | NodeKind::Utility => {
                 Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
@@ -50,39 +50,16 @@ impl Effects {
             NodeKind::Body | NodeKind::Composite(_) | NodeKind::Decorator(Decorator::Timeout) => {
                 Effects::in_turn(children)
             }
-            NodeKind::Parallel(needed) if *needed == children.len() => {
-                let at_once = any_of(children.clone()).at_once;
-                Effects { at_once, ..Effects::in_turn(children) }
-            }
-            NodeKind::Parallel(1) => {
-                let at_once = any_of(children.clone()).at_once;
-                Effects {
-                    at_once,
-                    ..Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
-                }
-            }
-            NodeKind::Parallel(_) => Effects { idle_success: None, idle_failure: None, ..any_of(children) },
+            NodeKind::Parallel(needed) => Effects::side_by_side(*needed, children),
             NodeKind::Race | NodeKind::Random | NodeKind::Match(_) => any_of(children),
             NodeKind::Choice(follows) => {
-                if children.len() == follows.len() {
-                    children.push(if follows.last() == Some(&true) {
-                        succeeding().inverted()
-                    } else {
-                        succeeding()
-                    });
+                let choice = Choice::new(node, follows);
+                match choice.unmet {
+                    Unmet::TakesElse => {}
+                    Unmet::Fails => children.push(succeeding().inverted()),
+                    Unmet::Succeeds => children.push(succeeding()),
                 }
-                children.truncate(
-                    (0..follows.len())
-                        .find(|&link| constant(link) == Some(1))
-                        .map_or(usize::MAX, |it| it + 1),
-                );
-                any_of(
-                    children
-                        .into_iter()
-                        .enumerate()
-                        .filter(|(link, _)| constant(*link) != Some(0))
-                        .map(|(_, it)| it),
-                )
+                any_of(choice.open(children))
             }
             NodeKind::Decorator(Decorator::Invert) => any_of(children).inverted(),
             NodeKind::Decorator(Decorator::Optional) => {
@@ -108,7 +85,17 @@ impl Effects {
                     ..body
                 }
             }
-            _ => any_of([succeeding(), succeeding().inverted()]),
+            NodeKind::Condition
+            | NodeKind::Succeed
+            | NodeKind::Fail
+            | NodeKind::Wait
+            | NodeKind::WaitUntil => any_of([succeeding(), succeeding().inverted()]),
+            NodeKind::Action(_)
+            | NodeKind::Assign(_)
+            | NodeKind::Call(_)
+            | NodeKind::Parameter(_)
+            | NodeKind::Scope(..)
+            | NodeKind::Error => Effects::UNKNOWN,
         };
         effects.facts = facts;
         effects.idle_success.take_if(|_| facts.success != May::AtOnce);
@@ -136,6 +123,22 @@ impl Effects {
             all.idle_success = child.idle_success.map(|success| union(so_far, success));
         }
         all
+    }
+
+    /// A `parallel` of these. Its facts are left to the caller.
+    fn side_by_side(needed: usize, mut children: Vec<Effects>) -> Effects {
+        let mut at_once = Uses::new();
+        for child in &mut children {
+            at_once = union(at_once, std::mem::take(&mut child.at_once));
+        }
+        let effects = if needed == children.len() {
+            Effects::in_turn(children)
+        } else if needed == 1 {
+            Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
+        } else {
+            Effects { idle_success: None, idle_failure: None, ..any_of(children) }
+        };
+        Effects { at_once, ..effects }
     }
 
     fn inverted(self) -> Effects {

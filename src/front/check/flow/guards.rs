@@ -1,0 +1,150 @@
+//! `never-preempts` and `never-changes`: a guard that is not followed from tick to tick as it seems to be.
+
+use super::Flow;
+use super::choice::{Choice, Unmet};
+use super::facts::{Facts, Opening};
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
+use crate::front::ir::{Decorator, Expr, ExprKind, Local, Node, NodeKind, Place, Role, Type};
+
+impl Flow<'_> {
+    pub(super) fn is_guarded(&self, node: &Node, children: &[Facts], locals: &[Local]) -> bool {
+        match Choice::of(node) {
+            Some(choice) => {
+                choice.may_end(Unmet::Fails) && choice.guards().any(|guard| self.may_change(guard, locals))
+            }
+            None => wrapped(node, children).is_some_and(|inner| inner.is_guarded),
+        }
+    }
+
+    fn may_change(&self, condition: &Expr, locals: &[Local]) -> bool {
+        let changes = |part: &Expr| {
+            self.measures.varies(part) || local(part, locals).is_some_and(|local| local.role != Role::Value)
+        };
+        condition.find(&changes).is_some()
+    }
+
+    /// `reached` are the children that the selector can get to.
+    pub(super) fn never_preempts(&mut self, selector: &Node, reached: &[Facts]) {
+        let mut children = selector.children.iter().zip(reached);
+        let mut follows_attempt = false;
+        let guard = loop {
+            let Some((child, facts)) = children.next() else { return };
+            if facts.is_guarded {
+                break child;
+            }
+            follows_attempt |= facts.opening == Opening::StartsAction;
+        };
+        // Among attempts that are made in turn, one `while` is only that attempt's own limit.
+        let outlasts = |(child, facts): (&Node, &Facts)| {
+            facts.may_run && (facts.is_guarded || !follows_attempt) && !self.have_one_guard(guard, child)
+        };
+        if !children.any(outlasts) {
+            return;
+        }
+        let message = "this `selector` will not switch back to an earlier `while`";
+        let finding = Finding::new(Code::NeverPreempts, selector.head, message)
+            .also(guard.head, "not tested while a later child runs");
+        let once = "If one test is enough, write `sequence { condition; … }` in place of the `while`";
+        let has_attempts = reached.iter().rev().skip(1).any(|child| child.opening == Opening::StartsAction);
+        self.findings.push(if has_attempts {
+            finding.help(format!(
+                "put the guards in a `priority`, which tests them on every tick, \
+                 and keep the actions that are tried in turn in a `selector`.\n{once}"
+            ))
+        } else {
+            finding
+                .help(format!("write `priority`, which tests the earlier guards on every tick.\n{once}"))
+                .replace_with("priority")
+        });
+    }
+
+    /// Then the second is there for when the body of the first fails.
+    fn have_one_guard(&self, first: &Node, second: &Node) -> bool {
+        if let (NodeKind::Call(tree), NodeKind::Call(other)) = (&first.kind, &second.kind) {
+            let is_plain = |parameter: &Local| parameter.role != Role::Live && parameter.ty != Type::Tree;
+            return tree == other && self.program.trees[*tree].parameters().iter().all(is_plain);
+        }
+        let (Some(first), Some(second)) = (Choice::of(first), Choice::of(second)) else { return false };
+        let text = |condition: &Expr| self.program.sources.text(condition.span);
+        second.unmet == Unmet::Fails
+            && first.conditions.iter().map(text).eq(second.conditions.iter().map(text))
+    }
+
+    pub(super) fn never_changes(&mut self, node: &Node, locals: &[Local]) {
+        for condition in followed(node) {
+            let Some(read) = condition.find(&|part| local(part, locals).is_some()) else { continue };
+            let Some(Local { name, .. }) = local(read, locals) else { continue };
+            if self.may_change(condition, locals) {
+                continue;
+            }
+            let message = "this condition cannot change while the tree runs";
+            self.findings.push(
+                Finding::new(Code::NeverChanges, condition.span, message)
+                    .also(name.span, "evaluated once, on entry")
+                    .help(format!("to follow the argument from tick to tick, write `live {name}`"))
+                    .fix(format!("Make `{name}` live"), Span { end: name.span.start, ..name.span }, "live "),
+            );
+        }
+    }
+
+    /// A constant with a name is a switch, and is let be.
+    pub(super) fn literal_guards(&mut self, node: &Node) {
+        let is_wait = matches!(node.kind, NodeKind::WaitUntil);
+        for condition in followed(node) {
+            let text = self.program.sources.text(condition.span).trim_matches(['(', ')', ' ']);
+            let help = match (text, is_wait) {
+                ("true", false) => {
+                    "`while` is a guard and not a loop, so its body runs once; to go on for ever, write `repeat { … }`"
+                }
+                ("false", false) => "its body never runs: test something that can change, or remove it",
+                ("true", true) => "it does not wait at all: test something that can change, or remove it",
+                ("false", true) => "to wait until it is halted, write just `wait`",
+                _ => continue,
+            };
+            let message = format!("this condition is always {text}");
+            self.findings.push(Finding::new(Code::NeverChanges, condition.span, message).help(help));
+        }
+    }
+}
+
+/// The conditions that a `while` or a `wait until` tests on every tick.
+fn followed(node: &Node) -> impl Iterator<Item = &Expr> {
+    let awaited = node.exprs.first().filter(|_| matches!(node.kind, NodeKind::WaitUntil));
+    Choice::of(node).into_iter().flat_map(Choice::guards).chain(awaited)
+}
+
+fn local<'a>(part: &Expr, locals: &'a [Local]) -> Option<&'a Local> {
+    let ExprKind::Read(Place::Local(index)) = part.kind else { return None };
+    Some(&locals[index])
+}
+
+/// Of `children`, the one that a node only wraps: it is entered once, and its answer is the node's.
+pub fn wrapped<'a, T>(node: &Node, children: &'a [T]) -> Option<&'a T> {
+    match node.kind {
+        NodeKind::Body | NodeKind::Composite(_) if children.len() == 1 => children.first(),
+        NodeKind::Decorator(Decorator::Timeout | Decorator::Cooldown) | NodeKind::Finally => children.first(),
+        NodeKind::Decorator(
+            Decorator::Invert | Decorator::Optional | Decorator::Repeat | Decorator::Retry,
+        )
+        | NodeKind::Body
+        | NodeKind::Action(_)
+        | NodeKind::Call(_)
+        | NodeKind::Parameter(_)
+        | NodeKind::Scope(..)
+        | NodeKind::Condition
+        | NodeKind::Assign(_)
+        | NodeKind::Succeed
+        | NodeKind::Fail
+        | NodeKind::Wait
+        | NodeKind::WaitUntil
+        | NodeKind::Composite(_)
+        | NodeKind::Parallel(_)
+        | NodeKind::Race
+        | NodeKind::Utility
+        | NodeKind::Random
+        | NodeKind::Choice(_)
+        | NodeKind::Match(_)
+        | NodeKind::Error => None,
+    }
+}
