@@ -153,10 +153,8 @@ fn for_another_game(program: &ir::Program, errors: &Diagnostics) -> Option<Findi
     let names = program.leaves.iter().map(|(_, leaf)| &leaf.name);
     let foreign: Vec<&ir::Named> = names.filter(|name| blamed.contains(&name.span)).collect();
     let [first, _, _, ..] = foreign[..] else { return None };
-    let message = format!(
-        "this tree is for another game: the battle lacks {}, or has them in another form",
-        all_of(&foreign)
-    );
+    let message =
+        format!("this tree does not fit the bundled battle, which has nothing to match {}", all_of(&foreign));
     Some(Finding::new(Code::Link, first.span, message).label("the first of them").help(ONLY_THE_BATTLE))
 }
 

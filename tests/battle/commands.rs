@@ -74,7 +74,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
     let folder = Folder::new();
     folder.write("empty.bt", "");
     for (arguments, status, cause) in [
-        ("run enter_building.bt", 1, "no action `walk_to`"),
+        ("run enter_building.bt", 1, "has nothing to match `walk_to`"),
         ("run fuzzy.bt --vs empty.bt", 1, "no tree named `main`"),
         ("run missing.bt", 2, "cannot read `missing.bt`"),
         ("run fuzzy.bt --vs .", 2, "it is a folder"),

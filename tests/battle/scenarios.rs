@@ -65,12 +65,14 @@ fn each_limit_is_allowed_and_what_is_past_it_is_pointed_at() {
 fn mistakes_are_diagnostics_that_point_into_the_file() {
     let folder = Folder::new();
     let (deep, huge) = (format!("field = {}", "[".repeat(100_000)), " ".repeat((1 << 20) + 1));
-    let files: [&[u8]; 13] = [
+    let files: [&[u8]; 15] = [
         b"[field]\nwidht = 30\nheight = nan\n\n[archers]\ndamage = 3\n",
         b"gravity = 9.8\n",
         b"[field]\nwidth = 30\nmax_updates = 500\n",
         b"version = 2\nweather = \"rain\"\n",
         b"[first_team]\nswordsmen = 0\narchers = 0\nmagicians = 0\n\n[second_team]\narchers = 1000\n",
+        b"version = \"1\"\n[archer]\nreach = \"3.5\"\n",
+        b"version = 1.5\n",
         b"first_team = 30\n",
         b"[archer]\nreach = [4, 3]\nagility = [1, 2, 3]\nattack_delay = [1, \"2s\"]\n",
         b"[field]\nwidth = 12,5\n",

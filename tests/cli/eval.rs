@@ -64,3 +64,17 @@ fn a_mistake_points_into_the_expression() {
         assert!(outcome.status == 1 && outcome.err.contains("<expression>:1:"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_table_too_costly_for_a_tree_can_still_be_evaluated_and_plotted() {
+    let rows: String =
+        (0..343).map(|n| format!("| t{} | t{} | t{} | t{} |\n", n / 49, n / 7 % 7, n % 7, n / 49)).collect();
+    let source = format!(
+        "scale S 0 .. 6 {{ t0, t1, t2, t3, t4, t5, t6 }}
+        rules big(a: S, b: S, c: S) -> S with samples: 10000, aggregate: probabilistic {{\n| a | b | c | then |\n{rows}}}"
+    );
+    let folder = Folder::with(&[("a.bt", &source)]);
+    assert_eq!(folder.btc(&["eval", "a.bt", "round(big(2, 0.5, 4.5) * 100)"]).out, "200\n");
+    let plot = folder.btc(&["show", "a.bt", "--name", "big"]);
+    assert!(plot.status == 0 && !plot.out.contains("sampled at only"), "{plot:?}");
+}

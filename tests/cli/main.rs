@@ -105,9 +105,44 @@ fn a_command_that_cannot_do_what_was_meant_says_what_can() {
         (&["run", "cat.bt"][..], 1, "write tests and use `btc test`"),
         (&["test", "cat.bt"], 1, "there is no `test` block here"),
         (&["show", "cat.bt", "-o", "cat.png"], 2, "svg"),
+        (&["show", "cat.bt", "-o", "cat.CSV"], 2, "no `.csv` form"),
+        (&["show", "cat.bt", "-o", "cat.html"], 2, "`--as`"),
     ] {
         let outcome = folder.btc(arguments);
         assert!(outcome.status == status && outcome.err.contains(advice), "{outcome:?}");
     }
-    assert!(!folder.0.path().join("cat.png").exists());
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 1);
+    assert_eq!(folder.btc(&["show", "cat.bt", "--as", "svg", "-o", "cat.html"]).status, 0);
+}
+
+#[test]
+fn a_tree_for_another_game_gets_one_error() {
+    let folder =
+        Folder::with(&[("cat.bt", "action nap; action purr; condition fed\ntree main { fed; purr; nap }")]);
+    let said = folder.btc(&["run", "cat.bt"]).err;
+    assert_eq!(said.matches("error[").count(), 1, "{said}");
+    assert!(said.contains("`nap`, `purr` and `fed`") && said.contains("`btc test`"), "{said}");
+    assert_eq!(folder.btc(&["run", "cat.bt", "--format", "json"]).out.lines().count(), 3);
+}
+
+/// `script`, of util-linux, gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_dumb_terminal_gets_no_escape_sequences() {
+    let folder = Folder::with(&[("bad.bt", "tree main { wait 3 }"), ("good.bt", "tree main { wait }")]);
+    let shown = |terminal: &str, arguments: &str| {
+        let mut script = Command::new("script");
+        script.args(["-qc", &format!("\"$BTC\" {arguments}"), "/dev/null"]).current_dir(folder.0.path());
+        script
+            .env("BTC", env!("CARGO_BIN_EXE_btc"))
+            .env("SHELL", "/bin/sh")
+            .env("TERM", terminal)
+            .env_remove("NO_COLOR");
+        String::from_utf8(script.output().unwrap().stdout).unwrap()
+    };
+    assert!(shown("xterm", "check bad.bt").contains('\x1b'));
+    for (arguments, words) in [("check bad.bt", "error[type]"), ("run good.bt --watch", "needs a terminal")] {
+        let text = shown("dumb", arguments);
+        assert!(text.contains(words) && !text.contains('\x1b'), "{text}");
+    }
 }

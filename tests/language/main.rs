@@ -1,6 +1,8 @@
 //! Programs that carry their own tests: odd but valid text here, and the examples in `trees/`.
 #![cfg(feature = "cli")]
 
+mod warnings;
+
 use assert_cmd::cargo::cargo_bin_cmd;
 
 fn is_clean_and_passes(path: &str) {

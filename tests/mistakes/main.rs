@@ -33,3 +33,12 @@ fn complaints(path: &Path, command: &str) -> String {
     btc.current_dir(path.parent().unwrap()).arg(command).arg(path.file_name().unwrap());
     String::from_utf8(btc.output().unwrap().stderr).unwrap()
 }
+
+/// pest's limit holds for a whole process, and nothing else in this one parses.
+#[test]
+fn a_limit_of_the_parser_is_not_called_a_mistake_of_syntax() {
+    pest::set_call_limit(std::num::NonZero::new(10));
+    let errors = btlang::Program::parse("tree main { sequence { wait 1s; wait 2s } }").unwrap_err();
+    assert_eq!(errors.iter().map(|error| error.code()).collect::<Vec<_>>(), ["limit"], "{errors}");
+    assert!(errors.to_string().contains("call limit reached"), "{errors}");
+}

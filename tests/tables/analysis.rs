@@ -10,7 +10,8 @@ use crate::naive::{Point, ROUNDING};
 fn diagnostics(table: &Table, code: &str) -> Vec<Diagnostic> {
     let all =
         Program::parse(&table.text("")).map_or_else(|errors| errors, |program| program.warnings().clone());
-    let expected = ["table-gap", "dead-rule", "never-wins", "rule-conflict", "faint-rules", "unused"];
+    let expected =
+        ["table-gap", "dead-rule", "never-wins", "rule-conflict", "duplicate-rule", "faint-rules", "unused"];
     assert!(all.iter().all(|diagnostic| expected.contains(&diagnostic.code())), "{all}");
     all.iter().filter(|diagnostic| diagnostic.code() == code).cloned().collect()
 }
@@ -98,6 +99,25 @@ fn check_warnings(table: &Table, is_crisp: bool) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// The advice must close the gap that is shown, and change no result that some rule fully decided.
+fn follow_advice(table: &Table, gap: &Diagnostic) -> Result<(), TestCaseError> {
+    let advice = gap.help().unwrap().split('`').nth(1).unwrap();
+    let with_else = Table { has_else: true, ..table.clone() };
+    let before = compiled(&with_else, "")?;
+    if advice == "else …" {
+        prop_assert_eq!(before(witness(gap)), 100.0, "{}", gap);
+        return Ok(());
+    }
+    let after = compiled(&with_else, &(advice.replace('…', "-1") + "\n"))?;
+    prop_assert_eq!(after(witness(gap)), -1.0, "{}", gap);
+    for point in table.grid() {
+        if table.rules.iter().any(|rule| rule.weight > 0.0 && table.truth(&rule.condition, point) == 1.0) {
+            prop_assert!((after(point) - before(point)).abs() <= ROUNDING, "at {:?}: {}", point, gap);
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(crate::seeded::config(150))]
 
@@ -109,9 +129,23 @@ proptest! {
         prop_assert_eq!(gaps.len(), usize::from(has_gap));
         for gap in gaps {
             prop_assert_eq!(table.fired(witness(&gap)), [], "{}", gap);
-            let row = gap.help().unwrap().split('`').nth(1).unwrap().replace('…', "-1") + "\n";
-            let filled = compiled(&Table { has_else: true, ..table.clone() }, &row)?;
-            prop_assert_eq!(filled(witness(&gap)), -1.0, "{}", gap);
+            follow_advice(&table, &gap)?;
+        }
+    }
+
+    #[test]
+    fn repeated_numeric_rules_have_one_degree_everywhere(table in tables(), copied in any::<prop::sample::Index>()) {
+        let mut table = Table { output: Output::Average, has_else: true, ..table };
+        let copied = copied.index(table.rules.len());
+        table.rules.insert(copied + 1, table.rules[copied].clone());
+        let truths = Truths::new(&table);
+        let duplicates = diagnostics(&table, "duplicate-rule");
+        prop_assert_eq!(duplicates.iter().any(|it| rule_of(it) == copied + 1), !truths.is_dead(copied));
+        for warning in duplicates.iter().chain(&diagnostics(&table, "rule-conflict")) {
+            let (later, earlier) = (rule_of(warning), other_rule_of(warning));
+            prop_assert!(truths.covers(later, earlier) && truths.covers(earlier, later), "{}", warning);
+            let agree = table.rules[later].outcome == table.rules[earlier].outcome;
+            prop_assert_eq!(agree, warning.code() == "duplicate-rule", "{}", warning);
         }
     }
 
@@ -159,4 +193,24 @@ fn a_rule_that_only_a_nan_lets_win_is_said_to() {
         never_wins("low, high", "if x is low or y is low then true; if x is low then false"),
         ["this rule never decides the result, unless `y` is NaN"]
     );
+}
+
+#[test]
+fn a_rule_is_suggested_only_for_a_missing_cell() {
+    for (terms, advice) in [
+        ("low, middle, high", "if x is middle then …"),
+        ("low = falling(2, 4), middle = trapezoid(2, 4, 6, 8), high = rising(6, 8)", "if x is middle then …"),
+        // No term is there.
+        ("low = triangle(0, 2, 6), high = rising(4, 8)", "else …"),
+        // The one that is there peaks elsewhere, or is everywhere, or leaves some of the gap.
+        ("low = triangle(0, 2, 6), middle = triangle(-1, 1, 2), high = rising(4, 8)", "else …"),
+        ("low = triangle(0, 2, 6), any = falling(0, 10), high = rising(4, 8)", "else …"),
+        ("low = falling(0, 3), middle = triangle(4, 5, 6), high = rising(7, 10)", "else …"),
+    ] {
+        let rules = "if x is low then 1; if x is high then 2";
+        let errors =
+            Program::parse(&format!("scale S 0 .. 10 {{ {terms} }}; rules r(x: S) -> float {{ {rules} }}"))
+                .unwrap_err();
+        assert_eq!(errors.iter().next().unwrap().help().unwrap().split('`').nth(1), Some(advice), "{errors}");
+    }
 }

@@ -14,8 +14,8 @@ use crate::front::syntax::ast::Name;
 /// Steps of inference in one plot. A table that needs more is sampled more coarsely.
 const STEPS: u64 = 100_000_000;
 
-/// Steps in a plot that can be no coarser. Any table can be plotted over one scale within these.
-const MOST_STEPS: u64 = 1_000_000_000;
+/// Steps in a plot that can be no coarser.
+const MOST_STEPS: u64 = 500_000_000;
 
 /// Members of an enum on one side of a plot.
 const MEMBERS: usize = 100;
@@ -203,7 +203,7 @@ impl<'a> Slice<'a> {
             }
             if is_coarsest {
                 return Err(format!(
-                    "`{}` is too large to plot over these inputs: that takes more than {} steps; name one input with `--over`",
+                    "`{}` is too large to plot over these inputs: that takes more than {} steps; name one input with `--over`, or give it fewer rules or `samples`",
                     self.table.name,
                     thousands(MOST_STEPS)
                 ));

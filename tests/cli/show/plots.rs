@@ -91,16 +91,15 @@ fn extreme_and_flat_numbers_give_sound_pictures() {
 
 #[test]
 fn a_costly_table_is_sampled_coarsely_and_says_so() {
-    // Few of its rules fire anywhere, which keeps this test quick.
+    // Its rules are long but soon ruled out, which keeps this test quick.
+    let rule = format!("if {}y is high then 1\n", "x is edge and ".repeat(400));
     let source = format!(
         "scale S 0 .. 1 {{ high = rising(0, 1), edge = rising(0.999, 1) }}
-        rules big(x: S, y: S) -> S with samples: 10000, aggregate: probabilistic {{
-          {} else 0.5
-        }}",
-        "if x is edge and y is edge then high\n".repeat(90)
+        rules big(x: S, y: S) -> float {{ {} else 0.5 }}",
+        rule.repeat(250)
     );
     let plot = show(&source, "--name big");
-    assert!(plot.contains("sampled at only 81 points"), "{plot}");
+    assert!(plot.contains("sampled at only 405 points"), "{plot}");
 }
 
 #[test]

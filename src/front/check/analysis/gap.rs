@@ -36,7 +36,11 @@ impl Analysis<'_> {
             Finding::new(Code::TableGap, table.name.span, message).label("this table has a gap");
         let cells = self.missing_cell(&region, budget);
         let rule = |outcome: &str| self.filling_rule(cells.as_ref()?, outcome);
+        let blends = region.0.iter().any(|(input, _)| table.scales[*input].is_some());
         let advice = match rule("…") {
+            Some(rule) if blends => format!(
+                "Add `{rule}`, which blends with the rules next to the gap, or end the table with `else …`, which does not"
+            ),
             Some(rule) => format!("Add `{rule}`, or end the table with `else …`"),
             None => "End the table with `else …`, which answers only where no rule fires".to_owned(),
         };

@@ -40,18 +40,11 @@ impl<'a> Choice<'a> {
     }
 
     /// Those of `branches` that no constant condition rules out. One past the conditions is for when none is true.
-    pub fn open<T>(self, branches: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut open = Vec::new();
-        for (link, branch) in branches.into_iter().enumerate() {
-            let constant = self.conditions.get(link).and_then(Expr::as_constant);
-            if constant != Some(0) {
-                open.push(branch);
-            }
-            if constant == Some(1) {
-                break;
-            }
-        }
-        open
+    pub fn open<T>(self, branches: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        let constant = move |link: usize| self.conditions.get(link).and_then(Expr::as_constant);
+        let reached = (0..self.conditions.len()).take_while(|&link| constant(link) != Some(1)).count() + 1;
+        let branches = branches.into_iter().take(reached).enumerate();
+        branches.filter(move |&(link, _)| constant(link) != Some(0)).map(|(_, branch)| branch)
     }
 
     /// Whether it can find no condition true, and then does that.

@@ -79,7 +79,7 @@ impl Facts {
                     Unmet::Fails => Some(Facts::FAILS),
                     Unmet::Succeeds => Some(Facts::SUCCEEDS),
                 };
-                choice.open(children.iter().copied().chain(unmet)).into_iter().fold(Facts::NEVER, Facts::or)
+                choice.open(children.iter().copied().chain(unmet)).fold(Facts::NEVER, Facts::or)
             }
             NodeKind::Decorator(decorator) => decorated(*decorator, argument, first),
             NodeKind::Finally => Facts { opening: only_action(first.opening), ..first },

@@ -38,8 +38,11 @@ pub fn in_header(tokens: &Tokens, cells: &[Range<usize>], line: Range<usize>) ->
     .help(layout)
 }
 
-/// For a line that starts at this token and has no `|`: a row as a spreadsheet copies or saves it.
+/// For a line that has no `|`: a row as a spreadsheet copies or saves it.
 pub fn row_without_bars(tokens: &Tokens, line: Range<usize>) -> Option<Finding> {
+    if !tokens.code[line.start].starts_line && tokens.word(line.start - 1) != "{" {
+        return None;
+    }
     let rest = &tokens.text[tokens.code[line.start].start as usize..];
     let text = rest[..rest.floor_char_boundary(LOOKED_AT)]
         .split(['\r', '\n', '}'])
