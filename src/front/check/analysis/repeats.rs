@@ -2,7 +2,7 @@
 //!
 //! Such a table blends all that fire, so rules that merely overlap are normal.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Analysis;
 use super::search::Index;
@@ -21,8 +21,10 @@ enum Outcome {
 impl Analysis<'_> {
     pub(super) fn repeated_rules(&self, firing: &Index) -> Vec<Finding> {
         let rule_base = &self.table.rule_base;
-        let mut forms = Forms { rule_base, numbers: HashMap::default(), all: Vec::new() };
-        let (mut by_outcome, mut by_weight) = (HashMap::default(), HashMap::default());
+        let mut forms =
+            Forms { rule_base, numbers: HashMap::with_capacity(2 * rule_base.rules.len()), all: Vec::new() };
+        let mut by_outcome = HashMap::with_capacity(rule_base.rules.len());
+        let mut by_weight = HashMap::with_capacity(rule_base.rules.len());
         let mut warnings = Vec::new();
         for (number, rule) in rule_base.rules.iter().enumerate() {
             if firing.patches_of(number).is_empty() {
@@ -99,14 +101,14 @@ impl Forms<'_> {
                     _ => Form::Hedged(*hedge, inner),
                 }
             }
-            Condition::All(parts) => match self.parts(parts, true)[..] {
-                [only] => return only,
-                ref parts => Form::All(parts.to_vec()),
+            Condition::All(parts) => match self.parts(parts, true) {
+                parts if parts.len() == 1 => return parts[0],
+                parts => Form::All(parts),
             },
-            Condition::Any(parts) => match self.parts(parts, false)[..] {
-                [only] => return only,
-                ref parts if self.is_every_value(parts) => Form::All(Vec::new()),
-                ref parts => Form::Any(parts.to_vec()),
+            Condition::Any(parts) => match self.parts(parts, false) {
+                parts if parts.len() == 1 => return parts[0],
+                parts if self.is_every_value(&parts) => Form::All(Vec::new()),
+                parts => Form::Any(parts),
             },
         };
         *self.numbers.entry(form).or_insert_with_key(|form| {
@@ -117,7 +119,7 @@ impl Forms<'_> {
 
     /// Of an `and` or of an `or`, with those that are the same operation written out.
     fn parts(&mut self, conditions: &[Condition], is_and: bool) -> Vec<usize> {
-        let mut parts = Vec::new();
+        let mut parts = Vec::with_capacity(conditions.len());
         for condition in conditions {
             let part = self.number(condition);
             match (&self.all[part], is_and) {

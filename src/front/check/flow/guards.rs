@@ -90,6 +90,9 @@ impl Flow<'_> {
 
     /// A constant with a name is a switch, and is let be.
     pub(super) fn literal_guards(&mut self, node: &Node) {
+        if !node.exprs.iter().any(|expr| expr.ty == Type::Bool && expr.as_constant().is_some()) {
+            return;
+        }
         let is_wait = matches!(node.kind, NodeKind::WaitUntil);
         for condition in followed(node) {
             let text = self.program.sources.text(condition.span).trim_matches(['(', ')', ' ']);
