@@ -15,8 +15,10 @@ mod base;
 
 mod front;
 
+#[deny(clippy::wildcard_enum_match_arm)]
 mod runtime;
 
+#[deny(clippy::wildcard_enum_match_arm)]
 mod compile;
 
 mod host;

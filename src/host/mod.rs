@@ -3,9 +3,11 @@
 pub mod behavior;
 pub mod explain;
 pub mod leaves;
+#[deny(clippy::wildcard_enum_match_arm)]
 pub mod migrate;
 pub mod program;
 pub mod rule_table;
+#[deny(clippy::wildcard_enum_match_arm)]
 pub mod trace;
 #[cfg(feature = "watch")]
 mod watch;

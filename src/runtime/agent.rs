@@ -55,7 +55,7 @@ impl Agent {
         match &mut self.0 {
             Storage::Inline { behavior, words } if *behavior == owner => words,
             Storage::Heap { behavior, words } if *behavior == owner => words,
-            _ => foreign_agent(),
+            Storage::Inline { .. } | Storage::Heap { .. } => foreign_agent(),
         }
     }
 

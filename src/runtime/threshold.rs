@@ -11,6 +11,7 @@ pub struct Threshold {
 
 impl Threshold {
     /// Admits exactly the `x` for which `x as f64` has this comparison with `constant`. Nothing for `==` and `!=`.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other takes the general instructions")]
     pub fn new(comparison: Comparison, constant: f64) -> Option<Threshold> {
         let (sign, is_strict) = match comparison {
             Comparison::LessFloat => (1.0, true),

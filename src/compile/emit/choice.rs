@@ -3,7 +3,7 @@
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Comparison};
 use crate::compile::{Field, NodeId, PlanNode};
-use crate::front::ir::{Choice, Expr, ExprKind, Match};
+use crate::front::ir::{Choice, Expr, ExprKind, Match, Unmet};
 use crate::runtime::{Op, Operand, Slot};
 
 /// Weights are capped here, so that their sum stays finite.
@@ -33,7 +33,7 @@ impl Emitter<'_> {
         }
         if let Some(&otherwise) = choice.otherwise {
             self.arm(node, otherwise, inner);
-        } else if choice.ends_with_while() {
+        } else if choice.unmet() == Unmet::Fails {
             self.out.jump(exits.failure);
         }
         self.out.bind(done);

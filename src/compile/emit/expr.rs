@@ -9,6 +9,7 @@ use crate::runtime::{self, Note, Op, Operand, Site, Slot};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`value_into` has them all")]
     pub(super) fn value(&mut self, expr: &Expr) -> Operand {
         match expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value),
@@ -94,6 +95,7 @@ impl Emitter<'_> {
     }
 
     /// `passed` is where it goes on.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any value can be compared with false")]
     fn test(&mut self, condition: &Expr, when: bool, target: Label, passed: Label) {
         let operands = &condition.operands[..];
         match &condition.kind {
@@ -102,9 +104,10 @@ impl Emitter<'_> {
             kind @ (ExprKind::All | ExprKind::Any) => {
                 let settling = matches!(kind, ExprKind::Any);
                 for (index, operand) in operands.iter().enumerate() {
-                    match when == settling || index + 1 == operands.len() {
-                        true => self.branch(operand, when, target),
-                        false => self.branch(operand, settling, passed),
+                    if when == settling || index + 1 == operands.len() {
+                        self.branch(operand, when, target);
+                    } else {
+                        self.branch(operand, settling, passed);
                     }
                 }
             }
@@ -200,9 +203,10 @@ impl Emitter<'_> {
         });
         let note = |result| Op::Note(Note::Inferred { table: id.index() as u32, arguments, result });
         let next = self.out.label();
-        let missing = match engine.may_lack_value() {
-            true => self.out.aside(self.is_traced().then_some(note(None)), Op::Jump { target: self.missing }),
-            false => next,
+        let missing = if engine.may_lack_value() {
+            self.out.aside(self.is_traced().then_some(note(None)), Op::Jump { target: self.missing })
+        } else {
+            next
         };
         self.out.push(op(table, arguments, missing));
         self.out.bind(next);

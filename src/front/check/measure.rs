@@ -200,6 +200,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `depth` is the number of levels around the node.
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn node(&mut self, node: &Node, copies: u64, depth: u32) {
         let is_body = matches!(node.kind, NodeKind::Body);
         self.add(copies, u64::from(!is_body));
@@ -207,7 +208,25 @@ impl Walk<'_> {
             NodeKind::Call(tree) => return self.call(tree, node, copies, depth + 1),
             NodeKind::Parameter(parameter) => self.expand_argument(parameter, copies, depth),
             NodeKind::Error => self.total.has_errors = true,
-            _ => {}
+            // A tick runs each part of these at most once.
+            NodeKind::Body
+            | NodeKind::Action(_)
+            | NodeKind::Scope(..)
+            | NodeKind::Condition
+            | NodeKind::Assign(_)
+            | NodeKind::Succeed
+            | NodeKind::Fail
+            | NodeKind::Wait
+            | NodeKind::WaitUntil
+            | NodeKind::Composite(_)
+            | NodeKind::Parallel(_)
+            | NodeKind::Race
+            | NodeKind::Utility
+            | NodeKind::Random
+            | NodeKind::Choice(_)
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Finally => {}
         }
         let depth = depth + u32::from(!is_body && !node.children.is_empty());
         self.total.node_depth = self.total.node_depth.max(depth);

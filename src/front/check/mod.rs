@@ -10,6 +10,7 @@ mod constant;
 mod declare;
 mod definition;
 mod expr;
+#[deny(clippy::wildcard_enum_match_arm)]
 mod flow;
 #[cfg(feature = "cli")]
 pub mod index;

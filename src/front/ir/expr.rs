@@ -60,10 +60,7 @@ impl Expr {
     }
 
     pub fn as_constant(&self) -> Option<Word> {
-        match self.kind {
-            ExprKind::Constant(value) => Some(value),
-            _ => None,
-        }
+        if let ExprKind::Constant(value) = self.kind { Some(value) } else { None }
     }
 
     /// Itself, or its value if it is an operation on constants.
@@ -92,7 +89,15 @@ impl Expr {
                 let taken = branches.iter().find(|[condition, _]| condition.as_constant() != Some(0));
                 taken.map_or(otherwise, |[_, value]| value).as_constant()
             }
-            _ => None,
+            ExprKind::Constant(_)
+            | ExprKind::Now
+            | ExprKind::Read(_)
+            | ExprKind::Discard
+            | ExprKind::Input(_)
+            | ExprKind::Let(_)
+            | ExprKind::Table(_)
+            | ExprKind::Bind(_)
+            | ExprKind::Error => None,
         }
     }
 

@@ -22,7 +22,7 @@ pub use node::{Composite, Decorator, Node, NodeKind, Order, Use};
 pub use show::{show_duration, show_float, show_string};
 pub use table::{Inference, Table};
 pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
-pub use view::{Choice, Match, Quorum, View};
+pub use view::{Choice, Match, Quorum, Unmet, View};
 
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};

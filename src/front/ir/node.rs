@@ -2,7 +2,7 @@
 
 pub use crate::front::syntax::ast::{Composite, Decorator, Order};
 
-use super::{Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree, View};
+use super::{Choice, Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree, View};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
 
@@ -52,6 +52,15 @@ pub enum NodeKind {
 impl Node {
     pub fn view(&self) -> View<'_, Node> {
         self.kind.view(&self.exprs, &self.children)
+    }
+
+    /// With what a pass has worked out for each child in the child's place.
+    pub fn view_with<'a, T>(&'a self, children: &'a [T]) -> View<'a, T> {
+        self.kind.view(&self.exprs, children)
+    }
+
+    pub fn as_choice(&self) -> Option<Choice<'_, Node>> {
+        if let View::Choice(choice) = self.view() { Some(choice) } else { None }
     }
 }
 

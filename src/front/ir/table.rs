@@ -140,7 +140,12 @@ impl Lowering<'_> {
                     self.step(FormulaStep::Select, start);
                 }
             }
-            other => unreachable!("the checker lets no {other:?} into a formula"),
+            other @ (ExprKind::Now
+            | ExprKind::Read(_)
+            | ExprKind::Discard
+            | ExprKind::Input(_)
+            | ExprKind::Bind(_)
+            | ExprKind::Error) => unreachable!("the checker lets no {other:?} into a formula"),
         }
     }
 

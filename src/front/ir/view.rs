@@ -96,6 +96,14 @@ pub struct Choice<'a, Child> {
     pub otherwise: Option<&'a Child>,
 }
 
+/// What a [`Choice`] does when no condition is true.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unmet {
+    TakesElse,
+    Fails,
+    Succeeds,
+}
+
 pub struct Link<'a, Child> {
     /// It is a `while`.
     pub follows: bool,
@@ -118,17 +126,43 @@ impl<'a, Child> Choice<'a, Child> {
         Some(Link { follows: self.follows[index], condition, arm: &self.arms[index] })
     }
 
-    pub fn links(&self) -> impl Iterator<Item = Link<'a, Child>> {
-        (0..).map_while(|index| self.link(index))
+    pub fn links(&self) -> impl Iterator<Item = Link<'a, Child>> + use<'a, Child> {
+        let parts = self.follows.iter().zip(self.conditions).zip(self.arms);
+        parts.map(|((&follows, condition), arm)| Link { follows, condition, arm })
     }
 
     pub fn has_while(&self) -> bool {
         self.follows.contains(&true)
     }
 
-    /// With no link taken, it fails after a `while`, and succeeds after an `if`.
-    pub fn ends_with_while(&self) -> bool {
-        self.follows.last() == Some(&true)
+    pub fn unmet(&self) -> Unmet {
+        if self.otherwise.is_some() {
+            Unmet::TakesElse
+        } else if self.follows.last() == Some(&true) {
+            Unmet::Fails
+        } else {
+            Unmet::Succeeds
+        }
+    }
+
+    /// Whether no condition is a constant that is true.
+    pub fn may_be_unmet(&self) -> bool {
+        self.conditions.iter().all(|condition| condition.as_constant() != Some(1))
+    }
+
+    /// Whether it can find no condition true, and then does that.
+    pub fn may_end(&self, unmet: Unmet) -> bool {
+        self.unmet() == unmet && self.may_be_unmet()
+    }
+
+    /// The places of the blocks that no constant condition rules out.
+    pub fn open(&self) -> impl Iterator<Item = usize> + use<'a, Child> {
+        let conditions = self.conditions;
+        let constant = move |place: usize| conditions.get(place).and_then(Expr::as_constant);
+        let blocks = self.arms.len() + usize::from(self.otherwise.is_some());
+        let reached =
+            (0..blocks).position(|place| constant(place) == Some(1)).map_or(blocks, |last| last + 1);
+        (0..reached).filter(move |&place| constant(place) != Some(0))
     }
 }
 

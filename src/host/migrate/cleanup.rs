@@ -156,7 +156,13 @@ impl Lowering<'_> {
         let number = match chain.ty {
             Type::Float => Number::Float,
             Type::Duration => Number::Duration,
-            _ => Number::Int,
+            Type::Int
+            | Type::Bool
+            | Type::String
+            | Type::Enum(_)
+            | Type::Host(_)
+            | Type::Tree
+            | Type::Error => Number::Int,
         };
         let mut rest = chain.operands[1..].iter();
         self.push(&chain.operands[0], height);

@@ -26,9 +26,9 @@ pub fn table_checksum(program: &Program, table: &Table) -> u32 {
         }
     }
     for rule in &table.rule_base.rules {
-        sum.condition(&rule.condition, &|input, term| match table.parameters[input].ty {
-            ty @ Type::Enum(_) => Value::of(program, ty, term as u64),
-            _ => Value::Int(term as i64),
+        sum.condition(&rule.condition, &|input, term| {
+            let ty = table.parameters[input].ty;
+            if let Type::Enum(_) = ty { Value::of(program, ty, term as u64) } else { Value::Int(term as i64) }
         });
         sum.add(rule.weight);
     }

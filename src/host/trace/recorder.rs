@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::format::{self, MAGIC, Record, Step, Tick, VERSION};
-use super::{Event, Observer, VariableValue};
+use super::{Event, Moment, Observer, VariableValue};
 use crate::base::Status;
 
 /// An [`Observer`] that writes one agent's ticks as a trace file, which `btc view` turns into a
@@ -110,15 +110,14 @@ impl<W: Write> Recorder<W> {
 
 impl<W: Write> Observer for Recorder<W> {
     fn observe(&mut self, event: Event<'_>) {
-        match event {
-            Event::Began(moment) if self.program.as_ref().is_none_or(|(id, _)| *id != moment.compiled.id) => {
-                self.program = Some((
-                    moment.compiled.id,
-                    Record::Program(format::Program::of(moment.compiled)).framed().into(),
-                ));
-            }
-            Event::Ended(_) => self.end_tick(),
-            _ => {}
+        if let Event::Began(Moment { compiled, .. }) = event
+            && self.program.as_ref().is_none_or(|(id, _)| *id != compiled.id)
+        {
+            self.program =
+                Some((compiled.id, Record::Program(format::Program::of(compiled)).framed().into()));
+        }
+        if let Event::Ended(_) = event {
+            self.end_tick();
         }
         self.tick.note(event);
     }

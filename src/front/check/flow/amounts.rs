@@ -1,11 +1,10 @@
 //! `not-positive`: a count or a time that other libraries take to mean "for ever".
 
-use super::choice::Choice;
 use super::{Flow, value_parameters};
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::excerpt;
-use crate::front::ir::{Composite, Decorator, Expr, ExprKind, Id, Node, NodeKind, Place, Tree, Type};
+use crate::front::ir::{Composite, Decorator, Expr, ExprKind, Id, Node, NodeKind, Place, Tree, Type, View};
 
 /// What a tree does with one of its parameters.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,9 +54,9 @@ impl Flow<'_> {
                 self.findings.push(Finding::new(Code::NotPositive, expr.span, message).help(amount.help));
             }
         }
-        if let Some(choice) = Choice::of(node) {
-            for branch in choice.open(&node.children) {
-                self.amounts(branch, usage);
+        if let Some(choice) = node.as_choice() {
+            for place in choice.open() {
+                self.amounts(&node.children[place], usage);
             }
             return;
         }
@@ -154,5 +153,5 @@ fn is_sequence(node: &Node) -> bool {
 }
 
 fn is_always_false(node: &Node) -> bool {
-    matches!(node.kind, NodeKind::Condition) && node.exprs.iter().all(|test| test.as_constant() == Some(0))
+    matches!(node.view(), View::Condition(test) if test.as_constant() == Some(0))
 }

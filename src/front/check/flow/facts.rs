@@ -1,8 +1,7 @@
 //! What a node may answer. Every "may" errs toward yes, so that a warning built on a "no" is true.
 
-use super::choice::{Choice, Unmet};
 use crate::base::arithmetic::{float, int};
-use crate::front::ir::{Composite, Decorator, Expr, Node, NodeKind, Order};
+use crate::front::ir::{Composite, Expr, Node, Order, Unmet, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Facts {
@@ -47,45 +46,55 @@ impl Facts {
     /// Of any node but a call or a `tree` parameter, given those of its children. `is_guarded` is left to the caller.
     pub fn of(node: &Node, children: &[Facts]) -> Facts {
         let any_child = || children.iter().copied().fold(Facts::NEVER, Facts::or);
-        let first = children.first().copied().unwrap_or(Facts::UNKNOWN);
-        let argument = node.exprs.first();
-        let mut constants = node.exprs.iter().map(Expr::as_constant);
-        match &node.kind {
-            NodeKind::Action(_) => Facts { opening: Opening::StartsAction, ..Facts::UNKNOWN },
-            NodeKind::Assign(_) | NodeKind::Succeed => Facts { opening: Opening::Nothing, ..Facts::SUCCEEDS },
-            NodeKind::Fail => Facts::FAILS,
-            NodeKind::Condition => tested(argument, Facts::FAILS),
-            NodeKind::WaitUntil => tested(argument, Facts::RUNS),
-            NodeKind::Wait => waiting(&node.exprs),
-            NodeKind::Body => in_turn(children.iter().copied()),
-            NodeKind::Composite(Composite { selects, order }) => composite(*selects, *order, children),
-            NodeKind::Utility => composite(true, Order::Random, children),
-            NodeKind::Parallel(needed) => Facts {
-                success: nth_best(children, *needed, |child| child.success),
-                failure: nth_best(children, children.len() - needed + 1, |child| child.failure),
-                opening: only_action(first.opening),
+        let opening_of_first = || only_action(children.first().map_or(Opening::Other, |first| first.opening));
+        match node.view_with(children) {
+            View::Action { .. } => Facts { opening: Opening::StartsAction, ..Facts::UNKNOWN },
+            View::Assign { .. } | View::Succeed => Facts { opening: Opening::Nothing, ..Facts::SUCCEEDS },
+            View::Fail => Facts::FAILS,
+            View::Condition(condition) => tested(condition, Facts::FAILS),
+            View::WaitUntil(condition) => tested(condition, Facts::RUNS),
+            View::WaitForever => Facts::RUNS,
+            View::WaitFor { shortest, longest } => waiting([shortest, longest.unwrap_or(shortest)]),
+            View::Body(children) => in_turn(children.iter().copied()),
+            View::Composite(Composite { selects, order }, children) => composite(selects, order, children),
+            View::Utility { arms, .. } => composite(true, Order::Random, arms),
+            View::Parallel(quorum, children) => Facts {
+                success: nth_best(children, quorum.to_succeed, |child| child.success),
+                failure: nth_best(children, quorum.to_fail, |child| child.failure),
+                opening: opening_of_first(),
                 ..any_child()
             },
-            NodeKind::Race => Facts { opening: only_action(first.opening), ..any_child() },
-            NodeKind::Random if constants.any(|weight| weight.is_some_and(|weight| float(weight) > 0.0)) => {
+            View::Random { weights, .. }
+                if weights.iter().filter_map(Expr::as_constant).any(|it| float(it) > 0.0) =>
+            {
                 any_child()
             }
-            NodeKind::Random => any_child().or(Facts::FAILS),
-            NodeKind::Match(_) => any_child(),
-            NodeKind::Choice(follows) => {
-                let choice = Choice::new(node, follows);
-                let unmet = match choice.unmet {
-                    Unmet::TakesElse => None,
-                    Unmet::Fails => Some(Facts::FAILS),
-                    Unmet::Succeeds => Some(Facts::SUCCEEDS),
+            View::Random { .. } => any_child().or(Facts::FAILS),
+            View::Match(_) => any_child(),
+            View::Choice(choice) => {
+                let unmet = match choice.unmet() {
+                    Unmet::Fails if choice.may_be_unmet() => Facts::FAILS,
+                    Unmet::Succeeds if choice.may_be_unmet() => Facts::SUCCEEDS,
+                    Unmet::Fails | Unmet::Succeeds | Unmet::TakesElse => Facts::NEVER,
                 };
-                choice.open(children.iter().copied().chain(unmet)).fold(Facts::NEVER, Facts::or)
+                choice.open().map(|place| children[place]).fold(unmet, Facts::or)
             }
-            NodeKind::Decorator(decorator) => decorated(*decorator, argument, first),
-            NodeKind::Finally => Facts { opening: only_action(first.opening), ..first },
-            NodeKind::Call(_) | NodeKind::Parameter(_) | NodeKind::Scope(..) | NodeKind::Error => {
-                Facts::UNKNOWN
+            View::Invert(body) => body.inverted(),
+            View::Optional(&body) => Facts {
+                success: body.success.max(body.failure),
+                failure: May::Never,
+                opening: only_action(body.opening),
+                ..body
+            },
+            View::Repeat { count, body } => repeated(count, *body),
+            View::Retry { count, body } => repeated(count, body.inverted()).inverted(),
+            View::Timeout { body: &body, .. } if body.may_run => {
+                Facts { failure: body.failure.max(May::Later), opening: only_action(body.opening), ..body }
             }
+            View::Timeout { body, .. } => *body,
+            View::Cooldown { body, .. } => body.or(Facts::FAILS),
+            View::Finally { body, .. } => Facts { opening: only_action(body.opening), ..*body },
+            View::Call { .. } | View::Parameter { .. } | View::Scope { .. } | View::Error => Facts::UNKNOWN,
         }
     }
 
@@ -107,20 +116,18 @@ fn only_action(opening: Opening) -> Opening {
     if opening == Opening::StartsAction { opening } else { Opening::Other }
 }
 
-fn tested(condition: Option<&Expr>, when_false: Facts) -> Facts {
-    match condition.and_then(Expr::as_constant) {
+fn tested(condition: &Expr, when_false: Facts) -> Facts {
+    match condition.as_constant() {
         Some(0) => when_false,
         Some(_) => Facts::SUCCEEDS,
         None => Facts::SUCCEEDS.or(when_false),
     }
 }
 
-fn waiting(times: &[Expr]) -> Facts {
+fn waiting(times: [&Expr; 2]) -> Facts {
     let all_are =
         |test: fn(i64) -> bool| times.iter().all(|time| time.as_constant().map(int).is_some_and(test));
-    if times.is_empty() {
-        Facts::RUNS
-    } else if all_are(|time| time > 0) {
+    if all_are(|time| time > 0) {
         Facts { success: May::Later, ..Facts::RUNS }
     } else if all_are(|time| time <= 0) {
         Facts::SUCCEEDS
@@ -159,25 +166,13 @@ fn nth_best(children: &[Facts], count: usize, answer: impl Fn(&Facts) -> May) ->
     [May::AtOnce, May::Later].into_iter().find(enough).unwrap_or(May::Never)
 }
 
-fn decorated(decorator: Decorator, argument: Option<&Expr>, body: Facts) -> Facts {
+fn repeated(count: Option<&Expr>, body: Facts) -> Facts {
     let opening = only_action(body.opening);
-    match decorator {
-        Decorator::Invert => body.inverted(),
-        Decorator::Optional => {
-            Facts { success: body.success.max(body.failure), failure: May::Never, opening, ..body }
-        }
-        Decorator::Retry => decorated(Decorator::Repeat, argument, body.inverted()).inverted(),
-        Decorator::Repeat => match argument.map(|count| count.as_constant().map(int)) {
-            None => Facts { success: May::Never, may_run: true, opening, ..body },
-            Some(None) => body.or(Facts::SUCCEEDS).or(Facts::RUNS),
-            Some(Some(..=0)) => Facts::SUCCEEDS,
-            Some(Some(1)) => body,
-            Some(Some(_)) => Facts { success: body.success.min(May::Later), may_run: true, opening, ..body },
-        },
-        Decorator::Timeout if body.may_run => {
-            Facts { failure: body.failure.max(May::Later), opening, ..body }
-        }
-        Decorator::Timeout => body,
-        Decorator::Cooldown => body.or(Facts::FAILS),
+    match count.map(|count| count.as_constant().map(int)) {
+        None => Facts { success: May::Never, may_run: true, opening, ..body },
+        Some(None) => body.or(Facts::SUCCEEDS).or(Facts::RUNS),
+        Some(Some(..=0)) => Facts::SUCCEEDS,
+        Some(Some(1)) => body,
+        Some(Some(_)) => Facts { success: body.success.min(May::Later), may_run: true, opening, ..body },
     }
 }

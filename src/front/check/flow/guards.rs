@@ -1,17 +1,16 @@
 //! `never-preempts` and `never-changes`: a guard that is not followed from tick to tick as it seems to be.
 
 use super::Flow;
-use super::choice::{Choice, Unmet};
 use super::facts::{Facts, Opening};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Decorator, Expr, ExprKind, Local, Node, NodeKind, Place, Role, Type};
+use crate::front::ir::{Choice, Expr, ExprKind, Local, Node, NodeKind, Place, Role, Type, Unmet, View};
 
 impl Flow<'_> {
     pub(super) fn is_guarded(&self, node: &Node, children: &[Facts], locals: &[Local]) -> bool {
-        match Choice::of(node) {
+        match node.as_choice() {
             Some(choice) => {
-                choice.may_end(Unmet::Fails) && choice.guards().any(|guard| self.may_change(guard, locals))
+                choice.may_end(Unmet::Fails) && guards(&choice).any(|guard| self.may_change(guard, locals))
             }
             None => wrapped(node, children).is_some_and(|inner| inner.is_guarded),
         }
@@ -65,10 +64,13 @@ impl Flow<'_> {
             let is_plain = |parameter: &Local| parameter.role != Role::Live && parameter.ty != Type::Tree;
             return tree == other && self.program.trees[*tree].parameters().iter().all(is_plain);
         }
-        let (Some(first), Some(second)) = (Choice::of(first), Choice::of(second)) else { return false };
+        let (Some(first), Some(second)) = (first.as_choice(), second.as_choice()) else { return false };
         let text = |condition: &Expr| self.program.sources.text(condition.span);
-        second.unmet == Unmet::Fails
-            && first.conditions.iter().map(text).eq(second.conditions.iter().map(text))
+        second.unmet() == Unmet::Fails
+            && first
+                .links()
+                .map(|link| text(link.condition))
+                .eq(second.links().map(|link| text(link.condition)))
     }
 
     pub(super) fn never_changes(&mut self, node: &Node, locals: &[Local]) {
@@ -113,8 +115,13 @@ impl Flow<'_> {
 
 /// The conditions that a `while` or a `wait until` tests on every tick.
 fn followed(node: &Node) -> impl Iterator<Item = &Expr> {
-    let awaited = node.exprs.first().filter(|_| matches!(node.kind, NodeKind::WaitUntil));
-    Choice::of(node).into_iter().flat_map(Choice::guards).chain(awaited)
+    let awaited = if let View::WaitUntil(condition) = node.view() { Some(condition) } else { None };
+    node.as_choice().into_iter().flat_map(|choice| guards(&choice)).chain(awaited)
+}
+
+/// The conditions of its `while` links.
+fn guards<'a>(choice: &Choice<'a, Node>) -> impl Iterator<Item = &'a Expr> + use<'a> {
+    choice.links().filter(|link| link.follows).map(|link| link.condition)
 }
 
 fn local<'a>(part: &Expr, locals: &'a [Local]) -> Option<&'a Local> {
@@ -123,31 +130,32 @@ fn local<'a>(part: &Expr, locals: &'a [Local]) -> Option<&'a Local> {
 }
 
 /// Of `children`, the one that a node only wraps: it is entered once, and its answer is the node's.
-pub fn wrapped<'a, T>(node: &Node, children: &'a [T]) -> Option<&'a T> {
-    match node.kind {
-        NodeKind::Body | NodeKind::Composite(_) if children.len() == 1 => children.first(),
-        NodeKind::Decorator(Decorator::Timeout | Decorator::Cooldown) | NodeKind::Finally => children.first(),
-        NodeKind::Decorator(
-            Decorator::Invert | Decorator::Optional | Decorator::Repeat | Decorator::Retry,
-        )
-        | NodeKind::Body
-        | NodeKind::Action(_)
-        | NodeKind::Call(_)
-        | NodeKind::Parameter(_)
-        | NodeKind::Scope(..)
-        | NodeKind::Condition
-        | NodeKind::Assign(_)
-        | NodeKind::Succeed
-        | NodeKind::Fail
-        | NodeKind::Wait
-        | NodeKind::WaitUntil
-        | NodeKind::Composite(_)
-        | NodeKind::Parallel(_)
-        | NodeKind::Race
-        | NodeKind::Utility
-        | NodeKind::Random
-        | NodeKind::Choice(_)
-        | NodeKind::Match(_)
-        | NodeKind::Error => None,
+fn wrapped<'a, T>(node: &'a Node, children: &'a [T]) -> Option<&'a T> {
+    match node.view_with(children) {
+        View::Body([only]) | View::Composite(_, [only]) => Some(only),
+        View::Timeout { body, .. } | View::Cooldown { body, .. } | View::Finally { body, .. } => Some(body),
+        View::Body(_)
+        | View::Action { .. }
+        | View::Call { .. }
+        | View::Parameter { .. }
+        | View::Scope { .. }
+        | View::Condition(_)
+        | View::Assign { .. }
+        | View::Succeed
+        | View::Fail
+        | View::WaitForever
+        | View::WaitFor { .. }
+        | View::WaitUntil(_)
+        | View::Composite(..)
+        | View::Parallel(..)
+        | View::Utility { .. }
+        | View::Random { .. }
+        | View::Choice(_)
+        | View::Match(_)
+        | View::Invert(_)
+        | View::Optional(_)
+        | View::Repeat { .. }
+        | View::Retry { .. }
+        | View::Error => None,
     }
 }

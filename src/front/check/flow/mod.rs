@@ -4,7 +4,6 @@
 //! summarizing the callee for what is known of the blocks passed to it.
 
 mod amounts;
-mod choice;
 mod clashes;
 mod facts;
 mod guards;
@@ -144,7 +143,14 @@ impl<'a> Flow<'a> {
             ExprKind::Input(_) => return expr.ty != Type::Bool,
             ExprKind::Let(_) | ExprKind::Table(_) => true,
             ExprKind::Read(Place::Local(index)) => locals[index].role == Role::Live,
-            _ => false,
+            ExprKind::Constant(_)
+            | ExprKind::Now
+            | ExprKind::Read(Place::Global(_))
+            | ExprKind::Discard
+            | ExprKind::Bind(_)
+            | ExprKind::Chain(_)
+            | ExprKind::If
+            | ExprKind::Error => false,
         };
         by_itself || expr.operands.iter().any(|operand| self.may_lack_value(operand, locals))
     }

@@ -1,13 +1,11 @@
 //! `unreachable`: a child that keeps a sequence or a selector from going on.
 
 use super::Flow;
-use super::choice::{Choice, Unmet};
 use super::facts::{Facts, May};
-use super::guards::wrapped;
 use super::warnings::ending_if;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::excerpt;
-use crate::front::ir::{Composite, Expr, Node, NodeKind, Order};
+use crate::front::ir::{Composite, Expr, Node, Order, Unmet, View};
 
 /// The first child that a sequence or a selector never gets past.
 pub fn blocker(children: &[Facts], selects: bool) -> Option<usize> {
@@ -50,42 +48,29 @@ impl Flow<'_> {
     }
 
     /// The constant that a node tests first, if that is why it never fails (`selects`) or never succeeds.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other gets the general wording")]
     fn constant_test<'n>(&'n self, node: &'n Node, selects: bool) -> Option<&'n Expr> {
-        let (test, blocks_when) = match &node.kind {
-            NodeKind::Call(tree) => return self.constant_test(&self.program.trees[*tree].body, selects),
-            NodeKind::Body
-            | NodeKind::Composite(Composite { selects: false, order: Order::Plain | Order::Reactive }) => {
-                return self.constant_test(node.children.first()?, selects);
-            }
-            NodeKind::Decorator(_) | NodeKind::Finally => {
-                return self.constant_test(wrapped(node, &node.children)?, selects);
-            }
-            NodeKind::Condition => (node.exprs.first()?, Some(selects)),
-            NodeKind::WaitUntil if !selects => (node.exprs.first()?, Some(false)),
-            NodeKind::Choice(follows) => {
-                let choice = Choice::new(node, follows);
-                let blocks_when = match choice.unmet {
+        let (test, blocks_when) = match node.view() {
+            View::Call { tree, .. } => return self.constant_test(&self.program.trees[tree].body, selects),
+            View::Body([first, ..])
+            | View::Composite(
+                Composite { selects: false, order: Order::Plain | Order::Reactive },
+                [first, ..],
+            )
+            | View::Timeout { body: first, .. }
+            | View::Cooldown { body: first, .. }
+            | View::Finally { body: first, .. } => return self.constant_test(first, selects),
+            View::Condition(test) => (test, Some(selects)),
+            View::WaitUntil(test) if !selects => (test, Some(false)),
+            View::Choice(choice) => {
+                let blocks_when = match choice.unmet() {
                     Unmet::TakesElse => None,
                     Unmet::Fails => Some(selects),
                     Unmet::Succeeds => Some(!selects),
                 };
-                (choice.conditions.first()?, blocks_when)
+                (choice.link(0)?.condition, blocks_when)
             }
-            NodeKind::Action(_)
-            | NodeKind::Parameter(_)
-            | NodeKind::Scope(..)
-            | NodeKind::Assign(_)
-            | NodeKind::Succeed
-            | NodeKind::Fail
-            | NodeKind::Wait
-            | NodeKind::WaitUntil
-            | NodeKind::Composite(_)
-            | NodeKind::Parallel(_)
-            | NodeKind::Race
-            | NodeKind::Utility
-            | NodeKind::Random
-            | NodeKind::Match(_)
-            | NodeKind::Error => return None,
+            _ => return None,
         };
         let value = test.as_constant()? != 0;
         blocks_when.is_none_or(|blocking| blocking == value).then_some(test)

@@ -1,12 +1,11 @@
 //! Which warnings each kind of node can get, and those about the children of a composite.
 
 use super::Flow;
-use super::choice::{Choice, Unmet};
 use super::facts::{Facts, May, Opening};
 use super::unreachable::blocker;
 use super::writes::Settles;
 use crate::base::diagnostic::{Code, Finding};
-use crate::front::ir::{Composite, Local, Node, NodeKind, Order};
+use crate::front::ir::{Composite, Local, Node, NodeKind, Order, Unmet};
 
 impl Flow<'_> {
     pub(super) fn warn(&mut self, node: &Node, children: &[Facts], locals: &[Local]) {
@@ -112,5 +111,5 @@ pub fn ending_if(child: &Node) -> Option<&Node> {
     {
         return ending_if(child.children.last()?);
     }
-    Choice::of(child)?.may_end(Unmet::Succeeds).then_some(child)
+    child.as_choice()?.may_end(Unmet::Succeeds).then_some(child)
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::base::source::Span;
-use crate::front::check::flow::choice::{Choice, Unmet};
 use crate::front::check::flow::facts::{Facts, May};
-use crate::front::ir::{Composite, Decorator, Node, NodeKind, Use};
+use crate::front::ir::{Composite, Node, Quorum, Unmet, Use, View};
 
 /// Each with the first step that has it. Variables are numbered by whoever walks the tree.
 pub type Uses = BTreeMap<Use<usize>, Span>;
@@ -43,26 +42,27 @@ impl Effects {
     /// Of any node but an action, an assignment, a call or a `tree` parameter, given those of its children.
     pub fn of(node: &Node, mut children: Vec<Effects>) -> Effects {
         let facts = Facts::of(node, &children.iter().map(|child| child.facts).collect::<Vec<_>>());
-        let mut effects = match &node.kind {
-            NodeKind::Composite(Composite { selects: true, .. }) | NodeKind::Utility => {
+        let places: Vec<usize> = (0..children.len()).collect();
+        let mut take = |place: usize| std::mem::replace(&mut children[place], Effects::UNKNOWN);
+        let mut effects = match node.view_with(&places) {
+            View::Composite(Composite { selects: true, .. }, _) | View::Utility { .. } => {
                 Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
             }
-            NodeKind::Body | NodeKind::Composite(_) | NodeKind::Decorator(Decorator::Timeout) => {
-                Effects::in_turn(children)
+            View::Body(_) | View::Composite(..) | View::Timeout { .. } => Effects::in_turn(children),
+            View::Parallel(Quorum { to_succeed: 1, to_fail: 1 }, _)
+            | View::Random { .. }
+            | View::Match(_) => any_of(children),
+            View::Parallel(quorum, _) => Effects::side_by_side(quorum.to_succeed, children),
+            View::Choice(choice) => {
+                let unmet = match choice.unmet() {
+                    Unmet::Fails if choice.may_be_unmet() => Some(succeeding().inverted()),
+                    Unmet::Succeeds if choice.may_be_unmet() => Some(succeeding()),
+                    Unmet::Fails | Unmet::Succeeds | Unmet::TakesElse => None,
+                };
+                any_of(choice.open().map(take).chain(unmet))
             }
-            NodeKind::Parallel(needed) => Effects::side_by_side(*needed, children),
-            NodeKind::Race | NodeKind::Random | NodeKind::Match(_) => any_of(children),
-            NodeKind::Choice(follows) => {
-                let choice = Choice::new(node, follows);
-                match choice.unmet {
-                    Unmet::TakesElse => {}
-                    Unmet::Fails => children.push(succeeding().inverted()),
-                    Unmet::Succeeds => children.push(succeeding()),
-                }
-                any_of(choice.open(children))
-            }
-            NodeKind::Decorator(Decorator::Invert) => any_of(children).inverted(),
-            NodeKind::Decorator(Decorator::Optional) => {
+            View::Invert(_) => any_of(children).inverted(),
+            View::Optional(_) => {
                 let body = any_of(children);
                 Effects {
                     idle_success: either(body.idle_success, body.idle_failure),
@@ -70,12 +70,10 @@ impl Effects {
                     ..body
                 }
             }
-            NodeKind::Decorator(Decorator::Cooldown) => {
-                any_of(children.into_iter().chain([succeeding().inverted()]))
-            }
-            NodeKind::Decorator(Decorator::Repeat | Decorator::Retry) => any_of(children),
-            NodeKind::Finally => {
-                let (cleanup, body) = (children.remove(1), children.remove(0));
+            View::Cooldown { .. } => any_of(children.into_iter().chain([succeeding().inverted()])),
+            View::Repeat { .. } | View::Retry { .. } => any_of(children),
+            View::Finally { body, cleanup } => {
+                let (body, cleanup) = (take(*body), take(*cleanup));
                 let then_cleanup = |idle: Option<Uses>| Some(union(idle?, cleanup.idle_success.clone()?));
                 let ends_at_once = facts.success == May::AtOnce || facts.failure == May::AtOnce;
                 Effects {
@@ -85,17 +83,18 @@ impl Effects {
                     ..body
                 }
             }
-            NodeKind::Condition
-            | NodeKind::Succeed
-            | NodeKind::Fail
-            | NodeKind::Wait
-            | NodeKind::WaitUntil => any_of([succeeding(), succeeding().inverted()]),
-            NodeKind::Action(_)
-            | NodeKind::Assign(_)
-            | NodeKind::Call(_)
-            | NodeKind::Parameter(_)
-            | NodeKind::Scope(..)
-            | NodeKind::Error => Effects::UNKNOWN,
+            View::Condition(_)
+            | View::Succeed
+            | View::Fail
+            | View::WaitForever
+            | View::WaitFor { .. }
+            | View::WaitUntil(_) => any_of([succeeding(), succeeding().inverted()]),
+            View::Action { .. }
+            | View::Assign { .. }
+            | View::Call { .. }
+            | View::Parameter { .. }
+            | View::Scope { .. }
+            | View::Error => Effects::UNKNOWN,
         };
         effects.facts = facts;
         effects.idle_success.take_if(|_| facts.success != May::AtOnce);

@@ -4,7 +4,7 @@ use super::Rivalry;
 use super::effects::{Effects, Uses, union};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Named, Node};
+use crate::front::ir::{Named, Node, View};
 
 #[derive(Clone, Copy)]
 pub struct Clash {
@@ -30,7 +30,11 @@ pub fn clashes(rivalry: Rivalry, node: &Node, children: &[Effects]) -> Vec<Clash
                 Rivalry::ReactiveSequence | Rivalry::ReactiveSelector => Some(&child.at_once),
             };
             // An arm is known by its score.
-            let branch = node.exprs.get(index).map_or(node.children[index].head, |score| score.span);
+            let branch = if let View::Utility { scores, .. } = node.view() {
+                scores[index].span
+            } else {
+                node.children[index].head
+            };
             let clash = assignments.into_iter().flatten().find_map(|(used, &assignment)| {
                 let &cleanup = used.clashes().find_map(|other| cleanups.get(&other))?;
                 Some(Clash { branch, variable: used.variable(), assignment, cleanup })

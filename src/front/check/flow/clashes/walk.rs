@@ -9,7 +9,7 @@ use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::front::check::flow::CALL_BUDGET;
 use crate::front::ir::{
-    Expr, ExprKind, Id, Let, Local, Named, Node, NodeKind, Place, Program, Role, Tree, Type, Use,
+    Expr, ExprKind, Id, Let, Local, Named, Node, NodeKind, Place, Program, Role, Tree, Type, Use, View,
 };
 
 pub fn tree<'a>(
@@ -107,7 +107,7 @@ impl<'a> Walk<'a> {
             }
         }
         let mut effects = Effects::of(node, children);
-        if let (NodeKind::Finally, [_, cleanup]) = (&node.kind, &node.children[..])
+        if let View::Finally { cleanup, .. } = node.view()
             && effects.facts.may_run
         {
             for step in &cleanup.children {
@@ -129,16 +129,17 @@ impl<'a> Walk<'a> {
         for local in &tree.locals {
             let (span, scope) =
                 if local.role == Role::Variable { (local.name.span, frame) } else { (call.head, caller) };
-            let binding = match local.ty {
-                Type::Tree => blocks.next().map(|block| Binding::Block(block, caller)),
-                _ => values.next().map(|value| match (local.role, &value.kind) {
+            let binding = if local.ty == Type::Tree {
+                blocks.next().map(|block| Binding::Block(block, caller))
+            } else {
+                values.next().map(|value| match (local.role, &value.kind) {
                     (Role::Live, _) => Binding::Live(value, caller),
                     (Role::Out, ExprKind::Read(place)) => self.binding(*place, caller),
                     _ => {
                         self.reads(value, scope, span, &mut first_values);
                         self.declare(local)
                     }
-                }),
+                })
             };
             self.bindings.push(binding.unwrap_or(Binding::Unknown));
         }
@@ -169,9 +170,9 @@ impl<'a> Walk<'a> {
     }
 
     fn writes(&self, step: &Node, frame: Frame) -> Uses {
-        let write = |place| match self.binding(place, frame) {
-            Binding::Variable(variable) => Some((Use::Write(variable), step.head)),
-            _ => None,
+        let write = |place| {
+            let Binding::Variable(variable) = self.binding(place, frame) else { return None };
+            Some((Use::Write(variable), step.head))
         };
         step.kind.writes(self.program, &step.exprs).into_iter().filter_map(write).collect()
     }
@@ -184,17 +185,17 @@ impl<'a> Walk<'a> {
 
     fn reads(&mut self, expr: &Expr, frame: Frame, span: Span, uses: &mut Uses) {
         self.known.spent += 1;
-        match expr.kind {
-            _ if self.known.spent > CALL_BUDGET => return,
-            ExprKind::Read(place) => match self.binding(place, frame) {
+        if self.known.spent > CALL_BUDGET {
+            return;
+        }
+        if let ExprKind::Read(place) = expr.kind {
+            match self.binding(place, frame) {
                 Binding::Variable(variable) => _ = uses.entry(Use::Read(variable)).or_insert(span),
                 Binding::Live(argument, frame) => self.reads(argument, frame, span, uses),
                 Binding::Block(..) | Binding::Unknown => {}
-            },
-            ExprKind::Let(id) => {
-                uses.extend(self.globals_read_by(id).into_iter().map(|it| (Use::Read(it), span)))
             }
-            _ => {}
+        } else if let ExprKind::Let(id) = expr.kind {
+            uses.extend(self.globals_read_by(id).into_iter().map(|it| (Use::Read(it), span)));
         }
         expr.operands.iter().for_each(|operand| self.reads(operand, frame, span, uses));
     }
@@ -203,10 +204,10 @@ impl<'a> Walk<'a> {
         if !self.known.globals_read_by.contains_key(&id) {
             let (mut globals, mut pending) = (BTreeSet::new(), vec![&self.program.lets[id].value]);
             while let Some(expr) = pending.pop().filter(|_| self.known.spent <= CALL_BUDGET) {
-                match expr.kind {
-                    ExprKind::Read(Place::Global(variable)) => _ = globals.insert(variable.index()),
-                    ExprKind::Let(inner) => globals.extend(self.globals_read_by(inner)),
-                    _ => {}
+                if let ExprKind::Read(Place::Global(variable)) = expr.kind {
+                    globals.insert(variable.index());
+                } else if let ExprKind::Let(inner) = expr.kind {
+                    globals.extend(self.globals_read_by(inner));
                 }
                 pending.extend(&expr.operands);
             }
