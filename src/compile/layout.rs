@@ -10,9 +10,10 @@ use crate::runtime::{self, Operand, Points, Slot};
 
 pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<(), Finding> {
     let mut next = runtime::FIRST_FREE_SLOT;
-    for (_, variable) in program.variables.iter() {
+    let widths = program.variables.iter().map(|(_, variable)| target.width(variable.ty));
+    for width in widths.chain(std::iter::repeat_n(1, plan.extra_variables)) {
         plan.globals.push(next as Slot);
-        next += target.width(variable.ty);
+        next += width;
     }
     for id in 0..plan.nodes.len() {
         next = place_fields(plan, target, id, next, |life| life == Life::Agent);

@@ -22,7 +22,9 @@ pub struct Plan {
     pub leaves: Vec<(Id<Leaf>, Span)>,
     /// The name of the entry.
     pub span: Span,
-    /// For each top-level variable.
+    /// How many variables of one word it reads beyond the program's own, which whoever runs it sets.
+    pub extra_variables: usize,
+    /// For each top-level variable, and then for each of those.
     pub globals: Vec<Slot>,
     /// The variables that may hold a host's `f32`, unchanged.
     pub f32_places: HashSet<Place>,

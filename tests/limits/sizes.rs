@@ -124,3 +124,13 @@ fn samples() {
         format!("scale S 0 .. 1 {{ low, high }}; {table}; tree main {{ r(x) > 0.6; work }}")
     });
 }
+
+#[test]
+fn tests_that_fit_only_with_their_constants_folded_still_run() {
+    let calls = "pass(n); ".repeat(5_000);
+    let tests = each(2, |n| format!("test \"{n}\" {{ run wide({n}); tick -> running }}\n"));
+    let text = format!(
+        "tree pass(n: int) {{ n >= 0; wait }}\ntree wide(n: int) {{ parallel {{ {calls} }} }}\n{tests}"
+    );
+    assert_eq!(load(vec![text]).unwrap().run_tests().unwrap(), 2);
+}

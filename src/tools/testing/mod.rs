@@ -3,19 +3,21 @@
 mod failure;
 mod runner;
 mod script;
+mod sharing;
 mod stand_ins;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use runner::Runner;
 use script::Script;
+use sharing::Group;
 
 use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::compile;
-use crate::front::ir::{self, Expr, Node, Test};
+use crate::compile::{self, Plan};
+use crate::front::ir::{self, Expr, Test};
 use crate::host::leaves::Linker;
 use crate::host::trace::{Event, Observer};
 use crate::host::{Behavior, Host, Program};
@@ -79,22 +81,12 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
     }
     let host = stand_ins::host(program);
     let stage = Stage::new(program, &host);
-    // Tests that run the same text share its code, so a large tree is not compiled for each.
-    let mut groups: BTreeMap<Option<&str>, Vec<&Test>> = BTreeMap::new();
-    for &test in tests {
-        groups.entry(test.run.as_ref().map(|node| program.sources.text(node.span))).or_default().push(test);
-    }
     let mut failures = Vec::new();
-    for group in groups.into_values() {
-        let tree = stage.link(group[0].run.as_ref(), &[], group[0].name.span);
-        for test in group {
-            let outcome = match &tree {
-                Ok(tree) => stage.run(test, tree, coverage.as_deref_mut()),
-                Err(_) => Err(limits::too_much_state(test.name.span)),
-            };
-            failures.extend(outcome.err());
+    limits::with_deep_stack(|| {
+        for group in sharing::groups(program, tests) {
+            stage.run(&group, coverage.as_deref_mut(), &mut failures);
         }
-    }
+    });
     failures.sort_by_key(|failure| failure.span);
     failures
 }
@@ -107,7 +99,7 @@ pub fn evaluate(
     mut on_table: impl FnMut(crate::host::explain::Call, Option<u64>),
 ) -> Result<(Option<u64>, Vec<ir::Id<ir::Leaf>>), Finding> {
     let host = stand_ins::host(program);
-    let probes = Stage::new(program, &host).link(None, std::slice::from_ref(expr), Span::default())?;
+    let probes = Stage::new(program, &host).probes(std::slice::from_ref(expr), Span::default())?;
     let mut observer = |event: Event| {
         if let Event::Inferred(inference) = event {
             on_table(inference.call, inference.result);
@@ -130,19 +122,30 @@ impl<'a> Stage<'a> {
         Stage { program, host, linker: host.linker(program, &leaves) }
     }
 
-    /// Every leaf fits, so it can only be too large.
-    fn link(&self, root: Option<&Node>, probes: &[Expr], name: Span) -> Result<Behavior<Script>, Finding> {
-        let plan = compile::expand(self.program, root, probes, name);
-        self.host.link_plan(&self.linker, plan).map_err(|mut findings| findings.remove(0))
+    fn run(&self, group: &Group, mut coverage: Option<&mut Coverage>, failures: &mut Vec<Finding>) {
+        let plan = compile::expand(self.program, group.run.as_ref(), &[], Span::default());
+        let tree = self.link(Plan { extra_variables: group.variables(), ..plan });
+        for (test, constants) in &group.tests {
+            match (&tree, self.probes(&test.probes, test.name.span)) {
+                (Ok(tree), Ok(probes)) => {
+                    let observer = coverage.as_deref_mut().map(|coverage| coverage as _);
+                    failures.extend(Runner::new(test, constants, tree, &probes, observer).run().err());
+                }
+                // A constant takes no words, so alone it may fit.
+                (Err(_), _) if group.variables() > 0 => {
+                    self.run(&Group::of_one(test), coverage.as_deref_mut(), failures)
+                }
+                (Err(_), _) | (_, Err(_)) => failures.push(limits::too_much_state(test.name.span)),
+            }
+        }
     }
 
-    fn run(
-        &self,
-        test: &Test,
-        tree: &Behavior<Script>,
-        coverage: Option<&mut Coverage>,
-    ) -> Result<(), Finding> {
-        let probes = self.link(None, &test.probes, test.name.span)?;
-        Runner::new(test, tree, &probes, coverage.map(|coverage| coverage as _)).run()
+    fn probes(&self, exprs: &[Expr], name: Span) -> Result<Behavior<Script>, Finding> {
+        self.link(compile::expand(self.program, None, exprs, name))
+    }
+
+    /// Every leaf fits, so it can only be too large.
+    fn link(&self, plan: Plan) -> Result<Behavior<Script>, Finding> {
+        self.host.link_plan(&self.linker, plan).map_err(|mut findings| findings.remove(0))
     }
 }

@@ -16,6 +16,8 @@ use crate::runtime::Agent;
 pub struct Runner<'a> {
     program: &'a Program,
     test: &'a Test,
+    /// The first values of the extra variables of `tree`.
+    constants: &'a [Word],
     /// What the test runs.
     tree: &'a Behavior<Script>,
     /// The test's expressions.
@@ -28,17 +30,39 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(
         test: &'a Test,
+        constants: &'a [Word],
         tree: &'a Behavior<Script>,
         probes: &'a Behavior<Script>,
         observer: Option<&'a mut dyn Observer>,
     ) -> Runner<'a> {
         let (program, agent) = (&tree.compiled.program, tree.spawn(test.seed));
-        Runner { program, test, tree, probes, agent, script: Script::new(program.clone()), observer }
+        Runner {
+            program,
+            test,
+            constants,
+            tree,
+            probes,
+            agent,
+            script: Script::new(program.clone()),
+            observer,
+        }
     }
 
     /// Stops at the first step that fails.
     pub fn run(mut self) -> Result<(), Finding> {
+        self.set_constants();
         self.test.steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn set_constants(&mut self) {
+        for (variable, &value) in (self.program.variables.len()..).zip(self.constants) {
+            self.set(variable, value);
+        }
+    }
+
+    fn set(&mut self, variable: usize, value: Word) {
+        let compiled = &self.tree.compiled;
+        self.agent.words_mut(compiled.id)[usize::from(compiled.plan.globals[variable])] = value;
     }
 
     fn step(&mut self, step: &TestStep) -> Result<(), Finding> {
@@ -59,8 +83,8 @@ impl<'a> Runner<'a> {
                 self.script.set_input(*input, arguments, value);
             }
             TestStepKind::GivenVariable(id, value) => {
-                let (value, compiled) = (self.needed(*value)?, &self.tree.compiled);
-                self.agent.words_mut(compiled.id)[usize::from(compiled.plan.globals[id.index()])] = value;
+                let value = self.needed(*value)?;
+                self.set(id.index(), value);
             }
             TestStepKind::Tick { time, answer, events } => {
                 let status = self.tick(Duration::from_nanos(*time as u64));
@@ -70,6 +94,7 @@ impl<'a> Runner<'a> {
                 self.halt();
                 if let TestStepKind::Reset(_) = step.kind {
                     self.tree.reset(&mut self.agent, &mut self.script);
+                    self.set_constants();
                 }
                 return self.compare(step, None, events.as_deref());
             }
