@@ -13,6 +13,7 @@
 //! Each page starts in a folder with `trees/` and a recorded `guard.trace`.
 #![cfg(feature = "cli")]
 
+mod links;
 mod scratch;
 
 use std::fs;
@@ -28,13 +29,16 @@ struct Block {
     text: String,
 }
 
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    docs.chain(["README.md".into()])
+        .filter(|path| path.is_file() && path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
+}
+
 #[test]
 fn every_example_does_what_its_page_says() {
-    let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> = docs
-        .chain(["README.md".into()])
-        .filter(|path| path.is_file() && path.extension().is_some_and(|extension| extension == "md"))
-        .collect();
+    let pages = pages();
     let faults: Vec<String> = std::thread::scope(|scope| {
         let run = |page: &PathBuf| {
             let faults = faults_of(&fs::read_to_string(page).unwrap());
