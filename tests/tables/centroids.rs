@@ -254,6 +254,17 @@ fn absurd_shapes() -> impl Strategy<Value = Shape> {
     })
 }
 
+/// From the reference's range, `0 .. 8`, to `-4 .. 4`.
+fn moved_to_the_middle((Shape(kind, points), weight): &(Shape, f64)) -> (Shape, f64) {
+    let places = if ["gaussian", "bell", "sigmoid"].contains(kind) { 1 } else { 4 };
+    let point = |(index, x): (usize, &f64)| if index < places { x - 4.0 } else { *x };
+    (Shape(kind, points.iter().enumerate().map(point).collect()), *weight)
+}
+
+fn is_broad(shape: &Shape) -> bool {
+    naive::samples(80).any(|x| naive::degree(shape, x) > 0.001)
+}
+
 fn mirrored(Shape(kind, points): &Shape) -> Shape {
     match (*kind, &points[..]) {
         ("sigmoid", &[center, slope]) => Shape(kind, vec![-center, -slope]),
@@ -270,16 +281,23 @@ proptest! {
         shapes in vec((harsh::curved_outcomes(), 0.01..1.0), 2..7),
         (multiplies, is_probabilistic, options) in options(),
     ) {
-        // Moved to the middle of a range that is as long as the reference's.
-        let moved = |(Shape(kind, points), weight): &(Shape, f64)| {
-            let places = if ["gaussian", "bell", "sigmoid"].contains(kind) { 1 } else { 4 };
-            let point = |(index, x): (usize, &f64)| if index < places { x - 4.0 } else { *x };
-            (Shape(kind, points.iter().enumerate().map(point).collect()), *weight)
-        };
-        let actual = 4.0 + balance(&shapes.iter().map(moved).collect::<Vec<_>>(), 4.0, &options);
+        let actual = 4.0 + balance(&shapes.iter().map(moved_to_the_middle).collect::<Vec<_>>(), 4.0, &options);
         let layers = shapes.into_iter().map(|(shape, weight)| (shape, real(weight))).collect();
         let expected = Figure { layers, multiplies, is_probabilistic }.curved();
         // With room to spare, as few cases are tried.
+        prop_assert!((actual - expected).abs() < 8e-7, "{} is not {}", actual, expected);
+    }
+
+    #[test]
+    fn faint_curves_outweigh_a_spike(
+        shapes in vec((harsh::curved_outcomes().prop_filter("is broad", is_broad), 1e-297..1e-295), 1..4),
+        (multiplies, is_probabilistic, options) in options(),
+    ) {
+        let mut with_spike: Vec<_> = shapes.iter().map(moved_to_the_middle).collect();
+        with_spike.push((Shape("triangle", vec![0.0, 0.0, 1e-320]), 1.0));
+        let actual = 4.0 + balance(&with_spike, 4.0, &options);
+        let layers = shapes.into_iter().map(|(shape, weight)| (shape, real(weight))).collect();
+        let expected = Figure { layers, multiplies, is_probabilistic }.curved();
         prop_assert!((actual - expected).abs() < 8e-7, "{} is not {}", actual, expected);
     }
 
@@ -308,5 +326,37 @@ fn a_great_many_rules_blend_exactly() {
         let expected = (0.5 - 1.0 / ((n + 1.0) * (n + 2.0))) / (n / (n + 1.0));
         let actual = crate::inference::function(&declarations, "blend(at(0))").unwrap()([0.5; 3]);
         assert!((actual - expected).abs() < 1e-13, "{count} by {implication}: {actual} is not {expected}");
+    }
+}
+
+#[test]
+fn a_spikes_tails_balance_each_other() {
+    let spikes = [Shape("gaussian", vec![0.0, 1e-290]), Shape("bell", vec![0.0, 1e-290, 0.3])];
+    let center = balance(&spikes.map(|shape| (shape, 1e-30)), 1e300, "implication: min");
+    assert!((center / 1e300).abs() < 1e-9, "{center:e}");
+}
+
+#[test]
+fn what_is_too_low_for_a_float_still_outweighs_a_spike() {
+    let faint = "if x is very very ramp then other";
+    for (terms, rules, expected) in [
+        // Nearly all of its area is in a tail that falls as x to the power of -0.6.
+        ("spike = bell(0, 1e-290, 0.3)", "", 0.4 / 1.4),
+        ("spike = bell(-1e-200, 1e-290, 0.3)", "", 0.4 / 1.4),
+        // Its strength is 1e-400.
+        ("spike = falling(0, 1e-290), other = triangle(2e299, 3e299, 4e299)", faint, 0.3),
+        ("spike = gaussian(0, 1e-290), other = gaussian(5e299, 1e298)", faint, 0.5),
+        // Both have an area of 1e-100.
+        ("spike = falling(0, 2e-100), other = rising(-2, -1)", faint, 0.25),
+    ] {
+        for options in ["implication: min", "implication: product, aggregate: probabilistic"] {
+            let declarations = format!(
+                "scale In 0 .. 1 {{ ramp = rising(0, 1) }}; scale Out 0 .. 1e300 {{ {terms} }}
+                 rules table(x: In) -> Out with {options} {{ if x is not ramp then spike\n{rules}\nelse 0 }}"
+            );
+            let actual =
+                crate::inference::function(&declarations, "table(at(0))").unwrap()([1e-100; 3]) / 1e300;
+            assert!((actual - expected).abs() < 1e-9, "{terms} with {options}: {actual} is not {expected}");
+        }
     }
 }

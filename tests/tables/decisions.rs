@@ -10,28 +10,44 @@ use proptest::sample::select;
 use crate::exact::{self, Real, real, to_f64};
 use crate::harsh;
 use crate::inference::compiled;
-use crate::model::{Output, Table};
+use crate::model::{Condition, Input, Output, Rule, Shape, Table};
 use crate::naive::Point;
 
+#[derive(Clone)]
+struct Strength {
+    exact: Real,
+    /// What the last digits of a vote's terms can lose. It counts where their slight parts cancel.
+    rounding: Real,
+}
+
 /// Of each member.
-fn strengths(table: &Table, point: Point) -> [Real; 3] {
-    let mut strengths = [0.0; 3].map(real);
+fn strengths(table: &Table, point: Point) -> [Strength; 3] {
+    let mut strengths = [0.0; 3].map(|zero| Strength { exact: real(zero), rounding: real(zero) });
     for (outcome, own) in table.exactly_fired(point) {
-        let so_far = strengths[outcome].clone();
-        strengths[outcome] = if let Output::Vote = table.output { so_far + own } else { so_far.max(own) };
+        let so_far = &mut strengths[outcome];
+        if let Output::Vote = table.output {
+            so_far.rounding += remainder(table, &own) * real(1e-14);
+            so_far.exact += own;
+        } else if own > so_far.exact {
+            so_far.exact = own;
+        }
     }
     strengths
 }
 
-/// Whether `a` is below `b` by more than the last digits of what sets `b` apart from a sum of weights.
-fn is_clearly_below(table: &Table, a: &Real, b: &Real) -> bool {
+/// What sets a strength apart from a sum of weights.
+fn remainder(table: &Table, strength: &Real) -> Real {
     let unit =
         real(table.rules.iter().map(|rule| rule.weight).fold(f64::MIN_POSITIVE * f64::EPSILON, f64::max))
             / real(4.0);
-    let remainder = (b - (b / &unit).round() * unit).abs();
-    // Where that is 0, only this reference's own rounding is left.
-    let own_rounding = b * real(1e-300).powi(7.into());
-    b - a > remainder * real(1e-8) + own_rounding
+    (strength - (strength / &unit).round() * unit).abs()
+}
+
+/// Whether `a` is below `b` by more than the last digits of their second order of magnitude.
+fn is_clearly_below(table: &Table, a: &Strength, b: &Strength) -> bool {
+    // Where the remainder is 0, only this reference's own rounding is left.
+    let own_rounding = &b.exact * real(1e-300).powi(7.into());
+    &b.exact - &a.exact > remainder(table, &b.exact) * real(1e-8) + &a.rounding + &b.rounding + own_rounding
 }
 
 /// The member that a `match` holds after a tick at each point.
@@ -66,11 +82,11 @@ proptest! {
         let compiled = compiled(&table, "")?;
         for point in points {
             let (winner, strengths) = (compiled(point) as usize, strengths(&table, point));
-            let best = strengths.iter().max().unwrap();
-            if *best == real(0.0) {
+            let best = strengths.iter().max_by_key(|strength| &strength.exact).unwrap();
+            if best.exact == real(0.0) {
                 prop_assert_eq!(winner, 2, "`else` answers at {:?}", point);
             } else {
-                prop_assert!(strengths[winner] > real(0.0), "t{} is silent at {:?}", winner, point);
+                prop_assert!(strengths[winner].exact > real(0.0), "t{} is silent at {:?}", winner, point);
                 prop_assert!(!is_clearly_below(&table, &strengths[winner], best), "t{} at {:?}", winner, point);
             }
         }
@@ -85,8 +101,9 @@ proptest! {
         let (compiled, held) = (compiled(&table, "")?, held(&table, margin, &points));
         for (&point, pair) in points[1..].iter().zip(held.windows(2)) {
             let (winner, strengths) = (compiled(point) as usize, strengths(&table, point));
-            let (needed, winning) = (&strengths[pair[0]] + real(margin), &strengths[winner]);
-            if strengths[pair[0]] == real(0.0) || is_clearly_below(&table, &needed, winning) {
+            let (holding, winning) = (&strengths[pair[0]], &strengths[winner]);
+            let needed = Strength { exact: &holding.exact + real(margin), ..holding.clone() };
+            if holding.exact == real(0.0) || is_clearly_below(&table, &needed, winning) {
                 prop_assert_eq!(pair[1], winner, "at {:?}", point);
             } else if is_clearly_below(&table, winning, &needed) {
                 prop_assert_eq!(pair[1], pair[0], "at {:?}", point);
@@ -120,4 +137,39 @@ proptest! {
             prop_assert!(is_among, "{:?} at {:?}", actual, point);
         }
     }
+}
+
+/// `t1` gets (1 − far) + far × near, which is 1 − far × (1 − near). `t2` gets 1 − 10⁻¹⁹⁰ or so.
+#[test]
+fn a_vote_whose_slight_parts_cancel_is_right_to_their_last_digits() {
+    let (steep, far, near) = (0, 1, 2);
+    let is = |hedges, term| Condition::Is { input: 0, hedges, term };
+    let rule = |condition, outcome| Rule { condition, is_row: false, outcome, weight: 1.0 };
+    let terms = vec![
+        Shape("sigmoid", vec![5.0, -110.0]),
+        Shape("bell", vec![4.0, 0.5, 11.0]),
+        Shape("bell", vec![1.0, 0.5, 2.0]),
+    ];
+    let table = Table {
+        inputs: vec![Input::Scale(terms), Input::Even, Input::Even],
+        rules: vec![
+            rule(is(vec![], steep), 2),
+            rule(is(vec!["not"], far), 1),
+            rule(Condition::All(vec![is(vec![], near), is(vec![], far)]), 1),
+        ],
+        output: Output::Vote,
+        multiplies: true,
+        is_probabilistic: false,
+        has_else: true,
+    };
+    let is_t2_clearly_ahead = |x: f64| {
+        let [_, t1, t2] = strengths(&table, [x; 3]);
+        assert!(t1.exact < t2.exact);
+        is_clearly_below(&table, &t1, &t2)
+    };
+    // `far` is 10⁻¹⁷. Here `t1` lacks 10⁻³⁰ of 1, which shows in the last digits of that.
+    assert!(is_t2_clearly_ahead(0.9997));
+    assert_eq!(held(&table, 0.0, &[[8.0; 3], [0.9997; 3]]), [1, 2]);
+    // Here it lacks 10⁻⁷⁶, a third order of magnitude, which the manual says is not kept.
+    assert!(!is_t2_clearly_ahead(1.0 - 1e-15));
 }

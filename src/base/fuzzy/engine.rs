@@ -23,6 +23,7 @@ pub struct Engine {
     questions: Vec<InputSet>,
     /// The inputs that `otherwise` reads.
     otherwise_reads: InputSet,
+    may_lack_value: bool,
 }
 
 #[derive(Debug)]
@@ -54,11 +55,15 @@ impl Engine {
         let mut questions: Vec<InputSet> =
             rule_base.rules.iter().map(|rule| rule.condition.inputs()).collect();
         if let Output::Average(outcomes) = &output {
-            questions.iter_mut().zip(outcomes).for_each(|(asked, outcome)| *asked |= reads(outcome));
+            for (asked, outcome) in questions.iter_mut().zip(outcomes) {
+                *asked |= reads(outcome);
+            }
         }
-        let otherwise_reads = otherwise.as_ref().map_or(0, reads);
+        let otherwise_reads = otherwise.as_ref().map(reads);
+        let may_lack_value = may_lack_value(&rule_base, &questions, otherwise_reads);
+        let otherwise_reads = otherwise_reads.unwrap_or(0);
         let grid = Grid::new(&rule_base, &output);
-        Engine { rule_base, output, otherwise, grid, offsets, questions, otherwise_reads }
+        Engine { rule_base, output, otherwise, grid, offsets, questions, otherwise_reads, may_lack_value }
     }
 
     /// Nothing if the call has no value.
@@ -69,19 +74,7 @@ impl Engine {
 
     /// False only if `infer` has a value for all arguments.
     pub fn may_lack_value(&self) -> bool {
-        let numbers = self.rule_base.numeric_inputs();
-        let mut asked = 0;
-        for (rule, questions) in self.rule_base.rules.iter().zip(&self.questions) {
-            if rule.weight > 0.0 {
-                let always_fires = rule.condition.inputs() == 0 && questions & numbers == 0;
-                if always_fires {
-                    return false;
-                }
-                asked |= questions;
-            }
-        }
-        // With no `else` the table was proved to have no gap, so only a NaN can silence every rule.
-        numbers & if self.otherwise.is_some() { self.otherwise_reads } else { asked } != 0
+        self.may_lack_value
     }
 
     /// The result for each row, at the same index.
@@ -96,10 +89,11 @@ impl Engine {
         let by_rules = |arguments: &[Word]| self.infer_by_rules(arguments);
         match &self.grid {
             Some(grid) => grid.infer_batch(rows, results, encode, decode, by_rules),
-            None => results
-                .iter_mut()
-                .zip(rows)
-                .for_each(|(result, row)| *result = decode(by_rules(&encode(row)))),
+            None => {
+                for (result, row) in results.iter_mut().zip(rows) {
+                    *result = decode(by_rules(&encode(row)));
+                }
+            }
         }
     }
 
@@ -168,4 +162,21 @@ impl Engine {
             work(&Row { rule_base, questions, clamped: &clamped[..inputs.len()], nans, degrees, offsets })
         })
     }
+}
+
+/// `otherwise_reads` is nothing for a table with no `else`.
+fn may_lack_value(rule_base: &RuleBase, questions: &[InputSet], otherwise_reads: Option<InputSet>) -> bool {
+    let numbers = rule_base.numeric_inputs();
+    let mut asked = 0;
+    for (rule, questions) in rule_base.rules.iter().zip(questions) {
+        if rule.weight > 0.0 {
+            let always_fires = rule.condition.inputs() == 0 && questions & numbers == 0;
+            if always_fires {
+                return false;
+            }
+            asked |= questions;
+        }
+    }
+    // With no `else` the table was proved to have no gap, so only a NaN can silence every rule.
+    numbers & otherwise_reads.unwrap_or(asked) != 0
 }

@@ -46,6 +46,10 @@ impl Precise {
         Precise { head, tail }
     }
 
+    pub fn max(self, other: Precise) -> Precise {
+        if other > self { other } else { self }
+    }
+
     pub fn to_wide(self) -> Wide {
         self.head + self.tail
     }

@@ -79,7 +79,13 @@ impl Sampled {
                 let strengths = outcome.rules.iter().map(|&rule| row.estimate(rule).value);
                 match self.aggregate {
                     Or::Max => add(strongest),
-                    Or::Probabilistic => strengths.filter(|&strength| strength > 0.0).for_each(add),
+                    Or::Probabilistic => {
+                        for strength in strengths {
+                            if strength > 0.0 {
+                                add(strength);
+                            }
+                        }
+                    }
                 }
             }
             for (x, height) in positions.iter().zip(heights) {
@@ -109,7 +115,13 @@ impl Sampled {
                 let strengths = outcome.rules.chunks(1).map(|rule| row.strongest(rule));
                 match self.aggregate {
                     Or::Max => add(row.strongest(&outcome.rules)),
-                    Or::Probabilistic => strengths.filter(|strength| !strength.is_zero()).for_each(add),
+                    Or::Probabilistic => {
+                        for strength in strengths {
+                            if !strength.is_zero() {
+                                add(strength);
+                            }
+                        }
+                    }
                 }
             }
             for (&x, height) in positions.iter().zip(heights) {

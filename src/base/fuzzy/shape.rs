@@ -48,18 +48,15 @@ impl Scale {
 
     /// Whether a term that reaches the range is above 0 at more than one point of it.
     pub fn has_area(&self, term: usize) -> bool {
-        match self.terms[term] {
-            Shape::Straight([from, .., to]) | Shape::Smooth([from, .., to]) => {
-                from.max(self.low) < to.min(self.high)
-            }
-            Shape::Gaussian { .. } | Shape::Bell { .. } | Shape::Sigmoid { .. } => true,
-        }
+        self.terms[term].has_area_between(self.low, self.high)
     }
 
     /// Each shape that is an outcome, with its rules. `terms` has each rule's outcome.
     pub(super) fn outcomes(&self, terms: &[usize]) -> impl Iterator<Item = (Shape, Vec<usize>)> {
         let mut rules = vec![Vec::new(); self.terms.len()];
-        terms.iter().enumerate().for_each(|(rule, &term)| rules[term].push(rule));
+        for (rule, &term) in terms.iter().enumerate() {
+            rules[term].push(rule);
+        }
         self.terms.iter().copied().zip(rules).filter(|(_, rules)| !rules.is_empty())
     }
 }
@@ -156,6 +153,21 @@ impl Shape {
             }
             Shape::Sigmoid { center, slope } => logistic(Wide::new(slope) * Wide::new(x - center)),
         }
+    }
+
+    /// From one foot to the other.
+    pub fn extent(&self) -> (f64, f64) {
+        match *self {
+            Shape::Straight([left, .., right]) | Shape::Smooth([left, .., right]) => (left, right),
+            Shape::Gaussian { .. } | Shape::Bell { .. } | Shape::Sigmoid { .. } => {
+                (f64::NEG_INFINITY, f64::INFINITY)
+            }
+        }
+    }
+
+    pub fn has_area_between(&self, from: f64, to: f64) -> bool {
+        let (left, right) = self.extent();
+        left.max(from) < right.min(to)
     }
 
     /// Where the degree reaches or leaves exactly 0 or 1, and so where its peak is. Some may be infinite.

@@ -58,9 +58,7 @@ pub fn gives_way(candidates: &[Candidate], row: &Row, held: Word, winner: Word, 
 
 /// How strongly the rules back one outcome.
 pub fn strength_of(candidates: &[Candidate], row: &Row, outcome: Word) -> Precise {
-    rules_for(candidates, outcome)
-        .map(|rules| precise(rules, row))
-        .fold(Precise::ZERO, |best, own| if own > best { own } else { best })
+    rules_for(candidates, outcome).map(|rules| precise(rules, row)).fold(Precise::ZERO, Precise::max)
 }
 
 fn rules_for(candidates: &[Candidate], outcome: Word) -> impl Iterator<Item = &[usize]> {

@@ -72,7 +72,7 @@ fn least_area(figure: &Figure) -> f64 {
     let mut area = 0.0;
     for (outcome, cut) in figure.centroid.outcomes.iter().zip(figure.cuts) {
         let profile = &outcome.profile;
-        let (left, right) = profile.extent();
+        let (left, right) = profile.shape.extent();
         for end in [left.max(figure.centroid.low), right.min(figure.centroid.high)] {
             let mut offset = end - profile.summit;
             while offset.abs() * cut.top > area {
@@ -125,7 +125,9 @@ impl Walk<'_> {
             if stop <= from {
                 stop = length;
             }
-            curves.iter_mut().for_each(|curve| curve.uncut[0] = curve.uncut[NODES - 1]);
+            for curve in &mut *curves {
+                curve.uncut[0] = curve.uncut[NODES - 1];
+            }
         }
     }
 

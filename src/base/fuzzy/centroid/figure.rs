@@ -49,7 +49,7 @@ impl<'a> Figure<'a> {
         with_scratch(centroid.outcomes.len(), |tops: &mut [Wide]| {
             let mut unit = Wide::ZERO;
             for (top, outcome) in tops.iter_mut().zip(&centroid.outcomes) {
-                if outcome.profile.has_area_between(centroid.low, centroid.high) {
+                if outcome.profile.shape.has_area_between(centroid.low, centroid.high) {
                     *top = centroid.top(outcome, &outcome.rules, row);
                     unit = unit.max(*top);
                 }
@@ -105,7 +105,7 @@ impl<'a> Figure<'a> {
             }
             (levels, And::Min) => {
                 let reached = levels.partition_point(|level| level.height <= uncut);
-                let mut height = levels[..reached].last().map_or(0.0, |level| level.so_far);
+                let mut height = if reached == 0 { 0.0 } else { levels[reached - 1].so_far };
                 // The others all give `uncut`, so they are taken in by doubling.
                 let (mut others, mut doubled) = (levels.len() - reached, uncut);
                 while others > 0 {

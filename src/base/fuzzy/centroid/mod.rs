@@ -9,6 +9,7 @@ mod mass;
 mod panel;
 mod polynomial;
 mod profile;
+mod spike;
 
 use self::figure::{Cut, Figure};
 use self::mass::Mass;
@@ -17,6 +18,9 @@ use super::average::among;
 use super::row::Row;
 use super::scratch::with_scratch;
 use super::{And, Or, Scale, Wide};
+
+/// Where a figure's mean height or its area is below this, underflow may have taken much of it.
+const SPIKE: f64 = 1e-290;
 
 #[derive(Debug)]
 pub struct Centroid {
@@ -61,7 +65,7 @@ impl Centroid {
         let stretch = |(&from, &to): (&f64, &f64)| {
             let profiles = outcomes.iter().map(|outcome| &outcome.profile).enumerate();
             let present = profiles
-                .filter(|(_, profile)| profile.has_area_between(from, to))
+                .filter(|(_, profile)| profile.shape.has_area_between(from, to))
                 .map(|(index, profile)| (index, [from, to].map(|x| profile.height(x, 0.0, 1.0, 0.0))));
             Stretch { from, to, present: present.collect() }
         };
@@ -88,10 +92,12 @@ impl Centroid {
         let mass = with_scratch(self.outcomes.len(), |cuts| {
             with_scratch(layers, |levels| Some(mass(&Figure::new(self, row, cuts, levels)?)))
         });
-        match mass {
-            Some(Mass { area, center }) if area > 0.0 => Some(center.clamp(self.low, self.high)),
-            _ => self.of_points(row),
-        }
+        let center = match mass {
+            Some(Mass { area, center }) if area > SPIKE * (self.high - self.low).max(1.0) => center,
+            Some(_) => spike::center(self, row, layers).or_else(|| self.of_points(row))?,
+            None => return self.of_points(row),
+        };
+        Some(center.clamp(self.low, self.high))
     }
 
     /// How many cut-down shapes an outcome can have.

@@ -5,7 +5,7 @@ use crate::base::fuzzy::{Scale, Shape, Wide};
 
 #[derive(Debug)]
 pub struct Profile {
-    shape: Shape,
+    pub shape: Shape,
     /// Where in the range it is highest, and its degree there.
     pub summit: f64,
     pub peak: Wide,
@@ -36,19 +36,6 @@ impl Profile {
         }
     }
 
-    /// From one foot to the other.
-    pub fn extent(&self) -> (f64, f64) {
-        match *self.shape.corners() {
-            [left, _, _, right] => (left, right),
-            _ => (f64::NEG_INFINITY, f64::INFINITY),
-        }
-    }
-
-    pub fn has_area_between(&self, from: f64, to: f64) -> bool {
-        let (left, right) = self.extent();
-        left.max(from) < right.min(to)
-    }
-
     /// At `anchor + offset`, which must be within its extent, and times a gain that is also given as a logarithm.
     ///
     /// The two are never added, so a shape may be narrower than the floats around it are apart.
@@ -69,11 +56,12 @@ impl Profile {
                 libm::exp(log_gain - drop)
             }
             Shape::Bell { center, slope, .. } if self.log_odds < 0.0 => {
-                let farther = (past(self.summit) / (self.summit - center)).abs();
-                self.logistic(
-                    log_odds(self.shape, anchor, offset),
-                    log_gain - 2.0 * slope * libm::log1p(farther),
-                )
+                let (distance, lead) = (past(self.summit).abs(), (self.summit - center).abs());
+                let log_farther = match distance / lead {
+                    f64::INFINITY => libm::log(distance) - libm::log(lead),
+                    farther => libm::log1p(farther),
+                };
+                self.logistic(log_odds(self.shape, anchor, offset), log_gain - 2.0 * slope * log_farther)
             }
             Shape::Sigmoid { slope, .. } if self.log_odds < 0.0 => {
                 self.logistic(log_odds(self.shape, anchor, offset), log_gain + slope * past(self.summit))
@@ -83,6 +71,20 @@ impl Profile {
                 self.logistic(log_odds, log_gain + log_odds.min(0.0))
             }
         }
+    }
+
+    /// As `height`, down to far below what the widest range could make up for.
+    pub fn wide_height(&self, anchor: f64, offset: f64, gain: Wide) -> Wide {
+        if matches!(self.shape, Shape::Straight(_) | Shape::Smooth(_)) {
+            return gain * Wide::new(self.height(anchor, offset, 1.0, 0.0));
+        }
+        for log_lift in [0.0, 700.0, 1400.0] {
+            let lifted = self.height(anchor, offset, 1.0, gain.ln() + log_lift);
+            if lifted >= f64::MIN_POSITIVE {
+                return Wide::new(lifted.min(f64::MAX)) * Wide::new(log_lift).decay();
+            }
+        }
+        Wide::ZERO
     }
 
     /// The share of the way from a foot up to the summit.

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Grid, LANES, REGISTERS, SMALLEST};
 use crate::base::arithmetic::Word;
 use crate::base::fuzzy::{
     And, Condition, Engine, Formula, FormulaStep, Hedge, Input, Or, Output, Rule, RuleBase, Scale, Shape,
 };
+
+#[path = "../../../../tests/support/seeded.rs"]
+mod seeded;
 
 /// Few enough that points coincide, and not exact in binary.
 fn number() -> impl Strategy<Value = f64> {
@@ -47,7 +49,7 @@ fn row() -> impl Strategy<Value = [Word; 3]> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded::config(200))]
 
     #[test]
     fn a_grid_gives_the_definitions_bits(
