@@ -181,6 +181,21 @@ test("markup stays text, and the right letters light up after any others", () =>
   });
 });
 
+test("the source shows the compiler's keywords, but not in names, strings or comments", () => {
+  write("words.bt", `import battle
+    scale Level 0 .. 1 { low, high }
+    rules bold(level: Level) -> bool with and: min { if level is very high then true weight 0.5; else false }
+    tree run(live waiting: bool) { var motto = "wait"; waiting } // wait
+    tree main { match bold(1) margin 0.1 { _ => run(true) } }`);
+  btc("run", "words.bt", "--replay", "words.html");
+  return visit("words.html", async (page) => {
+    assert.equal(
+      (await texts(page, "#source .keyword")).join(" "),
+      "import scale rules with and if is very then true weight else false tree live var tree match margin true",
+    );
+  });
+});
+
 test("a phone needs no scrolling sideways", () =>
   visit("paper.html", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

@@ -25,6 +25,56 @@ pub const NODE_WORDS: [&str; 18] = [
     "retry", "wait", "timeout", "cooldown", "invert", "optional", "do", "succeed", "fail",
 ];
 
+/// The words of trees and tables that begin nothing.
+#[cfg(any(feature = "cli", test))]
+pub const INNER_WORDS: [&str; 11] =
+    ["is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out"];
+
 pub const STEP_WORDS: [&str; 7] = ["run", "seed", "given", "tick", "halt", "reset", "expect"];
 
 pub const ANSWER_WORDS: [&str; 3] = ["success", "failure", "running"];
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    const GRAMMAR: &str = include_str!("../../../grammar/bt.pest");
+
+    /// The words that a piece of the grammar has in quotes.
+    fn words_in(rules: &str) -> BTreeSet<&str> {
+        let is_word = |text: &&str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_lowercase());
+        let lines = rules.lines().filter(|line| !line.starts_with("//") && !line.starts_with("number"));
+        lines.flat_map(|line| line.split('"')).filter(is_word).collect()
+    }
+
+    fn rule(name: &str) -> &'static str {
+        let (_, rest) = GRAMMAR.split_once(&format!("\n{name} ")).unwrap();
+        rest.split_once('}').unwrap().0
+    }
+
+    #[test]
+    fn the_lists_hold_the_grammars_words() {
+        let inside_steps = ["start", "resume", "within"];
+        let lists: [&[&str]; 7] = [
+            &RESERVED,
+            &DECLARATION_WORDS,
+            &NODE_WORDS,
+            &INNER_WORDS,
+            &STEP_WORDS,
+            &ANSWER_WORDS,
+            &inside_steps,
+        ];
+        assert_eq!(words_in(GRAMMAR), BTreeSet::from_iter(lists.concat()));
+        assert_eq!(words_in(rule("reserved")), BTreeSet::from(RESERVED));
+        assert_eq!(words_in(rule("node_word")), NODE_WORDS.into_iter().chain(["if"]).collect());
+    }
+
+    #[test]
+    fn the_manual_lists_the_words_that_restrict_names() {
+        for words in [RESERVED.join(" "), NODE_WORDS.join(" ")] {
+            assert!(include_str!("../../../docs/language.md").contains(&format!("| `{words}` |")), "{words}");
+        }
+    }
+}

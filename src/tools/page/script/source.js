@@ -1,14 +1,11 @@
 // The source files, cut into spans so that any node or rule can be lit.
 
 import { byId, fill, html, reveal } from "page/dom.js";
+import { KEYWORDS } from "page/keywords.js";
 
-const KEYWORDS =
-  "action and condition const cooldown do else enum fail finally if import input invert is let match not optional or " +
-  "parallel priority race random reactive repeat retry rules scale selector sequence succeed test then timeout tree " +
-  "type until utility var wait while";
 const TOKEN = new RegExp(
   String.raw`(?<comment>//.*|/\*[^]*?\*/)|(?<string>"(?:[^"\\\n]|\\.)*")|` +
-    String.raw`(?<keyword>(?<!\p{XIDC})(?:${KEYWORDS.replaceAll(" ", "|")})(?!\p{XIDC}))`,
+    String.raw`(?<keyword>(?<!\p{XIDC})(?:${KEYWORDS.join("|")})(?!\p{XIDC}))`,
   "gu",
 );
 
