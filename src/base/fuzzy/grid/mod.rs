@@ -292,14 +292,10 @@ fn infer_batch<R, T, const N: usize>(
     let (mut columns, mut registers) = (Aligned([[0; LANES]; N]), Aligned([[1.0; LANES]; REGISTERS]));
     for (rows, results) in rows.chunks(LANES).zip(results.chunks_mut(LANES)) {
         for (lane, row) in rows.iter().enumerate() {
-            for (column, argument) in columns.0.iter_mut().zip(encode(row)) {
-                column[lane] = argument;
-            }
+            columns.0.iter_mut().zip(encode(row)).for_each(|(column, argument)| column[lane] = argument);
         }
         let (values, strengths) = grid.lanes(&columns.0, &mut registers.0);
-        for (result, &value) in results.iter_mut().zip(&values) {
-            *result = decode(Some(value));
-        }
+        results.iter_mut().zip(&values).for_each(|(result, &value)| *result = decode(Some(value)));
         if strengths.iter().fold(false, |any, &strength| any | (strength < SMALLEST)) {
             for ((result, row), strength) in results.iter_mut().zip(rows).zip(strengths) {
                 if strength < SMALLEST {
