@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 /// An index into a program's [`Sources`].
 pub type FileId = u32;
@@ -39,8 +40,29 @@ impl std::fmt::Debug for Span {
     }
 }
 
+/// The most bytes that are gone through to find a column, however long its line is.
+const STRIDE: usize = 128;
+
+/// The characters in some text, and how many of them take two units of UTF-16.
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    characters: u32,
+    pairs: u32,
+}
+
+impl Count {
+    /// A character counts at its first byte, so `bytes` may be cut anywhere.
+    fn with(mut self, bytes: &[u8]) -> Count {
+        for &byte in bytes {
+            self.characters += u32::from(byte & 0xc0 != 0x80);
+            self.pairs += u32::from(byte >= 0xf0);
+        }
+        self
+    }
+}
+
 /// One file's text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     /// How messages name the file.
     pub name: String,
@@ -50,6 +72,8 @@ pub struct Source {
     pub path: Option<PathBuf>,
     pub text: String,
     line_starts: Vec<u32>,
+    /// Of the text before each multiple of [`STRIDE`]. Only a long line needs them.
+    counts: OnceLock<Vec<Count>>,
 }
 
 impl Source {
@@ -58,7 +82,7 @@ impl Source {
         let later_starts = text.match_indices('\n').chain(lone_returns).map(|(at, _)| at as u32 + 1);
         let mut line_starts: Vec<u32> = [0].into_iter().chain(later_starts).collect();
         line_starts.sort();
-        Source { portable_name: name.clone(), name, path, text, line_starts }
+        Source { portable_name: name.clone(), name, path, text, line_starts, counts: OnceLock::new() }
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -81,7 +105,34 @@ impl Source {
     /// The line and column of `offset`, both counted from 1, the column in characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let line = self.line_of(offset);
-        (line + 1, self.text[self.line_starts[line] as usize..offset].chars().count() + 1)
+        (line + 1, self.characters_in(self.line_starts[line] as usize..offset) + 1)
+    }
+
+    pub fn characters_in(&self, range: Range<usize>) -> usize {
+        self.count(range).characters as usize
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn utf16_units_in(&self, range: Range<usize>) -> usize {
+        let Count { characters, pairs } = self.count(range);
+        (characters + pairs) as usize
+    }
+
+    fn count(&self, range: Range<usize>) -> Count {
+        let bytes = self.text.as_bytes();
+        if range.len() <= STRIDE {
+            return Count::default().with(&bytes[range]);
+        }
+        let counts = self.counts.get_or_init(|| {
+            let mut counts = vec![Count::default()];
+            for stride in bytes.chunks(STRIDE) {
+                counts.push(counts[counts.len() - 1].with(stride));
+            }
+            counts
+        });
+        let before = |offset: usize| counts[offset / STRIDE].with(&bytes[offset - offset % STRIDE..offset]);
+        let (start, end) = (before(range.start), before(range.end));
+        Count { characters: end.characters - start.characters, pairs: end.pairs - start.pairs }
     }
 }
 
@@ -98,5 +149,19 @@ impl Sources {
 
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn any_stretch_is_counted_as_if_from_its_start() {
+    let source = Source::new(String::new(), None, "aé€😀 ".repeat(STRIDE));
+    let offsets = || (0..=source.text.len()).filter(|&at| source.text.is_char_boundary(at));
+    for start in offsets().step_by(37) {
+        for end in offsets().filter(|&end| end >= start) {
+            let text = &source.text[start..end];
+            assert_eq!(source.characters_in(start..end), text.chars().count());
+            assert_eq!(source.utf16_units_in(start..end), text.encode_utf16().count());
+        }
     }
 }

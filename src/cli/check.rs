@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::in_order::InOrder;
 use super::{Console, Format, Stop, programs, search};
 use crate::base::words::count;
 use crate::host::Watcher;
+use crate::host::program::batch::Names;
 
 /// Reports every error and warning
 #[derive(clap::Args)]
@@ -37,13 +39,15 @@ impl Check {
     /// Gives every path that was read or looked for.
     fn check(&self, files: &[PathBuf], console: &mut Console) -> Result<Vec<PathBuf>, Stop> {
         console.format = self.format;
-        let (programs, mut paths) = (programs(), Vec::new());
-        for file in files {
-            let loaded = programs.load(file);
-            let diagnostics = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings());
-            console.has_failed |= self.deny_warnings && !diagnostics.is_empty();
-            console.report(diagnostics)?;
-            paths.extend(diagnostics.files().map(PathBuf::from));
+        let (mut paths, mut results) = (Vec::new(), InOrder::new());
+        for batch in programs().batches(files, Names::Skipped) {
+            paths.extend(batch.paths);
+            for member in batch.members {
+                for diagnostics in results.put(member.position, member.diagnostics) {
+                    console.has_failed |= self.deny_warnings && !diagnostics.is_empty();
+                    console.report(&diagnostics)?;
+                }
+            }
         }
         if self.format == Format::Human {
             let found = match (console.errors, console.warnings) {

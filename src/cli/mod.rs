@@ -7,6 +7,7 @@ mod coverage;
 mod eval;
 mod files;
 mod fmt;
+mod in_order;
 mod live;
 mod lsp;
 mod new;

@@ -1,13 +1,17 @@
 //! `btc test`
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::coverage::Tally;
-use super::{Console, Stop, load_to_run, programs, search};
-use crate::base::diagnostic::Diagnostics;
+use super::in_order::InOrder;
+use super::{Console, Stop, programs, search};
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::source::FileId;
 use crate::base::words::count;
 use crate::compile::Target;
-use crate::host::Program;
+use crate::front::ir::Program;
+use crate::host::program::batch::{Batch, Names};
 use crate::tools::testing::{self, Coverage};
 
 /// Runs `test` blocks against scripted leaves, with no host
@@ -25,29 +29,47 @@ pub struct Test {
     coverage: bool,
 }
 
+/// Of one file's tests.
+#[derive(Default)]
+struct Outcome {
+    passed: usize,
+    skipped: usize,
+    failures: Vec<Finding>,
+}
+
 impl Test {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
+        let files = search::find(&self.paths, search::InDoubt::Take, console)?.files;
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
-        let (programs, mut tally) = (programs(), Tally::default());
+        let (programs, mut tally, mut outcomes) = (programs(), Tally::default(), InOrder::new());
         let (mut passed, mut failed, mut skipped, mut broken) = (0, 0, 0, 0);
-        for file in search::find(&self.paths, search::InDoubt::Take, console)?.files {
-            let Some(Program { ir: program, .. }) = load_to_run(&programs, &file, console)? else {
-                broken += 1;
-                continue;
-            };
-            let (target, mut coverage) = (Target::scripted(&program), Coverage::default());
-            let chosen: Vec<_> =
-                program.tests.iter().filter(|test| test.name.text.to_lowercase().contains(&filter)).collect();
-            let run = |test: &&_| {
-                testing::run(&program, test, &target, self.coverage.then_some(&mut coverage)).err()
-            };
-            let failures: Vec<_> = chosen.iter().filter_map(run).collect();
-            (passed, failed) = (passed + chosen.len() - failures.len(), failed + failures.len());
-            skipped += program.tests.len() - chosen.len();
-            let failures = Diagnostics::new(failures, &program.sources);
-            console.report(&failures)?;
-            if self.coverage {
-                tally.add(&program, &coverage);
+        for Batch { program, members, .. } in programs.batches(&files, Names::Skipped) {
+            let mut by_file = HashMap::new();
+            if members[0].error.is_none() {
+                by_file = self.run_tests(&program, &filter, &mut tally);
+            } else {
+                broken += members.len();
+            }
+            let is_shared = members.len() > 1;
+            for member in members {
+                let mut outcome = by_file.remove(&member.file).unwrap_or_default();
+                let mut sources = program.sources.clone();
+                // The variables of the batch's other files take room in an agent too.
+                if is_shared
+                    && outcome.failures.iter().any(|failure| failure.code == Code::Limit)
+                    && let Ok(alone) = programs.load(&files[member.position])
+                {
+                    outcome = self.run_tests(&alone.ir, &filter, &mut tally).remove(&0).unwrap_or_default();
+                    sources = alone.ir.sources.clone();
+                }
+                passed += outcome.passed;
+                failed += outcome.failures.len();
+                skipped += outcome.skipped;
+                let failures = Diagnostics::new(outcome.failures, &sources);
+                for (diagnostics, failures) in outcomes.put(member.position, (member.diagnostics, failures)) {
+                    console.report_aside(&diagnostics)?;
+                    console.report(&failures)?;
+                }
             }
         }
         if self.coverage {
@@ -69,5 +91,25 @@ impl Test {
             )?;
         }
         console.print(&format!("{passed} passed, {failed} failed"))
+    }
+
+    fn run_tests(&self, program: &Program, filter: &str, tally: &mut Tally) -> HashMap<FileId, Outcome> {
+        let (target, mut coverage) = (Target::scripted(program), Coverage::default());
+        let mut by_file = HashMap::<FileId, Outcome>::new();
+        for test in &program.tests {
+            let outcome = by_file.entry(test.name.span.file).or_default();
+            if !test.name.text.to_lowercase().contains(filter) {
+                outcome.skipped += 1;
+                continue;
+            }
+            match testing::run(program, test, &target, self.coverage.then_some(&mut coverage)) {
+                Ok(()) => outcome.passed += 1,
+                Err(failure) => outcome.failures.push(failure),
+            }
+        }
+        if self.coverage {
+            tally.add(program, &coverage);
+        }
+        by_file
     }
 }

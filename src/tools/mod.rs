@@ -1,9 +1,11 @@
-//! What people do with a program: test, format and draw it, and look at its runs.
+//! What people do with a program: edit, test, format and draw it, and look at its runs.
 //!
 //! None has a terminal, a clock, a thread or a file of its own, so that a browser can use them.
 
 #[cfg(feature = "cli")]
 pub mod draw;
+#[cfg(feature = "cli")]
+pub mod editor;
 #[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]

@@ -1,15 +1,19 @@
 //! `btc lsp`: the protocol's life cycle, and which module answers what.
+//!
+//! The answers themselves come from [`crate::tools::editor`].
 
-mod complete;
+mod client;
 mod diagnostics;
-mod format;
-mod highlight;
-mod manual;
+mod disk;
 mod names;
+mod offer;
+mod params;
 mod position;
 mod rename;
+mod text;
 mod transport;
 mod uri;
+mod view;
 mod workspace;
 
 use std::io;
@@ -17,10 +21,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{self as told, Notification as _};
+use lsp_types::request::{self as asked, Request as _};
+use lsp_types::{LogMessageParams, MessageType, Registration, RegistrationParams, ShowMessageParams};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Stop;
-use workspace::Workspace;
+use client::Client;
+use params::{Item, Params, required};
+use view::Question;
+use workspace::{Buffer, Workspace, path_of};
 
 /// Serves an editor, on standard input and output
 #[derive(clap::Args)]
@@ -52,8 +63,9 @@ struct Server {
     stage: Stage,
     workspace: Workspace,
     published: diagnostics::Published,
-    /// What the editor said that it can do.
-    capabilities: Value,
+    client: Client,
+    /// How many the server has sent.
+    requests: i32,
 }
 
 impl Lsp {
@@ -75,32 +87,36 @@ impl Server {
             // Keystrokes that have piled up are checked once.
             let mut next = messages.try_recv().ok();
             if next.is_none() {
+                if self.workspace.has_changed {
+                    self.workspace.refresh();
+                }
                 self.publish()?;
                 next = messages.recv().ok();
             }
             match next {
                 None => break,
-                Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
-                Some(Ok(Message::Notification(notice))) if notice.method == "initialized" => {
+                Some(Ok(Message::Notification(notice))) if notice.method == told::Exit::METHOD => break,
+                Some(Ok(Message::Notification(notice))) if notice.method == told::Initialized::METHOD => {
                     self.ask_for_file_changes()?;
                 }
                 Some(Ok(Message::Notification(notice))) => {
                     if let Err(Refusal(_, reason)) = guarded(|| self.hear(&notice)) {
-                        log(&format!("ignored `{}`: {reason}", notice.method))?;
+                        log(format!("ignored `{}`: {reason}", notice.method))?;
                     }
                 }
                 Some(Ok(Message::Request(request))) => {
+                    self.workspace.refresh();
                     self.publish()?;
                     let response = match guarded(|| self.answer(&request)) {
-                        Ok(result) => Response::new_ok(request.id, result),
+                        Ok(result) => Response { id: request.id, result: Some(result), error: None },
                         Err(Refusal(code, reason)) => Response::new_err(request.id, code as i32, reason),
                     };
                     transport::send(response)?;
                 }
                 Some(Ok(Message::Response(_))) => {}
-                Some(Err(malformed)) => match malformed.edited() {
+                Some(Err(malformed)) => match malformed.edited().and_then(uri::parse) {
                     // An edit worked out from the old text would destroy the new.
-                    Some(uri) => self.workspace.edit(uri, NOT_UNICODE),
+                    Some(uri) => self.workspace.edit(Buffer { uri, text: NOT_UNICODE.into(), version: None }),
                     None => malformed.refuse()?,
                 },
             }
@@ -109,101 +125,104 @@ impl Server {
     }
 
     fn answer(&mut self, request: &Request) -> Answer {
-        let (params, workspace) = (&request.params, &self.workspace);
         let refuse = |code, reason: &str| Err(Refusal(code, reason.to_owned()));
-        match (self.stage, request.method.as_str()) {
-            (Stage::Starting, "initialize") => Ok(self.initialize(params)),
-            (Stage::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
-            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has been shut down"),
-            (_, "initialize") => refuse(ErrorCode::InvalidRequest, "the server is initialized already"),
-            (_, "shutdown") => {
+        let answer = match (self.stage, request.method.as_str()) {
+            (Stage::Starting, asked::Initialize::METHOD) => return self.initialize(&request.params),
+            (Stage::Starting, _) => {
+                return refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first");
+            }
+            (Stage::ShutDown, _) => {
+                return refuse(ErrorCode::InvalidRequest, "the server has been shut down");
+            }
+            (_, asked::Initialize::METHOD) => {
+                return refuse(ErrorCode::InvalidRequest, "the server is initialized already");
+            }
+            (_, asked::Shutdown::METHOD) => {
                 self.stage = Stage::ShutDown;
-                Ok(Value::Null)
+                return Ok(Value::Null);
             }
-            (_, "textDocument/codeAction") => diagnostics::fixes(workspace, params),
-            (_, "textDocument/completion") => {
-                let takes_snippets = self.can("/textDocument/completion/completionItem/snippetSupport");
-                complete::complete(workspace, params, takes_snippets)
+            (_, asked::ExecuteCommand::METHOD) => return self.apply_fix(&request.params),
+            (_, asked::CodeActionRequest::METHOD) => diagnostics::fixes,
+            (_, asked::Completion::METHOD) => text::complete,
+            (_, asked::GotoDefinition::METHOD) => names::definition,
+            (_, asked::DocumentHighlightRequest::METHOD) => names::occurrences,
+            (_, asked::DocumentSymbolRequest::METHOD) => names::outline,
+            (_, asked::Formatting::METHOD) => text::format,
+            (_, asked::HoverRequest::METHOD) => names::hover,
+            (_, asked::PrepareRenameRequest::METHOD) => rename::prepare,
+            (_, asked::References::METHOD) => rename::references,
+            (_, asked::Rename::METHOD) => rename::rename,
+            (_, asked::SemanticTokensFullRequest::METHOD) => text::highlight,
+            (_, method) => {
+                return refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`"));
             }
-            (_, "textDocument/definition") => names::definition(workspace, params),
-            (_, "textDocument/documentHighlight") => names::occurrences(workspace, params),
-            (_, "textDocument/documentSymbol") => names::outline(workspace, params),
-            (_, "textDocument/formatting") => format::format(workspace, params),
-            (_, "textDocument/hover") => names::hover(workspace, params),
-            (_, "textDocument/prepareRename") => rename::prepare(workspace, params),
-            (_, "textDocument/references") => rename::references(workspace, params),
-            (_, "textDocument/rename") => rename::rename(workspace, params),
-            (_, "textDocument/semanticTokens/full") => highlight::highlight(workspace, params),
-            (_, method) => refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`")),
-        }
-    }
-
-    fn initialize(&mut self, params: &Value) -> Value {
-        self.stage = Stage::Serving;
-        self.capabilities = params["capabilities"].clone();
-        let root = params["rootUri"].as_str().map(workspace::path_of);
-        self.workspace.folders = folders(&params["workspaceFolders"]).chain(root).collect();
-        let rename = match self.can("/textDocument/rename/prepareSupport") {
-            true => json!({ "prepareProvider": true }),
-            false => json!(true),
         };
-        json!({
-            "serverInfo": { "name": "btc", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": {
-                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-                "completionProvider": { "triggerCharacters": ["."] },
-                "definitionProvider": true,
-                "documentFormattingProvider": true,
-                "documentHighlightProvider": true,
-                "documentSymbolProvider": true,
-                "hoverProvider": true,
-                "referencesProvider": true,
-                "renameProvider": rename,
-                "semanticTokensProvider": {
-                    "legend": { "tokenTypes": highlight::TYPES, "tokenModifiers": [] },
-                    "full": true,
-                },
-                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
-            },
-        })
+        let params = Params::read(&request.params)?;
+        answer(&Question::new(&self.workspace, &self.client, &params.document()?.uri()?, &params))
     }
 
-    fn can(&self, capability: &str) -> bool {
-        self.capabilities.pointer(capability).is_some_and(|it| it == true)
+    fn initialize(&mut self, params: &Value) -> Answer {
+        self.client = Client::new(&params["capabilities"]);
+        let Params { root_uri, workspace_folders, .. } = Params::read(params)?;
+        let root = root_uri.as_deref().and_then(uri::parse).map(|root| path_of(&root));
+        self.workspace.folders = folders(workspace_folders).chain(root).collect();
+        self.stage = Stage::Serving;
+        Ok(to_json(offer::offer(&self.client)))
     }
 
     /// An import may change outside the editor: by a checkout, or a game that writes its declarations.
-    fn ask_for_file_changes(&self) -> io::Result<()> {
-        if !self.can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
+    fn ask_for_file_changes(&mut self) -> io::Result<()> {
+        if !self.client.watches_files {
             return Ok(());
         }
-        let registration = json!({
-            "id": "files",
-            "method": "workspace/didChangeWatchedFiles",
-            "registerOptions": { "watchers": [{ "globPattern": "**/*.{bt,BT}" }] },
-        });
-        let params = json!({ "registrations": [registration] });
-        transport::send(Request::new(0.into(), "client/registerCapability".into(), params))
+        let registrations = vec![Registration {
+            id: "files".into(),
+            method: told::DidChangeWatchedFiles::METHOD.into(),
+            register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.[bB][tT]" }] })),
+        }];
+        self.ask(asked::RegisterCapability::METHOD, to_json(RegistrationParams { registrations }))
+    }
+
+    fn apply_fix(&mut self, params: &Value) -> Answer {
+        let edit = &params["arguments"][0];
+        if params["command"] != diagnostics::APPLY_FIX || !edit.is_object() || !self.client.applies_edits {
+            return Err(Refusal(
+                ErrorCode::InvalidParams,
+                "this is no command that the server has offered".into(),
+            ));
+        }
+        // If it cannot be sent, neither can the answer.
+        _ = self.ask(asked::ApplyWorkspaceEdit::METHOD, json!({ "edit": edit }));
+        Ok(Value::Null)
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> io::Result<()> {
+        self.requests += 1;
+        transport::send(Request { id: self.requests.into(), method: method.into(), params })
     }
 
     fn hear(&mut self, notice: &Notification) -> Result<(), Refusal> {
-        let (params, workspace) = (&notice.params, &mut self.workspace);
-        let document = &params["textDocument"];
-        let uri = || string(document, "uri");
+        let (params, workspace) = (|| Params::read(&notice.params), &mut self.workspace);
         match notice.method.as_str() {
             _ if self.stage != Stage::Serving => {}
-            "textDocument/didOpen" => workspace.edit(uri()?, string(document, "text")?.as_bytes()),
-            "textDocument/didChange" => {
-                for change in params["contentChanges"].as_array().into_iter().flatten() {
-                    workspace.edit(uri()?, string(change, "text")?.as_bytes());
+            told::DidOpenTextDocument::METHOD | told::DidChangeTextDocument::METHOD => {
+                let params = params()?;
+                let document = params.document()?;
+                // Each change is the whole text.
+                let newest = params.content_changes.as_deref().map_or(Some(document), <[Item]>::last);
+                if let Some(newest) = newest {
+                    let text = required(newest.text.clone(), "text")?.into_bytes();
+                    workspace.edit(Buffer { uri: document.uri()?, text, version: document.version });
                 }
             }
-            "textDocument/didClose" => workspace.close(uri()?),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.forget(),
-            "workspace/didChangeWorkspaceFolders" => {
-                folders(&params["event"]["removed"]).for_each(|folder| _ = workspace.folders.remove(&folder));
-                workspace.folders.extend(folders(&params["event"]["added"]));
+            told::DidCloseTextDocument::METHOD => workspace.close(&params()?.document()?.uri()?),
+            told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => workspace.forget(),
+            told::DidChangeWorkspaceFolders::METHOD => {
+                let changes = required(params()?.event, "event")?;
+                for folder in folders(changes.removed) {
+                    workspace.folders.remove(&folder);
+                }
+                workspace.folders.extend(folders(changes.added));
             }
             _ => {}
         }
@@ -214,9 +233,11 @@ impl Server {
         if self.stage != Stage::Serving || !std::mem::take(&mut self.workspace.has_changed) {
             return Ok(());
         }
-        match guarded(|| Ok(self.published.update(&self.workspace))) {
-            Ok(news) => news.into_iter().try_for_each(|it| notify("textDocument/publishDiagnostics", it)),
-            Err(Refusal(_, reason)) => log(&reason),
+        match guarded(|| Ok(self.published.update(&mut self.workspace, &self.client))) {
+            Ok(news) => {
+                news.into_iter().try_for_each(|it| notify(told::PublishDiagnostics::METHOD, to_json(it)))
+            }
+            Err(Refusal(_, reason)) => log(reason),
         }
     }
 }
@@ -228,27 +249,25 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     })
 }
 
-fn string<'a>(object: &'a Value, field: &str) -> Result<&'a str, Refusal> {
-    object[field]
-        .as_str()
-        .ok_or_else(|| Refusal(ErrorCode::InvalidParams, format!("`{field}` must be a string")))
+fn to_json(value: impl Serialize) -> Value {
+    serde_json::to_value(value).expect("the protocol's types are JSON")
 }
 
-fn folders(list: &Value) -> impl Iterator<Item = PathBuf> {
-    list.as_array().into_iter().flatten().filter_map(|folder| folder["uri"].as_str()).map(workspace::path_of)
+fn folders(list: Option<Vec<Item>>) -> impl Iterator<Item = PathBuf> {
+    list.into_iter().flatten().filter_map(|folder| Some(path_of(&folder.uri().ok()?)))
 }
 
 fn notify(method: &str, params: Value) -> io::Result<()> {
-    transport::send(Notification::new(method.to_owned(), params))
+    transport::send(Notification { method: method.into(), params })
 }
 
-fn log(message: &str) -> io::Result<()> {
-    notify("window/logMessage", json!({ "type": 1, "message": message }))
+fn log(message: String) -> io::Result<()> {
+    notify(told::LogMessage::METHOD, to_json(LogMessageParams { typ: MessageType::ERROR, message }))
 }
 
 /// Shown to the user. If it cannot be sent, neither can the answer that follows.
-fn warn(message: &str) {
-    _ = notify("window/showMessage", json!({ "type": 2, "message": message }));
+fn warn(message: String) {
+    _ = notify(told::ShowMessage::METHOD, to_json(ShowMessageParams { typ: MessageType::WARNING, message }));
 }
 
 #[test]

@@ -1,82 +1,86 @@
 //! Hover, definition, occurrences and outline.
 
-use serde_json::{Value, json};
+use lsp_types::{
+    DocumentHighlight, DocumentSymbol, Hover, HoverContents, Location, SymbolInformation, SymbolKind,
+};
 
-use super::position::range;
-use super::workspace::Workspace;
-use super::{Answer, manual};
+use super::client::Client;
+use super::view::Question;
+use super::{Answer, to_json};
 use crate::base::source::Span;
-use crate::front::check::index::{Declared, Index, Kind};
-use crate::front::syntax::token::{self, Tokens};
+use crate::front::check::index::{Declared, Kind};
+use crate::tools::editor::names;
 
-pub fn hover(workspace: &Workspace, params: &Value) -> Answer {
-    let (analysis, offset) = workspace.asked_at(params)?;
-    let index = &analysis.index;
-    let found = declaration_at(index, offset).or_else(|| own_word_at(index, offset));
-    Ok(found.map_or(Value::Null, |(word, text)| {
-        json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": range(&index.sources, word) })
-    }))
+pub fn hover(question: &Question) -> Answer {
+    let hover = names::hover(&question.analysis.index, question.offset()?).map(|(word, explanation)| Hover {
+        contents: HoverContents::Markup(question.view.client.hover_format.show(&explanation)),
+        range: Some(question.ruler().range(word.range())),
+    });
+    Ok(to_json(hover))
 }
 
-fn declaration_at(index: &Index, offset: usize) -> Option<(Span, String)> {
-    let (name, declared) = index.at(offset)?;
-    // Longer than any fence in a string or comment of the signature.
-    let fence = "`".repeat(3 + declared.signature.matches('`').count());
-    Some((name, format!("{fence}bt\n{}\n{fence}\n{}", declared.signature, index.docs(declared))))
+pub fn occurrences(question: &Question) -> Answer {
+    let (found, ruler) = (names::occurrences(&question.analysis.index, question.offset()?), question.ruler());
+    let mark = |name: &Span| DocumentHighlight { range: ruler.range(name.range()), kind: None };
+    Ok(to_json(found.map(|names| names.iter().map(mark).collect::<Vec<_>>())))
 }
 
-fn own_word_at(index: &Index, offset: usize) -> Option<(Span, String)> {
-    let tokens = Tokens::new(0, &index.sources.file(0).text);
-    let mut words = tokens.code.iter().filter(|it| it.kind == token::Kind::Word);
-    let word = words.find(|it| (it.start..=it.end).contains(&(offset as u32)))?;
-    let span = Span { file: 0, start: word.start, end: word.end };
-    Some((span, manual::explain(index.sources.text(span))?))
+pub fn definition(question: &Question) -> Answer {
+    let index = &question.analysis.index;
+    let target = names::definition(index, question.offset()?);
+    Ok(to_json(target.and_then(|target| question.view.location(&index.sources, target))))
 }
 
-pub fn occurrences(workspace: &Workspace, params: &Value) -> Answer {
-    let (analysis, offset) = workspace.asked_at(params)?;
-    let index = &analysis.index;
-    let Some((_, declared)) = index.at(offset) else { return Ok(Value::Null) };
-    let same =
-        index.meanings.iter().filter(|(name, meaning)| name.file == 0 && **meaning == declared.name.span);
-    Ok(same.map(|(name, _)| json!({ "range": range(&index.sources, *name) })).collect())
+#[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]
+pub fn outline(question: &Question) -> Answer {
+    let (index, client, ruler) = (&question.analysis.index, question.view.client, question.ruler());
+    // As written, so that a test's keeps its quotes and is never empty.
+    let name = |declared: &Declared| index.sources.text(declared.name.span).to_owned();
+    if client.takes_nested_symbols {
+        let symbol = |declared: &Declared, children| DocumentSymbol {
+            name: name(declared),
+            detail: Some(declared.ty.clone()),
+            kind: kind(client, declared),
+            tags: None,
+            deprecated: None,
+            range: ruler.range(declared.whole.range()),
+            selection_range: ruler.range(declared.name.span.range()),
+            children: Some(children),
+        };
+        let mut symbols = Vec::new();
+        for (declared, parts) in names::outline(index) {
+            symbols.push(symbol(declared, parts.iter().map(|part| symbol(part, Vec::new())).collect()));
+        }
+        return Ok(to_json(symbols));
+    }
+    let mut symbols = Vec::new();
+    if let Some(uri) = question.view.uri(ruler.source) {
+        let symbol = |declared: &Declared, container_name| SymbolInformation {
+            name: name(declared),
+            kind: kind(client, declared),
+            tags: None,
+            deprecated: None,
+            location: Location::new(uri.clone(), ruler.range(declared.whole.range())),
+            container_name,
+        };
+        for (declared, parts) in names::outline(index) {
+            symbols.push(symbol(declared, None));
+            symbols.extend(parts.iter().map(|part| symbol(part, Some(name(declared)))));
+        }
+    }
+    Ok(to_json(symbols))
 }
 
-pub fn definition(workspace: &Workspace, params: &Value) -> Answer {
-    let (analysis, offset) = workspace.asked_at(params)?;
-    let index = &analysis.index;
-    let import = index.imports.iter().find(|(path, _)| path.range().contains(&offset));
-    let target =
-        import.map(|&(_, file)| Span::new(file, 0..0)).or(index.at(offset).map(|(_, it)| it.name.span));
-    Ok(target.and_then(|target| workspace.location(&index.sources, target)).into())
-}
-
-pub fn outline(workspace: &Workspace, params: &Value) -> Answer {
-    let index = &workspace.asked(params)?.index;
-    Ok(index.top_level().filter(|it| it.whole.file == 0).map(|it| symbol(index, it)).collect())
-}
-
-fn symbol(index: &Index, declared: &Declared) -> Value {
-    // The protocol's `SymbolKind`.
-    let kind = match declared.kind {
-        Kind::Type => 5,
-        Kind::Action => 6,
-        Kind::Input => 7,
-        Kind::Enum | Kind::Scale => 10,
-        Kind::Tree | Kind::Table | Kind::Let => 12,
-        Kind::Variable | Kind::Parameter { .. } => 13,
-        Kind::Constant => 14,
-        Kind::Member => 22,
-        Kind::Test => 24,
-    };
-    let children = index.children(declared).filter(|child| !matches!(child.kind, Kind::Parameter { .. }));
-    json!({
-        // As written, so that a test's keeps its quotes and is never empty.
-        "name": index.sources.text(declared.name.span),
-        "detail": declared.ty,
-        "kind": kind,
-        "range": range(&index.sources, declared.whole),
-        "selectionRange": range(&index.sources, declared.name.span),
-        "children": children.map(|child| symbol(index, child)).collect::<Vec<_>>(),
-    })
+fn kind(client: &Client, declared: &Declared) -> SymbolKind {
+    match declared.kind {
+        Kind::Type => SymbolKind::CLASS,
+        Kind::Action => SymbolKind::METHOD,
+        Kind::Input => SymbolKind::PROPERTY,
+        Kind::Enum | Kind::Scale => SymbolKind::ENUM,
+        Kind::Tree | Kind::Table | Kind::Let => SymbolKind::FUNCTION,
+        Kind::Variable | Kind::Parameter { .. } => SymbolKind::VARIABLE,
+        Kind::Constant => SymbolKind::CONSTANT,
+        Kind::Member => client.symbol_kind(SymbolKind::ENUM_MEMBER, SymbolKind::CONSTANT),
+        Kind::Test => client.symbol_kind(SymbolKind::EVENT, SymbolKind::FUNCTION),
+    }
 }

@@ -1,51 +1,62 @@
-//! `file:` URIs and paths, as text, so that every system's form can be tested on any.
+//! URIs and paths.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::path::{Path, PathBuf};
 
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use lsp_types::Uri;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use url::Url;
 
-/// Nothing for another scheme, such as an unsaved buffer's.
-pub fn to_path(uri: &str, on_windows: bool) -> Option<String> {
-    let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
-    let rest = percent_decode_str(rest).decode_utf8().ok()?;
-    let path = match rest.strip_prefix("//").and_then(|rest| rest.split_once('/')) {
-        Some(("" | "localhost", path)) => format!("/{path}"),
-        _ => rest.into_owned(),
-    };
-    Some(match path.as_bytes() {
-        [b'/', drive, b':', ..] if on_windows && drive.is_ascii_alphabetic() => path[1..].replace('/', "\\"),
-        _ if on_windows => path.replace('/', "\\"),
-        _ => path,
-    })
-}
+/// What a URI's path may not hold, and editors leave in it all the same.
+const STRAY: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
-pub fn from_path(path: &str, on_windows: bool) -> String {
-    let path = match on_windows {
-        true => path.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "").replace('\\', "/"),
-        false => path.to_owned(),
-    };
-    let start = match path.as_bytes() {
-        [b'/', b'/', ..] => "file:",
-        [b'/', ..] => "file://",
-        _ => "file:///",
-    };
-    format!("{start}{}", utf8_percent_encode(&path, ESCAPED))
-}
-
-#[test]
-fn each_systems_paths_go_both_ways() {
-    for (uri, path, on_windows) in [
-        ("file:///a%20b/%C3%A9%23.bt", "/a b/é#.bt", false),
-        ("file:///C:/a%20b/c.bt", r"C:\a b\c.bt", true),
-        ("file://server/share/c.bt", r"\\server\share\c.bt", true),
-    ] {
-        assert_eq!(to_path(uri, on_windows).as_deref(), Some(path));
-        assert_eq!(from_path(path, on_windows), uri);
+/// A valid one keeps its spelling, by which the editor knows its buffer.
+pub fn parse(text: &str) -> Option<Uri> {
+    if let Ok(uri) = text.parse() {
+        return Some(uri);
     }
-    assert_eq!(to_path("file:///c%3A/a.bt", true).as_deref(), Some(r"c:\a.bt"));
-    assert_eq!(to_path("file://localhost/a.bt", false).as_deref(), Some("/a.bt"));
-    assert_eq!(to_path("untitled:Untitled-1", false), None);
-    assert_eq!(from_path(r"\\?\C:\a.bt", true), "file:///C:/a.bt");
-    assert_eq!(from_path(r"\\?\UNC\server\share\a.bt", true), "file://server/share/a.bt");
+    let is_escape = |rest: &str| rest.len() >= 2 && rest.as_bytes()[..2].iter().all(u8::is_ascii_hexdigit);
+    let mut escaped = String::new();
+    for (position, piece) in text.split('%').enumerate() {
+        if position > 0 {
+            escaped += if is_escape(piece) { "%" } else { "%25" };
+        }
+        escaped.extend(utf8_percent_encode(piece, STRAY));
+    }
+    escaped.parse().ok()
+}
+
+/// A buffer that is no file, such as a new one, goes by its URI.
+pub fn to_path(uri: &Uri) -> PathBuf {
+    let file = Url::parse(uri.as_str()).ok().filter(|url| url.scheme() == "file");
+    file.and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| uri.as_str().into())
+}
+
+pub fn from_path(path: &Path) -> Option<Uri> {
+    parse(Url::from_file_path(path).ok()?.as_str())
+}
+
+#[cfg(unix)]
+#[test]
+fn paths_go_both_ways_however_they_are_spelled() {
+    let path = Path::new("/a b/[é]#?100%.bt");
+    let uri = from_path(path).unwrap();
+    assert_eq!(uri.as_str(), "file:///a%20b/%5B%C3%A9%5D%23%3F100%25.bt");
+    for spelled in
+        [uri.as_str(), "file://localhost/a b/[é]%23%3f100%.bt", "FILE:/a%20b/./[%c3%a9]%23%3F100%25.bt"]
+    {
+        assert_eq!(to_path(&parse(spelled).unwrap()), path, "{spelled}");
+    }
+    assert_eq!(to_path(&parse("untitled:/a.bt").unwrap()), Path::new("untitled:/a.bt"));
 }

@@ -1,128 +1,98 @@
-//! The editor's buffers, laid over the disk, and what checking each of them gives.
+//! The editor's buffers, and what checking them gives.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde_json::{Value, json};
+use lsp_types::Uri;
 
-use super::{Refusal, position, string, uri};
+use super::disk::{Disk, identity};
+use super::uri;
 use crate::base::diagnostic::Diagnostics;
-use crate::base::source::{Sources, Span};
-use crate::front::check::index::Index;
-use crate::front::load::Loader;
-use crate::front::load::{FileSystem, disk, tidy};
+use crate::tools::editor::Analysis;
 
 #[derive(Default)]
 pub struct Workspace {
     pub folders: BTreeSet<PathBuf>,
-    pub buffers: Buffers,
+    /// By file. A link gives a file several URIs, each with a buffer of its own. The last one edited stands last.
+    pub buffers: HashMap<PathBuf, Vec<Buffer>>,
+    pub disk: Disk,
     /// Since diagnostics were last published.
     pub has_changed: bool,
-    documents: BTreeMap<PathBuf, Document>,
+    /// Of the buffers whose diagnostics are known.
+    pub reports: Vec<Report>,
+    /// By the URI of each buffer.
+    pub analyses: HashMap<String, OnceCell<Rc<Analysis>>>,
 }
 
-struct Document {
+pub struct Buffer {
     /// As the editor spells it.
-    uri: String,
-    analysis: OnceCell<Rc<Analysis>>,
+    pub uri: Uri,
+    pub text: Vec<u8>,
+    pub version: Option<i32>,
 }
 
-/// One file, checked as `btc check` would.
-pub struct Analysis {
-    pub diagnostics: Diagnostics,
-    pub index: Index,
-}
-
-#[derive(Clone, Default)]
-pub struct Buffers(pub BTreeMap<PathBuf, Vec<u8>>);
-
-impl Loader for Buffers {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.get(path).map_or_else(|| FileSystem.read(path), |text| Ok(text.clone()))
-    }
-
-    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
-        disk::refuse_disguise(path)?;
-        Ok(identity(path))
-    }
-}
-
-impl Buffers {
-    pub fn analyze(&self, path: &Path) -> Analysis {
-        let (diagnostics, index) = crate::cli::programs().loader(self).index(path);
-        Analysis { diagnostics, index }
-    }
+/// The diagnostics of files that were checked together.
+pub struct Report {
+    pub roots: Vec<PathBuf>,
+    /// Every path that was read or looked for.
+    pub paths: HashSet<PathBuf>,
+    pub diagnostics: Vec<Diagnostics>,
 }
 
 impl Workspace {
-    pub fn edit(&mut self, uri: &str, text: &[u8]) {
-        let path = path_of(uri);
-        for document in self.documents.values_mut() {
-            if document.analysis.get().is_some_and(|it| it.diagnostics.files().any(|read| read == path)) {
-                document.analysis.take();
+    pub fn edit(&mut self, buffer: Buffer) {
+        let path = path_of(&buffer.uri);
+        // A link on the way to it has changed.
+        let is_elsewhere = self.analyses.contains_key(buffer.uri.as_str())
+            && !self.buffers.get(&path).is_some_and(|all| all.iter().any(|it| it.uri == buffer.uri));
+        if is_elsewhere {
+            self.forget();
+        }
+        for analysis in self.analyses.values_mut() {
+            if analysis.get().is_some_and(|it| it.diagnostics.files().any(|read| read == path)) {
+                analysis.take();
             }
         }
-        self.buffers.0.insert(path.clone(), text.to_owned());
-        self.documents.insert(path, Document { uri: uri.to_owned(), analysis: OnceCell::new() });
+        self.reports.retain(|report| !report.paths.contains(&path));
+        self.analyses.insert(buffer.uri.as_str().to_owned(), OnceCell::new());
+        let of_file = self.buffers.entry(path).or_default();
+        of_file.retain(|earlier| earlier.uri != buffer.uri);
+        of_file.push(buffer);
         self.has_changed = true;
     }
 
-    pub fn close(&mut self, uri: &str) {
-        let path = path_of(uri);
-        self.buffers.0.remove(&path);
-        self.documents.remove(&path);
+    pub fn close(&mut self, uri: &Uri) {
+        self.analyses.remove(uri.as_str());
+        for of_file in self.buffers.values_mut() {
+            of_file.retain(|buffer| buffer.uri != *uri);
+        }
         self.forget();
     }
 
-    /// The disk may have changed.
+    /// Drops all that was worked out from the disk, if that has changed.
+    pub fn refresh(&mut self) {
+        if self.disk.has_changed() {
+            self.forget();
+        }
+    }
+
     pub fn forget(&mut self) {
-        self.documents.values_mut().for_each(|document| document.analysis = OnceCell::new());
+        for buffer in std::mem::take(&mut self.buffers).into_values().flatten() {
+            self.buffers.entry(path_of(&buffer.uri)).or_default().push(buffer);
+        }
+        self.analyses.values_mut().for_each(|analysis| _ = analysis.take());
+        self.reports.clear();
+        self.disk = Disk::default();
         self.has_changed = true;
     }
 
-    pub fn analysis(&self, path: &Path) -> Rc<Analysis> {
-        let analyze = || Rc::new(self.buffers.analyze(path));
-        self.documents.get(path).map_or_else(analyze, |open| open.analysis.get_or_init(analyze).clone())
-    }
-
-    /// Of the document that a request names.
-    pub fn asked(&self, params: &Value) -> Result<Rc<Analysis>, Refusal> {
-        Ok(self.analysis(&path_of(string(&params["textDocument"], "uri")?)))
-    }
-
-    /// With the offset of the request's position.
-    pub fn asked_at(&self, params: &Value) -> Result<(Rc<Analysis>, usize), Refusal> {
-        let analysis = self.asked(params)?;
-        let offset = position::offset(analysis.index.sources.file(0), &params["position"])?;
-        Ok((analysis, offset))
-    }
-
-    pub fn uri(&self, path: &Path) -> String {
-        let open = self.documents.get(path).map(|open| open.uri.clone());
-        open.unwrap_or_else(|| uri::from_path(&path.to_string_lossy(), cfg!(windows)))
-    }
-
-    /// Nothing in a module that has no file.
-    pub fn location(&self, sources: &Sources, span: Span) -> Option<Value> {
-        let uri = self.uri(sources.file(span.file).path.as_ref()?);
-        Some(json!({ "uri": uri, "range": position::range(sources, span) }))
+    pub fn buffers_of(&self, path: &Path) -> &[Buffer] {
+        self.buffers.get(path).map_or(&[], Vec::as_slice)
     }
 }
 
-/// A buffer that is no file goes by its URI.
-pub fn path_of(uri: &str) -> PathBuf {
-    identity(Path::new(uri::to_path(uri, cfg!(windows)).as_deref().unwrap_or(uri)))
-}
-
-/// The same before and after a new file is first saved.
-pub fn identity(path: &Path) -> PathBuf {
-    let real = |above: &Path| {
-        let mut real = above.canonicalize().ok()?;
-        real.extend(path.strip_prefix(above).ok()?);
-        Some(real)
-    };
-    tidy(&path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned()))
+pub fn path_of(uri: &Uri) -> PathBuf {
+    identity(&uri::to_path(uri))
 }

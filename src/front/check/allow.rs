@@ -3,22 +3,25 @@
 use crate::base::diagnostic::Finding;
 use crate::front::load::File;
 
-pub fn drop_allowed(findings: &mut Vec<Finding>, files: &[File]) {
+pub fn apply<'a>(lists: impl Iterator<Item = &'a mut Vec<Finding>>, files: &[File]) {
     let mut allowed: Vec<_> = files.iter().flat_map(|file| file.syntax.allowed.iter().copied()).collect();
     allowed.sort_unstable_by_key(|&(code, span)| (code, span.file, span.start, std::cmp::Reverse(span.end)));
     allowed.dedup_by(|inner, outer| inner.0 == outer.0 && outer.1.contains(inner.1));
-    findings.retain(|finding| {
+    let stays = |finding: &Finding| {
         let key = (finding.code, finding.span.file, finding.span.start);
         let before = allowed.partition_point(|&(code, span)| (code, span.file, span.start) <= key);
         let is_allowed = allowed[..before]
             .last()
             .is_some_and(|&(code, span)| code == finding.code && span.contains(finding.span));
         finding.is_error() || !is_allowed
-    });
+    };
+    for list in lists {
+        *list = list.drain(..).filter(stays).map(|finding| note_misspelt(finding, files)).collect();
+    }
 }
 
 /// An unknown code is no mistake in itself, as it may be a later release's.
-pub fn note_misspelt(finding: Finding, files: &[File]) -> Finding {
+fn note_misspelt(finding: Finding, files: &[File]) -> Finding {
     let Some(file) = files.get(finding.span.file as usize).filter(|_| !finding.is_error()) else {
         return finding;
     };

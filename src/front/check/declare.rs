@@ -50,6 +50,11 @@ impl<'a> Checker<'a> {
 
     /// Host leaves and types go by name alone, so two files may declare the same one.
     fn same_elsewhere(&self, syntax: &Declaration) -> Option<Entry> {
+        use DeclarationKind::{Action, Condition, Enum, HostType, Input};
+        // Or each of many trees called `main` would go through all the others.
+        if !matches!(syntax.kind, HostType | Action | Input | Condition | Enum(_)) {
+            return None;
+        }
         self.scope.entries(&syntax.name.text).iter().copied().find(|entry| {
             match (entry.symbol, &syntax.kind) {
                 (Symbol::HostType(_), DeclarationKind::HostType) => true,

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Checked, Checker, Item, Symbol, check_then};
+use super::{Checker, Item, Symbol};
 use crate::base::source::{FileId, Sources, Span};
 use crate::front::ir::{Local, Role, Type};
-use crate::front::load::Loaded;
 use crate::front::syntax::ast::{DeclarationKind, Name};
 
 #[derive(Default)]
@@ -53,12 +52,8 @@ pub enum Kind {
     Test,
 }
 
-pub fn check_and_index(loaded: Loaded) -> (Checked, Index) {
-    check_then(loaded, Some(Vec::new()), |checker| checker.index())
-}
-
 impl Checker<'_> {
-    fn index(&self) -> Index {
+    pub(super) fn index(&self) -> Index {
         let (sources, imports) = (self.program.sources.clone(), self.files[0].imports.clone());
         let mut index = Index { sources, imports, ..Index::default() };
         for item in &self.items {
@@ -180,7 +175,8 @@ impl Index {
     pub fn docs(&self, declared: &Declared) -> String {
         let (source, start) = (self.sources.file(declared.whole.file), declared.whole.start as usize);
         let line = source.line_of(start);
-        if !matches!(source.text[source.line_range(line).start..start].trim(), "" | "var") {
+        let before = source.text[source.line_range(line).start..start].trim_end();
+        if !before.strip_suffix("var").unwrap_or(before).trim_end().is_empty() {
             return String::new();
         }
         let above = (0..line).rev().map(|line| source.text[source.line_range(line)].trim());

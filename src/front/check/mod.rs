@@ -20,6 +20,8 @@ mod scope;
 mod signature;
 mod table;
 mod test;
+#[cfg(feature = "cli")]
+pub mod together;
 mod tree;
 mod unknown;
 
@@ -47,19 +49,21 @@ use crate::front::syntax::ast;
 pub struct Checked {
     pub program: Program,
     pub findings: Vec<Finding>,
+    /// For each root, what is found in its tests.
+    pub test_findings: Vec<Vec<Finding>>,
 }
 
 pub fn check(loaded: Loaded) -> Checked {
-    check_then(loaded, None, |_| ()).0
+    check_then(loaded, None, |_, _| ()).0
 }
 
-/// Names are noted in `uses`, if it is given. `inspect` sees the checker once it is done.
+/// Names are noted in `uses`, if it is given. `inspect` sees the checker once it is done, and the tests' findings.
 fn check_then<T>(
     loaded: Loaded,
     uses: Option<Vec<(Span, Span)>>,
-    inspect: impl FnOnce(&Checker<'_>) -> T,
+    inspect: impl FnOnce(&Checker<'_>, &[Vec<Finding>]) -> T,
 ) -> (Checked, T) {
-    let Loaded { sources, mut files, findings, .. } = loaded;
+    let Loaded { sources, mut files, roots, findings, .. } = loaded;
     let declarations = files.iter_mut().flat_map(|file| &mut file.syntax.declarations);
     let bodies = declarations
         .map(|declaration| match &mut declaration.kind {
@@ -70,18 +74,22 @@ fn check_then<T>(
     let mut checker =
         Checker { files: &files, findings, uses, scope: Scope::new(&files), ..Checker::default() };
     checker.program.sources = Arc::new(sources);
-    checker.program.distances = checker.scope.view(0).distances.clone();
+    checker.program.distances = checker.scope.view(0).distances();
     checker.intern("");
     checker.declare_all();
     checker.define_all();
     checker.check_trees(bodies);
-    checker.check_tests();
+    let mut test_findings = Vec::new();
+    for root in roots {
+        let mark = checker.findings.len();
+        checker.check_tests(root);
+        test_findings.push(checker.findings.split_off(mark));
+    }
     checker.analyze_tables();
-    let seen = inspect(&checker);
+    let seen = inspect(&checker, &test_findings);
     let Checker { program, mut findings, .. } = checker;
-    allow::drop_allowed(&mut findings, &files);
-    let findings = findings.into_iter().map(|finding| allow::note_misspelt(finding, &files)).collect();
-    (Checked { program, findings }, seen)
+    allow::apply(test_findings.iter_mut().chain([&mut findings]), &files);
+    (Checked { program, findings, test_findings }, seen)
 }
 
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Which declaration a name means in a file: its own first, then the nearest import's.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
@@ -82,22 +83,48 @@ pub enum Namespace {
 pub struct Scope<'a> {
     files: &'a [File],
     names: [HashMap<&'a str, Vec<Entry>>; 2],
-    views: Vec<Option<View>>,
-    /// Names with many declarations, so that each file searches them once.
-    crowded: HashMap<(FileId, Namespace, &'a str), Option<Found>>,
+    /// For each file, an index into `reaches`. Files that import the same share one.
+    reach_indices: Vec<usize>,
+    reaches: Vec<OnceCell<Reach>>,
+    /// Names with many declarations, so that they are searched once for each viewer.
+    crowded: HashMap<(Viewer, Namespace, &'a str), Option<Found>>,
+}
+
+/// So many declarations of one name are worth remembering a search of.
+const CROWD: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Viewer {
+    File(FileId),
+    Reach(usize),
+}
+
+/// Where some imports lead.
+struct Reach {
+    /// `u32::MAX` for files that they do not lead to.
+    distances: Vec<u32>,
+    is_incomplete: bool,
 }
 
 /// The program as one file sees it.
-pub struct View {
-    /// `u32::MAX` for files that it does not import.
-    pub distances: Vec<u32>,
-    /// Something that it imports could not be read.
-    pub is_incomplete: bool,
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    file: FileId,
+    files: &'a [File],
+    reach: &'a Reach,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(files: &'a [File]) -> Scope<'a> {
-        Scope { files, views: files.iter().map(|_| None).collect(), ..Scope::default() }
+        let (mut known, mut reach_indices) = (HashMap::default(), Vec::new());
+        for file in files {
+            let mut imports: Vec<FileId> = file.imports.iter().map(|&(_, import)| import).collect();
+            imports.sort_unstable();
+            let next = known.len();
+            reach_indices.push(*known.entry(imports).or_insert(next));
+        }
+        let reaches = known.values().map(|_| OnceCell::new()).collect();
+        Scope { files, reach_indices, reaches, ..Scope::default() }
     }
 
     pub fn add(&mut self, namespace: Namespace, name: &'a str, entry: Entry) {
@@ -111,38 +138,52 @@ impl<'a> Scope<'a> {
 
     pub fn lookup(&mut self, file: FileId, namespace: Namespace, name: &str) -> Option<Found> {
         let (&name, entries) = self.names[namespace as usize].get_key_value(name)?;
-        let view = &mut self.views[file as usize];
-        let mut search = || match entries[..] {
-            [entry] if entry.span.file == file => Some(Found { entry, distance: 0, rival: None }),
-            _ => nearest(entries, &view.get_or_insert_with(|| View::new(self.files, file)).distances),
-        };
-        if entries.len() < 8 {
-            search()
-        } else {
-            *self.crowded.entry((file, namespace, name)).or_insert_with(search)
+        let own = &entries[entries.partition_point(|entry| entry.span.file < file)..];
+        let own = &own[..own.partition_point(|entry| entry.span.file == file)];
+        if !own.is_empty() && own.len() < CROWD {
+            return nearest(own, |_| 0);
         }
+        let search = || {
+            let view = self.view(file);
+            nearest(entries, |file| view.distance(file))
+        };
+        if entries.len() < CROWD {
+            return search();
+        }
+        // Files with the same imports find the same, unless they declare the name themselves.
+        let viewer = if own.is_empty() {
+            Viewer::Reach(self.reach_indices[file as usize])
+        } else {
+            Viewer::File(file)
+        };
+        if let Some(&found) = self.crowded.get(&(viewer, namespace, name)) {
+            return found;
+        }
+        let found = search();
+        self.crowded.insert((viewer, namespace, name), found);
+        found
     }
 
     pub fn name_count(&self) -> usize {
         self.names.iter().map(HashMap::len).sum()
     }
 
-    pub fn view(&mut self, file: FileId) -> &View {
-        self.views[file as usize].get_or_insert_with(|| View::new(self.files, file))
+    pub fn view(&self, file: FileId) -> View<'_> {
+        let reach = &self.reaches[self.reach_indices[file as usize]];
+        View { file, files: self.files, reach: reach.get_or_init(|| Reach::new(self.files, file)) }
     }
 
     /// Every name that a file can see, with what it means there.
-    pub fn visible(&mut self, file: FileId, namespace: Namespace) -> impl Iterator<Item = (&'a str, Entry)> {
-        let distances =
-            &self.views[file as usize].get_or_insert_with(|| View::new(self.files, file)).distances;
-        self.names[namespace as usize]
-            .iter()
-            .filter_map(|(&name, entries)| Some((name, nearest(entries, distances)?.entry)))
+    pub fn visible(&self, file: FileId, namespace: Namespace) -> impl Iterator<Item = (&'a str, Entry)> {
+        let view = self.view(file);
+        self.names[namespace as usize].iter().filter_map(move |(&name, entries)| {
+            Some((name, nearest(entries, |file| view.distance(file))?.entry))
+        })
     }
 }
 
-fn nearest(entries: &[Entry], distances: &[u32]) -> Option<Found> {
-    let distance_to = |entry: &&Entry| distances[entry.span.file as usize];
+fn nearest(entries: &[Entry], distance: impl Fn(FileId) -> u32) -> Option<Found> {
+    let distance_to = |entry: &&Entry| distance(entry.span.file);
     let distance =
         entries.iter().map(|entry| distance_to(&entry)).min().filter(|&least| least != u32::MAX)?;
     let mut nearest = entries.iter().filter(|entry| distance_to(entry) == distance).copied();
@@ -153,20 +194,40 @@ fn nearest(entries: &[Entry], distances: &[u32]) -> Option<Found> {
     Some(Found { entry, distance, rival: nearest.find(is_rival) })
 }
 
-impl View {
-    fn new(files: &[File], from: FileId) -> View {
-        let mut view = View { distances: vec![u32::MAX; files.len()], is_incomplete: false };
-        view.distances[from as usize] = 0;
-        let mut queue = VecDeque::from([from as usize]);
-        while let Some(file) = queue.pop_front() {
-            view.is_incomplete |= files[file].is_incomplete;
-            for &(_, import) in &files[file].imports {
-                if view.distances[import as usize] == u32::MAX {
-                    view.distances[import as usize] = view.distances[file] + 1;
-                    queue.push_back(import as usize);
+impl View<'_> {
+    fn distance(self, to: FileId) -> u32 {
+        if to == self.file { 0 } else { self.reach.distances[to as usize] }
+    }
+
+    /// To each file, with `u32::MAX` for those that it does not import.
+    pub fn distances(self) -> Vec<u32> {
+        (0..self.files.len() as FileId).map(|to| self.distance(to)).collect()
+    }
+
+    pub fn sees(self, file: FileId) -> bool {
+        self.distance(file) != u32::MAX
+    }
+
+    /// It, or something that it imports, could not be read.
+    pub fn is_incomplete(self) -> bool {
+        self.files[self.file as usize].is_incomplete || self.reach.is_incomplete
+    }
+}
+
+impl Reach {
+    /// Of the imports of `importer`, which is itself reached only if they lead back to it.
+    fn new(files: &[File], importer: FileId) -> Reach {
+        let mut reach = Reach { distances: vec![u32::MAX; files.len()], is_incomplete: false };
+        let mut queue = VecDeque::from([(importer, 0)]);
+        while let Some((file, distance)) = queue.pop_front() {
+            for &(_, import) in &files[file as usize].imports {
+                if reach.distances[import as usize] == u32::MAX {
+                    reach.distances[import as usize] = distance + 1;
+                    reach.is_incomplete |= files[import as usize].is_incomplete;
+                    queue.push_back((import, distance + 1));
                 }
             }
         }
-        view
+        reach
     }
 }

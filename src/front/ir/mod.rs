@@ -39,7 +39,7 @@ pub struct Program {
     pub trees: Arena<Tree>,
     pub scales: Arena<Scale>,
     pub tables: Arena<Table>,
-    /// Those of the first file only.
+    /// Those of the files that were asked for, and not of their imports.
     pub tests: Vec<Test>,
     /// A string's value is its index here. The first is empty, as the type's default.
     pub strings: Vec<String>,

@@ -2,6 +2,8 @@
 
 mod decode;
 pub mod disk;
+#[cfg(feature = "cli")]
+pub mod imports;
 mod loader;
 pub mod portable;
 
@@ -23,6 +25,8 @@ use crate::front::syntax::{self, ast};
 pub struct Loaded {
     pub sources: Sources,
     pub files: Vec<File>,
+    /// The files that were asked for, whose tests count. The first is file 0.
+    pub roots: Vec<FileId>,
     pub findings: Vec<Finding>,
     /// Every path that was read or looked for: a change to any of them may change the program.
     pub paths: Vec<PathBuf>,
@@ -59,8 +63,10 @@ pub enum Root<'a> {
     Text(&'a str),
 }
 
-/// `modules` are the texts that the host serves, by name.
-pub fn load(root: Root, loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
+/// `modules` are the texts that the host serves, by name. A file that several roots reach is read once.
+///
+/// The loader is the host's code, so it runs on the caller's stack. Dropping the result takes a deep one.
+pub fn load(roots: &[Root], loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
     let mut graph = Graph {
         loader,
         modules,
@@ -71,21 +77,15 @@ pub fn load(root: Root, loader: &dyn Loader, modules: &[(String, String)]) -> Lo
         bytes: 0,
         tokens: 0,
     };
-    match root {
-        Root::Text(text) => _ = graph.add("<text>".into(), None, text.as_bytes(), 0),
-        Root::File(path) => {
-            if let Err(error) = graph.first_file(path) {
-                graph.add(path.display().to_string(), None, b"", 0);
-                let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
-                graph.loaded.findings.push(Finding::new(Code::Import, Span::default(), message));
-            }
-        }
-    }
-    // Breadth first, so that a file's depth is that of its shortest route.
     let mut next = 0;
-    while next < graph.loaded.files.len() {
-        graph.follow_imports(next);
-        next += 1;
+    for &root in roots {
+        let file = graph.root(root);
+        graph.loaded.roots.push(file);
+        // Breadth first, so that a file's depth is that of its shortest route.
+        while next < graph.loaded.files.len() {
+            graph.follow_imports(next);
+            next += 1;
+        }
     }
     graph.loaded
 }
@@ -109,15 +109,30 @@ struct Graph<'a> {
 }
 
 impl Graph<'_> {
+    fn root(&mut self, root: Root) -> FileId {
+        match root {
+            Root::Text(text) => self.add("<text>".into(), None, text.as_bytes(), 0),
+            Root::File(path) => self.root_file(path).unwrap_or_else(|error| {
+                let file = self.add(path.display().to_string(), None, b"", 0);
+                let message = format!("cannot read `{}`: {}", path.display(), reason(&error));
+                self.loaded.findings.push(Finding::new(Code::Import, Span::new(file, 0..0), message));
+                file
+            }),
+        }
+    }
+
     fn follow_imports(&mut self, file: usize) {
         for import in std::mem::take(&mut self.loaded.files[file].syntax.imports) {
-            let within_limits = self.bytes <= limits::PROGRAM_BYTES && self.tokens <= limits::PROGRAM_TOKENS;
-            let imported = within_limits.then(|| self.import(file, &import));
-            match imported
-                .and_then(|imported| imported.map_err(|finding| self.loaded.findings.push(finding)).ok())
-            {
-                Some(imported) => self.loaded.files[file].imports.push((import.target.span, imported)),
-                None => self.loaded.files[file].is_incomplete = true,
+            if self.bytes > limits::PROGRAM_BYTES || self.tokens > limits::PROGRAM_TOKENS {
+                self.loaded.files[file].is_incomplete = true;
+            } else {
+                match self.import(file, &import) {
+                    Ok(imported) => self.loaded.files[file].imports.push((import.target.span, imported)),
+                    Err(finding) => {
+                        self.loaded.findings.push(finding);
+                        self.loaded.files[file].is_incomplete = true;
+                    }
+                }
             }
             self.loaded.files[file].syntax.imports.push(import);
         }
@@ -187,10 +202,13 @@ impl Graph<'_> {
         })
     }
 
-    fn first_file(&mut self, path: &Path) -> io::Result<()> {
+    fn root_file(&mut self, path: &Path) -> io::Result<FileId> {
         let identity = self.identify(path)?;
+        if let Some(&file) = self.known.get(&Identity::File(identity.clone())) {
+            return Ok(file);
+        }
         let route = PathBuf::from(identity.file_name().unwrap_or_default());
-        self.read(identity, route, path, 0).map(drop)
+        self.read(identity, route, path, 0)
     }
 
     fn imported_file(
@@ -272,7 +290,7 @@ impl Graph<'_> {
                 "share repeated parts as trees",
             )
         } else {
-            Ok(syntax::parse(&mut tokens, &mut self.loaded.findings))
+            Ok(limits::with_deep_stack(|| syntax::parse(&mut tokens, &mut self.loaded.findings)))
         };
         (text, syntax)
     }

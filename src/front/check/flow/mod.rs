@@ -37,6 +37,13 @@ pub struct Known {
     spent: usize,
 }
 
+#[cfg(feature = "cli")]
+impl Known {
+    pub fn may_have_lost_warnings(&self) -> bool {
+        self.spent >= CALL_BUDGET
+    }
+}
+
 /// The tree that a node is in.
 #[derive(Clone, Copy)]
 struct Within<'a> {

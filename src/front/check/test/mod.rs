@@ -11,6 +11,7 @@ use super::{Checker, Frame};
 use crate::base::Status;
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::FileId;
 use crate::front::ir::{
     ExpectedEvent, Expr, Id, Leaf, Local, Phase, Probe, Role, Test, TestStep, TestStepKind, Type,
 };
@@ -20,11 +21,11 @@ const ANSWERS: [(&str, Status); 3] =
     [("success", Status::Success), ("failure", Status::Failure), ("running", Status::Running)];
 
 impl Checker<'_> {
-    pub(super) fn check_tests(&mut self) {
-        let mut sound = Vec::new();
-        for syntax in &self.files[0].syntax.tests {
+    pub(super) fn check_tests(&mut self, file: FileId) {
+        let (first, mut sound) = (self.program.tests.len(), Vec::new());
+        for syntax in &self.files[file as usize].syntax.tests {
             let mark = self.findings.len();
-            self.frame = Frame { file: 0, in_test: true, ..Frame::default() };
+            self.frame = Frame { file, in_test: true, ..Frame::default() };
             let mut test = Test { name: named(&syntax.name), ..Test::default() };
             self.check_order(&syntax.steps);
             for step in &syntax.steps {
@@ -57,9 +58,7 @@ impl Checker<'_> {
             self.program.tests.push(test);
         }
         let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings, &mut self.flow);
-        let runs = self
-            .program
-            .tests
+        let runs = self.program.tests[first..]
             .iter()
             .zip(sound)
             .filter(|(_, is_sound)| *is_sound)
@@ -135,7 +134,7 @@ impl Checker<'_> {
     }
 
     fn declared(&mut self, name: &Name, wanted: Wanted) -> Option<Entry> {
-        let Some(found) = self.scope.lookup(0, Namespace::Declarations, &name.text) else {
+        let Some(found) = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text) else {
             self.unknown(name, wanted);
             return None;
         };

@@ -77,7 +77,7 @@ impl Checker<'_> {
         }
         let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
         // It may well be declared in the import that failed.
-        if meant.is_none() && self.scope.view(self.frame.file).is_incomplete {
+        if meant.is_none() && self.scope.view(self.frame.file).is_incomplete() {
             return error(name.span);
         }
         let finding = match (meant, wanted) {
@@ -119,7 +119,9 @@ impl Checker<'_> {
         }
         self.suggestion_work.update(|work| work + 50 * self.scope.name_count());
         let is_it = |local: &Local| local.role == Role::Variable && local.name.text == text;
-        let (_, tree) = self.program.trees.iter().find(|(_, tree)| tree.locals.iter().any(is_it))?;
+        let view = self.scope.view(self.frame.file);
+        let mut seen = self.program.trees.iter().filter(|(_, tree)| view.sees(tree.name.span.file));
+        let (_, tree) = seen.find(|(_, tree)| tree.locals.iter().any(is_it))?;
         Some(format!("it is local to the tree `{}`; a test sees only a top-level `var`", tree.name))
     }
 

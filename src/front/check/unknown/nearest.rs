@@ -13,7 +13,7 @@ use crate::front::syntax::vocabulary::NODE_WORDS;
 const SUGGESTION_WORK: usize = 200_000_000;
 
 impl Checker<'_> {
-    pub(super) fn may_suggest(&self) -> bool {
+    pub(in crate::front::check) fn may_suggest(&self) -> bool {
         self.suggestion_work.get() <= SUGGESTION_WORK
     }
 

@@ -1,12 +1,15 @@
 //! A checked program, and the ways to load one.
 
+#[cfg(feature = "cli")]
+pub mod batch;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::limits;
-use crate::compile::{self, Plan, Target, Tracing};
+use crate::compile::{self, Target, Tracing};
 use crate::front::check::{Checked, check};
 use crate::front::ir::{self, Id, Tree};
 use crate::front::load::{self, FileSystem, Loader, NoFiles, Root};
@@ -68,7 +71,8 @@ impl Program {
     }
 
     /// An entry laid out for no host in particular.
-    pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(Plan, Target), Finding> {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(compile::Plan, Target), Finding> {
         let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::scripted(&self.ir));
         compile::lay_out(&self.ir, &mut plan, &target)?;
         Ok((plan, target))
@@ -77,9 +81,14 @@ impl Program {
     /// Only compiling tells how large an agent is, so the default entry is compiled to see.
     fn check_state_size(&self) -> Result<(), Finding> {
         let Ok(main) = self.entry("main") else { return Ok(()) };
-        let (plan, target) = self.plan(main)?;
-        compile::compile(&self.ir, &plan, &target, Tracing::Off).map(drop)
+        check_entry_size(&self.ir, main, &Target::scripted(&self.ir))
     }
+}
+
+fn check_entry_size(program: &ir::Program, entry: Id<Tree>, target: &Target) -> Result<(), Finding> {
+    let mut plan = compile::expand_tree(program, entry);
+    compile::lay_out(program, &mut plan, target)?;
+    compile::compile(program, &plan, target, Tracing::Off).map(drop)
 }
 
 impl fmt::Debug for Program {
@@ -171,8 +180,8 @@ impl ProgramBuilder<'_> {
         root: Root,
         amend: impl FnOnce(&mut load::Loaded),
     ) -> Result<Program, Diagnostics> {
+        let mut loaded = load::load(&[root], &*self.loader, &self.modules);
         limits::with_deep_stack(|| {
-            let mut loaded = load::load(root, &*self.loader, &self.modules);
             amend(&mut loaded);
             let paths = std::mem::take(&mut loaded.paths);
             let mut checked = check(loaded);
@@ -180,20 +189,11 @@ impl ProgramBuilder<'_> {
             finish(checked, paths)
         })
     }
-
-    /// What [`ProgramBuilder::load`] would report, and the program's names even if it has errors.
-    #[cfg(feature = "cli")]
-    pub(crate) fn index(&self, path: &Path) -> (Diagnostics, crate::front::check::index::Index) {
-        limits::with_deep_stack(|| {
-            let mut loaded = load::load(Root::File(path), &*self.loader, &self.modules);
-            let paths = std::mem::take(&mut loaded.paths);
-            let (checked, index) = crate::front::check::index::check_and_index(loaded);
-            (finish(checked, paths).map_or_else(|errors| errors, |program| program.warnings), index)
-        })
-    }
 }
 
-fn finish(Checked { program, mut findings }: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics> {
+fn finish(checked: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics> {
+    let Checked { program, mut findings, test_findings } = checked;
+    findings.extend(test_findings.into_iter().flatten());
     let mut program = Program { ir: Arc::new(program), warnings: Diagnostics::default() };
     if !findings.iter().any(Finding::is_error) {
         findings.extend(program.check_state_size().err());

@@ -4,74 +4,76 @@ mod place;
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
-
-use super::workspace::Workspace;
-use super::{Answer, manual};
+use super::{Explanation, manual};
 use crate::front::check::index::{Declared, Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
 use crate::front::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
 use place::{Place, Wanted};
 
-// The protocol's `CompletionItemKind`.
-const FUNCTION: u8 = 3;
-const FIELD: u8 = 5;
-const VARIABLE: u8 = 6;
-const CLASS: u8 = 7;
-const MODULE: u8 = 9;
-const KEYWORD: u8 = 14;
-const MEMBER: u8 = 20;
+/// Something that may be written at the cursor.
+pub struct Completion {
+    pub label: String,
+    pub sort: Sort,
+    pub explanation: Option<Explanation>,
+    /// The parameters that a call of it must be given, unless the text has its arguments already.
+    pub blanks: Vec<String>,
+}
 
-pub fn complete(workspace: &Workspace, params: &Value, takes_snippets: bool) -> Answer {
-    let (analysis, offset) = workspace.asked_at(params)?;
-    let index = &analysis.index;
+#[derive(Clone, Copy)]
+pub enum Sort {
+    Function,
+    Field,
+    Variable,
+    Type,
+    Module,
+    Keyword,
+    Member,
+}
+
+/// Nearer names come first, and hide the others.
+pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
     let text = &index.sources.file(0).text;
     let Place { wanted, locals } = place::place(text, offset);
     let has_arguments =
         text[offset..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with('(');
     let local_names = || locals.iter().map(|(name, _)| *name);
-    let mut list = List {
-        index,
-        takes_snippets: takes_snippets && !has_arguments,
-        items: Vec::new(),
-        labels: HashSet::new(),
-    };
+    let mut list = List { index, needs_arguments: !has_arguments, items: Vec::new(), labels: HashSet::new() };
     match wanted {
         Wanted::Nothing => {}
-        Wanted::Word(words) => list.words(KEYWORD, words.iter().copied()),
-        Wanted::Module => list.words(MODULE, ["battle"]),
-        Wanted::Setting(option) => list.words(MEMBER, table_settings(option)),
+        Wanted::Word(words) => list.words(Sort::Keyword, words.iter().copied()),
+        Wanted::Module => list.words(Sort::Module, ["battle"]),
+        Wanted::Setting(option) => list.words(Sort::Member, table_settings(option)),
         Wanted::Event(phases) => {
             // An event needs no arguments.
-            list.takes_snippets = false;
+            list.needs_arguments = false;
             list.declared(|it| it.kind == Kind::Action);
-            list.words(KEYWORD, phases.iter().copied());
+            list.words(Sort::Keyword, phases.iter().copied());
         }
         Wanted::Given(leaf) => match list.named(leaf) {
-            Some(leaf) if leaf.kind == Kind::Action => list.words(KEYWORD, ANSWER_WORDS),
+            Some(leaf) if leaf.kind == Kind::Action => list.words(Sort::Keyword, ANSWER_WORDS),
             Some(leaf) => {
                 list.members(&leaf.ty);
                 list.declared(|it| it.kind == Kind::Constant && it.ty == leaf.ty);
             }
             None => {}
         },
-        Wanted::Declaration => list.words(KEYWORD, DECLARATION_WORDS),
-        Wanted::Step => list.words(KEYWORD, STEP_WORDS),
-        Wanted::Shape => list.words(FUNCTION, SHAPES.map(|(name, _)| name)),
+        Wanted::Declaration => list.words(Sort::Keyword, DECLARATION_WORDS),
+        Wanted::Step => list.words(Sort::Keyword, STEP_WORDS),
+        Wanted::Shape => list.words(Sort::Function, SHAPES.map(|(name, _)| name)),
         Wanted::Type => {
             list.declared(|it| matches!(it.kind, Kind::Type | Kind::Enum | Kind::Scale));
-            list.words(CLASS, BUILT_IN_TYPES.map(|(name, _)| name));
+            list.words(Sort::Type, BUILT_IN_TYPES.map(|(name, _)| name));
         }
         Wanted::Node => {
-            list.words(VARIABLE, local_names());
+            list.words(Sort::Variable, local_names());
             list.declared(|it| {
                 matches!(it.kind, Kind::Action | Kind::Tree | Kind::Input | Kind::Variable) || it.ty == "bool"
             });
-            list.words(KEYWORD, NODE_WORDS.into_iter().chain(["if", "while", "match", "not", "var"]));
+            list.words(Sort::Keyword, NODE_WORDS.into_iter().chain(["if", "while", "match", "not", "var"]));
         }
         Wanted::Column => {
-            list.words(VARIABLE, local_names());
-            list.words(KEYWORD, ["then"]);
+            list.words(Sort::Variable, local_names());
+            list.words(Sort::Keyword, ["then"]);
         }
         Wanted::Member(ty) => list.members(ty),
         Wanted::Pattern(subject) => {
@@ -89,41 +91,41 @@ pub fn complete(workspace: &Workspace, params: &Value, takes_snippets: bool) -> 
                 Some(ty) => list.members(ty),
                 None => list.all_members(),
             }
-            list.words(KEYWORD, ["_"]);
+            list.words(Sort::Keyword, ["_"]);
         }
         Wanted::Value | Wanted::ValueOr(_) | Wanted::Argument(_) => {
             if let Wanted::ValueOr(words) = wanted {
-                list.words(KEYWORD, words.iter().copied());
+                list.words(Sort::Keyword, words.iter().copied());
             }
             if let Wanted::Argument(callee) = wanted {
                 let parameters = list.named(callee).into_iter().flat_map(|it| index.children(it));
                 for parameter in parameters.filter(|it| matches!(it.kind, Kind::Parameter { .. })) {
                     let label = format!("{}:", parameter.name.text);
-                    list.add(json!({ "label": label, "kind": FIELD, "detail": parameter.signature }));
+                    let signature = parameter.signature.clone();
+                    let explanation = Some(Explanation::Declaration { signature, comment: String::new() });
+                    list.add(Completion { label, sort: Sort::Field, explanation, blanks: Vec::new() });
                 }
             }
-            list.words(VARIABLE, local_names());
+            list.words(Sort::Variable, local_names());
             list.declared(|it| !it.ty.is_empty());
             list.all_members();
-            list.words(FUNCTION, BUILT_IN_VALUES.map(|(name, _)| name));
-            list.words(KEYWORD, ["true", "false", "none", "not"]);
+            list.words(Sort::Function, BUILT_IN_VALUES.map(|(name, _)| name));
+            list.words(Sort::Keyword, ["true", "false", "none", "not"]);
         }
     }
-    Ok(list.items.into())
+    list.items
 }
 
 struct List<'a> {
     index: &'a Index,
-    takes_snippets: bool,
-    items: Vec<Value>,
+    needs_arguments: bool,
+    items: Vec<Completion>,
     labels: HashSet<String>,
 }
 
 impl<'a> List<'a> {
-    /// Nearer names come first, and hide the others.
-    fn add(&mut self, mut item: Value) {
-        if self.labels.insert(item["label"].to_string()) {
-            item["sortText"] = format!("{:07}", self.items.len()).into();
+    fn add(&mut self, item: Completion) {
+        if self.labels.insert(item.label.clone()) {
             self.items.push(item);
         }
     }
@@ -132,11 +134,11 @@ impl<'a> List<'a> {
         self.index.top_level().find(|it| it.name.text == name && it.kind != Kind::Test)
     }
 
-    fn words<'w>(&mut self, kind: u8, words: impl IntoIterator<Item = &'w str>) {
+    fn words<'w>(&mut self, sort: Sort, words: impl IntoIterator<Item = &'w str>) {
         for word in words {
-            let mut item = json!({ "label": word, "kind": kind });
-            if let Some(text) = matches!(kind, KEYWORD | FUNCTION).then(|| manual::explain(word)).flatten() {
-                item["documentation"] = json!({ "kind": "markdown", "value": text });
+            let mut item = Completion { label: word.to_owned(), sort, explanation: None, blanks: Vec::new() };
+            if matches!(sort, Sort::Keyword | Sort::Function) {
+                item.explanation = manual::explain(word).map(Explanation::Word);
             }
             self.add(item);
         }
@@ -149,7 +151,7 @@ impl<'a> List<'a> {
     fn members(&mut self, ty: &str) {
         match self.named(ty).filter(|it| matches!(it.kind, Kind::Enum | Kind::Scale)) {
             Some(owner) => self.index.children(owner).for_each(|it| self.offer(it)),
-            None if ty == "bool" => self.words(KEYWORD, ["true", "false"]),
+            None if ty == "bool" => self.words(Sort::Keyword, ["true", "false"]),
             None => {}
         }
     }
@@ -161,24 +163,21 @@ impl<'a> List<'a> {
     }
 
     fn offer(&mut self, declared: &Declared) {
-        let kind = match declared.kind {
-            Kind::Type | Kind::Enum | Kind::Scale => CLASS,
-            Kind::Member => MEMBER,
-            Kind::Action | Kind::Tree | Kind::Table => FUNCTION,
-            Kind::Input => FIELD,
-            _ => VARIABLE,
+        let sort = match declared.kind {
+            Kind::Type | Kind::Enum | Kind::Scale => Sort::Type,
+            Kind::Member => Sort::Member,
+            Kind::Action | Kind::Tree | Kind::Table => Sort::Function,
+            Kind::Input => Sort::Field,
+            _ => Sort::Variable,
         };
-        let (name, docs) = (declared.name.text.as_str(), self.index.docs(declared));
-        let mut item =
-            json!({ "label": name, "kind": kind, "detail": declared.signature, "documentation": docs });
-        let required =
-            self.index.children(declared).filter(|it| it.kind == Kind::Parameter { is_required: true });
-        let blanks: Vec<String> =
-            required.zip(1..).map(|(it, n)| format!("${{{n}:{}}}", it.name.text)).collect();
-        if self.takes_snippets && !blanks.is_empty() {
-            item["insertText"] = format!("{name}({})", blanks.join(", ")).into();
-            item["insertTextFormat"] = 2.into();
+        let (signature, comment) = (declared.signature.clone(), self.index.docs(declared));
+        let mut blanks = Vec::new();
+        if self.needs_arguments {
+            let required =
+                self.index.children(declared).filter(|it| it.kind == Kind::Parameter { is_required: true });
+            blanks.extend(required.map(|it| it.name.text.to_string()));
         }
-        self.add(item);
+        let explanation = Some(Explanation::Declaration { signature, comment });
+        self.add(Completion { label: declared.name.text.to_string(), sort, explanation, blanks });
     }
 }

@@ -1,0 +1,77 @@
+//! Checks several roots as one program, and tells where that is not the same as checking each alone.
+//!
+//! A name means the same in a file whichever file is the root. What depends on the root is the order of the files,
+//! which of them meet, and how much of each budget is left.
+
+use super::index::Index;
+use super::{Checked, Checker, check_then};
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::FileId;
+use crate::front::load::Loaded;
+use crate::front::load::imports::Imports;
+
+/// Whether to record what each name means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Names {
+    Skipped,
+    Indexed,
+}
+
+pub struct Together {
+    pub checked: Checked,
+    /// Empty if names are skipped.
+    pub index: Index,
+    pub imports: Imports,
+    /// A root that reaches one of these files must be checked alone. If there are any, nothing else here holds.
+    pub doubtful: Vec<FileId>,
+}
+
+pub fn check_together(loaded: Loaded, names: Names) -> Together {
+    let (imports, roots) = (Imports::of(&loaded.files), loaded.roots.clone());
+    let is_cut_short = loaded.findings.iter().any(|finding| finding.code == Code::Limit);
+    let uses = (names == Names::Indexed).then(Vec::new);
+    let (checked, (index, mut doubtful)) = check_then(loaded, uses, |checker, test_findings| {
+        let index = if names == Names::Indexed { checker.index() } else { Index::default() };
+        let doubtful = match roots[..] {
+            [_] => Vec::new(),
+            _ if is_cut_short || checker.has_spent_a_budget() => roots.clone(),
+            _ => checker.doubtful_files(test_findings),
+        };
+        (index, doubtful)
+    });
+    if roots.len() > 1 {
+        doubtful.extend(imports.too_deep(&roots));
+    }
+    Together { checked, index, imports, doubtful }
+}
+
+impl Checker<'_> {
+    /// Of those that run out without an error.
+    fn has_spent_a_budget(&self) -> bool {
+        // If the first root reaches every file, it runs out of suggestions by itself.
+        let is_one_program = !self.program.distances.contains(&u32::MAX);
+        self.flow.may_have_lost_warnings() || !self.may_suggest() && !is_one_program
+    }
+
+    fn doubtful_files(&self, test_findings: &[Vec<Finding>]) -> Vec<FileId> {
+        let mut files = Vec::new();
+        // Two declarations of a leaf that disagree may never meet in one root's program.
+        for (position, item) in self.items.iter().enumerate() {
+            if item.first != position && (item.has_errors || self.items[item.first].has_errors) {
+                files.push(item.syntax.span.file);
+            }
+        }
+        for finding in self.findings.iter().chain(test_findings.iter().flatten()) {
+            let file = finding.span.file;
+            let points_out_of_sight = finding
+                .related
+                .iter()
+                .any(|(span, _)| span.file != file && !self.scope.view(file).sees(span.file));
+            // A circle is reported where the checker happens to close it.
+            if points_out_of_sight || matches!(finding.code, Code::Limit | Code::Recursion) {
+                files.push(file);
+            }
+        }
+        files
+    }
+}

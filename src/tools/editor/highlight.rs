@@ -1,0 +1,78 @@
+//! What each token is, for its color.
+
+use std::ops::Range;
+
+use crate::base::source::Span;
+use crate::front::check::index::{Index, Kind};
+use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
+use crate::front::syntax::token::{self, Token, Tokens};
+use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Color {
+    Comment,
+    String,
+    Number,
+    Operator,
+    Keyword,
+    Type,
+    /// Or a scale.
+    Enum,
+    /// Or a term.
+    Member,
+    Action,
+    Input,
+    /// A tree, a table, or a built-in value or shape.
+    Function,
+    Variable,
+    Parameter,
+}
+
+/// Words of the grammar that begin nothing.
+const INNER_WORDS: [&str; 18] = [
+    "is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out",
+    "within", "start", "resume", "success", "failure", "running", "_",
+];
+
+/// In the order of the text. A block comment may span lines.
+pub fn colors(index: &Index) -> Vec<(Range<usize>, Color)> {
+    let tokens = Tokens::new(0, &index.sources.file(0).text);
+    let mut colors = Vec::new();
+    for &token in tokens.code.iter().chain(&tokens.comments) {
+        if let Some(color) = color_of(index, token, tokens.text_of(token)) {
+            colors.push((token.start as usize..token.end as usize, color));
+        }
+    }
+    colors.sort_by_key(|(range, _)| range.start);
+    colors
+}
+
+fn color_of(index: &Index, token: Token, text: &str) -> Option<Color> {
+    let meaning = index.meanings.get(&Span { file: 0, start: token.start, end: token.end });
+    Some(match (token.kind, meaning.map(|meaning| index.declarations[meaning].kind)) {
+        (token::Kind::LineComment | token::Kind::BlockComment, _) => Color::Comment,
+        (token::Kind::String, _) => Color::String,
+        (token::Kind::Number, _) => Color::Number,
+        (token::Kind::Operator, _) => Color::Operator,
+        (_, Some(Kind::Type)) => Color::Type,
+        (_, Some(Kind::Enum | Kind::Scale)) => Color::Enum,
+        (_, Some(Kind::Member)) => Color::Member,
+        (_, Some(Kind::Action)) => Color::Action,
+        (_, Some(Kind::Input)) => Color::Input,
+        (_, Some(Kind::Tree | Kind::Table)) => Color::Function,
+        (_, Some(Kind::Constant | Kind::Let | Kind::Variable)) => Color::Variable,
+        (_, Some(Kind::Parameter { .. })) => Color::Parameter,
+        _ => return own_word(text),
+    })
+}
+
+/// The color of a word that the language itself gives a meaning.
+pub fn own_word(text: &str) -> Option<Color> {
+    let keywords = [&RESERVED[..], &DECLARATION_WORDS, &NODE_WORDS, &STEP_WORDS, &INNER_WORDS];
+    Some(match text {
+        _ if keywords.iter().any(|words| words.contains(&text)) => Color::Keyword,
+        _ if BUILT_IN_TYPES.iter().any(|(name, _)| *name == text) => Color::Type,
+        _ if BUILT_IN_VALUES.iter().chain(&SHAPES).any(|(name, _)| *name == text) => Color::Function,
+        _ => return None,
+    })
+}
