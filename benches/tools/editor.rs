@@ -16,7 +16,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Opens every file, and types in the first.
+    /// Opens each of these files, and works in the first.
     pub fn open(folder: &Path, files: &[(String, String)]) -> Editor {
         let mut command = Command::new(env!("CARGO_BIN_EXE_btc"));
         let mut server =
@@ -24,35 +24,63 @@ impl Editor {
         let output = BufReader::new(server.stdout.take().expect("it is piped"));
         let uri = |name: &str| format!("file://{}", folder.join(name).display());
         let mut editor = Editor { server, output, uri: uri(&files[0].0), text: files[0].1.clone() };
-        editor.diagnostics_until("initialize");
+        let code_actions = json!({ "codeAction": { "codeActionLiteralSupport": {} } });
+        editor.request("initialize", json!({ "capabilities": { "textDocument": code_actions } }));
         for (name, text) in files {
             editor.notify(
                 "textDocument/didOpen",
                 json!({ "textDocument": { "uri": uri(name), "text": text } }),
             );
         }
-        editor.press("");
+        editor.request("$/nothing", json!({}));
         editor
     }
 
-    /// Puts `typed` at the end of the file, and waits for all the diagnostics. It is one mistake, or nothing.
-    pub fn press(&mut self, typed: &str) {
+    /// Puts `typed` at the end of the file, and waits for all the diagnostics. Gives how many there are.
+    pub fn press(&mut self, typed: &str) -> usize {
         let changes = json!([{ "text": format!("{}\n{typed}", self.text) }]);
         self.notify(
             "textDocument/didChange",
             json!({ "textDocument": { "uri": self.uri }, "contentChanges": changes }),
         );
-        assert_eq!(self.diagnostics_until("$/nothing"), usize::from(!typed.is_empty()));
+        self.request("$/nothing", json!({})).1
     }
 
-    /// The server publishes before it answers any request.
-    fn diagnostics_until(&mut self, request: &str) -> usize {
-        self.send(Request::new(1.into(), request.into(), json!({})));
-        let messages = std::iter::from_fn(|| match Message::read(&mut self.output).expect("a message") {
-            Some(Message::Notification(notice)) => Some(notice.params),
-            _ => None,
+    /// Asks at the last `needle` in the file. The answer must hold something.
+    pub fn ask(&mut self, method: &str, needle: &str) -> Value {
+        let before = &self.text[..self.text.rfind(needle).expect("it is in the text")];
+        let column = before.rsplit('\n').next().unwrap_or_default().encode_utf16().count();
+        let position = json!({ "line": before.matches('\n').count(), "character": column });
+        let params = json!({
+            "textDocument": { "uri": self.uri },
+            "position": position,
+            "range": { "start": position, "end": position },
+            "newName": "renamed",
         });
-        messages.map(|params| params["diagnostics"].as_array().map_or(0, Vec::len)).sum()
+        let (answer, _) = self.request(&format!("textDocument/{method}"), params);
+        assert!(!answer.is_null(), "{method} has no answer");
+        answer
+    }
+
+    /// The most memory that the server has held, in KiB, where the system tells it.
+    pub fn peak_memory(&self) -> Option<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).ok()?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+    }
+
+    /// The result, and the number of diagnostics before it: the server publishes before it answers.
+    fn request(&mut self, method: &str, params: Value) -> (Value, usize) {
+        self.send(Request::new(1.into(), method.into(), params));
+        let mut diagnostics = 0;
+        loop {
+            match Message::read(&mut self.output).expect("a message").expect("the server goes on") {
+                Message::Response(response) => return (response.result.unwrap_or_default(), diagnostics),
+                Message::Notification(notice) => {
+                    diagnostics += notice.params["diagnostics"].as_array().map_or(0, Vec::len)
+                }
+                Message::Request(_) => {}
+            }
+        }
     }
 
     fn notify(&mut self, method: &str, params: Value) {

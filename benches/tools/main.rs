@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "pest derives public items")]
 
 mod editor;
+mod growth;
 mod texts;
 
 use std::cell::RefCell;
@@ -52,7 +53,7 @@ fn main() {
             assert_eq!(output.stdout, b"1000 passed, 0 failed\n");
         },
         // An error spares the server some work, so this is timed with one and without.
-        &|| ["x", ""].into_iter().for_each(|typed| editor.borrow_mut().press(typed)),
+        &|| ["x", ""].into_iter().for_each(|typed| assert_eq!(editor.borrow_mut().press(typed), typed.len())),
     ]);
     let small_check = small_checks / 10;
     println!("check 10,000 lines              {small_check:>9.1?}");
@@ -67,6 +68,7 @@ fn main() {
     println!("check a grid of 2,187 rules     {analysis:>9.1?}");
     println!("btc test, 1,000 files           {tests:>9.1?}");
     println!("a keystroke in 2,000 lines      {:>9.1?}", keystrokes / 2);
+    assert!(growth::report(), "something grows faster than its input");
 }
 
 /// The best time of each job. They take turns, so that all meet the same noise.

@@ -84,3 +84,40 @@ pub fn project(lines: usize) -> Vec<(String, String)> {
     files.push(("main.bt".into(), format!("{imports}tree main {{\n{calls}}}")));
     files
 }
+
+/// Names and texts: `all.bt`, which imports so many files, each of which imports it and has a `main` and a test.
+pub fn files_that_import_all(count: usize) -> Vec<(String, String)> {
+    let imports: String = (0..count).map(|n| format!("import \"part{n}.bt\"\n")).collect();
+    let mut declarations = ordinary_trees(20 * count);
+    let trees = declarations.split_off(declarations.len() - count);
+    let mut files = vec![("all.bt".to_owned(), format!("{}\n{imports}", declarations.join("\n")))];
+    for (n, tree) in trees.iter().enumerate() {
+        let (own, next) = (n + 1, (n + 1) % count + 1);
+        let text = format!(
+            "import \"all.bt\"\n{tree}\ntree main {{ t{own}(1); t{next}(2) }}
+test \"it rests\" {{ run rest; tick -> success [rest] }}\n"
+        );
+        files.push((format!("part{n}.bt"), text));
+    }
+    files
+}
+
+/// A tree of so many branches, and as many tests of it.
+pub fn tests_of_a_wide_tree(count: usize) -> String {
+    let mut text = "input order: int\naction work(n: int)\ntree main {\n  selector {\n".to_owned();
+    for n in 0..count {
+        _ = writeln!(text, "    sequence {{ order == {n}; work({n}) }}");
+    }
+    text += "  }\n}\n";
+    for n in 0..count {
+        _ = writeln!(text, "test \"{n}\" {{ run main; given order = {n}; tick -> success [work({n})] }}");
+    }
+    text
+}
+
+/// So many trees on one line, each with a warning. It starts with `action step`, and ends in a call of that.
+pub fn one_long_line(count: usize) -> String {
+    let trees: String =
+        (0..count).map(|n| format!("tree t{n}(idle: int) {{ /* é */ step; step }}; ")).collect();
+    format!("action step; {trees}tree main {{ step }}")
+}

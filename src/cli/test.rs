@@ -95,17 +95,16 @@ impl Test {
 
     fn run_tests(&self, program: &Program, filter: &str, tally: &mut Tally) -> HashMap<FileId, Outcome> {
         let (target, mut coverage) = (Target::scripted(program), Coverage::default());
-        let mut by_file = HashMap::<FileId, Outcome>::new();
-        for test in &program.tests {
-            let outcome = by_file.entry(test.name.span.file).or_default();
-            if !test.name.text.to_lowercase().contains(filter) {
-                outcome.skipped += 1;
-                continue;
-            }
-            match testing::run(program, test, &target, self.coverage.then_some(&mut coverage)) {
-                Ok(()) => outcome.passed += 1,
-                Err(failure) => outcome.failures.push(failure),
-            }
+        let mut by_file = HashMap::new();
+        for tests in program.tests.chunk_by(|a, b| a.name.span.file == b.name.span.file) {
+            let chosen: Vec<_> =
+                tests.iter().filter(|test| test.name.text.to_lowercase().contains(filter)).collect();
+            let run = |test: &&_| {
+                testing::run(program, test, &target, self.coverage.then_some(&mut coverage)).err()
+            };
+            let failures: Vec<_> = chosen.iter().filter_map(run).collect();
+            let (passed, skipped) = (chosen.len() - failures.len(), tests.len() - chosen.len());
+            by_file.insert(tests[0].name.span.file, Outcome { passed, skipped, failures });
         }
         if self.coverage {
             tally.add(program, &coverage);

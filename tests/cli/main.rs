@@ -5,6 +5,7 @@
 mod check;
 mod eval;
 mod fmt;
+mod folders;
 mod live;
 mod lsp;
 mod page;

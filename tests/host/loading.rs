@@ -229,3 +229,41 @@ fn a_trace_is_the_same_wherever_the_project_is() {
         traces[0].match_indices(">/util.bt").map(|(at, _)| &traces[0][at - 8..at]).collect();
     assert!(folders.len() == 2 && folders[0] != folders[1], "{folders:?}");
 }
+
+#[test]
+fn a_loader_runs_on_its_hosts_own_stack() {
+    /// Holds the address of a local of the host's.
+    struct Near(usize, MemoryLoader);
+
+    impl Near {
+        fn check(&self) {
+            let local = 0u8;
+            let distance = std::hint::black_box(&raw const local).addr().abs_diff(self.0);
+            assert!(distance < 256 << 10, "the loader is {distance} bytes from its host");
+        }
+    }
+
+    impl Loader for Near {
+        fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+            self.check();
+            self.1.read(path)
+        }
+
+        fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+            self.check();
+            self.1.canonicalize(path)
+        }
+
+        fn searches_above(&self, _: &Path) -> bool {
+            self.check();
+            true
+        }
+    }
+
+    let local = 0u8;
+    let files =
+        MemoryLoader::new().file("ai/a.bt", "import game\ntree main { eat }").file("game.bt", "action eat");
+    let programs = Program::builder().loader(Near(std::hint::black_box(&raw const local).addr(), files));
+    assert_eq!(programs.load("ai/a.bt").unwrap().files().count(), 2);
+    assert_eq!(programs.parse("import game").unwrap().files().count(), 1);
+}

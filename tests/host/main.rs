@@ -13,6 +13,8 @@ mod tables;
 mod tracing;
 mod values;
 mod warnings;
+#[cfg(feature = "watch")]
+mod watching;
 
 use std::time::Duration;
 

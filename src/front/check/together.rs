@@ -48,9 +48,12 @@ pub fn check_together(loaded: Loaded, names: Names) -> Together {
 impl Checker<'_> {
     /// Of those that run out without an error.
     fn has_spent_a_budget(&self) -> bool {
-        // If the first root reaches every file, it runs out of suggestions by itself.
-        let is_one_program = !self.program.distances.contains(&u32::MAX);
-        self.flow.may_have_lost_warnings() || !self.may_suggest() && !is_one_program
+        // Suggestions run out for the first root by itself, if it has every file.
+        self.flow.may_have_lost_warnings() || !self.may_suggest() && !self.is_one_program()
+    }
+
+    fn is_one_program(&self) -> bool {
+        !self.program.distances.contains(&u32::MAX)
     }
 
     fn doubtful_files(&self, test_findings: &[Vec<Finding>]) -> Vec<FileId> {
@@ -61,14 +64,22 @@ impl Checker<'_> {
                 files.push(item.syntax.span.file);
             }
         }
-        for finding in self.findings.iter().chain(test_findings.iter().flatten()) {
+        let is_one_program = self.is_one_program();
+        let in_tests = test_findings.iter().flatten().map(|finding| (finding, true));
+        for (finding, is_in_test) in self.findings.iter().map(|finding| (finding, false)).chain(in_tests) {
             let file = finding.span.file;
-            let points_out_of_sight = finding
-                .related
-                .iter()
-                .any(|(span, _)| span.file != file && !self.scope.view(file).sees(span.file));
-            // A circle is reported where the checker happens to close it.
-            if points_out_of_sight || matches!(finding.code, Code::Limit | Code::Recursion) {
+            let mut other_files = finding.related.iter().map(|(span, _)| span.file).filter(|&it| it != file);
+            let is_doubtful = match finding.code {
+                // A circle is reported where the checker happens to close it.
+                Code::Limit | Code::Recursion => true,
+                // Only the first call that brings about a clash is told of it.
+                Code::CleanupClash | Code::HaltsEarly => {
+                    (is_in_test || !is_one_program) && other_files.next().is_some()
+                }
+                // A leaf's first declaration may be in a file that this one never meets.
+                _ => other_files.any(|other| !self.scope.view(file).sees(other)),
+            };
+            if is_doubtful {
                 files.push(file);
             }
         }

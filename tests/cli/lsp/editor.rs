@@ -29,11 +29,21 @@ impl Editor {
     }
 
     pub fn with(files: &[(&str, &str)]) -> Editor {
+        let features = json!({
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "completion": { "completionItem": { "snippetSupport": true } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "hover": { "contentFormat": ["markdown"] },
+        });
+        Editor::that_can(json!({ "textDocument": features }), files).0
+    }
+
+    /// With what the server offers it.
+    pub fn that_can(capabilities: Value, files: &[(&str, &str)]) -> (Editor, Value) {
         let mut editor = Editor::before_initializing(files);
-        let capabilities =
-            json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } } });
-        editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
-        editor
+        let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });
+        let offer = editor.request("initialize", params)["result"]["capabilities"].take();
+        (editor, offer)
     }
 
     pub fn uri(&self, name: &str) -> String {

@@ -1,5 +1,7 @@
 //! `btc lsp`, over standard input and output.
 
+mod buffers;
+mod capabilities;
 mod editor;
 mod names;
 mod protocol;

@@ -149,3 +149,28 @@ fn an_import_reaches_no_further_than_for_check() {
     let codes: Vec<_> = editor.diagnostics("own/a.bt").iter().map(|it| it["code"].clone()).collect();
     assert_eq!(codes, ["import"; 3]);
 }
+
+#[test]
+fn a_leaf_of_two_programs_is_renamed_in_both_only_if_a_third_holds_them() {
+    let own = "import lib\naction eat\ntree main { eat }";
+    let mut editor = Editor::with(&[("a.bt", own), ("b.bt", own), ("lib.bt", "action nap")]);
+    for (third, renamed_in_b) in
+        [("import a\ntree t { eat }", false), ("import a\nimport b\ntree t { eat }", true)]
+    {
+        editor.open("c.bt", third);
+        let edit = editor.ask("rename", "a.bt", "eat", json!({ "newName": "dine" }))["result"].take();
+        assert_eq!(editor.edited("c.bt", &edit), third.replace("eat", "dine"));
+        assert_eq!(editor.edited("b.bt", &edit) != own, renamed_in_b);
+    }
+}
+
+#[test]
+fn renaming_reaches_the_tests_of_files_that_import_each_other() {
+    let part = "import all\ntest \"t\" { run eat; tick [eat] }";
+    let files = [("all.bt", "import a\nimport b\naction eat"), ("a.bt", part), ("b.bt", part)];
+    let mut editor = Editor::with(&files);
+    let edit = editor.ask("rename", "b.bt", "eat", json!({ "newName": "dine" }))["result"].take();
+    for (name, text) in files {
+        assert_eq!(editor.edited(name, &edit), text.replace("eat", "dine"));
+    }
+}
