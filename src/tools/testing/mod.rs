@@ -74,7 +74,7 @@ impl Observer for Coverage {
     }
 }
 
-/// Gives a finding for each that fails, in their order.
+/// Gives a finding for each that fails, which points into that test.
 pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mut Coverage>) -> Vec<Finding> {
     if tests.is_empty() {
         return Vec::new();
@@ -87,7 +87,6 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
             stage.run(&group, coverage.as_deref_mut(), &mut failures);
         }
     });
-    failures.sort_by_key(|failure| failure.span);
     failures
 }
 
