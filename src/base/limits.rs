@@ -48,12 +48,6 @@ pub const HOST_VALUE_BYTES: usize = 32;
 /// Diagnostics reported for one file. Nobody reads more, and rendering them is not free.
 pub const DIAGNOSTICS_PER_FILE: usize = 100;
 
-/// Runs a recursive pass with enough stack for the deepest legal nesting, on any thread and in
-/// any build. The space is reserved, and only used as needed.
-pub fn with_deep_stack<T>(pass: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(32 << 20, 48 << 20, pass)
-}
-
 pub fn too_much_state(span: Span) -> Finding {
     Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", STATE_BYTES >> 10))
         .help("each variable, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")

@@ -6,6 +6,7 @@ pub mod edges;
 pub mod fuzzy;
 pub mod limits;
 pub mod source;
+pub mod stack;
 mod status;
 pub mod words;
 

@@ -7,16 +7,25 @@ const LISTED: usize = 13;
 
 /// "`a`, `b` or `c`"
 pub fn one_of(items: impl IntoIterator<Item: Display>) -> String {
-    join(items.into_iter().map(|item| format!("`{item}`")), "or")
+    list(&mut items.into_iter().map(|item| quoted(&item)), "or")
 }
 
 /// "`a`, `b` and `c`"
 pub fn all_of(items: impl IntoIterator<Item: Display>) -> String {
-    join(items.into_iter().map(|item| format!("`{item}`")), "and")
+    list(&mut items.into_iter().map(|item| quoted(&item)), "and")
 }
 
 pub fn join(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<String> = items.into_iter().take(LISTED + 1).collect();
+    list(&mut items.into_iter(), conjunction)
+}
+
+fn quoted(item: &dyn Display) -> String {
+    format!("`{item}`")
+}
+
+// Here and in `nearest_of`, `dyn` keeps the work from being compiled for each of dozens of callers.
+fn list(items: &mut dyn Iterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.take(LISTED + 1).collect();
     if items.len() > LISTED {
         items[LISTED] = "more".to_owned();
     }
@@ -74,11 +83,14 @@ pub fn printable_lines(text: &str) -> String {
 
 /// The candidate that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_of(written, &mut candidates.into_iter())
+}
+
+fn nearest_of<'a>(written: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
     let wanted = plain(written);
     let allowed = (wanted.chars().count() + 1) / 4 + usize::from(wanted.chars().count() == 6);
     candidates
-        .into_iter()
         .filter(|&candidate| candidate != written && candidate.len().abs_diff(written.len()) <= allowed + 4)
         .map(|candidate| (strsim::osa_distance(&wanted, &plain(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)

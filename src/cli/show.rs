@@ -7,7 +7,6 @@ use clap::ValueEnum;
 use super::output::Output;
 use super::{Console, Stop, files, programs};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
-use crate::base::limits::with_deep_stack;
 use crate::base::source::Span;
 use crate::base::words::{nearest, one_of, printable_lines};
 use crate::compile::listing::listing;
@@ -68,7 +67,7 @@ impl Show {
         files::require_file(&self.file)?;
         let program = programs().load(&self.file).map_err(|errors| console.reject(&errors))?;
         output.spare(program.files())?;
-        let mut text = with_deep_stack(|| self.draw(&program, form, console))?;
+        let mut text = program.ir.with_stack(|| self.draw(&program, form, console))?;
         if !output.is_file() {
             // It may be a terminal.
             text = printable_lines(text.trim_end()) + "\n";

@@ -3,7 +3,6 @@
 use super::description::{Halting, describe};
 use super::plan::{NodeId, Plan, PlanLocal, PlanNode};
 use crate::base::arithmetic::Word;
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Node, NodeKind, Place, Program, Role, Tree, Type};
 
@@ -30,7 +29,7 @@ pub fn expand(program: &Program, root: Option<&Node>, probes: &[Expr], span: Spa
     let plan = Plan { span, ..Plan::default() };
     let mut expander =
         Expander { program, plan, bindings: Vec::new(), is_used: vec![false; program.leaves.len()] };
-    limits::with_deep_stack(|| {
+    program.with_stack(|| {
         if let Some(root) = root {
             expander.node(root, 0);
         }

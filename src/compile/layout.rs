@@ -21,7 +21,7 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
     plan.f32_places = super::precision::f32_places(program, plan, target);
     plan.point_count = runtime::FIRST_POINT;
     if !plan.nodes.is_empty() {
-        next = limits::with_deep_stack(|| place(plan, target, 0, runtime::ROOT, next));
+        next = program.with_stack(|| place(plan, target, 0, runtime::ROOT, next));
     }
     plan.state_words = next;
     if next * 8 > limits::STATE_BYTES { Err(limits::too_much_state(plan.span)) } else { Ok(()) }

@@ -5,14 +5,13 @@ use std::fmt::Write;
 use super::assembler::Assembly;
 use super::{Plan, PlanNode, Purpose, Target, emit, optimize};
 use crate::base::arithmetic::{Binary, Comparison, Word};
-use crate::base::limits;
 use crate::base::words::{count, excerpt, join, printable};
 use crate::front::ir::{Id, NodeKind, Program, Type};
 use crate::runtime::{self, Bytecode, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
-    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, Purpose::Ticking));
+    let mut assembly = program.with_stack(|| emit::emit(program, plan, target, Purpose::Ticking));
     optimize::optimize(&mut assembly);
     list(program, plan, &assembly)
 }

@@ -102,7 +102,7 @@ pub fn compile(
     target: &Target,
     purpose: Purpose,
 ) -> Result<runtime::Bytecode, Finding> {
-    let mut assembly = limits::with_deep_stack(|| emit::emit(program, plan, target, purpose));
+    let mut assembly = program.with_stack(|| emit::emit(program, plan, target, purpose));
     if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
         return Err(limits::too_much_state(plan.span));
     }

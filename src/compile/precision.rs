@@ -7,7 +7,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Accepts, Plan, Target};
 use crate::base::arithmetic::{Binary, Unary};
-use crate::base::limits;
 use crate::front::ir::{Expr, ExprKind, Place, Program, Step, Type, View};
 
 /// Where a number can come from, unchanged.
@@ -35,7 +34,7 @@ pub fn f32_places(program: &Program, plan: &Plan, target: &Target) -> HashSet<Pl
         return HashSet::new();
     }
     let mut flows = Flows { target, copied_to: HashMap::new() };
-    limits::with_deep_stack(|| flows.gather(program, plan));
+    program.with_stack(|| flows.gather(program, plan));
     let (mut places, mut pending) = (HashSet::new(), vec![Origin::HostF32]);
     while let Some(origin) = pending.pop() {
         for place in flows.copied_to.remove(&origin).unwrap_or_default() {

@@ -1,6 +1,6 @@
 //! Nodes, expressions and imports nest 200 deep.
 
-use crate::{assert_limit, assert_limit_of_files, each, load, on_small_stack, run};
+use crate::{assert_limit, assert_limit_of_files, assert_one_error, each, load, on_small_stack, run};
 
 const FAR: Option<usize> = Some(1_000);
 
@@ -63,6 +63,22 @@ fn expressions() {
         });
     }
     assert_limit(200, FAR, |depth| format!("tree main {{ {}; work }}", nest(depth, "not ", "ready", "")));
+}
+
+#[test]
+fn a_level_with_every_operator() {
+    assert_limit(200, FAR, |depth| {
+        let inner = nest(depth, "one(ready or ready and x < x + x * ", "x", ")");
+        format!("let one(unused: bool) = 1.0\ntree main {{ {inner} > 0; work }}")
+    });
+}
+
+#[test]
+fn prefixes_count_across_parentheses() {
+    let text = nest(600, &("not ".repeat(199) + "("), "ready", ")");
+    on_small_stack(|| {
+        assert_one_error(load(vec![format!("condition ready; tree main {{ {text} }}")]), "limit")
+    });
 }
 
 #[test]

@@ -167,6 +167,7 @@ impl Checker<'_> {
                 format!("{what} expands to more than {} nodes and terms", thousands(limits::EXPANDED_SIZE));
             (message, self.how_to_shrink(&measure))
         } else {
+            self.program.depth = self.program.depth.max((measure.node_depth + measure.depth) as usize);
             return Some(measure);
         };
         if !measure.is_partial {

@@ -42,6 +42,7 @@ pub use {
 
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};
+use crate::base::stack::with_stack_for;
 use crate::front::ir::{Arena, Expr, ExprKind, Local, Program, Type};
 use crate::front::load::{File, Loaded};
 use crate::front::syntax::ast;
@@ -64,6 +65,15 @@ fn check_then<T>(
     uses: Option<Vec<(Span, Span)>>,
     inspect: impl FnOnce(&Checker<'_>, &[Vec<Finding>]) -> T,
 ) -> (Checked, T) {
+    with_stack_for(loaded.depth(), || check_on_this_stack(loaded, uses, inspect))
+}
+
+fn check_on_this_stack<T>(
+    loaded: Loaded,
+    uses: Option<Vec<(Span, Span)>>,
+    inspect: impl FnOnce(&Checker<'_>, &[Vec<Finding>]) -> T,
+) -> (Checked, T) {
+    let depth = loaded.depth();
     let Loaded { sources, mut files, roots, findings, .. } = loaded;
     let declarations = files.iter_mut().flat_map(|file| &mut file.syntax.declarations);
     let bodies = declarations
@@ -76,6 +86,7 @@ fn check_then<T>(
         Checker { files: &files, findings, uses, scope: Scope::new(&files), ..Checker::default() };
     checker.program.sources = Arc::new(sources);
     checker.program.distances = checker.scope.view(0).distances();
+    checker.program.depth = depth;
     checker.intern("");
     checker.declare_all();
     checker.define_all();

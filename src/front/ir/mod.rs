@@ -28,6 +28,7 @@ use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::fuzzy;
 use crate::base::source::{Sources, Span};
+use crate::base::stack::with_stack_for;
 use crate::base::words::{all_of, nearest};
 
 #[derive(Debug, Default)]
@@ -35,6 +36,8 @@ pub struct Program {
     pub sources: Arc<Sources>,
     /// For each file, how many imports away from the first it is.
     pub distances: Vec<u32>,
+    /// How deeply anything in it nests, as written or once expanded.
+    pub depth: usize,
     pub host_types: Arena<HostType>,
     pub enums: Arena<Enum>,
     pub leaves: Arena<Leaf>,
@@ -52,6 +55,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// For a pass that recurses over its nodes or expressions.
+    pub fn with_stack<T>(&self, pass: impl FnOnce() -> T) -> T {
+        with_stack_for(self.depth, pass)
+    }
+
     /// What `name` means in the first file, among one kind of declaration.
     pub fn find<T>(&self, arena: &Arena<T>, name: &str, name_of: impl Fn(&T) -> &Named) -> Option<Id<T>> {
         let name = crate::front::syntax::ast::Name::new(name, Span::default()).text;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Expr, ExprKind, Id, Local, Named, Place, Program, Scale, Step, Type};
 use crate::base::arithmetic::{Binary, Comparison, Word};
-use crate::base::fuzzy::{self, And, Centroid, Engine, Formula, FormulaStep, Or, Output, RuleBase, Sampled};
+use crate::base::fuzzy::{And, Centroid, Engine, Formula, FormulaStep, Or, Output, RuleBase, Sampled};
 use crate::base::source::Span;
 
 #[derive(Debug, Default)]
@@ -46,37 +46,35 @@ pub enum Inference {
 impl Program {
     pub fn engine(&self, table: Id<Table>) -> &Arc<Engine> {
         let table = &self.tables[table];
-        table.engine.get_or_init(|| {
-            let formula = |outcome: &Expr| self.formula(outcome, table.parameters.len());
-            let constants = table.outcomes.iter().filter_map(Expr::as_constant);
-            let output = match table.inference {
-                Inference::Strongest => Output::strongest(constants),
-                Inference::Vote => Output::Vote(group_rules(constants)),
-                Inference::Average => Output::Average(table.outcomes.iter().map(formula).collect()),
-                Inference::Centroid { scale, samples, implication, aggregate } => {
-                    let terms: Vec<usize> = constants.map(|term| term as usize).collect();
-                    let scale = &self.scales[scale].shapes;
-                    match samples {
-                        Some(samples) => {
-                            Output::Sampled(Sampled::new(scale, &terms, samples, implication, aggregate))
-                        }
-                        None => Output::Centroid(Centroid::new(scale, &terms, implication, aggregate)),
+        table.engine.get_or_init(|| self.with_stack(|| Arc::new(self.build_engine(table))))
+    }
+
+    fn build_engine(&self, table: &Table) -> Engine {
+        let formula = |outcome: &Expr| self.formula(outcome, table.parameters.len());
+        let constants = table.outcomes.iter().filter_map(Expr::as_constant);
+        let output = match table.inference {
+            Inference::Strongest => Output::strongest(constants),
+            Inference::Vote => Output::Vote(group_rules(constants)),
+            Inference::Average => Output::Average(table.outcomes.iter().map(formula).collect()),
+            Inference::Centroid { scale, samples, implication, aggregate } => {
+                let terms: Vec<usize> = constants.map(|term| term as usize).collect();
+                let scale = &self.scales[scale].shapes;
+                match samples {
+                    Some(samples) => {
+                        Output::Sampled(Sampled::new(scale, &terms, samples, implication, aggregate))
                     }
+                    None => Output::Centroid(Centroid::new(scale, &terms, implication, aggregate)),
                 }
-            };
-            Arc::new(fuzzy::Engine::new(
-                table.rule_base.clone(),
-                output,
-                table.otherwise.as_ref().map(formula),
-            ))
-        })
+            }
+        };
+        Engine::new(table.rule_base.clone(), output, table.otherwise.as_ref().map(formula))
     }
 
     /// `expr` must be free of mistakes, and read nothing but its `parameters`.
     pub fn formula(&self, expr: &Expr, parameters: usize) -> Formula {
         let formula = Formula { steps: Vec::new(), height: parameters };
         let mut lowering = Lowering { program: self, formula, top: parameters };
-        lowering.push(expr, 0);
+        self.with_stack(|| lowering.push(expr, 0));
         lowering.formula
     }
 }

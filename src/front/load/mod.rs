@@ -41,14 +41,19 @@ pub struct File {
     pub is_incomplete: bool,
 }
 
-#[cfg(feature = "cli")]
 impl Loaded {
+    pub fn depth(&self) -> usize {
+        self.files.iter().map(|file| file.syntax.depth).max().unwrap_or(0)
+    }
+
     /// Adds a file that imports the first, and whose only declaration is a `let` of this expression.
+    #[cfg(feature = "cli")]
     pub fn add_expression(&mut self, text: &str) {
-        let parsed = syntax::parse_expression(&Tokens::new(self.files.len() as FileId, text));
+        let tokens = Tokens::new(self.files.len() as FileId, text);
+        let parsed = syntax::parse_expression(&tokens);
         let declarations = Vec::from_iter(parsed.map_err(|finding| self.findings.push(finding)));
         self.files.push(File {
-            syntax: ast::File { declarations, ..ast::File::default() },
+            syntax: ast::File { declarations, depth: tokens.deepest.get(), ..ast::File::default() },
             imports: vec![(Span::default(), 0)],
             is_incomplete: false,
         });
@@ -290,7 +295,7 @@ impl Graph<'_> {
                 "share repeated parts as trees",
             )
         } else {
-            Ok(limits::with_deep_stack(|| syntax::parse(&mut tokens, &mut self.loaded.findings)))
+            Ok(syntax::parse(&mut tokens, &mut self.loaded.findings))
         };
         (text, syntax)
     }

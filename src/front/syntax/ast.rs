@@ -9,6 +9,8 @@ use crate::base::source::Span;
 
 #[derive(Debug, Default)]
 pub struct File {
+    /// How deeply it nests, roughly. Passes take their stack by it.
+    pub depth: usize,
     pub imports: Vec<Import>,
     pub declarations: Vec<Declaration>,
     pub tests: Vec<Test>,

@@ -65,6 +65,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
             }
         }
     }
+    file.depth = tokens.deepest.get();
     file
 }
 

@@ -10,6 +10,7 @@ use super::mistakes::{self, Mistake};
 use super::token::{Kind, Tokens};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
+use crate::base::stack::with_stack_for;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/bt.pest"]
@@ -29,11 +30,21 @@ pub fn parse<T>(
     if let Some(finding) = first_invalid(tokens, range.clone()) {
         return Err(finding);
     }
-    check_depth(tokens, range.clone())?;
+    let depth = depth_of(tokens, range.clone())?;
+    tokens.deepest.update(|deepest| deepest.max(depth));
+    let (text, base) = (plain_text(tokens, range.clone()), tokens.code[range.start].start as usize);
+    with_stack_for(depth, || {
+        build(
+            &Builder { file: tokens.file, base, prefixes: Default::default() },
+            parts(tokens, range, rule, &text)?,
+        )
+    })
+}
+
+fn parts<'t>(tokens: &Tokens, range: Range<usize>, rule: Rule, text: &'t str) -> Parsed<Parts<'t>> {
     let base = tokens.code[range.start].start as usize;
-    let text = plain_text(tokens, range.clone());
-    match Grammar::parse(rule, &text) {
-        Ok(pairs) => build(&Builder { file: tokens.file, base }, Parts::new(pairs)),
+    match Grammar::parse(rule, text) {
+        Ok(pairs) => Ok(Parts::new(pairs)),
         Err(error) => {
             let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
             let expected = match error.variant {
@@ -80,10 +91,13 @@ fn plain_text(tokens: &Tokens, range: Range<usize>) -> String {
 }
 
 /// Counts what makes pest recurse: open brackets, and each `if` that has not met its `else` or block.
-fn check_depth(tokens: &Tokens, range: Range<usize>) -> Parsed<()> {
+/// A run of prefixes such as `not` is a loop to pest, but nests in what is built of it.
+fn depth_of(tokens: &Tokens, range: Range<usize>) -> Parsed<usize> {
     let mut outer_depths: Vec<usize> = Vec::new();
-    let mut depth = 0;
+    let (mut depth, mut deepest, mut stacked_prefixes) = (0, 0, 0);
+    let is_prefix = |index| matches!(tokens.word(index), "not" | "-" | "very" | "somewhat");
     for index in range {
+        stacked_prefixes += usize::from(is_prefix(index) && is_prefix(index + 1));
         let floor = outer_depths.last().map_or(0, |outer| outer + 1);
         match tokens.code[index].kind {
             Kind::OpenBrace => {
@@ -102,8 +116,9 @@ fn check_depth(tokens: &Tokens, range: Range<usize>) -> Parsed<()> {
         if depth > BRACKET_DEPTH {
             return Err(too_deep(tokens.span(index)));
         }
+        deepest = deepest.max(depth);
     }
-    Ok(())
+    Ok(deepest + stacked_prefixes.min(2 * limits::NESTING))
 }
 
 pub fn too_deep(span: crate::base::source::Span) -> Finding {

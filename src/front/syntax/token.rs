@@ -1,6 +1,9 @@
 //! The token pass: text to words, punctuation and comments.
 
-use logos::Logos;
+use std::cell::Cell;
+
+use logos::{Lexer, Logos};
+use pest::unicode::{XID_CONTINUE, XID_START};
 
 use crate::base::source::{FileId, Span};
 
@@ -14,10 +17,11 @@ pub enum Kind {
     LineComment,
     #[token("/*", block_comment)]
     BlockComment,
-    #[regex(r"[_\p{XID_Start}]\p{XID_Continue}*")]
+    #[regex("[_a-zA-Z][_a-zA-Z0-9]*", more_letters)]
+    #[regex(r"[^\p{ASCII}\p{White_Space}“„”‘]", first_letter)]
     Word,
     /// With whatever letters follow, so that `3sec` is one mistake.
-    #[regex(r"[0-9][0-9_]*(\.[0-9][0-9_]*)?([eE][+-][0-9])?\p{XID_Continue}*")]
+    #[regex(r"[0-9][0-9_]*(\.[0-9][0-9_]*)?([eE][+-][0-9])?[_a-zA-Z0-9]*", more_letters)]
     Number,
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
     String,
@@ -53,8 +57,25 @@ pub enum Kind {
     Invalid,
 }
 
+/// Unicode's letters are left to the grammar's own tables. As patterns they make a lexer that takes many seconds to compile.
+fn more_letters(lexer: &mut Lexer<'_, Kind>) {
+    let rest = lexer.remainder();
+    if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+        lexer.bump(rest.find(|letter| !XID_CONTINUE(letter)).unwrap_or(rest.len()));
+    }
+}
+
+/// A character that begins no name becomes [`Kind::Invalid`].
+fn first_letter(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let (is_letter, rest) = (lexer.slice().starts_with(XID_START), lexer.remainder());
+    if is_letter {
+        lexer.bump(rest.find(|letter| !XID_CONTINUE(letter)).unwrap_or(rest.len()));
+    }
+    is_letter
+}
+
 /// Skips to the comment's end. One that never ends becomes [`Kind::Invalid`].
-fn block_comment(lexer: &mut logos::Lexer<'_, Kind>) -> bool {
+fn block_comment(lexer: &mut Lexer<'_, Kind>) -> bool {
     let end = lexer.remainder().find("*/");
     lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 2));
     end.is_some()
@@ -99,11 +120,13 @@ pub struct Tokens<'a> {
     pub text: &'a str,
     pub code: Vec<Token>,
     pub comments: Vec<Token>,
+    /// How deeply the pieces that have been parsed nest.
+    pub deepest: Cell<usize>,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(file: FileId, text: &'a str) -> Tokens<'a> {
-        let mut tokens = Tokens { file, text, code: Vec::new(), comments: Vec::new() };
+        let mut tokens = Tokens { file, text, code: Vec::new(), comments: Vec::new(), deepest: Cell::new(0) };
         let (mut indent, mut line_start, mut starts_line) = (0, 0, true);
         for (kind, range) in Kind::lexer(text).spanned() {
             let kind = kind.unwrap_or(Kind::Invalid);

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use crate::base::arithmetic::Word;
-use crate::base::limits;
 use crate::compile::{self, Plan, Purpose, Target};
 use crate::front::ir::{Id, Program, Table, Type};
 use crate::host::leaves::{HostValues, Layout};
@@ -88,7 +87,7 @@ impl Compiled {
         let program = &self.program;
         let checksums = self.table_checksums.get_or_init(|| vec![OnceLock::new(); program.tables.len()]);
         *checksums[table.index()]
-            .get_or_init(|| limits::with_deep_stack(|| table_checksum(program, &program.tables[table])))
+            .get_or_init(|| program.with_stack(|| table_checksum(program, &program.tables[table])))
     }
 
     /// Nothing but for a host type that the host knows.

@@ -9,7 +9,6 @@ use super::LeafType;
 use super::fit::{Fit, link_error};
 use crate::base::arithmetic::{Word, int};
 use crate::base::diagnostic::Finding;
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::compile::{NodeId, Plan, PlanNode};
 use crate::front::ir::{Choice, Expr, ExprKind, Id, Leaf, Order, Program, View};
@@ -18,7 +17,7 @@ use crate::front::ir::{Choice, Expr, ExprKind, Id, Leaf, Order, Program, View};
 pub(super) fn misfits(program: &Program, plan: &Plan, fits: &[Option<Fit>]) -> Vec<Finding> {
     let mut search = Search { program, plan, fits, reported: HashSet::new(), findings: Vec::new() };
     if !plan.nodes.is_empty() {
-        limits::with_deep_stack(|| search.node(0));
+        program.with_stack(|| search.node(0));
     }
     search.findings
 }

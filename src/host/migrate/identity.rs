@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use super::cleanup::{self, Step};
 use super::files;
 use super::state::{Description, Identity, NodeIndex, Origin, VariableName};
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::compile::{Halting, Life, NodeId, Plan, PlanNode};
 use crate::front::ir::{Arm, NodeKind, Program, Type, Variable};
@@ -45,7 +44,7 @@ impl Identities {
             layouts: layouts.collect(),
         };
         let (mut lasting, mut cleanups) = (Vec::new(), HashMap::new());
-        limits::with_deep_stack(|| {
+        program.with_stack(|| {
             for (id, node) in plan.nodes.iter().enumerate() {
                 if node.description.fields.iter().any(|(field, _)| field.life() == Life::Agent) {
                     lasting.push(id);

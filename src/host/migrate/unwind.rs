@@ -11,7 +11,6 @@ use super::value::Value;
 use super::{CleanupAction, DroppedAction};
 use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::base::edges::Edges;
-use crate::base::limits;
 use crate::host::behavior::Compiled;
 
 type Known = Option<Value<'static>>;
@@ -181,7 +180,7 @@ impl<'a> Unwinder<'a> {
             Some(if f32s[index] { Edges::of(&table.rule_base.inputs[index]).snap(word) } else { word })
         };
         let words: Vec<Word> = (0..arguments.len()).map(word).collect::<Option<_>>()?;
-        let result = limits::with_deep_stack(|| program.engine(id)).infer(&words)?;
+        let result = program.engine(id).infer(&words)?;
         Some(Value::of(program, table.result, result).into_owned())
     }
 }

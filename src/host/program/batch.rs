@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::{Program, ProgramBuilder, check_entry_size};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Finding};
-use crate::base::limits;
 use crate::base::source::FileId;
+use crate::base::stack::with_stack_for;
 use crate::compile::Target;
 use crate::front::check::Checked;
 use crate::front::check::index::Index;
@@ -61,7 +61,7 @@ impl ProgramBuilder<'_> {
     /// What [`ProgramBuilder::load`] would report, and the program's names even if it has errors.
     pub(crate) fn index(&self, path: &Path) -> (Diagnostics, Index) {
         let loaded = self.read(&[Root::File(path)]);
-        let mut batch = limits::with_deep_stack(|| check(loaded, &[0], Names::Indexed)).0;
+        let mut batch = check(loaded, &[0], Names::Indexed).0;
         let mut diagnostics = batch.members.remove(0).diagnostics;
         diagnostics.files = batch.paths;
         (diagnostics, batch.index)
@@ -92,16 +92,15 @@ impl Iterator for Batches<'_> {
                 // Files that import nothing have nothing to share, and are not worth sorting.
                 let imports_a_file = loaded.sources.files[1..].iter().any(|source| source.path.is_some());
                 if imports_a_file && self.next + 1 < self.files.len() {
-                    limits::with_deep_stack(|| drop(loaded));
+                    with_stack_for(loaded.depth(), || drop(loaded));
                     self.sort_the_rest();
                     continue;
                 }
                 self.next += 1;
-                return Some(limits::with_deep_stack(|| check(loaded, &[self.next - 1], self.names)).0);
+                return Some(check(loaded, &[self.next - 1], self.names).0);
             };
             let loaded = self.programs.read(&self.roots(&group));
-            let (batch, Unsettled { alone, together }) =
-                limits::with_deep_stack(|| check(loaded, &group, self.names));
+            let (batch, Unsettled { alone, together }) = check(loaded, &group, self.names);
             self.put_back(alone, MOST_TRIES);
             self.put_back(together, tries + 1);
             if !batch.members.is_empty() {

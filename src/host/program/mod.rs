@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
-use crate::base::limits;
 use crate::compile::{self, Purpose, Target};
 use crate::front::check::{Checked, check};
 use crate::front::ir::{self, Id, Tree};
@@ -181,13 +180,11 @@ impl ProgramBuilder<'_> {
         amend: impl FnOnce(&mut load::Loaded),
     ) -> Result<Program, Diagnostics> {
         let mut loaded = load::load(&[root], &*self.loader, &self.modules);
-        limits::with_deep_stack(|| {
-            amend(&mut loaded);
-            let paths = std::mem::take(&mut loaded.paths);
-            let mut checked = check(loaded);
-            checked.program.renamed.clone_from(&self.renamed);
-            finish(checked, paths)
-        })
+        amend(&mut loaded);
+        let paths = std::mem::take(&mut loaded.paths);
+        let mut checked = check(loaded);
+        checked.program.renamed.clone_from(&self.renamed);
+        finish(checked, paths)
     }
 }
 

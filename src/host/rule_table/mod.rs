@@ -81,7 +81,7 @@ impl Program {
         let parameters = declared.zip(types).map(parameter).collect::<Result<_, Diagnostics>>()?;
         let result = codec(program, table.result, &T::TYPE.into())
             .map_err(|how| differs(format!("its result {how}")))?;
-        let engine = crate::base::limits::with_deep_stack(|| program.engine(id).clone());
+        let engine = program.engine(id).clone();
         if matches!(table.result, Type::Enum(_)) && T::NO_VALUE.is_none() && engine.may_lack_value() {
             let ty = program.type_name(table.result);
             let message = format!("`{name}` has no value when it is given NaN, which a `{ty}` cannot say");

@@ -6,7 +6,9 @@ use crate::base::source::Span;
 use crate::front::check::index::{Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
 use crate::front::syntax::token::{self, Token, Tokens};
-use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
+use crate::front::syntax::vocabulary::{
+    ANSWER_WORDS, DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, RESERVED, STEP_WORDS,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Color {
@@ -29,10 +31,7 @@ pub enum Color {
 }
 
 /// Words of the grammar that begin nothing.
-const INNER_WORDS: [&str; 18] = [
-    "is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out",
-    "within", "start", "resume", "success", "failure", "running", "_",
-];
+const WITHIN_STEPS: [&str; 4] = ["within", "start", "resume", "_"];
 
 /// In the order of the text. A block comment may span lines.
 pub fn colors(index: &Index) -> Vec<(Range<usize>, Color)> {
@@ -68,7 +67,15 @@ fn color_of(index: &Index, token: Token, text: &str) -> Option<Color> {
 
 /// The color of a word that the language itself gives a meaning.
 pub fn own_word(text: &str) -> Option<Color> {
-    let keywords = [&RESERVED[..], &DECLARATION_WORDS, &NODE_WORDS, &STEP_WORDS, &INNER_WORDS];
+    let keywords = [
+        &RESERVED[..],
+        &DECLARATION_WORDS,
+        &NODE_WORDS,
+        &INNER_WORDS,
+        &STEP_WORDS,
+        &ANSWER_WORDS,
+        &WITHIN_STEPS,
+    ];
     Some(match text {
         _ if keywords.iter().any(|words| words.contains(&text)) => Color::Keyword,
         _ if BUILT_IN_TYPES.iter().any(|(name, _)| *name == text) => Color::Type,

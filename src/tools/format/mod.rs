@@ -8,6 +8,7 @@ mod roles;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
+use crate::base::stack::with_stack_for;
 use crate::base::words::thousands;
 use crate::front::syntax::token::{Kind, Token, Tokens};
 use crate::front::syntax::{ast, parse};
@@ -15,8 +16,8 @@ use crate::front::syntax::{ast, parse};
 /// `text` has no byte-order mark. Every line of the result ends as its first line does.
 /// A text that does not parse gives its errors, as those of file 0.
 pub fn format(text: &str) -> Result<String, Vec<Finding>> {
-    limits::with_deep_stack(|| {
-        let (tokens, file) = read(text)?;
+    let (tokens, file) = read(text)?;
+    with_stack_for(file.depth, || {
         let lines = lines::lines(&tokens, &roles::Roles::of(&file));
         drop(file);
         let formatted = align::write(lines, line_end(text)).ok_or_else(|| {
@@ -49,7 +50,11 @@ fn read(text: &str) -> Result<(Tokens<'_>, ast::File), Vec<Finding>> {
     }
     let mut findings = Vec::new();
     let file = parse(&mut tokens, &mut findings);
-    if findings.is_empty() { Ok((tokens, file)) } else { Err(findings) }
+    if findings.is_empty() {
+        return Ok((tokens, file));
+    }
+    with_stack_for(file.depth, || drop(file));
+    Err(findings)
 }
 
 fn file_limit() -> String {

@@ -82,7 +82,7 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
     let host = stand_ins::host(program);
     let stage = Stage::new(program, &host);
     let mut failures = Vec::new();
-    limits::with_deep_stack(|| {
+    program.with_stack(|| {
         for group in sharing::groups(program, tests) {
             stage.run(&group, coverage.as_deref_mut(), &mut failures);
         }

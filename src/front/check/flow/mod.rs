@@ -69,20 +69,26 @@ impl<'a> Flow<'a> {
     }
 
     pub fn check_tree(&mut self, id: Id<Tree>) {
-        if self.measures.is_sound_tree(id) {
-            let tree = &self.program.trees[id];
+        if !self.measures.is_sound_tree(id) {
+            return;
+        }
+        let program = self.program;
+        let tree = &program.trees[id];
+        program.with_stack(|| {
             let facts = self.tree_facts(tree, None);
             let blocks = tree.parameters().iter().filter(|parameter| parameter.ty == Type::Tree);
             self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
             self.amounts_in_tree(id);
             self.clashes(Some(id), &tree.body, &tree.locals);
-        }
+        });
     }
 
     pub fn check_test(&mut self, node: &Node) {
-        self.facts(node, Within { locals: &[], arguments: None });
-        self.amounts_in_test(node);
-        self.clashes(None, node, &[]);
+        self.program.with_stack(|| {
+            self.facts(node, Within { locals: &[], arguments: None });
+            self.amounts_in_test(node);
+            self.clashes(None, node, &[]);
+        });
     }
 
     fn facts(&mut self, node: &Node, within: Within) -> Facts {

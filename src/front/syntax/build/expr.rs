@@ -46,7 +46,7 @@ impl Builder {
         let mut parts = Parts::of(pair);
         match parts.optional(Rule::expr) {
             Some(condition) => self.if_expr(self.expr(condition)?, parts.required(), span),
-            None => self.operation(&mut parts, Level::Or, 0),
+            None => self.operation(&mut parts, Level::Or),
         }
     }
 
@@ -67,8 +67,8 @@ impl Builder {
     }
 
     /// Reads operands and the operators between them that bind at least as tightly as `loosest`.
-    fn operation(&self, parts: &mut Parts, loosest: Level, prefixes: usize) -> Parsed<Expr> {
-        let mut left = self.operand(parts, loosest, prefixes)?;
+    fn operation(&self, parts: &mut Parts, loosest: Level) -> Parsed<Expr> {
+        let mut left = self.operand(parts, loosest)?;
         while let Some(level) = next_operator(parts).map(Level::of).filter(|&level| level >= loosest) {
             let mut span = left.span;
             let mut rest = Vec::with_capacity(1);
@@ -78,7 +78,7 @@ impl Builder {
                     let finding = Finding::new(Code::Syntax, symbol, "comparisons cannot be chained");
                     return Err(finding.help("join two of them with `and`, as in `0 < x and x < 10`"));
                 }
-                let right = self.operation(parts, level.tighter(), prefixes)?;
+                let right = self.operation(parts, level.tighter())?;
                 span = span.to(right.span);
                 rest.push((operator, right));
             }
@@ -87,7 +87,7 @@ impl Builder {
         Ok(left)
     }
 
-    fn operand(&self, parts: &mut Parts, loosest: Level, prefixes: usize) -> Parsed<Expr> {
+    fn operand(&self, parts: &mut Parts, loosest: Level) -> Parsed<Expr> {
         let pair = parts.required();
         if !matches!(pair.as_rule(), Rule::not | Rule::minus) {
             return self.primary(pair);
@@ -102,10 +102,12 @@ impl Builder {
             Rule::not => (ExprKind::Not, Level::Not),
             _ => (ExprKind::Negate, Level::Operand),
         };
-        if prefixes == limits::NESTING {
+        if self.prefixes.get() == limits::NESTING {
             return Err(too_deep(span));
         }
-        let inner = self.operation(parts, level, prefixes + 1)?;
+        self.prefixes.update(|count| count + 1);
+        let inner = self.operation(parts, level)?;
+        self.prefixes.update(|count| count - 1);
         Ok(Expr { span: span.to(inner.span), kind: wrap(Box::new(inner)) })
     }
 

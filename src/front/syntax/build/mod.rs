@@ -6,6 +6,8 @@ mod node;
 mod rule;
 mod test;
 
+use std::cell::Cell;
+
 use pest::iterators::Pairs;
 use unicode_normalization::UnicodeNormalization;
 
@@ -28,6 +30,8 @@ pub struct Builder {
     pub file: FileId,
     /// Where the piece starts in its file.
     pub base: usize,
+    /// Each `not` and `-` around the part at hand, also outside its parentheses.
+    pub prefixes: Cell<usize>,
 }
 
 impl Builder {
