@@ -1,6 +1,6 @@
 //! An editor with a project open, typing.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -47,7 +47,7 @@ impl Editor {
     }
 
     /// Asks at the last `needle` in the file. The answer must hold something.
-    pub fn ask(&mut self, method: &str, needle: &str) -> Value {
+    pub fn ask(&mut self, method: &str, needle: &str) -> String {
         let before = &self.text[..self.text.rfind(needle).expect("it is in the text")];
         let column = before.rsplit('\n').next().unwrap_or_default().encode_utf16().count();
         let position = json!({ "line": before.matches('\n').count(), "character": column });
@@ -58,7 +58,10 @@ impl Editor {
             "newName": "renamed",
         });
         let (answer, _) = self.request(&format!("textDocument/{method}"), params);
-        assert!(!answer.is_null(), "{method} has no answer");
+        assert!(
+            answer.contains(r#""result":"#) && !answer.contains(r#""result":null"#),
+            "{method}: {answer}"
+        );
         answer
     }
 
@@ -68,19 +71,28 @@ impl Editor {
         status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
     }
 
-    /// The result, and the number of diagnostics before it: the server publishes before it answers.
-    fn request(&mut self, method: &str, params: Value) -> (Value, usize) {
+    /// The response, and the number of diagnostics before it: the server publishes before it answers.
+    /// It is left as text, or the time would be this process's as much as the server's.
+    fn request(&mut self, method: &str, params: Value) -> (String, usize) {
         self.send(Request::new(1.into(), method.into(), params));
         let mut diagnostics = 0;
         loop {
-            match Message::read(&mut self.output).expect("a message").expect("the server goes on") {
-                Message::Response(response) => return (response.result.unwrap_or_default(), diagnostics),
-                Message::Notification(notice) => {
-                    diagnostics += notice.params["diagnostics"].as_array().map_or(0, Vec::len)
-                }
-                Message::Request(_) => {}
+            let body = self.receive();
+            if body.starts_with(r#"{"jsonrpc":"2.0","id""#) {
+                return (body, diagnostics);
             }
+            diagnostics += body.matches(r#""severity":"#).count();
         }
+    }
+
+    fn receive(&mut self) -> String {
+        let (mut header, mut body) = (String::new(), String::new());
+        for _ in 0..2 {
+            self.output.read_line(&mut header).expect("a header");
+        }
+        let length = header.trim().trim_start_matches("Content-Length: ").parse().expect("a length");
+        self.output.by_ref().take(length).read_to_string(&mut body).expect("a body");
+        body
     }
 
     fn notify(&mut self, method: &str, params: Value) {

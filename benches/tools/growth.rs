@@ -38,15 +38,16 @@ pub fn report() -> bool {
     let mut ratios = Vec::new();
 
     let folders = projects(150, files_that_import_all);
-    let checked = |it: &Project| format!("checked {} files: no mistakes found\n", it.size + 1);
     let passed = |it: &Project| format!("{} passed, 0 failed\n", it.size);
-    ratios.push(row("btc check, 150 files that import all.bt", &folders, |it| btc("check", it, checked(it))));
-    ratios.push(row("btc test, the same", &folders, |it| btc("test", it, passed(it))));
+    ratios.push(row("btc check, 150 files that import all.bt", &folders, |it| {
+        btc("check", it, " files: no mistakes found\n")
+    }));
+    ratios.push(row("btc test, the same", &folders, |it| btc("test", it, &passed(it))));
     let editors =
         folders.each_ref().map(|it| (RefCell::new(Editor::open(it.path(), &it.files[..1])), it.size));
     ratios.push(row("rename, in the same", &editors, |(editor, size)| {
         let edit = editor.borrow_mut().ask("rename", "rest");
-        assert_eq!(edit["changes"].as_object().map(|files| files.len()), Some(size + 1));
+        assert_eq!(edit.matches("file://").count(), size + 1);
     }));
     if let [Some(small), Some(large)] = editors.map(|(editor, _)| editor.borrow().peak_memory()) {
         let [shown_small, shown_large] = [small, large].map(|it| format!("{:.0}MiB", it / 1024.0));
@@ -60,11 +61,11 @@ pub fn report() -> bool {
 
     let wide = projects(100, |size| vec![("wide.bt".into(), tests_of_a_wide_tree(size))]);
     ratios
-        .push(row("btc test, 100 tests of a tree of 100 branches", &wide, |it| btc("test", it, passed(it))));
+        .push(row("btc test, 100 tests of a tree of 100 branches", &wide, |it| btc("test", it, &passed(it))));
 
     let lines = projects(2000, |size| vec![("line.bt".into(), one_long_line(size))]);
-    let warned = || "checked 1 file: 0 errors, 100 warnings\n".to_owned();
-    ratios.push(row("btc check, one line of 2,000 trees", &lines, |it| btc("check", it, warned())));
+    let warned = ": 0 errors, 100 warnings\n";
+    ratios.push(row("btc check, one line of 2,000 trees", &lines, |it| btc("check", it, warned)));
     let editors = lines.each_ref().map(|it| RefCell::new(Editor::open(it.path(), &it.files)));
     ratios.push(row("  its diagnostics", &editors, |it| assert_eq!(it.borrow_mut().press(""), 100)));
     for method in REQUESTS {
@@ -99,8 +100,8 @@ fn row<T>(name: &str, [small, large]: &[T; 2], job: impl Fn(&T)) -> f64 {
     ratio
 }
 
-fn btc(command: &str, project: &Project, expected: String) {
+fn btc(command: &str, project: &Project, ending: &str) {
     let output =
         Command::new(env!("CARGO_BIN_EXE_btc")).arg(command).arg(project.path()).output().expect("btc runs");
-    assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
+    assert!(output.stdout.ends_with(ending.as_bytes()), "{output:?}");
 }

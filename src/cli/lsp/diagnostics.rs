@@ -12,7 +12,7 @@ use super::client::Client;
 use super::params::required;
 use super::view::{Question, View};
 use super::workspace::{Report, Workspace};
-use super::{Answer, to_json};
+use super::{Answer, reply, to_json};
 use crate::base::diagnostic::{Code, Diagnostic, Fix, Severity};
 use crate::host::program::batch::Names;
 
@@ -152,7 +152,7 @@ pub fn fixes(question: &Question) -> Answer {
             }
         }
     }
-    Ok(to_json(actions))
+    reply(actions)
 }
 
 fn action(view: View, diagnostic: &Diagnostic, fix: &Fix) -> Option<CodeActionOrCommand> {

@@ -48,7 +48,8 @@ const NOT_UNICODE: &[u8] = b"\xff";
 /// Why a request has no result.
 struct Refusal(ErrorCode, String);
 
-type Answer = Result<Value, Refusal>;
+/// JSON as text, since a large answer takes many times its size as a `Value`.
+type Answer = Result<String, Refusal>;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stage {
@@ -107,11 +108,12 @@ impl Server {
                 Some(Ok(Message::Request(request))) => {
                     self.workspace.refresh();
                     self.publish()?;
-                    let response = match guarded(|| self.answer(&request)) {
-                        Ok(result) => Response { id: request.id, result: Some(result), error: None },
-                        Err(Refusal(code, reason)) => Response::new_err(request.id, code as i32, reason),
-                    };
-                    transport::send(response)?;
+                    match guarded(|| self.answer(&request)) {
+                        Ok(result) => transport::respond(&request.id, &result)?,
+                        Err(Refusal(code, reason)) => {
+                            transport::send(Response::new_err(request.id, code as i32, reason))?
+                        }
+                    }
                 }
                 Some(Ok(Message::Response(_))) => {}
                 Some(Err(malformed)) => match malformed.edited().and_then(uri::parse) {
@@ -139,7 +141,7 @@ impl Server {
             }
             (_, asked::Shutdown::METHOD) => {
                 self.stage = Stage::ShutDown;
-                return Ok(Value::Null);
+                return reply(());
             }
             (_, asked::ExecuteCommand::METHOD) => return self.apply_fix(&request.params),
             (_, asked::CodeActionRequest::METHOD) => diagnostics::fixes,
@@ -167,7 +169,7 @@ impl Server {
         let root = root_uri.as_deref().and_then(uri::parse).map(|root| path_of(&root));
         self.workspace.folders = folders(workspace_folders).chain(root).collect();
         self.stage = Stage::Serving;
-        Ok(to_json(offer::offer(&self.client)))
+        reply(offer::offer(&self.client))
     }
 
     /// An import may change outside the editor: by a checkout, or a game that writes its declarations.
@@ -193,7 +195,7 @@ impl Server {
         }
         // If it cannot be sent, neither can the answer.
         _ = self.ask(asked::ApplyWorkspaceEdit::METHOD, json!({ "edit": edit }));
-        Ok(Value::Null)
+        reply(())
     }
 
     fn ask(&mut self, method: &str, params: Value) -> io::Result<()> {
@@ -247,6 +249,10 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(Refusal(ErrorCode::InternalError, "a fault in btc; its standard error has the details".into()))
     })
+}
+
+fn reply(result: impl Serialize) -> Answer {
+    Ok(serde_json::to_string(&result).expect("the protocol's types are JSON"))
 }
 
 fn to_json(value: impl Serialize) -> Value {

@@ -6,7 +6,7 @@ use lsp_types::{
 
 use super::client::Client;
 use super::view::Question;
-use super::{Answer, to_json};
+use super::{Answer, reply};
 use crate::base::source::Span;
 use crate::front::check::index::{Declared, Kind};
 use crate::tools::editor::names;
@@ -16,19 +16,19 @@ pub fn hover(question: &Question) -> Answer {
         contents: HoverContents::Markup(question.view.client.hover_format.show(&explanation)),
         range: Some(question.ruler().range(word.range())),
     });
-    Ok(to_json(hover))
+    reply(hover)
 }
 
 pub fn occurrences(question: &Question) -> Answer {
     let (found, ruler) = (names::occurrences(&question.analysis.index, question.offset()?), question.ruler());
     let mark = |name: &Span| DocumentHighlight { range: ruler.range(name.range()), kind: None };
-    Ok(to_json(found.map(|names| names.iter().map(mark).collect::<Vec<_>>())))
+    reply(found.map(|names| names.iter().map(mark).collect::<Vec<_>>()))
 }
 
 pub fn definition(question: &Question) -> Answer {
     let index = &question.analysis.index;
     let target = names::definition(index, question.offset()?);
-    Ok(to_json(target.and_then(|target| question.view.location(&index.sources, target))))
+    reply(target.and_then(|target| question.view.location(&index.sources, target)))
 }
 
 #[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]
@@ -51,7 +51,7 @@ pub fn outline(question: &Question) -> Answer {
         for (declared, parts) in names::outline(index) {
             symbols.push(symbol(declared, parts.iter().map(|part| symbol(part, Vec::new())).collect()));
         }
-        return Ok(to_json(symbols));
+        return reply(symbols);
     }
     let mut symbols = Vec::new();
     if let Some(uri) = question.view.uri(ruler.source) {
@@ -68,7 +68,7 @@ pub fn outline(question: &Question) -> Answer {
             symbols.extend(parts.iter().map(|part| symbol(part, Some(name(declared)))));
         }
     }
-    Ok(to_json(symbols))
+    reply(symbols)
 }
 
 fn kind(client: &Client, declared: &Declared) -> SymbolKind {

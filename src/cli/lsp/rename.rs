@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use lsp_server::ErrorCode;
 use lsp_types::{Location, TextEdit};
-use serde_json::Value;
 
 use super::disk::Disk;
 use super::params::required;
 use super::view::{DocumentEdit, Question, View};
-use super::{Answer, Refusal, to_json, warn};
+use super::{Answer, Refusal, reply, warn};
 use crate::base::words::all_of;
 use crate::cli::search::{self, Found};
 use crate::cli::{Stop, files};
@@ -17,7 +16,7 @@ use crate::tools::editor::rename::{Mentions, Project, renamable};
 
 pub fn references(question: &Question) -> Answer {
     let (view, index, disk) = (question.view, &question.analysis.index, Disk::default());
-    let Some((_, declared)) = index.at(question.offset()?) else { return Ok(Value::Null) };
+    let Some((_, declared)) = index.at(question.offset()?) else { return reply(()) };
     let with_declarations =
         question.params.context.as_ref().and_then(|it| it.include_declaration) != Some(false);
     let project = Project { programs: &view.programs(&disk), files: &search_workspace(question).files };
@@ -28,13 +27,13 @@ pub fn references(question: &Question) -> Answer {
             locations.push(Location::new(uri.clone(), ruler.range(name.range)));
         }
     }
-    Ok(to_json(locations))
+    reply(locations)
 }
 
 /// Tells, before the new name is typed, whether there is anything to rename.
 pub fn prepare(question: &Question) -> Answer {
     let (name, _) = renamable(&question.analysis.index, question.offset()?).map_err(refusal)?;
-    Ok(to_json(question.ruler().range(name.range())))
+    reply(question.ruler().range(name.range()))
 }
 
 pub fn rename(question: &Question) -> Answer {
@@ -56,7 +55,7 @@ pub fn rename(question: &Question) -> Answer {
         warn(format!("while renaming `{old}`: {doubt}"));
     }
     let documents = found.iter().flat_map(|file| edits(view, file, old, new));
-    Ok(to_json(view.workspace_edit(documents.collect())))
+    reply(view.workspace_edit(documents.collect()))
 }
 
 /// For the file, or for each of its buffers that has the text that was searched.

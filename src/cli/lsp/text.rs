@@ -7,7 +7,7 @@ use lsp_types::{
 
 use super::client::{Client, TextFormat};
 use super::view::Question;
-use super::{Answer, to_json};
+use super::{Answer, reply};
 use crate::tools::editor::Explanation;
 use crate::tools::editor::complete::{self, Completion, Sort};
 use crate::tools::editor::highlight::{self, Color};
@@ -15,7 +15,7 @@ use crate::tools::editor::highlight::{self, Color};
 pub fn complete(question: &Question) -> Answer {
     let completions = complete::complete(&question.analysis.index, question.offset()?);
     let items = completions.into_iter().enumerate().map(|(rank, it)| item(question.view.client, rank, it));
-    Ok(items.map(to_json).collect())
+    reply(items.collect::<Vec<_>>())
 }
 
 fn item(client: &Client, rank: usize, completion: Completion) -> CompletionItem {
@@ -99,7 +99,7 @@ pub fn highlight(question: &Question) -> Answer {
             last = start;
         }
     }
-    Ok(to_json(SemanticTokens { result_id: None, data }))
+    reply(SemanticTokens { result_id: None, data })
 }
 
 /// As `btc fmt` does it. A text that does not parse is left as it is; its diagnostics say why.
@@ -110,5 +110,5 @@ pub fn format(question: &Question) -> Answer {
     {
         edits.push(TextEdit::new(question.ruler().range(0..old.len()), new));
     }
-    Ok(to_json(edits))
+    reply(edits)
 }

@@ -53,6 +53,17 @@ pub fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
+/// `result` is JSON.
+pub fn respond(id: &RequestId, result: &str) -> io::Result<()> {
+    write(&format!(r#"{{"jsonrpc":"2.0","id":{},"result":{result}}}"#, json!(id)))
+}
+
+fn write(body: &str) -> io::Result<()> {
+    let mut output = io::stdout().lock();
+    write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+    output.flush()
+}
+
 /// The framing is our own, as `Message::read` trusts any length and loses its place after an error.
 fn read(input: &mut impl BufRead) -> io::Result<Result<Message, Malformed>> {
     let mut lines =
@@ -92,9 +103,6 @@ impl Malformed {
     /// JSON-RPC asks for a null `id` where there is none, which a `Response` cannot hold.
     pub fn refuse(&self) -> io::Result<()> {
         let error = json!({ "code": self.code as i32, "message": self.reason });
-        let body = json!({ "jsonrpc": "2.0", "id": self.envelope.id, "error": error }).to_string();
-        let mut output = io::stdout().lock();
-        write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
-        output.flush()
+        write(&json!({ "jsonrpc": "2.0", "id": self.envelope.id, "error": error }).to_string())
     }
 }
