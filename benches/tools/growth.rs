@@ -63,9 +63,9 @@ pub fn report() -> bool {
     ratios
         .push(row("btc test, 100 tests of a tree of 100 branches", &wide, |it| btc("test", it, &passed(it))));
 
-    let lines = projects(2000, |size| vec![("line.bt".into(), one_long_line(size))]);
+    let lines = projects(5000, |size| vec![("line.bt".into(), one_long_line(size))]);
     let warned = ": 0 errors, 100 warnings\n";
-    ratios.push(row("btc check, one line of 2,000 trees", &lines, |it| btc("check", it, warned)));
+    ratios.push(row("btc check, one line of 5,000 trees", &lines, |it| btc("check", it, warned)));
     let editors = lines.each_ref().map(|it| RefCell::new(Editor::open(it.path(), &it.files)));
     ratios.push(row("  its diagnostics", &editors, |it| assert_eq!(it.borrow_mut().press(""), 100)));
     for method in REQUESTS {
