@@ -15,7 +15,15 @@ use crate::tools::editor::highlight::{self, Color};
 pub fn complete(question: &Question) -> Answer {
     let completions = complete::complete(&question.analysis.index, question.offset()?);
     let items = completions.into_iter().enumerate().map(|(rank, it)| item(question.view.client, rank, it));
-    reply(items.collect::<Vec<_>>())
+    // One at a time, as an item takes several times the room of its text.
+    let mut list = String::from("[");
+    for item in items {
+        if list.len() > 1 {
+            list.push(',');
+        }
+        list += &reply(item)?;
+    }
+    Ok(list + "]")
 }
 
 fn item(client: &Client, rank: usize, completion: Completion) -> CompletionItem {
