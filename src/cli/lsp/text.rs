@@ -7,7 +7,7 @@ use lsp_types::{
 
 use super::client::{Client, TextFormat};
 use super::view::Question;
-use super::{Answer, to_json};
+use super::{Answer, reply};
 use crate::tools::editor::Explanation;
 use crate::tools::editor::complete::{self, Completion, Sort};
 use crate::tools::editor::highlight::{self, Color};
@@ -15,7 +15,15 @@ use crate::tools::editor::highlight::{self, Color};
 pub fn complete(question: &Question) -> Answer {
     let completions = complete::complete(&question.analysis.index, question.offset()?);
     let items = completions.into_iter().enumerate().map(|(rank, it)| item(question.view.client, rank, it));
-    Ok(items.map(to_json).collect())
+    // One at a time, as an item takes several times the room of its text.
+    let mut list = String::from("[");
+    for item in items {
+        if list.len() > 1 {
+            list.push(',');
+        }
+        list += &reply(item)?;
+    }
+    Ok(list + "]")
 }
 
 fn item(client: &Client, rank: usize, completion: Completion) -> CompletionItem {
@@ -99,7 +107,7 @@ pub fn highlight(question: &Question) -> Answer {
             last = start;
         }
     }
-    Ok(to_json(SemanticTokens { result_id: None, data }))
+    reply(SemanticTokens { result_id: None, data })
 }
 
 /// As `btc fmt` does it. A text that does not parse is left as it is; its diagnostics say why.
@@ -110,5 +118,5 @@ pub fn format(question: &Question) -> Answer {
     {
         edits.push(TextEdit::new(question.ruler().range(0..old.len()), new));
     }
-    Ok(to_json(edits))
+    reply(edits)
 }
