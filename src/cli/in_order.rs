@@ -1,15 +1,15 @@
 //! Results that come in any order, and are shown in that of their files.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub struct InOrder<T> {
     next: usize,
-    waiting: BTreeMap<usize, T>,
+    waiting: HashMap<usize, T>,
 }
 
 impl<T> InOrder<T> {
     pub fn new() -> InOrder<T> {
-        InOrder { next: 0, waiting: BTreeMap::new() }
+        InOrder { next: 0, waiting: HashMap::new() }
     }
 
     /// Gives the results whose turn has come. Positions count from 0.

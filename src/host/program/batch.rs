@@ -1,6 +1,6 @@
 //! Checks many files, each as if it were loaded alone, without checking what they share again for each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -72,7 +72,7 @@ impl ProgramBuilder<'_> {
     }
 
     /// Loads as this does, but with other texts for some files.
-    pub(crate) fn with_texts<'a>(&'a self, texts: &'a BTreeMap<PathBuf, String>) -> ProgramBuilder<'a> {
+    pub(crate) fn with_texts<'a>(&'a self, texts: &'a HashMap<PathBuf, String>) -> ProgramBuilder<'a> {
         let loader = Box::new(WithTexts { texts, others: &*self.loader });
         ProgramBuilder { loader, modules: self.modules.clone(), renamed: self.renamed.clone() }
     }
@@ -215,7 +215,7 @@ fn error_of_each_file<'a>(findings: &'a [Finding], importers: &Imports) -> Vec<O
 }
 
 struct WithTexts<'a> {
-    texts: &'a BTreeMap<PathBuf, String>,
+    texts: &'a HashMap<PathBuf, String>,
     others: &'a (dyn Loader + Send + Sync),
 }
 

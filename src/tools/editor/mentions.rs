@@ -1,6 +1,6 @@
 //! Where one name is written in many files, and which of those places mean the same.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -40,7 +40,7 @@ pub struct Survey {
     /// Of the files that have the name.
     sources: HashMap<FileId, Source>,
     /// From each place of the name to its first declaration in some program, and back.
-    links: BTreeMap<Span, BTreeSet<Span>>,
+    links: HashMap<Span, BTreeSet<Span>>,
     declarations: BTreeSet<Span>,
 }
 
@@ -118,7 +118,7 @@ impl Survey {
             }
         }
         // A leaf that two files declare is one thing only if a program holds both, which a batch cannot tell.
-        let declaring: BTreeSet<FileId> = linked.intersection(&self.declarations).map(|it| it.file).collect();
+        let declaring: HashSet<FileId> = linked.intersection(&self.declarations).map(|it| it.file).collect();
         let importers = self.imports.reversed();
         let (mut up, mut down, mut pending) = (importers.walk(), self.imports.walk(), vec![file]);
         while let Some(file) = pending.pop() {

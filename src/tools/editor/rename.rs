@@ -1,6 +1,6 @@
 //! References and renaming, across files. A refusal is its reason, in words for the user.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use super::mentions::Mentions;
@@ -36,7 +36,7 @@ impl Project<'_> {
         let (home, before) =
             (identity(index.sources.file(span.file)), Survey::new(self.programs, self.files, old));
         let found = before.mentions(home, span.range());
-        let (mut texts, mut moved) = (BTreeMap::new(), 0);
+        let (mut texts, mut moved) = (HashMap::new(), 0);
         for Mentions { source, names } in &found {
             let (path, mut text, mut done) = (path_of(source, old)?, String::new(), 0);
             for name in names {

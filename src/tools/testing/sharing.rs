@@ -2,7 +2,7 @@
 //!
 //! They may differ in constants, as `run patrol(1)` and `run patrol(2)` do. Those become variables.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use crate::base::arithmetic::Word;
@@ -16,7 +16,7 @@ pub struct Group<'a> {
 }
 
 pub fn groups<'a>(program: &Program, tests: &[&'a Test]) -> impl Iterator<Item = Group<'a>> {
-    let mut by_shape: BTreeMap<String, Vec<(&Test, Vec<Word>)>> = BTreeMap::new();
+    let mut by_shape: HashMap<String, Vec<(&Test, Vec<Word>)>> = HashMap::new();
     for &test in tests {
         let mut parts = Parts::default();
         if let Some(node) = &test.run {

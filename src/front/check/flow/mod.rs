@@ -46,7 +46,7 @@ pub struct Known {
 #[cfg(feature = "cli")]
 impl Known {
     pub fn may_have_lost_warnings(&self) -> bool {
-        self.spent >= CALL_BUDGET
+        self.spent >= CALL_BUDGET || self.clashes.spent >= CALL_BUDGET
     }
 }
 

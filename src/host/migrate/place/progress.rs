@@ -1,6 +1,6 @@
 //! What one node has kept to its words, field by field. Nothing comes of what does not fit the node.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::Placer;
 use crate::base::arithmetic::Word;
@@ -23,7 +23,7 @@ pub struct RunningChildren {
 struct Source<'a> {
     kept: &'a [Kept<'a>],
     /// Those that have not been placed yet.
-    locals: BTreeMap<&'a str, &'a Value<'a>>,
+    locals: HashMap<&'a str, &'a Value<'a>>,
     children: RunningChildren,
 }
 
@@ -49,7 +49,7 @@ impl Placer<'_> {
         if let Some(point) = node.point() {
             self.set(node.position, point.into());
         }
-        let mut source = Source { kept, locals: BTreeMap::new(), children };
+        let mut source = Source { kept, locals: HashMap::default(), children };
         for kept in kept {
             if let Kept::Local(name, value) = kept {
                 source.locals.insert(name, value);
@@ -77,7 +77,7 @@ impl Placer<'_> {
         self.fields(
             node,
             Life::Agent,
-            &mut Source { kept, locals: BTreeMap::new(), children: Default::default() },
+            &mut Source { kept, locals: HashMap::default(), children: Default::default() },
         )
     }
 
@@ -163,7 +163,7 @@ impl Placer<'_> {
         call: &PlanNode,
         local: usize,
         ty: Type,
-        unplaced: &mut BTreeMap<&str, &Value>,
+        unplaced: &mut HashMap<&str, &Value>,
     ) -> Option<()> {
         let plan = &self.new.plan;
         let name = plan.declaration(&self.new.program, local).name.text.as_str();

@@ -6,8 +6,6 @@ mod effects;
 mod judge;
 mod walk;
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Flow;
@@ -18,12 +16,12 @@ use crate::front::ir::{Composite, Id, Let, Local, Node, NodeKind, Order, Tree};
 #[derive(Default)]
 pub struct KnownClashes {
     contents: HashMap<Id<Tree>, Contents>,
-    globals_read_by: HashMap<Id<Let>, BTreeSet<usize>>,
+    globals_read_by: HashMap<Id<Let>, HashSet<usize>>,
     /// Branches that clash whatever their tree is given.
     branches: HashSet<Span>,
     /// A branch, an assignment and a cleanup.
     reported: HashSet<[Span; 3]>,
-    spent: usize,
+    pub spent: usize,
 }
 
 /// Most trees lack one or the other, and need no walk.

@@ -1,6 +1,6 @@
 //! Walks a tree as if its calls were written out, and follows which variables are the same.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::effects::{Effects, Uses, union};
 use super::judge::{self, Clash};
@@ -200,9 +200,9 @@ impl<'a> Walk<'a> {
         expr.operands.iter().for_each(|operand| self.reads(operand, frame, span, uses));
     }
 
-    fn globals_read_by(&mut self, id: Id<Let>) -> BTreeSet<usize> {
+    fn globals_read_by(&mut self, id: Id<Let>) -> HashSet<usize> {
         if !self.known.globals_read_by.contains_key(&id) {
-            let (mut globals, mut pending) = (BTreeSet::new(), vec![&self.program.lets[id].value]);
+            let (mut globals, mut pending) = (HashSet::default(), vec![&self.program.lets[id].value]);
             while let Some(expr) = pending.pop().filter(|_| self.known.spent <= CALL_BUDGET) {
                 if let ExprKind::Read(Place::Global(variable)) = expr.kind {
                     globals.insert(variable.index());
