@@ -100,7 +100,7 @@ impl Diagnostics {
             .flat_map(|in_file| in_file.iter().take(limits::DIAGNOSTICS_PER_FILE))
             .map(|finding| Diagnostic { finding: finding.clone(), sources: sources.clone() })
             .collect();
-        list.sort_by_key(|diagnostic| diagnostic.finding.span);
+        list.sort_by_cached_key(|diagnostic| diagnostic.finding.span);
         Diagnostics { omitted: findings.len() - list.len(), list, files: Vec::new() }
     }
 

@@ -85,7 +85,7 @@ fn missing_reports(view: View) -> Vec<Report> {
     let known: HashSet<&PathBuf> = workspace.reports.iter().flat_map(|report| &report.roots).collect();
     let mut files: Vec<PathBuf> =
         workspace.buffers.keys().filter(|path| !known.contains(path)).cloned().collect();
-    files.sort();
+    files.sort_unstable();
     // The requests that follow a keystroke need this one's analysis anyway.
     if let [file] = &files[..] {
         let diagnostics = view.analysis(file).diagnostics.clone();

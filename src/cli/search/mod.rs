@@ -39,7 +39,7 @@ pub struct Found {
 impl Found {
     /// A file that is reached by several paths keeps the first, and is left out only if all of them are.
     pub fn drop_repeats(&mut self) {
-        self.notes.sort();
+        self.notes.sort_unstable();
         self.notes.dedup();
         let mut seen = HashSet::new();
         for list in [&mut self.files, &mut self.left_out] {

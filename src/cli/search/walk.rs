@@ -44,9 +44,9 @@ pub fn walk(folder: &Path, found: &mut Found) {
             walk.visit(&folder);
         }
     }
-    walk.found.files[first_file..].sort();
+    walk.found.files[first_file..].sort_unstable();
     walk.found.files.append(&mut walk.linked_files);
-    walk.found.left_out.sort();
+    walk.found.left_out.sort_unstable();
 }
 
 impl Walk<'_> {

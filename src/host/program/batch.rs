@@ -204,7 +204,7 @@ fn files_with_too_large_a_main(program: &ir::Program) -> Vec<FileId> {
 /// An error in it or in what it imports.
 fn error_of_each_file<'a>(findings: &'a [Finding], importers: &Imports) -> Vec<Option<&'a Finding>> {
     let mut errors: Vec<&Finding> = findings.iter().filter(|finding| finding.is_error()).collect();
-    errors.sort_by_key(|error| error.span);
+    errors.sort_by_cached_key(|error| error.span);
     let (mut of_files, mut walk) = (vec![None; importers.0.len()], importers.walk());
     for error in errors {
         for file in walk.from(error.span.file) {

@@ -134,7 +134,7 @@ impl Survey {
             let source = self.sources[&in_file[0].file].clone();
             found.push(Mentions { source, names: in_file.iter().map(mention).collect() });
         }
-        found.sort_by(|a, b| a.source.path.cmp(&b.source.path));
+        found.sort_unstable_by(|a, b| a.source.path.cmp(&b.source.path));
         found
     }
 
@@ -146,7 +146,7 @@ impl Survey {
             walk.from(file);
         }
         let mut roots: Vec<&Root> = self.roots.iter().filter(|root| walk.has_reached(root.file)).collect();
-        roots.sort_by_key(|root| &root.path);
+        roots.sort_unstable_by_key(|root| &root.path);
         roots
     }
 }
