@@ -37,6 +37,7 @@ mod stages;
 
 pub use base::Status;
 pub use base::diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+#[doc(no_inline)]
 pub use bytemuck::{self, Pod, Zeroable};
 pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]

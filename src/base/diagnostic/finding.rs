@@ -23,7 +23,6 @@ pub struct Details {
 
 /// An edit that an editor can offer.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the language server reads it"))]
 pub struct Fix {
     pub title: String,
     pub span: Span,

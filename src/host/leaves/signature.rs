@@ -1,6 +1,7 @@
 //! What a leaf takes and gives, in owned data that a host in any language can make.
 
 use std::any::TypeId;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::Layout;
@@ -65,7 +66,7 @@ pub struct HostValues {
 }
 
 /// What the host calls the value with these bytes, if anything.
-pub type Namer = Arc<dyn Fn(&[u8]) -> Option<String> + Send + Sync>;
+pub type Namer = Arc<dyn Fn(&[u8]) -> Option<String> + Send + Sync + RefUnwindSafe>;
 
 impl Signature {
     pub fn result(&self) -> Option<&LeafType> {
