@@ -102,8 +102,11 @@ impl Plan {
                 Standing::Idle => continue,
                 Standing::Restarting => {}
                 Standing::Running => {
-                    let children = node.children.iter().rev().filter(|&&it| !self.nodes[it].is_idle(words));
-                    pending.extend(children.map(|&child| (child, Some(running.len()))));
+                    for &child in node.children.iter().rev() {
+                        if !self.nodes[child].is_idle(words) {
+                            pending.push((child, Some(running.len())));
+                        }
+                    }
                 }
             }
             running.push((id, parent));

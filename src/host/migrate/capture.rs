@@ -16,7 +16,7 @@ pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
         .map(|((_, variable), &slot)| Value::read(compiled, variable.ty, Operand::Slot(slot), words));
     let mut lasting = Vec::new();
     for &id in &compiled.identities().lasting {
-        lasting.extend(fields(compiled, id, Life::Agent, words).map(|kept| (id as NodeIndex, kept)));
+        read_fields(compiled, id, Life::Agent, words, |kept| lasting.push((id as NodeIndex, kept)));
     }
     let running = plan.running(0, words).into_iter();
     State {
@@ -35,7 +35,8 @@ fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<
         Standing::Idle | Standing::Restarting => return Progress::Restarts,
         Standing::Running => {}
     }
-    let mut kept: Vec<Kept> = fields(compiled, id, Life::Run, words).collect();
+    let mut kept = Vec::new();
+    read_fields(compiled, id, Life::Run, words, |field| kept.push(field));
     match node.description.halting {
         // With no program to halt under, `restore` needs to know what this would have done.
         Halting::RunsCleanup(_) => {
@@ -46,15 +47,21 @@ fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<
     Progress::GoesOn(kept)
 }
 
-fn fields<'a>(
+fn read_fields<'a>(
     compiled: &'a Compiled,
     id: NodeId,
     life: Life,
     words: &[Word],
-) -> impl Iterator<Item = Kept<'a>> {
+    mut keep: impl FnMut(Kept<'a>),
+) {
     let node = &compiled.plan.nodes[id];
-    let fields = node.description.fields.iter().filter(move |(field, _)| field.life() == life);
-    fields.filter_map(move |&(field, slot)| read(compiled, node, field, slot, words))
+    for &(field, slot) in &node.description.fields {
+        if field.life() == life
+            && let Some(kept) = read(compiled, node, field, slot, words)
+        {
+            keep(kept);
+        }
+    }
 }
 
 /// Nothing if there is nothing to keep.
