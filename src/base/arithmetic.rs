@@ -30,6 +30,10 @@ pub enum Unary {
     Sqrt,
     Floor,
     Round,
+    Exp,
+    Ln,
+    Sin,
+    Cos,
 }
 
 impl Unary {
@@ -43,6 +47,11 @@ impl Unary {
             Unary::Sqrt => float(a).sqrt().to_bits(),
             Unary::Floor => float(a).floor() as i64 as Word,
             Unary::Round => rounded(float(a)),
+            // The last digits of `f64`'s own methods depend on the platform.
+            Unary::Exp => libm::exp(float(a)).to_bits(),
+            Unary::Ln => libm::log(float(a)).to_bits(),
+            Unary::Sin => libm::sin(float(a)).to_bits(),
+            Unary::Cos => libm::cos(float(a)).to_bits(),
         }
     }
 }
@@ -69,6 +78,8 @@ pub enum Binary {
     DurationOverInt,
     /// `b`, if `a` is what an `f32` makes of it. Otherwise `a`.
     Meet,
+    Pow,
+    Atan2,
 }
 
 impl Binary {
@@ -101,6 +112,8 @@ impl Binary {
             Binary::DurationOverInt => rounded_quotient(int(a), int(b)) as Word,
             Binary::Meet if x == through_f32(y) => b,
             Binary::Meet => a,
+            Binary::Pow => libm::pow(x, y).to_bits(),
+            Binary::Atan2 => libm::atan2(x, y).to_bits(),
         }
     }
 }

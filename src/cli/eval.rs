@@ -7,6 +7,7 @@ use super::{Console, Stop, files, programs};
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::fuzzy::brief;
+use crate::base::source::FileId;
 use crate::base::words::{all_of, excerpt_of};
 use crate::front::load::Root;
 use crate::host::explain::Call;
@@ -35,7 +36,9 @@ impl Eval {
         let loaded =
             programs().load_amended(Root::File(&self.file), |loaded| loaded.add_expression(&self.expression));
         let program = loaded.map_err(|errors| console.reject(&errors))?.ir;
-        let (_, expression) = program.lets.iter().last().expect("the expression is the last `let`");
+        let last_file = program.sources.files.len() as FileId - 1;
+        let found = program.lets.iter().find(|(_, it)| it.value.span.file == last_file);
+        let (_, expression) = found.expect("the expression is the last file's first `let`");
         let mut explanations = String::new();
         let explain =
             |call: Call, result| explanations.extend(self.explain.then(|| explanation(call, result)));

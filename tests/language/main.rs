@@ -1,6 +1,7 @@
 //! Programs that carry their own tests: odd but valid text here, and the examples in `trees/`.
 #![cfg(feature = "cli")]
 
+mod loaders;
 mod warnings;
 
 use assert_cmd::cargo::cargo_bin_cmd;

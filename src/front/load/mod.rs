@@ -21,6 +21,10 @@ use crate::base::words::{excerpt, nearest, thousands};
 use crate::front::syntax::token::Tokens;
 use crate::front::syntax::{self, ast};
 
+/// The module that every program can import, unless the host or a file supplies one of that name.
+const STANDARD_NAME: &str = "std";
+const STANDARD_TEXT: &str = include_str!("std.bt");
+
 #[derive(Default)]
 pub struct Loaded {
     pub sources: Sources,
@@ -98,7 +102,7 @@ pub fn load(roots: &[Root], loader: &dyn Loader, modules: &[(String, String)]) -
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     File(PathBuf),
-    Module(usize),
+    Module(String),
 }
 
 struct Graph<'a> {
@@ -151,13 +155,9 @@ impl Graph<'_> {
                 Finding::new(Code::Limit, target.span, message).help("import the deeper files directly")
             );
         }
-        let served = self.modules.iter().position(|(name, _)| import.is_module && *name == target.text);
-        if let Some(module) = served {
-            let (name, text) = &self.modules[module];
-            let known = self.known.get(&Identity::Module(module)).copied();
-            let file = known.unwrap_or_else(|| self.add(format!("<{name}>"), None, text.as_bytes(), depth));
-            self.known.insert(Identity::Module(module), file);
-            return Ok(file);
+        let served = self.modules.iter().find(|(name, _)| import.is_module && *name == target.text);
+        if let Some((name, text)) = served {
+            return Ok(self.module(name, text, depth));
         }
         let source = &self.loaded.sources.files[from];
         let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
@@ -184,11 +184,13 @@ impl Graph<'_> {
                 .map_err(|error| cannot_read(&shown, &error).help("the path is relative to this file"));
         }
         let name = format!("{}.bt", target.text);
-        let mut spelled = PathBuf::from(&name);
+        let (mut spelled, is_standard) = (PathBuf::from(&name), target.text == STANDARD_NAME);
         for above in folder.ancestors() {
             let shown = tidy(&shown.join(&spelled));
             match self.imported_file(from, &above.join(&name), &spelled, &shown) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                // A loader may refuse in its own words what it does not have. The system's errors are about a real file.
+                Err(error) if is_standard && error.raw_os_error().is_none() => {}
                 found => return found.map_err(|error| cannot_read(&shown, &error)),
             }
             if !self.loader.searches_above(above) {
@@ -196,15 +198,27 @@ impl Graph<'_> {
             }
             spelled = Path::new("..").join(spelled);
         }
+        if is_standard {
+            return Ok(self.module(STANDARD_NAME, STANDARD_TEXT, depth));
+        }
+        let modules = self.modules.iter().map(|(name, _)| name.as_str()).chain([STANDARD_NAME]);
         let finding =
             Finding::new(Code::Import, target.span, format!("there is no module `{}`", target.text));
-        Err(match nearest(&target.text, self.modules.iter().map(|(name, _)| name.as_str())) {
+        Err(match nearest(&target.text, modules) {
             Some(meant) => finding.did_you_mean(meant),
             None => finding.help(format!(
                 "the host serves none of that name, and no `{name}` is in this file's folder, \
                  or above it within its repository or project"
             )),
         })
+    }
+
+    fn module(&mut self, name: &str, text: &str, depth: usize) -> FileId {
+        let identity = Identity::Module(name.to_owned());
+        let known = self.known.get(&identity).copied();
+        let file = known.unwrap_or_else(|| self.add(format!("<{name}>"), None, text.as_bytes(), depth));
+        self.known.insert(identity, file);
+        file
     }
 
     fn root_file(&mut self, path: &Path) -> io::Result<FileId> {

@@ -30,7 +30,7 @@ impl Program {
         Program::builder().load(path)
     }
 
-    /// Checks a text that imports nothing.
+    /// Checks a text that imports nothing but `std`.
     ///
     /// # Errors
     ///
