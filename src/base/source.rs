@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -71,6 +72,8 @@ pub struct Source {
     /// What the loader knows it as. A module that the host serves has none.
     pub path: Option<PathBuf>,
     pub text: String,
+    /// By where their nodes start. They are read when the first is asked for.
+    pub labels: OnceLock<BTreeMap<u32, String>>,
     line_starts: Vec<u32>,
     /// Of the text before each multiple of [`STRIDE`]. Only a long line needs them.
     counts: OnceLock<Vec<Count>>,
@@ -82,7 +85,15 @@ impl Source {
         let later_starts = text.match_indices('\n').chain(lone_returns).map(|(at, _)| at as u32 + 1);
         let mut line_starts: Vec<u32> = [0].into_iter().chain(later_starts).collect();
         line_starts.sort();
-        Source { portable_name: name.clone(), name, path, text, line_starts, counts: OnceLock::new() }
+        Source {
+            portable_name: name.clone(),
+            name,
+            path,
+            text,
+            labels: OnceLock::new(),
+            line_starts,
+            counts: OnceLock::new(),
+        }
     }
 
     /// The line that holds `offset`, counted from 0.

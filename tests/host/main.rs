@@ -2,6 +2,7 @@
 
 mod actions;
 mod kinds;
+mod labels;
 mod linking;
 mod loading;
 mod no_value;

@@ -196,6 +196,27 @@ test("the source shows the compiler's keywords, but not in names, strings or com
   });
 });
 
+test("labels name their nodes in the tree and the strip, and stay text", () => {
+  write("labels.bt", `import battle
+    tree main {
+      match 1 {
+        /// Hold <b>out</b>
+        _ => {
+          succeed
+          /// Shield up
+          defend
+        }
+      }
+    }`);
+  write("duel.toml", `max_updates = 5\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", "labels.bt", "--scenario", "duel.toml", "--replay", "labels.html");
+  return visit("labels.html", async (page) => {
+    assert.deepEqual(await texts(page, ".node .label"), ["main", "match 1", "Hold <b>out</b> _", "succeed", "Shield up defend"]);
+    assert.equal((await texts(page, "#strips .legend .current")).at(-1), "Shield up");
+    assert.deepEqual(await lit(page, "running"), ["main", "match 1", "defend"]);
+  });
+});
+
 test("a phone needs no scrolling sideways", () =>
   visit("paper.html", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

@@ -14,11 +14,12 @@ const words = (list) => r`\b(?:${list.trim().split(/\s+/).join("|")})\b`;
 
 const NAME = r`[_\p{XID_Start}]\p{XID_Continue}*+`;
 const STRING = r`"(?:[^"\\]|\\.)*+"`;
-const DECLARATION = words("tree action input condition import type enum const let scale rules test");
+const DECLARATION = words("tree action input condition import type enum const let scale rules test setting set event override");
 const NODE = words(`sequence selector priority reactive random parallel race utility repeat retry wait timeout
   cooldown invert optional do succeed fail`);
 const SHAPE = words(`triangle trapezoid rising falling smooth_rising smooth_falling smooth_trapezoid gaussian bell
   sigmoid`);
+const BUILT_IN = words("abs min max clamp sqrt floor round pow exp ln sin cos atan2 lerp count");
 const ANSWER = words("success failure running");
 
 /** Ends whatever is open, so that a missing bracket spoils one declaration. `var` may be a local. */
@@ -26,7 +27,10 @@ const NEXT_DECLARATION = r`(?=^${DECLARATION}\s+(?!${words("and or then else")})
 const LINE_END = r`(?=[;}]|$)`;
 const ITEM_END = r`(?=[,;}]|$)`;
 /** Keywords swallow the space after them, so that this does not take one for an operand. */
-const AFTER_OPERAND = r`(?<=[\p{XID_Continue})"])\s*`;
+const AFTER_OPERAND = r`(?<=[\p{XID_Continue})\]"])\s*`;
+/** A name never follows a name, so the word before one is a keyword. */
+const BEFORE_NAME = r`(?=\s+(?!${words("and or")})${NAME})`;
+const BEFORE_BINDING = r`(?=\s+${NAME}\s+in\b)`;
 
 // The server marks all keywords alike, and so do these scopes, lest colors change when it answers.
 const KEYWORD = "keyword.control";
@@ -85,6 +89,13 @@ const BODY_END = r`(?<=\})`;
 /** @type {(list: string, ...rules: (Rule | string)[]) => Rule} */
 const step = (list, ...rules) => span(r`(${words(list)})[ \t]*`, [KEYWORD], LINE_END, ...rules);
 
+/**
+ * A node that begins with one word of each list.
+ * @type {(first: string, second: string) => Rule}
+ */
+const twoWords = (first, second) =>
+  span(r`(${words(first)})\s+(${words(second)})[ \t]*`, [KEYWORD, KEYWORD], ITEM_END, "expression");
+
 /** @type {Record<string, (Rule | string)[]>} */
 const repository = {
   comment: [
@@ -98,7 +109,9 @@ const repository = {
     declaration("type", TYPE, LINE_END),
     declaration("action", FUNCTION, LINE_END, "parameters"),
     declaration("input condition", `${VARIABLE}.property`, LINE_END, "parameters", "annotation"),
-    declaration("const let var", VARIABLE, LINE_END, "parameters", "annotation", "value"),
+    declaration("event", FUNCTION, LINE_END, "parameters", "expression"),
+    keyword(words("override")),
+    declaration("const let var setting set", VARIABLE, LINE_END, "parameters", "annotation", "value"),
     declaration("tree", FUNCTION, BODY_END, "parameters", braces("node")),
     declaration("enum", TYPE, BODY_END, braces(token(`(${NAME})`, MEMBER))),
     declaration("scale", TYPE, BODY_END, braces("term"), "expression"),
@@ -116,13 +129,14 @@ const repository = {
       "expression",
     ),
   ],
-  annotation: [span(":", [], r`(?<=\p{XID_Continue})|(?=[^\s/_\p{XID_Start}])|$`, "type")],
+  annotation: [span(":", [], r`(?<=\p{XID_Continue})|(?=[^\s/_\p{XID_Start}])|$`, "list", "type")],
+  list: [keyword(words("list"), "", BEFORE_NAME)],
   type: [token(`(${words("bool int float duration string tree")})`, "support.type"), token(`(${NAME})`, TYPE)],
 
   node: [
     // An arm's pattern or score, in which a node's word is a name.
     span(
-      r`(?=[^\s,;}])(?=(?:[^{};,()"/=]|/(?![/*])|=(?!>)|${STRING}|(\((?:[^()]|\g<1>)*+\)))*+=>)`,
+      r`(?=[^\s,;}])(?=(?:[^{};,()\[\]"/=]|/(?![/*])|=(?!>)|${STRING}|([(\[](?:[^()\[\]]|\g<1>)*+[)\]]))*+=>)`,
       [],
       r`(?<==>)|${LINE_END}`,
       token("(=>)", OPERATOR),
@@ -130,28 +144,37 @@ const repository = {
     ),
     token(r`^\s*(finally)\s*$`, KEYWORD),
     span(r`(\bvar)\s+(?!${words("and or")})(${NAME})`, [KEYWORD, VARIABLE], LINE_END, "annotation", "value"),
-    span(r`(\bwait)\s+(until\b)[ \t]*`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
-    span(r`(${words("reactive random")})\s+(${words("sequence selector")})`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
-    span(r`(\butility)\s+(margin\b)[ \t]*`, [KEYWORD, KEYWORD], ITEM_END, "expression"),
+    keyword(words("keep"), "", r`(?=\s+var\b)`),
+    twoWords("wait", "until"),
+    twoWords("reactive random", "sequence selector"),
+    twoWords("utility", "margin"),
+    twoWords("memory", "sequence for"),
+    twoWords("pipeline", "sequence"),
+    twoWords("eager", "repeat retry"),
+    twoWords("restart", "when"),
+    span(r`(\bfor\b)${BEFORE_BINDING}[ \t]*`, [KEYWORD], ITEM_END, "expression"),
+    span(r`(${words("on send")})${BEFORE_NAME}\s+(${NAME})`, [KEYWORD, FUNCTION], ITEM_END, "expression"),
     span(r`(${NODE})(?!\s*[-+]?=)[ \t]*`, [KEYWORD], ITEM_END, "expression"),
     span(r`(?=[^\s,;}])`, [], ITEM_END, "expression"),
   ],
 
   expression: [
     "literal",
-    keyword(words("margin within weight is"), AFTER_OPERAND),
+    keyword(words("margin within weight is in where by keep for times after"), AFTER_OPERAND),
+    keyword(words("best"), "", BEFORE_BINDING),
     continuing(r`${AFTER_OPERAND}(\bthen\b)`, KEYWORD),
-    keyword(r`\bthen\b`, r`(?<=^|\s)`, r`(?=\s+(?!${words("and or then else is")})[\p{XID_Continue}"(]|\s+-\S)`),
-    keyword(r`\bfinally\b`, r`(?<=\})\s*`),
+    keyword(r`\bthen\b`, r`(?<=^|\s)`, r`(?=\s+(?!${words("and or then else is")})[\p{XID_Continue}"(\[]|\s+-\S)`),
+    keyword(words("finally recover"), r`(?<=\})\s*`),
     keyword(r`\bfinally\b`, "", r`(?=\s*\{)`),
     continuing(`(${words("and or")})`, KEYWORD),
     keyword(words("if else while match not")),
-    token(r`(${words("abs min max clamp sqrt floor round")}(?=\s*\()|\bnow\b)`, "support.function"),
+    token(r`(${BUILT_IN}(?=\s*\()|${words("now pi")})`, "support.function"),
     token(r`(${NAME})\.(${NAME})`, TYPE, MEMBER),
     token(r`(${NAME})(?=\s*\()`, FUNCTION),
     token(`(${NAME})`, VARIABLE),
     continuing(r`([-+=!<>]=|[-=]>|\.\.|[-+*/%<>=])`, OPERATOR),
     parentheses(token(r`(${NAME})(?=\s*:)`, PARAMETER), "expression"),
+    span(r`\[`, [], r`\]|(?=\})`, "expression"),
     braces("node"),
   ],
   literal: [
@@ -194,7 +217,8 @@ const repository = {
   step: [
     step("run", "node"),
     step("given", span("(=)", [OPERATOR], LINE_END, "answer", "expression"), "expression"),
-    step("tick halt reset", "answer", "events", "expression"),
+    step("tick halt reset", keyword(words("times"), "", r`(?=\s+[0-9])`), "answer", "events", "expression"),
+    span(r`(\bsend\b)[ \t]*(${NAME})?`, [KEYWORD, FUNCTION], LINE_END, "expression"),
     step("seed expect", "expression"),
     span(r`(?=[^\s;}])`, [], LINE_END, "expression"),
   ],

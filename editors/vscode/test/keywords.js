@@ -95,6 +95,38 @@ export default {
   «expect» stance == running
 }`,
 
+  "settings, events and lists": `«setting» in: float = 8 «in» 2 .. 20; «set» set = in
+«event» keep(at: list, n: int = 1) «keep» keep «for» for
+«event» event «for» 3s
+«input» list(of: int): «list» list
+«override» «let» by(xs: «list» int) = «best» best «in» where «where» by «by» [by, 2][best]
+«let» a = (xs[0] + «best» x «in» [1, 2] «by» x)
+«override» «rules» r -> bool { «else» true }
+«override» «tree» for {
+  «keep» «var» keep = 0
+  «memory» «for» in «in» in { «on» on(at, _) { «send» send(1) } }
+  «for» x «in» [wait, fail] { «on» heard { «send» heard } }
+  «restart» «when» when { «pipeline» «sequence» { «memory» «sequence» { a } } }
+  «eager» «retry» times { recover } «recover» { «eager» «repeat» { a } }
+  «utility» { wait[0] + [1, 2][1] => «on» a { b } }
+}
+«test» "t" {
+  «send» send(1); «given» after = «success» «after» after, «running»
+  «given» xs = [start, halt]
+  «tick» times «times» 2 -> «running» [«start» start(_), .., go]; «tick» «times» 2 [..]
+  «tick» (xs[start]) [«halt» a]
+}`,
+
+  "their words as names": `«var» keep = best + set
+«tree» on(«live» safe: bool) {
+  on(«not» event) { memory { restart; for } }
+  «retry» 2 { send(count + times) }
+  recover { send «and» on }
+  eager; pipeline; keep += 1; for(in); override; setting = after
+  «if» best «then» where «else» by
+}
+«rules» r(x: L) -> G { «if» x «is» high «then» best «weight» 0.5 }`,
+
   "comments and strings": `// tree main {
 /* tree
    wait */ «tree» main { /* ; */ «wait» /* fail */

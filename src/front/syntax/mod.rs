@@ -6,6 +6,9 @@
 mod allow;
 pub mod ast;
 mod build;
+#[cfg(feature = "cli")]
+pub mod keywords;
+pub mod label;
 mod mistakes;
 mod piece;
 mod split;

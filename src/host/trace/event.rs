@@ -12,6 +12,7 @@ use crate::base::source::Span;
 use crate::base::words::{excerpt, printable};
 use crate::compile::{Field, NodeId, Standing};
 use crate::front::ir::{Arm, NodeKind, Place, Type};
+use crate::front::syntax::label::label_of;
 use crate::host::behavior::Compiled;
 use crate::runtime::{self, Operand};
 
@@ -86,7 +87,8 @@ impl fmt::Debug for Moment<'_> {
     }
 }
 
-/// One use of a node: a tree that is called twice has two of each. It prints as its first line.
+/// One use of a node: a tree that is called twice has two of each. It prints as its first line,
+/// and with `{:#}` as its [label](Node::label) if it has one.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     compiled: &'a Compiled,
@@ -96,9 +98,14 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Nothing for the sequence that braces imply, which nobody wrote.
+    /// Nothing for the sequence that braces imply, which nobody wrote, unless it has a label.
     pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
-        (!matches!(compiled.plan.nodes[id].kind, NodeKind::Body)).then_some(Node { compiled, id, branch: 0 })
+        let node = Node { compiled, id, branch: 0 };
+        (!node.is_block() || node.label().is_some()).then_some(node)
+    }
+
+    fn is_block(self) -> bool {
+        matches!(self.compiled.plan.nodes[self.id].kind, NodeKind::Body)
     }
 
     /// A chain of `while` and `if` then shows as the link that leads to this child.
@@ -116,7 +123,24 @@ impl<'a> Node<'a> {
     /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the words that begin
     /// the node, such as `priority`, `reactive sequence`, `wait until` or `do`. A chain with any `while` in it is a `while`.
     pub fn kind(self) -> &'static str {
-        self.compiled.plan.nodes[self.id].kind.word()
+        if self.is_block() { "sequence" } else { self.compiled.plan.nodes[self.id].kind.word() }
+    }
+
+    /// The `///` lines above it, or above its arm, as one line of at most 100 characters. Control characters are escaped.
+    ///
+    /// ```
+    /// let program = btlang::Program::parse("tree main {\n  /// Catch a breath\n  wait 1s\n}")?;
+    /// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+    /// let mut agent = behavior.spawn(0);
+    /// behavior.tick(&mut agent, &mut (), Default::default());
+    ///
+    /// let path = &behavior.running_paths(&agent)[0];
+    /// assert_eq!(path[1].label(), Some("Catch a breath"));
+    /// assert_eq!(format!("{:#} > {:#}: {}", path[0], path[1], path[1]), "main > Catch a breath: wait 1s");
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    pub fn label(self) -> Option<&'a str> {
+        label_of(self.compiled.program.sources.file(self.head().file), self.head().start, self.is_block())
     }
 
     /// The name of the action or tree that it calls.
@@ -162,6 +186,12 @@ impl std::hash::Hash for Node<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(label) = self.label().filter(|_| f.alternate()) {
+            return f.pad(label);
+        }
+        if self.is_block() {
+            return f.pad(self.kind());
+        }
         let link = self.later_link().and_then(|arm| arm.label(&self.compiled.program));
         f.pad(&printable(&link.unwrap_or_else(|| excerpt(self.location().text()))))
     }

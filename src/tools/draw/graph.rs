@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::outline::{Kind, Outline};
+use super::outline::{Item, Kind, Outline};
 
 impl Outline {
     pub fn mermaid(&self) -> String {
@@ -15,9 +15,9 @@ impl Outline {
                 Kind::Action => ("([", "])"),
                 Kind::Call => ("[[", "]]"),
             };
-            let arm = item.arm.as_ref().map(|arm| format!("|{}|", mermaid_string(arm))).unwrap_or_default();
+            let arm = item.arm.as_ref().map(|arm| format!("|\"{}\"|", mermaid_text(arm))).unwrap_or_default();
             let edge = item.parent.map(|parent| format!("n{parent} -->{arm} ")).unwrap_or_default();
-            _ = writeln!(text, "  {edge}n{index}{open}{}{close}", mermaid_string(&item.label));
+            _ = writeln!(text, "  {edge}n{index}{open}\"{}\"{close}", item.lines(mermaid_text, "<br>"));
         }
         text
     }
@@ -33,9 +33,9 @@ impl Outline {
                 Kind::Action => ", style=rounded",
                 Kind::Call => ", peripheries=2",
             };
-            _ = writeln!(text, "  n{index} [label={}{look}]", dot_string(&item.label));
+            _ = writeln!(text, "  n{index} [label=\"{}\"{look}]", item.lines(dot_text, "\\n"));
             if let Some(parent) = item.parent {
-                let arm = item.arm.as_ref().map(|arm| format!(" [label={}]", dot_string(arm)));
+                let arm = item.arm.as_ref().map(|arm| format!(" [label=\"{}\"]", dot_text(arm)));
                 _ = writeln!(text, "  n{parent} -> n{index}{}", arm.unwrap_or_default());
             }
         }
@@ -43,9 +43,19 @@ impl Outline {
     }
 }
 
+impl Item {
+    /// Its label, if it has one, above its source.
+    fn lines(&self, escape: fn(&str) -> String, line_break: &str) -> String {
+        match &self.label {
+            Some(label) => escape(label) + line_break + &escape(&self.text),
+            None => escape(&self.text),
+        }
+    }
+}
+
 /// Even in quotes Mermaid reads HTML, Markdown, math, icons and directives, so only what is known
 /// to be harmless is spared its entity code.
-fn mermaid_string(text: &str) -> String {
+fn mermaid_text(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
     let is_word = |at: usize| characters.get(at).is_some_and(|c| c.is_alphanumeric());
     let escaped = characters.iter().enumerate().map(|(at, &c)| {
@@ -60,13 +70,10 @@ fn mermaid_string(text: &str) -> String {
         };
         if is_harmless { c.to_string() } else { format!("#{};", u32::from(c)) }
     });
-    format!("\"{}\"", escaped.collect::<String>())
+    escaped.collect()
 }
 
 /// Graphviz reads backslash escapes and HTML's entities in a label.
-fn dot_string(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('<', "&lt;")
-    )
+fn dot_text(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('<', "&lt;")
 }

@@ -7,6 +7,7 @@ use super::label;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::{excerpt, excerpt_of, thousands};
 use crate::front::ir::{Id, Node, NodeKind, Program, Tree, View};
+use crate::front::syntax::label::label_of;
 
 /// Boxes in one drawing. Nobody reads more, and each may be indented by hundreds of columns.
 const BOXES: usize = 50_000;
@@ -18,7 +19,10 @@ pub struct Outline {
 }
 
 pub(super) struct Item {
-    pub label: String,
+    /// Its source.
+    pub text: String,
+    /// The `///` lines above it.
+    pub label: Option<String>,
     pub kind: Kind,
     /// What leads to it from its parent.
     pub arm: Option<String>,
@@ -87,7 +91,8 @@ impl Outline {
                 Kind::Condition => " ?",
                 _ => "",
             };
-            _ = writeln!(text, "{indent}{branch}{arm}{}{mark}", item.label);
+            let label = item.label.as_ref().map(|label| format!("  /// {label}")).unwrap_or_default();
+            _ = writeln!(text, "{indent}{branch}{arm}{}{mark}{label}", item.text);
             indents.push(format!("{indent}{below}"));
         }
         text
@@ -106,7 +111,8 @@ impl Walk<'_> {
     fn node(&mut self, node: &Node, arm: Option<String>, parent: usize) {
         let program = self.program;
         let (kind, is_body) = (Kind::of(node), matches!(node.kind, NodeKind::Body));
-        if let View::Body([only]) = node.view() {
+        let written = label_of(program.sources.file(node.head.file), node.head.start, is_body);
+        if let (View::Body([only]), None) = (node.view(), written) {
             return self.node(only, arm, parent);
         }
         if let NodeKind::Call(tree) = node.kind
@@ -116,6 +122,7 @@ impl Walk<'_> {
         }
         let text = if is_body { "sequence".to_owned() } else { excerpt(program.sources.text(node.head)) };
         let (item, view) = (self.add(&text, kind, arm, Some(parent)), node.view());
+        self.items[item].label = written.map(label);
         for (index, child) in node.children.iter().enumerate() {
             self.node(child, view.arm(program, index).label(program), item);
         }
@@ -127,7 +134,7 @@ impl Walk<'_> {
             self.items[parent].children.push(index);
         }
         let arm = arm.as_deref().map(label);
-        self.items.push(Item { label: label(text), kind, arm, parent, children: Vec::new() });
+        self.items.push(Item { text: label(text), label: None, kind, arm, parent, children: Vec::new() });
         index
     }
 }

@@ -9,7 +9,9 @@ use super::outline::{Item, Kind, Outline};
 use super::svg::{self, Anchor, MARGIN, Svg};
 
 const HEIGHT: f64 = 26.0;
-const ROW: f64 = 34.0;
+/// What a label adds to the height of a box.
+const LABEL: f64 = 18.0;
+const GAP: f64 = 8.0;
 const PADDING: f64 = 12.0;
 /// Half the gap between a parent and its children, where its edges fork.
 const STEM: f64 = 14.0;
@@ -38,35 +40,44 @@ impl Outline {
             draw_box(&mut svg, item, x, y);
         }
         svg.path(&edges, r#"class="line" fill="none""#);
-        svg.finish(&self.items[0].label)
+        svg.finish(&self.items[0].text)
     }
 
     /// The middle of each box's left side.
     fn places(&self) -> Vec<(f64, f64)> {
         let mut places = vec![(MARGIN, 0.0); self.items.len()];
-        let mut y = MARGIN + HEIGHT / 2.0;
-        for (index, item) in self.items.iter().enumerate() {
-            places[index].1 = y;
-            let arms = item.children.iter().filter_map(|&child| self.items[child].arm.as_ref());
-            let room = arms.map(|arm| svg::width(arm) + 8.0 + STEM).fold(0.0, f64::max);
-            let x = places[index].0 + width(item) + 2.0 * STEM + room;
-            item.children.iter().for_each(|&child| places[child].0 = x);
-            if item.children.is_empty() {
-                let ends_tree = self.items.get(index + 1).is_some_and(|next| next.parent.is_none());
-                y += if ends_tree { ROW + HEIGHT } else { ROW };
+        let (mut top, mut index) = (MARGIN, 0);
+        for row in self.items.split_inclusive(|item| item.children.is_empty()) {
+            if index > 0 && row[0].parent.is_none() {
+                top += HEIGHT;
             }
+            let tallest = row.iter().map(height).fold(0.0, f64::max);
+            for item in row {
+                places[index].1 = top + tallest / 2.0;
+                let arms = item.children.iter().filter_map(|&child| self.items[child].arm.as_ref());
+                let room = arms.map(|arm| svg::width(arm) + 8.0 + STEM).fold(0.0, f64::max);
+                let x = places[index].0 + width(item) + 2.0 * STEM + room;
+                item.children.iter().for_each(|&child| places[child].0 = x);
+                index += 1;
+            }
+            top += tallest + GAP;
         }
         places
     }
 }
 
 fn width(item: &Item) -> f64 {
-    svg::width(&item.label) + 2.0 * PADDING
+    svg::width(&item.text).max(item.label.as_deref().map_or(0.0, svg::width)) + 2.0 * PADDING
+}
+
+fn height(item: &Item) -> f64 {
+    if item.label.is_some() { HEIGHT + LABEL } else { HEIGHT }
 }
 
 /// Kinds differ in shape, and not only in color.
 fn draw_box(svg: &mut Svg, item: &Item, x: f64, y: f64) {
-    let (width, top) = (width(item), y - HEIGHT / 2.0);
+    let (width, height) = (width(item), height(item));
+    let (middle, top) = (x + width / 2.0, y - height / 2.0);
     let look = match item.kind {
         Kind::Tree => r#"class="ink" rx="3""#,
         Kind::Control => r#"class="control line""#,
@@ -74,11 +85,16 @@ fn draw_box(svg: &mut Svg, item: &Item, x: f64, y: f64) {
         Kind::Action => r#"class="action line" rx="13""#,
         Kind::Call => r#"class="call line""#,
     };
-    svg.rect([x, top, width, HEIGHT], look);
+    svg.rect([x, top, width, height], look);
     if item.kind == Kind::Call {
-        let bars = format!("M{} {top}v{HEIGHT}M{} {top}v{HEIGHT}", x + 5.0, x + width - 5.0);
+        let bars = format!("M{} {top}v{height}M{} {top}v{height}", x + 5.0, x + width - 5.0);
         svg.path(&bars, r#"class="line""#);
     }
     let ink = if item.kind == Kind::Tree { r#"class="page" font-weight="bold""# } else { r#"class="ink""# };
-    svg.text(x + width / 2.0, y, Anchor::Middle, ink, &item.label);
+    if let Some(label) = &item.label {
+        svg.text(middle, y - LABEL / 2.0, Anchor::Middle, r#"class="ink" font-weight="bold""#, label);
+        svg.text(middle, y + LABEL / 2.0, Anchor::Middle, ink, &item.text);
+    } else {
+        svg.text(middle, y, Anchor::Middle, ink, &item.text);
+    }
 }

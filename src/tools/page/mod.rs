@@ -3,6 +3,7 @@
 //! `script/types.d.ts` describes the recording. It goes in as gzip in base64, so no text of a
 //! user's is ever part of the markup. `tests/page` lints the scripts and tries them in a browser.
 
+mod annotated;
 mod names;
 mod track;
 
@@ -16,7 +17,6 @@ use serde::Serialize;
 use serde_json::{Map, json};
 pub use track::Track;
 
-use crate::front::syntax::vocabulary::{DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, RESERVED};
 use crate::host::trace::format::Program;
 
 /// Of all of a page's tracks, before compression. A browser holds no string of twice this.
@@ -48,6 +48,7 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
 pub struct Page<B> {
     pub title: String,
     pub warning: Option<String>,
+    #[serde(serialize_with = "annotated::serialize")]
     pub programs: Vec<Program>,
     /// One for each agent.
     pub tracks: Vec<Track>,
@@ -57,21 +58,14 @@ pub struct Page<B> {
 impl<B: Serialize> Page<B> {
     pub fn html(&self) -> String {
         let address = |text: &str| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text));
-        let mut imports: Map<_, _> =
+        let imports: Map<_, _> =
             SCRIPTS.iter().map(|&(name, text)| (name.into(), address(text).into())).collect();
-        imports.insert("page/keywords.js".into(), address(&keywords_script()).into());
         let recording = serde_json::to_vec(self).expect("every key is a string");
         include_str!("page.html")
             .replace("/* STYLE */", include_str!("page.css"))
             .replace("IMPORTS", &json!({ "imports": imports }).to_string())
             .replace("<!-- RECORDING -->", &pack(&[&recording]))
     }
-}
-
-/// The words of tests are left out, as `run` or `reset` in a tree is the name of an action.
-fn keywords_script() -> String {
-    let words = [&RESERVED[..], &DECLARATION_WORDS, &NODE_WORDS, &INNER_WORDS].concat();
-    format!("export const KEYWORDS = {};", json!(words))
 }
 
 fn pack(parts: &[&[u8]]) -> String {

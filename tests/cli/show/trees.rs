@@ -51,7 +51,7 @@ fn bushy(depth: usize, serial: &mut usize) -> String {
     }
     let [a, b, c] = [(); 3].map(|()| bushy(depth - 1, serial));
     match number % 3 {
-        0 => format!("selector {{ {a}; {b}; {c} }}"),
+        0 => format!("selector {{ {a}\n/// 番号 {number}\n{b}; {c} }}"),
         1 => format!("random {{ 1 => {{ {a} }}; {number} * 1000 => {{ {b}; {c} }} }}"),
         _ => format!("if 準備完了 {{ {a} }} else if not 準備完了 {{ {b} }} else {{ {c} }}"),
     }
@@ -126,4 +126,28 @@ fn the_authors_text_stays_text_in_every_form() {
         assert_eq!(decoded, label);
     }
     assert_eq!(mermaid.lines().count(), 5);
+}
+
+#[test]
+fn a_label_is_drawn_with_its_node_in_every_form() {
+    let source = "action eat\n/// Not a label.\ntree main {
+        random {
+          /// Dine <b> \"well\"
+          1 => { eat; eat }
+          /// Doze
+          2 => { wait }
+        } }";
+    let expected = "\
+tree main
+└─ random
+   ├─ 1 => sequence  /// Dine <b> \"well\"
+   │  ├─ eat
+   │  └─ eat
+   └─ 2 => wait  /// Doze
+";
+    assert_eq!(show(source, ""), expected);
+    assert!(show(source, "--as dot").contains(r#"[label="Dine &lt;b> \"well\"\nsequence"]"#));
+    assert!(show(source, "--as mermaid").contains(r#"["Dine #60;b#62; #34;well#34;<br>sequence"]"#));
+    let drawn: Vec<String> = texts(&show(source, "--as svg")).into_iter().map(|(text, ..)| text).collect();
+    assert_eq!(drawn[2..], ["1", "Dine <b> \"well\"", "sequence", "eat", "eat", "2", "Doze", "wait"]);
 }

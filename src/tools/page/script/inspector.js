@@ -25,7 +25,9 @@ export function inspect(tick) {
   fill(byId("variables"), variables.length > 0 ? variables : [html("p", { class: "dim" }, ["None."])]);
 
   source.light([
-    ...[...statuses].map(([node, all]) => ({ place: program.nodes[node].head, status: all[all.length - 1] })),
+    ...[...statuses]
+      .filter(([node]) => program.nodes[node].kind !== "body")
+      .map(([node, all]) => ({ place: program.nodes[node].head, status: all[all.length - 1] })),
     ...inferences.flatMap(({ table, fired }) =>
       fired.map(([rule]) => ({ place: program.tables[table].rules[rule], status: "fired" })),
     ),

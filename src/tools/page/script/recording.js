@@ -63,7 +63,8 @@ export function focusOf({ nodes }, statuses) {
 /** The focus in words, or else how the entry tree ended. @param {Tick} tick */
 export function activityOf(tick) {
   const statuses = statusesOf(tick);
-  const labels = focusOf(tick.program, statuses).map((node) => tick.program.nodes[node].label);
+  const { nodes, captions } = tick.program;
+  const labels = focusOf(tick.program, statuses).map((node) => captions[node] ?? nodes[node].label);
   return labels.join(" + ") || `(${statuses.get(0)?.at(-1) ?? "idle"})`;
 }
 

@@ -1,13 +1,6 @@
 // The source files, cut into spans so that any node or rule can be lit.
 
 import { byId, fill, html, reveal } from "page/dom.js";
-import { KEYWORDS } from "page/keywords.js";
-
-const TOKEN = new RegExp(
-  String.raw`(?<comment>//.*|/\*[^]*?\*/)|(?<string>"(?:[^"\\\n]|\\.)*")|` +
-    String.raw`(?<keyword>(?<!\p{XIDC})(?:${KEYWORDS.join("|")})(?!\p{XIDC}))`,
-  "gu",
-);
 
 export class Source {
   /** By file. Those with no node and no rule are left out. @type {Map<number, SourceFile>} */
@@ -16,10 +9,10 @@ export class Source {
   #lit = [];
 
   /** @param {Program} program */
-  constructor({ sources, nodes, tables }) {
+  constructor({ sources, colors, nodes, tables }) {
     const places = [...nodes.map(({ head }) => head), ...tables.flatMap(({ rules }) => rules)];
     for (const [file, its] of Map.groupBy(places, ([file]) => file)) {
-      this.#files.set(file, new SourceFile(sources[file][1], its));
+      this.#files.set(file, new SourceFile(sources[file][1], its, colors[file]));
     }
     fill(byId("source"), [...this.#files].flatMap(([file, { element }]) => [html("h3", {}, [sources[file][0]]), element]));
   }
@@ -54,16 +47,17 @@ class SourceFile {
   /** For each cut in the text, the index of the span that begins there. @type {Map<number, number>} */
   #spanAt = new Map();
 
-  /** @param {string} text @param {Place[]} places */
-  constructor(text, places) {
+  /** @param {string} text @param {Place[]} places @param {Program["colors"][number]} colors */
+  constructor(text, places, colors) {
     this.text = text;
     this.indexes = indexesOfBytes(text);
     const cuts = new Set([0, text.length, ...places.flatMap((place) => this.rangeOf(place))]);
     /** The class that the text has from each of these cuts on. @type {Map<number, string>} */
     const classes = new Map();
-    for (const { index, 0: token, groups = {} } of text.matchAll(TOKEN)) {
-      classes.set(index, Object.keys(groups).find((name) => groups[name]) ?? "").set(index + token.length, "");
-      cuts.add(index).add(index + token.length);
+    for (const [first, last, kind] of colors) {
+      const [start, end] = [this.indexes[first], this.indexes[last]];
+      classes.set(start, kind).set(end, "");
+      cuts.add(start).add(end);
     }
     for (const { index } of text.matchAll(/\n/g)) cuts.add(index + 1);
 

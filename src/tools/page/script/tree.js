@@ -9,7 +9,7 @@ const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", 
  * @param {Program} program @param {(place: Place) => void} onClick
  * @returns {(statuses: Map<number, Status[]>, focus: number | undefined) => void}
  */
-export function showTree({ nodes }, onClick) {
+export function showTree({ nodes, captions }, onClick) {
   const children = nodes.map(() => /** @type {number[]} */ ([]));
   nodes.forEach(({ parent }, id) => id > 0 && children[parent].push(id));
 
@@ -19,15 +19,19 @@ export function showTree({ nodes }, onClick) {
   for (let next; (next = pending.pop()); ) {
     const { id, depth } = next;
     const { kind, label, head } = nodes[id];
+    const caption = captions[id];
     // Braces alone get no row.
-    if (label) {
+    const hasRow = label !== "" || caption !== undefined;
+    if (hasRow) {
       const badges = html("span", { class: "statuses" });
-      const parts = [html("i"), html("span", { class: "label", title: label }, [label]), badges];
+      const words = caption ? [html("span", { class: "caption" }, [caption]), " ", label] : [label];
+      const title = caption ? `${caption}\n${label}` : label;
+      const parts = [html("i"), html("span", { class: "label", title }, words), badges];
       const row = html("div", { class: kind === "body" ? "node arm" : "node", style: `--depth: ${depth}` }, parts);
       row.onclick = () => onClick(head);
       rows.set(id, { row, badges });
     }
-    for (const child of children[id].toReversed()) pending.push({ id: child, depth: depth + (label ? 1 : 0) });
+    for (const child of children[id].toReversed()) pending.push({ id: child, depth: depth + (hasRow ? 1 : 0) });
   }
   fill(byId("tree"), [...rows.values()].map(({ row }) => row));
 

@@ -1,4 +1,4 @@
-// The recording, as `page/mod.rs`, `page/track.rs` and `replay.rs` write it.
+// The recording, as `page/mod.rs`, `page/annotated.rs`, `page/track.rs` and `replay.rs` write it.
 
 interface Recording {
   title: string;
@@ -14,6 +14,10 @@ type Place = [file: number, start: number, end: number];
 
 interface Program {
   sources: [name: string, text: string][];
+  /** For each source, where its comments, strings and keywords are. */
+  colors: [start: number, end: number, kind: string][][];
+  /** The `///` lines above a node, by its index. */
+  captions: Record<number, string | undefined>;
   nodes: { parent: number; kind: string; label: string; head: Place }[];
   tables: { name: string; parameters: Parameter[]; rules: Place[] }[];
 }
