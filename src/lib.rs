@@ -37,13 +37,14 @@ mod stages;
 
 pub use base::Status;
 pub use base::diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use base::text::Text;
 #[doc(no_inline)]
 pub use bytemuck::{self, Pod, Zeroable};
 pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]
 pub use host::Watcher;
 pub use host::{
-    ActionFn, Behavior, CleanupAction, Context, DroppedAction, Host, HostType, InputFn, Program,
+    ActionFn, Behavior, CleanupAction, Context, DroppedAction, Host, HostObject, HostType, InputFn, Program,
     ProgramBuilder, RegisteredAction, RegisteredInput, Reload, ReloadReport, RestoreError, Restored,
     RuleTable, Run, SavedAgent, TableArguments, Value, Variable, trace,
 };

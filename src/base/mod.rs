@@ -8,6 +8,7 @@ pub mod limits;
 pub mod source;
 pub mod stack;
 mod status;
+pub mod text;
 pub mod words;
 
 pub use status::Status;

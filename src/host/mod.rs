@@ -14,7 +14,9 @@ mod watch;
 
 pub use behavior::{Behavior, Variable};
 pub use leaves::value::Value;
-pub use leaves::{ActionFn, Context, Host, HostType, InputFn, RegisteredAction, RegisteredInput, Run};
+pub use leaves::{
+    ActionFn, Context, Host, HostObject, HostType, InputFn, RegisteredAction, RegisteredInput, Run,
+};
 pub use migrate::{CleanupAction, DroppedAction, Reload, ReloadReport, RestoreError, Restored, SavedAgent};
 pub use program::{Program, ProgramBuilder};
 pub use rule_table::{RuleTable, TableArguments};

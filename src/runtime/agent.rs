@@ -1,5 +1,6 @@
 //! One agent's state.
 
+use super::{NO_STORE, Store};
 use crate::base::arithmetic::Word;
 
 /// Words that fit inside an [`Agent`], which makes it one cache line.
@@ -8,9 +9,10 @@ const INLINE_WORDS: usize = 7;
 /// The state of one character or robot: its clock, variables, random numbers and running nodes.
 ///
 /// It comes from [`Behavior::spawn`](crate::Behavior::spawn), and only that behavior can tick it.
-/// It is flat data. A clone is a complete snapshot, actions' own data included, so rolling back is
+/// A clone is a complete snapshot, actions' own data included, so rolling back is
 /// assigning one. A small agent takes 64 bytes and no heap; a larger one takes one allocation, which
-/// [`Clone::clone_from`] reuses.
+/// [`Clone::clone_from`] reuses. It is flat data, unless its host can give it strings or
+/// [objects](crate::HostObject). Then it also has a table of those, and a clone shares them.
 ///
 /// Give it to [`Behavior::despawn`](crate::Behavior::despawn) when it is done. If it is only dropped, its
 /// running actions never hear of their ending.
@@ -21,6 +23,7 @@ pub struct Agent(Storage);
 enum Storage {
     Inline { behavior: u32, words: [Word; INLINE_WORDS] },
     Heap { behavior: u32, words: Box<[Word]> },
+    WithStore { behavior: u32, words: Box<[Word]>, store: Store },
 }
 
 impl Agent {
@@ -34,12 +37,18 @@ impl Agent {
         })
     }
 
+    pub(crate) fn with_store(behavior: u32, initial: &[Word], store: Store) -> Agent {
+        Agent(Storage::WithStore { behavior, words: initial.into(), store })
+    }
+
     /// The id of its behavior, and its words.
     #[inline(always)]
     pub(crate) fn parts(&self) -> (u32, &[Word]) {
         match &self.0 {
             Storage::Inline { behavior, words } => (*behavior, words),
-            Storage::Heap { behavior, words } => (*behavior, words),
+            Storage::Heap { behavior, words } | Storage::WithStore { behavior, words, .. } => {
+                (*behavior, words)
+            }
         }
     }
 
@@ -50,13 +59,35 @@ impl Agent {
     }
 
     #[inline(always)]
+    pub(crate) fn store(&self) -> &Store {
+        if let Storage::WithStore { store, .. } = &self.0 { store } else { &NO_STORE }
+    }
+
+    /// Nothing if it has a store, or another owner.
+    #[inline(always)]
+    pub(crate) fn flat_words(&mut self, owner: u32) -> Option<&mut [Word]> {
+        match &mut self.0 {
+            Storage::Inline { behavior, words } if *behavior == owner => Some(words),
+            Storage::Heap { behavior, words } if *behavior == owner => Some(words),
+            Storage::Inline { .. } | Storage::Heap { .. } | Storage::WithStore { .. } => None,
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn words_and_store(&mut self, owner: u32) -> (&mut [Word], &Store) {
+        match &mut self.0 {
+            Storage::Inline { behavior, words } if *behavior == owner => (words, &NO_STORE),
+            Storage::Heap { behavior, words } if *behavior == owner => (words, &NO_STORE),
+            Storage::WithStore { behavior, words, store } if *behavior == owner => (words, store),
+            Storage::Inline { .. } | Storage::Heap { .. } | Storage::WithStore { .. } => foreign_agent(),
+        }
+    }
+
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn words_mut(&mut self, owner: u32) -> &mut [Word] {
-        match &mut self.0 {
-            Storage::Inline { behavior, words } if *behavior == owner => words,
-            Storage::Heap { behavior, words } if *behavior == owner => words,
-            Storage::Inline { .. } | Storage::Heap { .. } => foreign_agent(),
-        }
+        self.words_and_store(owner).0
     }
 
     /// Its clock: the sum of the time steps since it was spawned or reset.
@@ -91,6 +122,14 @@ impl Clone for Agent {
             ) => {
                 *behavior = *its_behavior;
                 words.clone_from(its_words);
+            }
+            (
+                Storage::WithStore { behavior, words, store },
+                Storage::WithStore { behavior: its_behavior, words: its_words, store: its_store },
+            ) => {
+                *behavior = *its_behavior;
+                words.clone_from(its_words);
+                store.clone_from(its_store);
             }
             (own, other) => *own = other.clone(),
         }

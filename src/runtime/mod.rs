@@ -11,6 +11,7 @@ mod op;
 mod order;
 mod random;
 mod run;
+mod store;
 mod tally;
 mod threshold;
 
@@ -21,6 +22,7 @@ pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use run::{run, tick};
+pub use store::{NO_STORE, Object, Store, Stored};
 pub use tally::Tally;
 pub use threshold::Threshold;
 

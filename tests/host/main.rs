@@ -1,15 +1,18 @@
 //! The host API, as a game uses it.
 
 mod actions;
+mod hooks;
 mod kinds;
 mod labels;
 mod linking;
 mod loading;
 mod no_value;
+mod objects;
 mod precision;
 mod reloading;
 mod restoring;
 mod saving;
+mod strings;
 mod tables;
 mod tracing;
 mod values;

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::roots::Roots;
 use crate::base::arithmetic::Word;
 use crate::compile::{self, Plan, Purpose, Target};
-use crate::front::ir::{Id, Program, Table, Type};
-use crate::host::leaves::{HostValues, Layout};
+use crate::front::ir::{Id, Program, Table, Type, show_string};
+use crate::host::leaves::{Codec, Codecs, HostValues, Layout, LeafType, ObjectType};
 use crate::host::migrate::{Identities, table_checksum};
-use crate::runtime::{self, Agent, Bytecode, Operand};
+use crate::runtime::{self, Agent, Bytecode, Operand, Store, Stored};
 
 pub struct Compiled {
     /// Marks its agents.
@@ -18,6 +19,8 @@ pub struct Compiled {
     pub target: Arc<Target>,
     pub host: Arc<HostBytes>,
     pub code: Bytecode,
+    /// If its agents have stores.
+    roots: Option<Roots>,
     /// These are built on first use, so that they cost nothing otherwise.
     for_reloading: OnceLock<Bytecode>,
     for_observing: OnceLock<Bytecode>,
@@ -25,12 +28,13 @@ pub struct Compiled {
     table_checksums: OnceLock<Vec<OnceLock<u32>>>,
 }
 
-/// What the host keeps inside an agent.
+/// What the host keeps inside an agent, and how it gets there.
 pub struct HostBytes {
     /// For each host type, if the host knows it.
     pub types: Vec<Option<HostValues>>,
     /// For each leaf.
     pub action_data: Vec<Layout>,
+    pub codecs: Codecs,
 }
 
 impl Compiled {
@@ -42,24 +46,45 @@ impl Compiled {
         code: Bytecode,
     ) -> Compiled {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
-        Compiled {
+        let mut compiled = Compiled {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             program,
             plan,
             target,
             host,
             code,
+            roots: None,
             for_reloading: OnceLock::new(),
             for_observing: OnceLock::new(),
             identities: OnceLock::new(),
             table_checksums: OnceLock::new(),
-        }
+        };
+        compiled.roots = Roots::new(&compiled);
+        compiled
     }
 
     pub fn spawn(&self, seed: u64) -> Agent {
-        let mut agent = Agent::new(self.id, &self.code.initial);
+        let mut agent = match &self.roots {
+            Some(roots) => Agent::with_store(self.id, &self.code.initial, roots.new_store()),
+            None => Agent::new(self.id, &self.code.initial),
+        };
         agent.words_mut(self.id)[usize::from(runtime::SEED)] = seed;
         agent
+    }
+
+    pub fn has_store(&self) -> bool {
+        self.roots.is_some()
+    }
+
+    /// Lends an agent to `change`, and then releases the strings and objects that it no longer holds.
+    #[track_caller]
+    pub fn change<T>(&self, agent: &mut Agent, change: impl FnOnce(&mut [Word], &Store) -> T) -> T {
+        let (words, store) = agent.words_and_store(self.id);
+        let result = change(words, store);
+        if let Some(roots) = &self.roots {
+            store.keep_only(|visit| roots.visit_live(&self.plan, words, visit));
+        }
+        result
     }
 
     pub fn entry(&self) -> &str {
@@ -96,8 +121,29 @@ impl Compiled {
         self.host.types[id.index()].as_ref()
     }
 
+    /// For a handle that is asked for after linking, when the widths of host types are settled.
+    pub fn codec(&self, ty: Type, hosts: &LeafType) -> Result<Codec, String> {
+        let codec = self.host.codecs.between(ty, hosts)?;
+        if let LeafType::Host { values, .. } = hosts
+            && !self.host_values(ty).is_some_and(|known| known.is_same_type(values))
+        {
+            return Err(format!("is a `{}`, which none of the host's leaves takes or gives", values.name));
+        }
+        Ok(codec)
+    }
+
+    /// Nothing for an object.
     pub fn layout(&self, ty: Type) -> Option<&Layout> {
-        Some(&self.host_values(ty)?.layout)
+        Some(&self.host_values(ty).filter(|values| values.object.is_none())?.layout)
+    }
+
+    pub fn object_type(&self, ty: Type) -> Option<&dyn ObjectType> {
+        self.host_values(ty)?.object.as_deref()
+    }
+
+    /// Whether a word of that type can be a handle.
+    pub fn is_stored(&self, ty: Type) -> bool {
+        ty == Type::String || self.object_type(ty).is_some()
     }
 
     /// A host value's bytes, or nothing for `none`.
@@ -113,7 +159,19 @@ impl Compiled {
     }
 
     /// As `.bt` writes it, or as the host names it.
-    pub fn show(&self, ty: Type, value: Operand, words: &[Word]) -> String {
+    pub fn show(&self, ty: Type, value: Operand, words: &[Word], store: &Store) -> String {
+        if self.is_stored(ty)
+            && let Some(stored) = store.get(value.get(words))
+        {
+            return match stored {
+                Stored::Text(text) => show_string(&text),
+                Stored::Object(object) => {
+                    self.object_type(ty).and_then(|it| it.show(&object)).unwrap_or_else(|| {
+                        format!("{}#{}", self.program.type_name(ty), value.get(words) as u32 + 1)
+                    })
+                }
+            };
+        }
         match self.host_values(ty).zip(self.bytes_of(ty, value, words)) {
             Some((values, bytes)) => values.show(&bytes),
             None if matches!(ty, Type::Host(_)) => self.program.show_value(0, ty),

@@ -7,7 +7,7 @@ use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::Context;
 use crate::host::leaves::value::nanoseconds;
-use crate::runtime::{self, Agent, CROWD, Crowd, Parts, Pc, Spare, Threshold};
+use crate::runtime::{self, Agent, CROWD, Crowd, NO_STORE, Parts, Pc, Spare, Threshold};
 
 impl<C: Context + ?Sized> Behavior<C> {
     /// Ticks each agent with the context at the same index, and puts its answer there too. Allocates nothing.
@@ -44,8 +44,8 @@ impl<C: Context + ?Sized> Behavior<C> {
         for ((agents, contexts), answers) in
             agents.chunks_mut(CROWD).zip(contexts.chunks_mut(CROWD)).zip(answers.chunks_mut(CROWD))
         {
-            // Too few to repay setting up the groups.
-            if agents.len() < CROWD / 16 {
+            // Too few to repay setting up the groups, or each with a store of its own.
+            if agents.len() < CROWD / 16 || self.compiled.has_store() {
                 let step = Duration::from_nanos(step as u64);
                 agents
                     .iter_mut()
@@ -109,7 +109,7 @@ impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
     #[inline(always)]
     fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status {
         let (action, contexts) = (&*self.behavior.closures.actions[site], &mut *self.contexts);
-        move |member, words, resumes| action(&mut contexts[member], words, resumes)
+        move |member, words, resumes| action(&mut contexts[member], words, &NO_STORE, resumes)
     }
 
     fn sort_by_sensor<'g>(
@@ -129,7 +129,7 @@ impl<C: Context + ?Sized> Crowd for Members<'_, '_, C> {
     }
 
     fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status {
-        let mut world = World::new(&self.behavior.closures, &mut self.contexts[member]);
+        let mut world = World::new(&self.behavior.closures, &mut self.contexts[member], &NO_STORE);
         runtime::run(&self.behavior.compiled.code, start, words, &mut world)
     }
 }

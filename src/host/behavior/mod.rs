@@ -3,6 +3,7 @@
 mod compiled;
 mod crowd;
 mod probe;
+mod roots;
 mod variable;
 mod world;
 
@@ -17,7 +18,7 @@ pub use world::{Closures, World};
 use crate::base::Status;
 use crate::host::leaves::Context;
 use crate::host::leaves::value::nanoseconds;
-use crate::runtime::{self, Agent};
+use crate::runtime::{self, Agent, NO_STORE};
 
 /// One entry tree, compiled and linked to a host: the result of [`Host::link`](crate::Host::link).
 ///
@@ -49,21 +50,30 @@ impl<C: Context + ?Sized> Behavior<C> {
     #[inline(always)]
     #[track_caller]
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
-        let (code, words) = (&self.compiled.code, agent.words_mut(self.compiled.id));
+        let Some(words) = agent.flat_words(self.compiled.id) else {
+            std::hint::cold_path();
+            return self.tick_with_store(agent, context, step);
+        };
         runtime::advance_clock(words, nanoseconds(step));
-        runtime::tick(code, words, &mut World::new(&self.closures, context))
+        runtime::tick(&self.compiled.code, words, &mut World::new(&self.closures, context, &NO_STORE))
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn tick_with_store(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
+        self.compiled.change(agent, |words, store| {
+            runtime::advance_clock(words, nanoseconds(step));
+            runtime::tick(&self.compiled.code, words, &mut World::new(&self.closures, context, store))
+        })
     }
 
     /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.
     #[track_caller]
     pub fn halt(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         let code = &self.compiled.code;
-        runtime::run(
-            code,
-            code.halt,
-            agent.words_mut(self.compiled.id),
-            &mut World::new(&self.closures, context),
-        );
+        self.compiled.change(agent, |words, store| {
+            runtime::run(code, code.halt, words, &mut World::new(&self.closures, context, store));
+        });
     }
 
     /// Halts the agent and drops it, so that each of its running actions gets its ending.
@@ -88,7 +98,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     #[track_caller]
     pub fn reset(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         self.halt(agent, context);
-        runtime::renew(&self.compiled.code, agent.words_mut(self.compiled.id));
+        self.compiled.change(agent, |words, _| runtime::renew(&self.compiled.code, words));
     }
 
     /// The name of its entry tree.

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::Behavior;
-use crate::base::arithmetic::{Word, as_written, float, int};
+use super::{Behavior, Compiled};
+use crate::base::arithmetic::{Word, int};
 use crate::base::diagnostic::Diagnostics;
-use crate::host::leaves::value::{RustType, Value, one_word, type_of_argument};
-use crate::host::leaves::{Codec, Context, codec, link_error};
-use crate::runtime::{Agent, Operand, Slot};
+use crate::host::leaves::value::{RustType, Value, type_of_variable};
+use crate::host::leaves::{Codec, Context, link_error};
+use crate::runtime::{Agent, Operand, Slot, Store};
 
 /// Reads and writes one top-level `var` of any agent of one [`Behavior`].
 ///
@@ -28,7 +29,7 @@ use crate::runtime::{Agent, Operand, Slot};
 ///
 /// If it is used on an agent of another behavior. After a reload, ask the new behavior for a handle.
 pub struct Variable<T> {
-    behavior: u32,
+    compiled: Arc<Compiled>,
     slot: Slot,
     codec: Codec,
     value: PhantomData<fn(T) -> T>,
@@ -53,23 +54,12 @@ impl<C: Context + ?Sized> Behavior<C> {
                 format!("`{name}` does not match the host's handle: it {how}"),
             ))
         };
-        let codec = codec(program, variable.ty, &type_of_argument::<T>().into()).map_err(differs)?;
-        match T::TYPE {
-            RustType::Host { accepts_none: false, name, .. } => {
-                Err(differs(format!("may hold `none`, so ask for `Option<{name}>`")))
-            }
-            RustType::Host { id, name, .. }
-                if compiled.host_values(variable.ty).is_none_or(|known| known.rust != Some(id)) =>
-            {
-                Err(differs(format!("is a `{name}`, which none of the host's leaves takes or gives")))
-            }
-            _ => Ok(Variable {
-                behavior: compiled.id,
-                slot: compiled.plan.globals[id.index()],
-                codec,
-                value: PhantomData,
-            }),
+        let codec = compiled.codec(variable.ty, &type_of_variable::<T>().into()).map_err(differs)?;
+        if let RustType::Host { accepts_none: false, .. } = T::TYPE {
+            return Err(differs(format!("may hold `none`, so ask for `{}`", T::TYPE.accepting_none())));
         }
+        let slot = compiled.plan.globals[id.index()];
+        Ok(Variable { compiled: compiled.clone(), slot, codec, value: PhantomData })
     }
 }
 
@@ -78,20 +68,20 @@ impl<T: Value> Variable<T> {
     /// ask for an `i64`, or use [`Variable::try_get`].
     #[track_caller]
     pub fn get(&self, agent: &Agent) -> T {
-        let words = agent.words(self.behavior);
+        let words = agent.words(self.compiled.id);
         let operand = match T::TYPE {
             RustType::Int { least, greatest, .. } => Operand::Constant(
                 i128::from(int(words[usize::from(self.slot)])).clamp(least, greatest) as Word,
             ),
             _ => Operand::Slot(self.slot),
         };
-        self.codec.decode(operand, words).expect("a handle's type has a place for `none`")
+        self.codec.decode(operand, words, agent.store()).expect("a handle's type has a place for `none`")
     }
 
     /// Its value in this agent, or `None` for an integer that `T` cannot hold.
     #[track_caller]
     pub fn try_get(&self, agent: &Agent) -> Option<T> {
-        self.codec.decode(Operand::Slot(self.slot), agent.words(self.behavior))
+        self.codec.decode(Operand::Slot(self.slot), agent.words(self.compiled.id), agent.store())
     }
 
     /// Changes its value in this agent. An integer above `i64::MAX` is stored as that: see [`Variable::try_set`].
@@ -100,7 +90,7 @@ impl<T: Value> Variable<T> {
     #[track_caller]
     pub fn set(&self, agent: &mut Agent, value: T) {
         if !self.try_set(agent, value) {
-            agent.words_mut(self.behavior)[usize::from(self.slot)] = i64::MAX as Word;
+            agent.words_mut(self.compiled.id)[usize::from(self.slot)] = i64::MAX as Word;
         }
     }
 
@@ -108,19 +98,23 @@ impl<T: Value> Variable<T> {
     #[must_use]
     #[track_caller]
     pub fn try_set(&self, agent: &mut Agent, value: T) -> bool {
-        let (words, width) = (agent.words_mut(self.behavior), T::TYPE.width());
-        let Some(mut value) = self.codec.encode(value) else { return false };
-        if T::TYPE.is_f32() {
-            value = one_word(as_written(float(value[0]) as f32).to_bits());
+        let write = |words: &mut [Word], store: &Store| {
+            let Some(value) = self.codec.encode_as_written(value, store) else { return false };
+            let width = T::TYPE.width();
+            words[usize::from(self.slot)..][..width].copy_from_slice(&value[..width]);
+            true
+        };
+        if T::TYPE.is_stored() {
+            return self.compiled.change(agent, write);
         }
-        words[usize::from(self.slot)..][..width].copy_from_slice(&value[..width]);
-        true
+        let (words, store) = agent.words_and_store(self.compiled.id);
+        write(words, store)
     }
 }
 
 impl<T> Clone for Variable<T> {
     fn clone(&self) -> Variable<T> {
-        Variable { codec: self.codec.clone(), ..*self }
+        Variable { compiled: self.compiled.clone(), codec: self.codec.clone(), ..*self }
     }
 }
 

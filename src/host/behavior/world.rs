@@ -3,7 +3,7 @@
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::{BoundAction, BoundInput, Context, Sensors};
-use crate::runtime::{Leaves, Note};
+use crate::runtime::{Leaves, Note, Store};
 
 /// One closure for each site in the code.
 pub struct Closures<C: Context + ?Sized> {
@@ -17,6 +17,7 @@ pub struct Closures<C: Context + ?Sized> {
 pub struct World<'a, 'tick, C: Context + ?Sized, N> {
     closures: &'a Closures<C>,
     context: &'a mut C::Lent<'tick>,
+    store: &'a Store,
     on_note: N,
 }
 
@@ -37,30 +38,30 @@ impl Listener for &mut dyn FnMut(Note, &[Word]) {
 
 impl<'a, 'tick, C: Context + ?Sized> World<'a, 'tick, C, ()> {
     #[inline(always)]
-    pub fn new(closures: &'a Closures<C>, context: &'a mut C::Lent<'tick>) -> Self {
-        World { closures, context, on_note: () }
+    pub fn new(closures: &'a Closures<C>, context: &'a mut C::Lent<'tick>, store: &'a Store) -> Self {
+        World { closures, context, store, on_note: () }
     }
 
     pub fn listening(self, on_note: &mut dyn FnMut(Note, &[Word])) -> impl Leaves {
-        World::<C, _> { closures: self.closures, context: self.context, on_note }
+        World::<C, _> { closures: self.closures, context: self.context, store: self.store, on_note }
     }
 }
 
 impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
     #[inline(always)]
     fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status {
-        self.closures.actions[site](self.context, words, resumes)
+        self.closures.actions[site](self.context, words, self.store, resumes)
     }
 
     fn halt(&mut self, site: usize, words: &mut [Word]) {
         if let Some(hook) = &self.closures.halts[site] {
-            hook(self.context, words, true);
+            hook(self.context, words, self.store, true);
         }
     }
 
     #[inline(always)]
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
-        self.closures.inputs[site](self.context, words)
+        self.closures.inputs[site](self.context, words, self.store)
     }
 
     #[inline(always)]

@@ -64,9 +64,10 @@ impl Offer {
     pub(super) fn declaration(&self) -> String {
         let mut listed = self.listed();
         let parameters: Vec<String> = (self.signature.parameters.iter().zip(1..))
-            .map(|(LeafParameter { ty, is_out }, number)| {
+            .map(|(LeafParameter { ty, is_out, is_optional }, number)| {
                 let unnamed = format!("argument{number}");
                 let (name, default) = listed.next().unwrap_or((&unnamed, None));
+                let default = if *is_optional { Some("none") } else { default };
                 let default = default.map(|default| format!(" = {default}")).unwrap_or_default();
                 format!("{}{name}: {}{default}", if *is_out { "out " } else { "" }, ty.name())
             })

@@ -1,12 +1,13 @@
 //! Whether a registered leaf fits its declaration, and how values cross between the two.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::LeafType;
 use super::catalog::Offer;
 use super::declarations::snake_case;
-use super::port::{Codec, Port, Ports};
+use super::literals::Literals;
+use super::port::{Codec, Passing, Port, Ports};
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
@@ -24,12 +25,7 @@ pub(super) struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    pub fn new(
-        program: &Arc<ir::Program>,
-        leaf: &Leaf,
-        place: usize,
-        offer: &'a Offer,
-    ) -> Result<Self, Finding> {
+    pub fn new(codecs: &Codecs, leaf: &Leaf, place: usize, offer: &'a Offer) -> Result<Self, Finding> {
         let differs = |span: Span, how: String| {
             link_error(span, format!("`{}` does not match the host's: {how}", leaf.name))
                 .help(format!("the host has `{}`", offer.declaration()))
@@ -40,7 +36,8 @@ impl<'a> Fit<'a> {
         }
         let result = match (leaf.result, offer.signature.result()) {
             (None, None) => Codec::Plain,
-            (Some(ty), Some(hosts)) => codec(program, ty, hosts)
+            (Some(ty), Some(hosts)) => codecs
+                .between(ty, hosts)
                 .map_err(|how| differs(leaf.name.span, format!("its result {how}")))?,
             (_, hosts) => {
                 let kind = kind_word(matches!(hosts, Some(LeafType::Bool)), hosts.is_some());
@@ -66,35 +63,60 @@ impl<'a> Fit<'a> {
             if hosts.is_out != (declared.role == Role::Out) {
                 return Err(differs(format!("is {}`out` there", if hosts.is_out { "" } else { "not " })));
             }
-            parameters.push(codec(program, declared.ty, &hosts.ty).map_err(differs)?);
+            parameters.push(codecs.between(declared.ty, &hosts.ty).map_err(differs)?);
         }
         Ok(Fit { place, offer, parameters, result })
     }
 
     pub fn ports(&self, site: &Site) -> Ports {
-        let port = |(&operand, codec): (&Operand, &Codec)| Port { operand, codec: codec.clone() };
+        let port = |(&operand, codec): (&Operand, &Codec)| Port {
+            operand,
+            codec: codec.clone(),
+            passing: Passing::Given,
+        };
         Ports {
             arguments: site.arguments.iter().zip(&self.parameters).map(port).collect(),
             own: port((&Operand::Slot(site.slot), &self.result)),
         }
     }
+
+    pub fn ports_for_hook(&self, site: &Site) -> Ports {
+        self.ports(site).for_hook(|index| self.offer.signature.parameters[index].is_out)
+    }
 }
 
-/// How values cross between these two types, or how they differ: "is an `int` there".
-pub fn codec(program: &Arc<ir::Program>, ty: Type, hosts: &LeafType) -> Result<Codec, String> {
-    match (ty, hosts) {
-        (Type::Bool, LeafType::Bool)
-        | (Type::Int, LeafType::Int { .. })
-        | (Type::Float, LeafType::Float { .. })
-        | (Type::Duration, LeafType::Duration) => Ok(Codec::Plain),
-        (Type::String, LeafType::String) => Ok(Codec::Strings(program.clone())),
-        (Type::Host(_), LeafType::Host { values, .. }) if program.type_name(ty) == values.name => {
-            Ok(Codec::Plain)
+/// Makes the codecs of one program.
+pub struct Codecs {
+    program: Arc<ir::Program>,
+    literals: OnceLock<Arc<Literals>>,
+}
+
+impl Codecs {
+    pub fn new(program: &Arc<ir::Program>) -> Codecs {
+        Codecs { program: program.clone(), literals: OnceLock::new() }
+    }
+
+    pub fn literals(&self) -> &Arc<Literals> {
+        self.literals.get_or_init(|| Arc::new(Literals::new(&self.program)))
+    }
+
+    /// How values cross between these two types, or how they differ: "is an `int` there".
+    pub fn between(&self, ty: Type, hosts: &LeafType) -> Result<Codec, String> {
+        let program = &self.program;
+        match (ty, hosts) {
+            (Type::Bool, LeafType::Bool)
+            | (Type::Int, LeafType::Int { .. })
+            | (Type::Float, LeafType::Float { .. })
+            | (Type::Duration, LeafType::Duration) => Ok(Codec::Plain),
+            (Type::String, LeafType::String) => Ok(Codec::Strings(self.literals().clone())),
+            (Type::Host(_), LeafType::Host { values, .. }) if program.type_name(ty) == values.name => {
+                Ok(Codec::Plain)
+            }
+            (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == name => {
+                pair_members(name, &program.enums[id].members, members)
+            }
+            _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), hosts.name())),
         }
-        (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == name => {
-            pair_members(name, &program.enums[id].members, members)
-        }
-        _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), hosts.name())),
     }
 }
 

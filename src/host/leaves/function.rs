@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::Context;
 use super::parameter::{Parameter, Wants};
 use super::port::Port;
-use super::value::{RustType, Value};
+use super::value::Value;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
+use crate::runtime::Store;
 
 /// One call of an action. The flag says that it resumes.
 pub type BoundAction<C> =
-    Box<dyn Fn(&mut <C as Context>::Lent<'_>, &mut [Word], bool) -> Status + Send + Sync>;
+    Box<dyn Fn(&mut <C as Context>::Lent<'_>, &mut [Word], &Store, bool) -> Status + Send + Sync>;
 /// One call of an input. If there is a value, it gives the first word, and leaves any others at its port.
-pub type BoundInput<C> = Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word]) -> Option<Word> + Send + Sync>;
+pub type BoundInput<C> =
+    Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Send + Sync>;
 
 /// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
 ///
@@ -64,9 +66,10 @@ pub(super) fn fail<C: Context + ?Sized>(
     is_running: bool,
     context: &mut C::Lent<'_>,
     words: &mut [Word],
+    store: &Store,
 ) -> Status {
     if is_running && let Some(halt) = halt {
-        halt(context, words, true);
+        halt(context, words, store, true);
     }
     Status::Failure
 }
@@ -98,17 +101,17 @@ macro_rules! functions {
                 }
                 let mut ports = ports.iter().cloned();
                 $(let $port = ports.next().expect("linking gives every parameter a port");)*
-                Box::new(move |context, words, resumes| {
-                    $(let mut $held = $P::load(&$port, words, resumes);)*
+                Box::new(move |context, words, store, resumes| {
+                    $(let mut $held = $P::load(&$port, words, store, resumes);)*
                     let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
                         call(&*self, context, $($held),*).into()
                     } else {
-                        return fail::<C>(halt.as_ref(), resumes, context, words);
+                        return fail::<C>(halt.as_ref(), resumes, context, words, store);
                     };
-                    if true $(& $P::store($held, &$port, words))* {
+                    if true $(& $P::write_back($held, &$port, words, store))* {
                         status
                     } else {
-                        fail::<C>(halt.as_ref(), status == Status::Running, context, words)
+                        fail::<C>(halt.as_ref(), status == Status::Running, context, words, store)
                     }
                 })
             }
@@ -137,14 +140,14 @@ macro_rules! functions {
                 }
                 let mut ports = ports.iter().cloned();
                 $(let $port = ports.next().expect("linking gives every parameter a port");)*
-                Box::new(move |context, words| {
-                    $(let mut $held = $P::load(&$port, words, false);)*
+                Box::new(move |context, words, store| {
+                    $(let mut $held = $P::load(&$port, words, store, false);)*
                     $(let $held = $P::lend(&mut $held)?;)*
-                    let value = result.codec.encode(call(&*self, context, $($held),*))?;
-                    if let RustType::Host { bytes: 8.., .. } = R::TYPE {
-                        result.words(words)[..R::TYPE.width()].copy_from_slice(&value[..R::TYPE.width()]);
+                    if R::TYPE.is_stored() {
+                        store.make_room(words);
                     }
-                    Some(value[0])
+                    let value = result.codec.encode(call(&*self, context, $($held),*), store)?;
+                    Some(result.give(&value, R::TYPE.width(), words))
                 })
             }
         }

@@ -61,7 +61,15 @@ impl<T: HostType> Value for T {
         let (bytes, layout) = (size_of::<T::Bits>(), || Layout::of::<T::Bits>(T::FIELDS));
         assert!(bytes <= limits::HOST_VALUE_BYTES, "a host type holds at most 32 bytes");
         let namer = |bytes: &[u8]| T::from_bits(bytemuck::pod_read_unaligned(bytes))?.show_in_traces();
-        RustType::Host { name: T::NAME, id: TypeId::of::<T>(), layout, namer, bytes, accepts_none: false }
+        RustType::Host {
+            name: T::NAME,
+            id: TypeId::of::<T>(),
+            layout,
+            namer,
+            bytes,
+            object: None,
+            accepts_none: false,
+        }
     };
 
     #[inline]

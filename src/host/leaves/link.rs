@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::{Catalog, Repeated};
 use super::constants::misfits;
-use super::fit::{Fit, kind_word, link_error};
+use super::fit::{Codecs, Fit, kind_word, link_error};
 use super::signature::LeafKind;
 use super::{Binder, Context, Host, HostValues, Layout, LeafType};
 use crate::base::diagnostic::{Diagnostics, Finding};
@@ -52,7 +52,8 @@ impl<C: Context + ?Sized> Host<C> {
             let (signature, ports) = (&fit(site).offer.signature, fit(site).ports(site));
             match &self.binders[fit(site).place] {
                 Binder::Action { bind, halt } => {
-                    let halt = || halt.as_ref().map(|bind| bind(signature, &ports, None));
+                    let halt =
+                        || halt.as_ref().map(|bind| bind(signature, &fit(site).ports_for_hook(site), None));
                     closures.actions.push(bind(signature, &ports, halt()));
                     closures.halts.push(halt());
                 }
@@ -78,6 +79,7 @@ impl<'a> Linker<'a> {
     fn new(catalog: &'a Catalog, program: &Arc<ir::Program>, leaves: &[(Id<Leaf>, Span)]) -> Linker<'a> {
         let mut findings = repeats(catalog, program);
         let types = host_types(catalog, program, &mut findings);
+        let codecs = Codecs::new(program);
         let mut target = Target::without_host(program);
         target.type_words =
             types.iter().map(|ty| ty.as_ref().map_or(0, |it| it.layout.bytes) / 8 + 1).collect();
@@ -87,7 +89,7 @@ impl<'a> Linker<'a> {
             let leaf = &program.leaves[id];
             let found = match catalog.find(&leaf.name.text) {
                 Some((_, offer)) if offer.repeated.is_some() => continue,
-                Some((place, offer)) => Fit::new(program, leaf, place, offer),
+                Some((place, offer)) => Fit::new(&codecs, leaf, place, offer),
                 None => Err(missing(catalog, leaf)),
             };
             match found {
@@ -101,7 +103,7 @@ impl<'a> Linker<'a> {
                 Err(finding) => findings.push(finding.also(first_use, "used here")),
             }
         }
-        let (target, host_bytes) = (Arc::new(target), Arc::new(HostBytes { types, action_data }));
+        let (target, host_bytes) = (Arc::new(target), Arc::new(HostBytes { types, action_data, codecs }));
         Linker { program: program.clone(), fits, target, host_bytes, findings }
     }
 
@@ -150,7 +152,7 @@ fn host_types(
     }
     let known = |(_, declared): (_, &ir::HostType)| {
         let (first, others) = by_name.get(&*declared.name.text)?.split_first()?;
-        if others.iter().any(|other| other.rust != first.rust || other.layout != first.layout) {
+        if others.iter().any(|other| !other.is_same_type(first)) {
             let message = format!("the host has two different types named `{}`", declared.name);
             findings.push(link_error(declared.name.span, message).help("give each its own `HostType::NAME`"));
         }

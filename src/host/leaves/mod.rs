@@ -12,6 +12,8 @@ mod function;
 mod host_type;
 mod layout;
 mod link;
+mod literals;
+mod object;
 mod parameter;
 mod plain;
 mod port;
@@ -28,11 +30,12 @@ use std::sync::Arc;
 
 pub use context::Context;
 pub use declarations::snake_case;
-pub use fit::{codec, link_error};
+pub use fit::{Codecs, link_error};
 pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
 pub use host_type::HostType;
 pub use layout::Layout;
 pub use link::Linker;
+pub use object::{HostObject, ObjectType};
 pub use parameter::Run;
 pub use plain::Plain;
 pub use port::Codec;
@@ -55,7 +58,8 @@ use value::Value;
 /// | In `.bt` | In the closure |
 /// |---|---|
 /// | `speed: float` | any [`Value`] of that type |
-/// | `text: string` | `&str` |
+/// | `text: string` | the same, or `&str` |
+/// | `speed: float = none` | an `Option` of either |
 /// | `out spot: Place` | `&mut Option<Place>`, or `&mut` any other value |
 /// | nothing | [`Run`], for an action |
 ///
@@ -175,6 +179,13 @@ fn binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(action: F) -> ActionBinder<
     Box::new(move |_, ports, halt| action.clone().bind(&typed::ports_for(&F::wants(), ports), halt))
 }
 
+fn hook_binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(hook: F) -> ActionBinder<C> {
+    let hook = Arc::new(hook);
+    Box::new(move |action, ports, _| {
+        hook.clone().bind(&typed::ports_for_hook(&F::wants(), action, ports), None)
+    })
+}
+
 impl<C: Context + ?Sized> Default for Host<C> {
     fn default() -> Host<C> {
         Host::new()
@@ -199,9 +210,12 @@ pub struct RegisteredAction<'a, C: Context + ?Sized> {
 impl<C: Context + ?Sized> RegisteredAction<'_, C> {
     /// Sets what is called when the action is halted: it has answered running, and will not be
     /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`]. It returns nothing.
+    ///
+    /// It may also take the action's `out` parameters, all of them and in their order, and write to them. It sees 0
+    /// for an integer that its type cannot hold.
     pub fn on_halt<M, F: ActionFn<C, M, Output = ()>>(self, hook: F) -> Self {
         if let Binder::Action { halt, .. } = self.binder {
-            *halt = Some(binder(hook));
+            *halt = Some(hook_binder(hook));
         }
         self.offer.add_halt_hook(typed::fault_of_hook(&F::wants(), &self.wants));
         self

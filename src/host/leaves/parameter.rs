@@ -6,9 +6,11 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 
 use super::Layout;
-use super::port::Port;
-use super::value::{RustType, Value, Words, type_of_argument};
+use super::port::{Passing, Port};
+use super::value::{RustType, Value, Words, one_word, type_of_variable};
 use crate::base::arithmetic::Word;
+use crate::base::text::LentText;
+use crate::runtime::Store;
 
 /// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
 /// after the context; it stands for no `.bt` parameter.
@@ -65,9 +67,16 @@ impl<T: Pod> DerefMut for Run<'_, T> {
 /// One parameter of a closure, as linking sees it.
 #[derive(Clone, Debug)]
 pub enum Wants {
-    Value(RustType),
-    Out(RustType),
-    Run { layout: Layout, name: &'static str },
+    Value {
+        ty: RustType,
+        is_optional: bool,
+    },
+    /// With the name of the Rust type.
+    Out(RustType, &'static str),
+    Run {
+        layout: Layout,
+        name: &'static str,
+    },
 }
 
 /// The marker keeps the implementations apart, and is inferred.
@@ -80,13 +89,18 @@ pub trait Parameter<Marker>: 'static {
     fn wants() -> Wants;
 
     /// Nothing for a `none` or an integer that the type has no place for.
-    fn load<'port>(port: &'port Port, words: &mut [Word], resumes: bool) -> Option<Self::Held<'port>>;
+    fn load<'port>(
+        port: &'port Port,
+        words: &mut [Word],
+        store: &Store,
+        resumes: bool,
+    ) -> Option<Self::Held<'port>>;
 
     fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<Self::Item<'call>>;
 
     /// False if the closure has written what `.bt` has no value for.
     #[inline(always)]
-    fn store(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word]) -> bool {
+    fn write_back(_held: Option<Self::Held<'_>>, _port: &Port, _words: &mut [Word], _store: &Store) -> bool {
         true
     }
 }
@@ -101,12 +115,15 @@ impl<T: Value> Parameter<ByValue> for T {
     type Held<'port> = T;
 
     fn wants() -> Wants {
-        Wants::Value(type_of_argument::<T>())
+        Wants::Value { ty: T::TYPE, is_optional: T::NO_VALUE.is_some() }
     }
 
     #[inline(always)]
-    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<T> {
-        port.codec.decode(port.operand, words)
+    fn load(port: &Port, words: &mut [Word], store: &Store, _: bool) -> Option<T> {
+        match T::NO_VALUE {
+            Some(absent) if port.passing == Passing::Absent => Some(absent()),
+            _ => port.codec.decode(port.operand, words, store),
+        }
     }
 
     #[inline(always)]
@@ -117,20 +134,47 @@ impl<T: Value> Parameter<ByValue> for T {
 
 impl Parameter<ByText> for &'static str {
     type Item<'call> = &'call str;
-    type Held<'port> = &'port str;
+    type Held<'port> = LentText<'port>;
 
     fn wants() -> Wants {
-        Wants::Value(RustType::String)
+        Wants::Value { ty: RustType::String, is_optional: false }
     }
 
     #[inline]
-    fn load<'port>(port: &'port Port, words: &mut [Word], _: bool) -> Option<&'port str> {
-        port.codec.text(port.operand.get(words))
+    fn load<'port>(port: &'port Port, words: &mut [Word], store: &Store, _: bool) -> Option<LentText<'port>> {
+        Some(port.codec.text(port.operand.get(words), store))
     }
 
     #[inline]
-    fn lend<'call>(held: &'call mut Option<&str>) -> Option<&'call str> {
-        *held
+    fn lend<'call>(held: &'call mut Option<LentText>) -> Option<&'call str> {
+        held.as_deref()
+    }
+}
+
+impl Parameter<ByText> for Option<&'static str> {
+    type Item<'call> = Option<&'call str>;
+    type Held<'port> = Option<LentText<'port>>;
+
+    fn wants() -> Wants {
+        Wants::Value { ty: RustType::String, is_optional: true }
+    }
+
+    #[inline]
+    fn load<'port>(
+        port: &'port Port,
+        words: &mut [Word],
+        store: &Store,
+        _: bool,
+    ) -> Option<Self::Held<'port>> {
+        if port.passing == Passing::Absent {
+            return Some(None);
+        }
+        Some(Some(port.codec.text(port.operand.get(words), store)))
+    }
+
+    #[inline]
+    fn lend<'call>(held: &'call mut Option<Option<LentText>>) -> Option<Option<&'call str>> {
+        held.as_ref().map(Option::as_deref)
     }
 }
 
@@ -140,13 +184,20 @@ impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
     type Held<'port> = (T, Words);
 
     fn wants() -> Wants {
-        Wants::Out(type_of_argument::<T>())
+        Wants::Out(type_of_variable::<T>(), std::any::type_name::<T>())
     }
 
     #[inline]
-    fn load(port: &Port, words: &mut [Word], _: bool) -> Option<(T, Words)> {
-        let value = || port.codec.decode::<T>(port.operand, words);
-        Some((value()?, port.codec.encode(value()?)?))
+    fn load(port: &Port, words: &mut [Word], store: &Store, _: bool) -> Option<(T, Words)> {
+        let value = || match port.codec.decode::<T>(port.operand, words, store) {
+            None if port.passing == Passing::ToHook => T::decode(|_| 0),
+            decoded => decoded,
+        };
+        if T::TYPE.is_stored() {
+            store.make_room(words);
+            return Some((value()?, one_word(port.operand.get(words))));
+        }
+        Some((value()?, port.codec.encode(value()?, store)?))
     }
 
     #[inline]
@@ -156,11 +207,11 @@ impl<T: Value> Parameter<ByOut<T>> for &'static mut T {
 
     /// Only if it changed: Rust's type may be narrower, and two arguments may be one variable.
     #[inline]
-    fn store(held: Option<(T, Words)>, port: &Port, words: &mut [Word]) -> bool {
+    fn write_back(held: Option<(T, Words)>, port: &Port, words: &mut [Word], store: &Store) -> bool {
         let Some((value, before)) = held else { return true };
-        let Some(after) = port.codec.encode(value) else { return false };
+        let Some(after) = port.codec.encode(value, store) else { return false };
         if after != before {
-            port.words(words)[..T::TYPE.width()].copy_from_slice(&after[..T::TYPE.width()]);
+            port.write(&after[..T::TYPE.width()], words);
         }
         true
     }
@@ -175,7 +226,7 @@ impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
     }
 
     #[inline]
-    fn load(port: &Port, words: &mut [Word], resumes: bool) -> Option<(bool, T)> {
+    fn load(port: &Port, words: &mut [Word], _: &Store, resumes: bool) -> Option<(bool, T)> {
         let stored = &bytemuck::cast_slice(port.words(words))[..size_of::<T>()];
         Some((!resumes, if resumes { bytemuck::pod_read_unaligned(stored) } else { T::zeroed() }))
     }
@@ -186,7 +237,7 @@ impl<T: Pod> Parameter<ByRun> for Run<'static, T> {
     }
 
     #[inline]
-    fn store(held: Option<(bool, T)>, port: &Port, words: &mut [Word]) -> bool {
+    fn write_back(held: Option<(bool, T)>, port: &Port, words: &mut [Word], _: &Store) -> bool {
         if let Some((_, data)) = held {
             bytemuck::cast_slice_mut(port.words(words))[..size_of::<T>()]
                 .copy_from_slice(bytemuck::bytes_of(&data));

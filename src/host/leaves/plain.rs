@@ -1,36 +1,46 @@
 //! Values as an untyped leaf sees them.
 
-use super::port::{Codec, Port};
+use super::port::{Codec, Passing, Port};
 use super::signature::LeafType;
 use super::value::{Words, one_word, words_of};
 use crate::base::arithmetic::{Word, float, int};
 use crate::base::limits::HOST_VALUE_BYTES;
+use crate::base::text::LentText;
+use crate::runtime::{Object, Store, Stored};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Plain<'a> {
     Bool(bool),
     Int(i64),
     Float(f64),
     /// In nanoseconds.
     Duration(i64),
-    String(&'a str),
+    String(LentText<'a>),
     /// Its place in the host's order.
     Member(usize),
-    /// The first so many of these bytes, as the type's layout says. The others are zero.
+    /// The first so many of these bytes, as the type's layout says. The others are zero. An object's `none` is this too.
     Host(Option<[u8; HOST_VALUE_BYTES]>),
+    Object(Object),
+    /// An optional argument that was left out.
+    Absent,
 }
 
 impl<'a> Plain<'a> {
-    pub(super) fn read(ty: &LeafType, port: &'a Port, words: &[Word]) -> Plain<'a> {
+    pub(super) fn read(ty: &LeafType, port: &'a Port, words: &[Word], store: &Store) -> Plain<'a> {
         let word = port.operand.get(words);
         match ty {
+            _ if port.passing == Passing::Absent => Plain::Absent,
             LeafType::Bool => Plain::Bool(word != 0),
             LeafType::Int { .. } => Plain::Int(int(word)),
             LeafType::Float { is_f32: true } => Plain::Float(f64::from(float(word) as f32)),
             LeafType::Float { is_f32: false } => Plain::Float(float(word)),
             LeafType::Duration => Plain::Duration(int(word)),
-            LeafType::String => Plain::String(port.codec.text(word).unwrap_or_default()),
+            LeafType::String => Plain::String(port.codec.text(word, store)),
             LeafType::Enum { .. } => Plain::Member(port.codec.hosts_member(word) as usize),
+            LeafType::Host { values, .. } if values.object.is_some() => match store.get(word) {
+                Some(Stored::Object(object)) => Plain::Object(object),
+                _ => Plain::Host(None),
+            },
             LeafType::Host { values, .. } => {
                 let length = values.layout.bytes;
                 let byte = |index: usize| port.operand.word(index / 8).get(words).to_le_bytes()[index % 8];
@@ -43,8 +53,8 @@ impl<'a> Plain<'a> {
     }
 
     /// Whether it is a value of that type.
-    pub(super) fn fits(self, ty: &LeafType) -> bool {
-        match self {
+    pub(super) fn fits(&self, ty: &LeafType) -> bool {
+        match *self {
             Plain::Bool(_) => matches!(ty, LeafType::Bool),
             Plain::Int(value) => {
                 matches!(*ty, LeafType::Int { least, greatest, .. } if (least..=greatest).contains(&value.into()))
@@ -54,12 +64,16 @@ impl<'a> Plain<'a> {
             Plain::String(_) => matches!(ty, LeafType::String),
             Plain::Member(place) => matches!(ty, LeafType::Enum { members, .. } if place < members.len()),
             Plain::Host(None) => matches!(ty, LeafType::Host { accepts_none: true, .. }),
-            Plain::Host(Some(_)) => matches!(ty, LeafType::Host { .. }),
+            Plain::Host(Some(_)) => matches!(ty, LeafType::Host { values, .. } if values.object.is_none()),
+            Plain::Object(ref object) => {
+                matches!(ty, LeafType::Host { values, .. } if values.object.as_ref().is_some_and(|it| it.is_type_of(object)))
+            }
+            Plain::Absent => false,
         }
     }
 
-    /// Nothing if it does not fit. No string does, since a tree holds only its own.
-    pub(super) fn encode(self, ty: &LeafType, codec: &Codec) -> Option<Words> {
+    /// Nothing if it does not fit. The store must have room.
+    pub(in crate::host) fn encode(self, ty: &LeafType, codec: &Codec, store: &Store) -> Option<Words> {
         if !self.fits(ty) {
             return None;
         }
@@ -68,12 +82,13 @@ impl<'a> Plain<'a> {
             (Plain::Int(value) | Plain::Duration(value), _) => value as Word,
             (Plain::Float(value), LeafType::Float { is_f32: true }) => f64::from(value as f32).to_bits(),
             (Plain::Float(value), _) => value.to_bits(),
-            (Plain::String(_), _) => return None,
+            (Plain::String(text), _) => codec.word_of(Stored::Text(text), store)?,
+            (Plain::Object(object), _) => codec.word_of(Stored::Object(object), store)?,
             (Plain::Member(place), _) => codec.trees_member(place as Word),
             (Plain::Host(Some(bytes)), LeafType::Host { values, .. }) => {
                 return Some(words_of(&bytes[..values.layout.bytes]));
             }
-            (Plain::Host(_), _) => 0,
+            (Plain::Host(_) | Plain::Absent, _) => 0,
         }))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::value::{RustType, Value, Words};
-use crate::base::arithmetic::Word;
-use crate::front::ir::Program;
-use crate::runtime::Operand;
+use super::literals::Literals;
+use super::value::{RustType, Value, Words, one_word};
+use crate::base::arithmetic::{Word, as_written, float};
+use crate::base::text::LentText;
+use crate::runtime::{Operand, Store, Stored};
 
 /// Where one call of a leaf finds and leaves its values.
 #[derive(Clone)]
@@ -20,6 +21,17 @@ pub struct Ports {
 pub struct Port {
     pub operand: Operand,
     pub codec: Codec,
+    pub passing: Passing,
+}
+
+/// How an argument is passed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    Given,
+    /// An optional one that was left out.
+    Absent,
+    /// A halt hook is called whatever its variables hold, so it sees a default in place of what does not fit.
+    ToHook,
 }
 
 /// What a value needs besides its words.
@@ -29,25 +41,45 @@ pub enum Codec {
     Plain,
     /// For each member in the tree's order, its place in the host's; and the reverse.
     Members(Arc<[Vec<Word>; 2]>),
-    Strings(Arc<Program>),
+    Strings(Arc<Literals>),
 }
 
 impl Codec {
     #[inline(always)]
-    pub fn decode<T: Value>(&self, operand: Operand, words: &[Word]) -> Option<T> {
+    pub fn decode<T: Value>(&self, operand: Operand, words: &[Word], store: &Store) -> Option<T> {
         match T::TYPE {
             RustType::Enum { .. } => T::decode(|_| self.hosts_member(operand.get(words))),
+            ty if ty.is_stored() => match self.stored(operand.get(words), store) {
+                Some(stored) => T::from_stored(stored),
+                None => T::decode(|_| 0),
+            },
             _ => T::decode(|index| operand.word(index).get(words)),
         }
     }
 
+    /// The store must have room.
     #[inline(always)]
-    pub fn encode<T: Value>(&self, value: T) -> Option<Words> {
+    pub fn encode<T: Value>(&self, value: T, store: &Store) -> Option<Words> {
+        if T::TYPE.is_stored()
+            && let Some(stored) = value.as_stored()
+        {
+            return self.word_of(stored, store).map(one_word);
+        }
         let mut encoded = value.encode()?;
         if let RustType::Enum { .. } = T::TYPE {
             encoded[0] = self.trees_member(encoded[0]);
         }
         Some(encoded)
+    }
+
+    /// For a value that the host puts in between ticks: an `f32` is the number that it prints as.
+    pub fn encode_as_written<T: Value>(&self, value: T, store: &Store) -> Option<Words> {
+        let encoded = self.encode(value, store)?;
+        Some(if T::TYPE.is_f32() {
+            one_word(as_written(float(encoded[0]) as f32).to_bits())
+        } else {
+            encoded
+        })
     }
 
     #[inline(always)]
@@ -61,18 +93,60 @@ impl Codec {
     }
 
     #[inline]
-    pub fn text(&self, word: Word) -> Option<&str> {
-        if let Codec::Strings(program) = self { Some(&program.strings[word as usize]) } else { None }
+    pub fn text(&self, word: Word, store: &Store) -> LentText<'_> {
+        if let Codec::Strings(literals) = self { literals.lend(word, store) } else { "".into() }
+    }
+
+    /// Of a string, or of an object that is not `none`.
+    fn stored(&self, word: Word, store: &Store) -> Option<Stored<'static>> {
+        let Codec::Strings(literals) = self else { return store.get(word) };
+        Some(Stored::Text(LentText::Owned(literals.text(word, store))))
+    }
+
+    pub fn word_of(&self, stored: Stored, store: &Store) -> Option<Word> {
+        match (self, stored) {
+            (Codec::Strings(literals), Stored::Text(text)) => literals.word(text, store),
+            (_, stored) => store.add(stored),
+        }
+    }
+}
+
+impl Ports {
+    /// Those of the action's halt hook. Only the arguments that are `out`, and not `_`, outlast a tick.
+    pub fn for_hook(&self, is_variable: impl Fn(usize) -> bool) -> Ports {
+        let port = |(index, port): (usize, &Port)| Port {
+            operand: if is_variable(index) { port.operand } else { Operand::Constant(0) },
+            codec: port.codec.clone(),
+            passing: Passing::ToHook,
+        };
+        Ports { arguments: self.arguments.iter().enumerate().map(port).collect(), own: self.own.clone() }
     }
 }
 
 impl Port {
-    /// The agent's words from this port on. Only what is written has a port in them.
+    /// The agent's words from this port on. An action's data always has a place in them.
     #[inline(always)]
     pub fn words<'w>(&self, words: &'w mut [Word]) -> &'w mut [Word] {
         match self.operand {
             Operand::Slot(slot) => &mut words[usize::from(slot)..],
             Operand::Constant(_) => unreachable!("a constant is never written"),
         }
+    }
+
+    /// What a halt hook writes to `_` goes nowhere.
+    #[inline(always)]
+    pub fn write(&self, value: &[Word], words: &mut [Word]) {
+        if let Operand::Slot(slot) = self.operand {
+            words[usize::from(slot)..][..value.len()].copy_from_slice(value);
+        }
+    }
+
+    /// Leaves an input's value of that width where the interpreter looks for it, and gives its first word.
+    #[inline(always)]
+    pub fn give(&self, value: &Words, width: usize, words: &mut [Word]) -> Word {
+        if width > 1 {
+            self.write(&value[..width], words);
+        }
+        value[0]
     }
 }

@@ -5,6 +5,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::Layout;
+use super::object::ObjectType;
 use super::value::RustType;
 use crate::compile::{Accepts, LeafTraits};
 
@@ -18,6 +19,8 @@ pub struct Signature {
 pub struct LeafParameter {
     pub ty: LeafType,
     pub is_out: bool,
+    /// It may be left out. A host type never is: it has `none`.
+    pub is_optional: bool,
 }
 
 #[derive(Clone)]
@@ -63,6 +66,8 @@ pub struct HostValues {
     pub rust: Option<TypeId>,
     pub layout: Layout,
     pub namer: Option<Namer>,
+    /// If they are objects. Their layout is then empty.
+    pub object: Option<Arc<dyn ObjectType>>,
 }
 
 /// What the host calls the value with these bytes, if anything.
@@ -144,10 +149,11 @@ impl From<RustType> for LeafType {
             RustType::Enum { name, members } => {
                 LeafType::Enum { name: name.into(), members: members.iter().map(|&it| it.into()).collect() }
             }
-            RustType::Host { name, id, layout, namer, accepts_none, .. } => {
+            RustType::Host { name, id, layout, namer, object, accepts_none, .. } => {
                 let (name, rust, layout) = (name.into(), Some(id), layout());
+                let object = object.map(|describe| describe());
                 LeafType::Host {
-                    values: HostValues { name, rust, layout, namer: Some(Arc::new(namer)) },
+                    values: HostValues { name, rust, layout, namer: Some(Arc::new(namer)), object },
                     accepts_none,
                 }
             }
@@ -156,6 +162,11 @@ impl From<RustType> for LeafType {
 }
 
 impl HostValues {
+    pub fn is_same_type(&self, other: &HostValues) -> bool {
+        (self.rust, &self.layout, self.object.is_some())
+            == (other.rust, &other.layout, other.object.is_some())
+    }
+
     pub fn show(&self, bytes: &[u8]) -> String {
         let named = self.namer.as_ref().and_then(|namer| namer(bytes));
         named.unwrap_or_else(|| self.layout.show(&self.name, bytes))

@@ -11,7 +11,7 @@ use crate::{Host, Program, Status};
 type Log = RefCell<Vec<String>>;
 
 fn taking<const N: usize>(types: [LeafType; N]) -> Vec<LeafParameter> {
-    types.into_iter().map(|ty| LeafParameter { ty, is_out: false }).collect()
+    types.into_iter().map(|ty| LeafParameter { ty, is_out: false, is_optional: false }).collect()
 }
 
 fn byte() -> LeafType {
@@ -19,8 +19,13 @@ fn byte() -> LeafType {
 }
 
 fn pose(accepts_none: bool) -> LeafType {
-    let values =
-        HostValues { name: "Pose".into(), rust: None, layout: Layout::of::<[u8; 9]>(&[]), namer: None };
+    let values = HostValues {
+        name: "Pose".into(),
+        rust: None,
+        layout: Layout::of::<[u8; 9]>(&[]),
+        namer: None,
+        object: None,
+    };
     LeafType::Host { values, accepts_none }
 }
 
@@ -39,7 +44,7 @@ fn logging(host: &mut Host<Log>, name: &'static str, parameters: Vec<LeafParamet
         log.get_mut().push(name.to_owned() + &(0..count).map(show).collect::<String>());
         Status::Running
     };
-    host.untyped_action(name, parameters, action, move |log: &mut Log| {
+    host.untyped_action(name, parameters, action, move |log: &mut Log, _: &mut LeafCall| {
         log.get_mut().push(format!("halt {name}"))
     });
 }
@@ -68,11 +73,17 @@ fn every_type_crosses_both_ways_beside_typed_closures() {
         call.give(Plain::Host(Some([7; 32]))).unwrap();
     });
     let choose = |_: &mut Log, call: &mut LeafCall| {
-        assert_eq!((call.argument(0), call.set(0, Plain::Member(2))), (Plain::Member(1), Err(Misfit)));
+        assert!(matches!(call.argument(0), Plain::Member(1)));
+        assert_eq!(call.set(0, Plain::Member(2)), Err(Misfit));
         call.set(0, Plain::Member(0)).unwrap();
         Status::Success
     };
-    host.untyped_action("choose", vec![LeafParameter { ty: gait(), is_out: true }], choose, |_: &mut Log| {});
+    host.untyped_action(
+        "choose",
+        vec![LeafParameter { ty: gait(), is_out: true, is_optional: false }],
+        choose,
+        |_: &mut Log, _: &mut LeafCall| {},
+    );
     host.input("load", |_: &Log| 200_u8);
     let text = host.declarations().replace("run, walk", "walk, run")
         + "var gait = walk\ntree main { choose(gait); gait == run; go(true, load, 0.1, -1s, \"on\", gait, here) }";
@@ -105,7 +116,7 @@ fn a_leaf_that_breaks_ends_in_good_order_and_leaves_the_agent_usable() {
         log.get_mut().push("an exception".into());
         Status::Failure
     };
-    host.untyped_action("lift", Vec::new(), breaks_on_resuming, |_: &mut Log| {
+    host.untyped_action("lift", Vec::new(), breaks_on_resuming, |_: &mut Log, _: &mut LeafCall| {
         panic!("it has had its ending")
     });
     host.untyped_input("weight", Vec::new(), byte(), |log: &Log, call: &mut LeafCall| {

@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use super::function::fail;
 use super::plain::Plain;
-use super::port::Ports;
+use super::port::{Passing, Ports};
 use super::signature::{LeafKind, LeafParameter, LeafType, Signature};
 use super::value::Words;
 use super::{ActionBinder, Binder, Context, Host, InputBinder, Layout};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
+use crate::runtime::Store;
 
 /// One call of a leaf. It allocates nothing.
 pub struct LeafCall<'a> {
     signature: &'a Signature,
     ports: &'a Ports,
     words: &'a mut [Word],
+    store: &'a Store,
     is_starting: bool,
     result: Option<Words>,
 }
@@ -35,24 +37,29 @@ impl<'a> LeafCall<'a> {
 
     /// Of an `out` parameter, the value that its variable has.
     pub fn argument(&self, index: usize) -> Plain<'a> {
-        Plain::read(&self.signature.parameters[index].ty, &self.ports.arguments[index], self.words)
+        Plain::read(
+            &self.signature.parameters[index].ty,
+            &self.ports.arguments[index],
+            self.words,
+            self.store,
+        )
     }
 
     /// Writes an `out` parameter.
     pub fn set(&mut self, index: usize, value: Plain) -> Result<(), Misfit> {
-        let Some(LeafParameter { ty, is_out: true }) = self.signature.parameters.get(index) else {
+        let Some(LeafParameter { ty, is_out: true, .. }) = self.signature.parameters.get(index) else {
             return Err(Misfit);
         };
         let port = &self.ports.arguments[index];
-        let encoded = value.encode(ty, &port.codec).ok_or(Misfit)?;
-        port.words(self.words)[..ty.width()].copy_from_slice(&encoded[..ty.width()]);
+        let encoded = value.encode(ty, &port.codec, self.store).ok_or(Misfit)?;
+        port.write(&encoded[..ty.width()], self.words);
         Ok(())
     }
 
     /// Sets an input's value. Without this it has none.
     pub fn give(&mut self, value: Plain) -> Result<(), Misfit> {
         let ty = self.signature.result().ok_or(Misfit)?;
-        self.result = Some(value.encode(ty, &self.ports.own.codec).ok_or(Misfit)?);
+        self.result = Some(value.encode(ty, &self.ports.own.codec, self.store).ok_or(Misfit)?);
         Ok(())
     }
 
@@ -61,40 +68,46 @@ impl<'a> LeafCall<'a> {
         signature: &'a Signature,
         ports: &'a Ports,
         words: &'a mut [Word],
+        store: &'a Store,
         is_starting: bool,
     ) -> Option<Self> {
         let mut paired = signature.parameters.iter().zip(&ports.arguments);
-        let are_accepted =
-            paired.all(|(parameter, port)| Plain::read(&parameter.ty, port, words).fits(&parameter.ty));
-        are_accepted.then_some(LeafCall { signature, ports, words, is_starting, result: None })
+        let are_accepted = paired.all(|(LeafParameter { ty, .. }, port)| {
+            port.passing != Passing::Given || Plain::read(ty, port, words, store).fits(ty)
+        });
+        store.make_room(words);
+        are_accepted.then_some(LeafCall { signature, ports, words, store, is_starting, result: None })
     }
 }
 
 impl<C: Context + ?Sized> Host<C> {
-    /// `on_halt` is called when the action has answered running, and will not be resumed.
+    /// `on_halt` is called when the action has answered running, and will not be resumed. It can read and write
+    /// the `out` arguments, and sees defaults for the others.
     pub(crate) fn untyped_action(
         &mut self,
         heading: &str,
         parameters: Vec<LeafParameter>,
         action: impl Fn(&mut C::Lent<'_>, &mut LeafCall) -> Status + Send + Sync + 'static,
-        on_halt: impl Fn(&mut C::Lent<'_>) + Send + Sync + 'static,
+        on_halt: impl Fn(&mut C::Lent<'_>, &mut LeafCall) + Send + Sync + 'static,
     ) {
         let signature =
             Signature { parameters, kind: LeafKind::Action { data: Layout::default(), has_halt_hook: true } };
         let (action, on_halt) = (Arc::new(action), Arc::new(on_halt));
         let bind: ActionBinder<C> = Box::new(move |signature, ports, halt| {
             let (action, signature, ports) = (action.clone(), signature.clone(), ports.clone());
-            Box::new(move |context, words, resumes| {
-                match LeafCall::new(&signature, &ports, words, !resumes) {
+            Box::new(move |context, words, store, resumes| {
+                match LeafCall::new(&signature, &ports, words, store, !resumes) {
                     Some(mut call) => action(context, &mut call),
-                    None => fail::<C>(halt.as_ref(), resumes, context, words),
+                    None => fail::<C>(halt.as_ref(), resumes, context, words, store),
                 }
             })
         });
-        let halt: ActionBinder<C> = Box::new(move |_, _, _| {
-            let on_halt = on_halt.clone();
-            Box::new(move |context, _, _| {
-                on_halt(context);
+        let halt: ActionBinder<C> = Box::new(move |signature, ports, _| {
+            let (on_halt, signature, ports) = (on_halt.clone(), signature.clone(), ports.clone());
+            Box::new(move |context, words, store, _| {
+                if let Some(mut call) = LeafCall::new(&signature, &ports, words, store, false) {
+                    on_halt(context, &mut call);
+                }
                 Status::Success
             })
         });
@@ -111,14 +124,11 @@ impl<C: Context + ?Sized> Host<C> {
         let (input, width) = (Arc::new(input), result.width());
         let bind: InputBinder<C> = Box::new(move |signature, ports| {
             let (input, signature, ports) = (input.clone(), signature.clone(), ports.clone());
-            Box::new(move |context, words| {
-                let mut call = LeafCall::new(&signature, &ports, words, false)?;
+            Box::new(move |context, words, store| {
+                let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
                 input(context, &mut call);
                 let value = call.result?;
-                if width > 1 {
-                    ports.own.words(words)[..width].copy_from_slice(&value[..width]);
-                }
-                Some(value[0])
+                Some(ports.own.give(&value, width, words))
             })
         });
         let kind = LeafKind::Input { result, may_give_no_value: true };

@@ -1,11 +1,15 @@
 //! Rust values that cross into trees.
 
 use std::any::TypeId;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Layout;
+use super::object::ObjectType;
 use crate::base::arithmetic::{Word, float, int};
 use crate::base::limits;
+use crate::base::text::{LentText, Text};
+use crate::runtime::Stored;
 
 /// A Rust type that stands for a `.bt` type.
 ///
@@ -15,10 +19,12 @@ use crate::base::limits;
 /// | `int` | any integer up to 64 bits; what does not fit on the other side has no value |
 /// | `float` | `f64`, `f32` |
 /// | `duration` | [`Duration`]; a negative one becomes zero |
+/// | `string` | [`Text`]; or `String`, which allocates |
 /// | an `enum` | an enum named in [`host_enum!`](crate::host_enum) |
-/// | a `type` | a [`HostType`](crate::HostType), or an `Option` of one to accept `none` |
+/// | a `type` | a [`HostType`](crate::HostType) or an `Arc` of a [`HostObject`](crate::HostObject); an `Option` of either to accept `none` |
 ///
 /// The result of an input or of a [`RuleTable`](crate::RuleTable) can be an `Option` of any other of these, whose `None` is *no value*.
+/// So can a leaf's optional parameter, where `None` says that it was left out.
 ///
 /// Its items are no part of the API: only our macros may implement it.
 pub trait Value: Sized + 'static {
@@ -36,11 +42,28 @@ pub trait Value: Sized + 'static {
     /// Nothing if `.bt` has no such value.
     #[doc(hidden)]
     fn encode(self) -> Option<Words>;
+
+    /// In place of `decode`, for a string or an object that is not `none`.
+    #[doc(hidden)]
+    fn from_stored(_: Stored) -> Option<Self> {
+        None
+    }
+
+    /// In place of `encode`, for the same.
+    #[doc(hidden)]
+    fn as_stored(&self) -> Option<Stored<'_>> {
+        None
+    }
 }
 
-/// Stops the build where a type that can stand for no value is anything but a result.
-pub const fn type_of_argument<T: Value>() -> RustType {
-    const { assert!(T::NO_VALUE.is_none(), "only a result, or a host type, can be an `Option`") };
+/// Stops the build where a type that can stand for no value is anything but a result or an argument.
+pub const fn type_of_variable<T: Value>() -> RustType {
+    const {
+        assert!(
+            T::NO_VALUE.is_none(),
+            "only a result, an optional parameter or a host type can be an `Option`"
+        )
+    };
     T::TYPE
 }
 
@@ -71,6 +94,8 @@ pub enum RustType {
         layout: fn() -> Layout,
         namer: fn(&[u8]) -> Option<String>,
         bytes: usize,
+        /// An object has no bytes in the agent's words.
+        object: Option<fn() -> Arc<dyn ObjectType>>,
         accepts_none: bool,
     },
 }
@@ -78,6 +103,19 @@ pub enum RustType {
 impl RustType {
     pub const fn width(self) -> usize {
         if let RustType::Host { bytes, .. } = self { bytes / 8 + 1 } else { 1 }
+    }
+
+    pub const fn is_stored(self) -> bool {
+        matches!(self, RustType::String | RustType::Host { object: Some(_), .. })
+    }
+
+    /// Of a host type, as Rust writes it.
+    pub fn accepting_none(self) -> String {
+        match self {
+            RustType::Host { name, object: Some(_), .. } => format!("Option<Arc<{name}>>"),
+            RustType::Host { name, .. } => format!("Option<{name}>"),
+            _ => unreachable!("only a host type has `none`"),
+        }
     }
 
     pub const fn is_f32(self) -> bool {
@@ -145,11 +183,42 @@ macro_rules! integers {
 
 integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
+macro_rules! strings {
+    ($($rust:ty => $from:expr, $lend:expr;)+) => {$(
+        impl Value for $rust {
+            const TYPE: RustType = RustType::String;
+
+            fn decode(_: impl Fn(usize) -> Word) -> Option<Self> {
+                None
+            }
+
+            fn encode(self) -> Option<Words> {
+                None
+            }
+
+            fn from_stored(stored: Stored) -> Option<Self> {
+                let from: fn(LentText) -> Self = $from;
+                if let Stored::Text(text) = stored { Some(from(text)) } else { None }
+            }
+
+            fn as_stored(&self) -> Option<Stored<'_>> {
+                let lend: fn(&Self) -> LentText = $lend;
+                Some(Stored::Text(lend(self)))
+            }
+        }
+    )+};
+}
+
+strings! {
+    Text => |text| text.into_text(), |text| LentText::Owned(text.clone());
+    String => |text| text.to_string(), |text| LentText::Borrowed(text);
+}
+
 /// `None` is a host type's `none`, and for any other type no value.
 impl<T: Value> Value for Option<T> {
     const TYPE: RustType = match T::TYPE {
-        RustType::Host { name, id, layout, namer, bytes, .. } => {
-            RustType::Host { name, id, layout, namer, bytes, accepts_none: true }
+        RustType::Host { name, id, layout, namer, bytes, object, .. } => {
+            RustType::Host { name, id, layout, namer, bytes, object, accepts_none: true }
         }
         other => other,
     };
@@ -159,7 +228,7 @@ impl<T: Value> Value for Option<T> {
 
     #[inline]
     fn decode(word: impl Fn(usize) -> Word) -> Option<Option<T>> {
-        Some(T::decode(word))
+        if let RustType::Host { .. } = T::TYPE { Some(T::decode(word)) } else { T::decode(word).map(Some) }
     }
 
     #[inline]
@@ -169,6 +238,14 @@ impl<T: Value> Value for Option<T> {
             (None, RustType::Host { .. }) => Some(Words::default()),
             (None, _) => None,
         }
+    }
+
+    fn from_stored(stored: Stored) -> Option<Self> {
+        T::from_stored(stored).map(Some)
+    }
+
+    fn as_stored(&self) -> Option<Stored<'_>> {
+        self.as_ref()?.as_stored()
     }
 }
 

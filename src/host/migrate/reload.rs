@@ -10,7 +10,7 @@ use crate::compile::{NodeId, Plan, Standing};
 use crate::host::behavior::World;
 use crate::host::trace::{Cause, Observer, observing};
 use crate::host::{Behavior, Context};
-use crate::runtime::{self, Agent, Bytecode, Leaves, Note};
+use crate::runtime::{self, Agent, Bytecode, Leaves, Note, Store};
 
 /// Moves agents from one behavior to another, usually an edited version of it.
 ///
@@ -68,13 +68,13 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// If the agent is not the old behavior's.
     pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> ReloadReport {
         let Behavior { compiled, closures } = self.old;
-        self.apply_with(agent, |node, words| {
+        self.apply_with(agent, |node, words, store| {
             halt_part(
                 &compiled.plan,
                 compiled.for_reloading(),
                 node,
                 words,
-                &mut World::new(closures, context),
+                &mut World::new(closures, context, store),
             );
         })
     }
@@ -87,17 +87,21 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         observer: &mut dyn Observer,
     ) -> ReloadReport {
         let Behavior { compiled, closures } = self.old;
-        self.apply_with(agent, |node, words| {
-            observing(compiled, Cause::Reload, words, observer, |words, hear| {
-                let mut world = World::new(closures, context).listening(hear);
+        self.apply_with(agent, |node, words, store| {
+            observing(compiled, Cause::Reload, words, store, observer, |words, hear| {
+                let mut world = World::new(closures, context, store).listening(hear);
                 halt_part(&compiled.plan, compiled.for_observing(), node, words, &mut world);
             });
         })
     }
 
-    fn apply_with(&self, agent: &mut Agent, mut halt: impl FnMut(NodeId, &mut [Word])) -> ReloadReport {
+    fn apply_with(
+        &self,
+        agent: &mut Agent,
+        mut halt: impl FnMut(NodeId, &mut [Word], &Store),
+    ) -> ReloadReport {
         let (old, mut restarted) = (&self.old.compiled, 0);
-        let words = agent.words_mut(old.id);
+        let (words, store) = agent.words_and_store(old.id);
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
         let (moved, report) = loop {
             match place(
@@ -110,7 +114,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
                 Placed::Blocked(nodes) => {
                     restarted += nodes.len();
                     for node in nodes {
-                        halt(node as NodeId, words);
+                        halt(node as NodeId, words, store);
                     }
                 }
             }

@@ -4,7 +4,8 @@ use crate::base::arithmetic::Word;
 use crate::base::edges::Edges;
 use crate::base::fuzzy::Engine;
 use crate::host::leaves::Codec;
-use crate::host::leaves::value::{RustType, Value, type_of_argument};
+use crate::host::leaves::value::{RustType, Value, type_of_variable};
+use crate::runtime::NO_STORE;
 
 /// The arguments of a [`RuleTable`](crate::RuleTable): a tuple of up to 12 [`Value`]s that are `Copy`, or an
 /// array of any number of one type. It cannot be implemented by hand.
@@ -58,7 +59,7 @@ macro_rules! inference {
 fn word<V: Value>(value: V, columns: &[Column], index: usize) -> Word {
     // Decided by the type, so an `f64` costs no lookup.
     let words = match V::TYPE {
-        RustType::Enum { .. } => columns[index].codec.encode(value),
+        RustType::Enum { .. } => columns[index].codec.encode(value, &NO_STORE),
         _ => value.encode(),
     };
     let word = words.expect("a table's parameters are no integers")[0];
@@ -67,7 +68,7 @@ fn word<V: Value>(value: V, columns: &[Column], index: usize) -> Word {
 
 impl<V: Value + Copy, const N: usize> Row for [V; N] {
     fn types() -> Vec<RustType> {
-        vec![type_of_argument::<V>(); N]
+        vec![type_of_variable::<V>(); N]
     }
 
     inference!(|row, columns| std::array::from_fn::<_, N, _>(|index| word(row[index], columns, index)));
@@ -78,7 +79,7 @@ macro_rules! tuples {
     ([$($V:ident $index:tt)*] $Next:ident $next:tt $($rest:tt)*) => {
         impl<$($V: Value + Copy,)* $Next: Value + Copy> Row for ($($V,)* $Next,) {
             fn types() -> Vec<RustType> {
-                vec![$(type_of_argument::<$V>(),)* type_of_argument::<$Next>()]
+                vec![$(type_of_variable::<$V>(),)* type_of_variable::<$Next>()]
             }
 
             inference!(|row, columns| [$(word(row.$index, columns, $index),)* word(row.$next, columns, $next)]);

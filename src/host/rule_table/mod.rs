@@ -16,9 +16,9 @@ use crate::base::fuzzy::{Engine, Input};
 use crate::base::words::count;
 use crate::front::ir::{Local, Type};
 use crate::host::leaves::value::RustType;
-use crate::host::leaves::{Codec, codec, link_error};
+use crate::host::leaves::{Codec, Codecs, link_error};
 use crate::host::{Program, Value};
-use crate::runtime::Operand;
+use crate::runtime::{NO_STORE, Operand};
 
 /// One of a program's rule tables, as a function from `A` to `T`. It needs no host or agent.
 ///
@@ -72,14 +72,17 @@ impl Program {
         if table.parameters.len() != types.len() {
             return Err(differs(format!("the host's takes {}", count(types.len(), "argument"))));
         }
+        let codecs = Codecs::new(program);
         let parameter = |((declared, input), rust): ((&Local, &Input), RustType)| {
-            let codec = codec(program, declared.ty, &rust.into())
+            let codec = codecs
+                .between(declared.ty, &rust.into())
                 .map_err(|how| differs(format!("`{}` {how}", declared.name)))?;
             Ok(Column { codec, edges: Edges::of(input) })
         };
         let declared = table.parameters.iter().zip(&table.rule_base.inputs);
         let parameters = declared.zip(types).map(parameter).collect::<Result<_, Diagnostics>>()?;
-        let result = codec(program, table.result, &T::TYPE.into())
+        let result = codecs
+            .between(table.result, &T::TYPE.into())
             .map_err(|how| differs(format!("its result {how}")))?;
         let engine = program.engine(id).clone();
         if matches!(table.result, Type::Enum(_)) && T::NO_VALUE.is_none() && engine.may_lack_value() {
@@ -127,7 +130,7 @@ impl<A: TableArguments, T: Value> RuleTable<A, T> {
             (None, None) if matches!(T::TYPE, RustType::Float { .. }) => f64::NAN.to_bits(),
             (None, None) => false.into(),
         };
-        self.result.decode(Operand::Constant(result), &[]).expect("no table gives `none`")
+        self.result.decode(Operand::Constant(result), &[], &NO_STORE).expect("no table gives `none`")
     }
 }
 

@@ -14,7 +14,7 @@ use crate::compile::{Field, NodeId, Standing};
 use crate::front::ir::{Arm, NodeKind, Place, Type};
 use crate::front::syntax::label::label_of;
 use crate::host::behavior::Compiled;
-use crate::runtime::{self, Operand};
+use crate::runtime::{self, Operand, Store};
 
 /// One step of an observed tick or halt.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,7 @@ pub struct Moment<'a> {
     pub(super) compiled: &'a Arc<Compiled>,
     pub(super) cause: Cause,
     pub(super) words: &'a [Word],
+    pub(super) store: &'a Store,
 }
 
 impl<'a> Moment<'a> {
@@ -69,15 +70,16 @@ impl<'a> Moment<'a> {
 
     /// The top-level variables, then the parameters and locals of every tree that is running.
     pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
-        let (compiled, words) = (&**self.compiled, self.words);
+        let (compiled, words, store) = (&**self.compiled, self.words, self.store);
         let running = compiled.plan.running(0, words).into_iter().map(|(id, _)| id);
         let calls = running.filter(|&id| compiled.plan.nodes[id].standing(words) != Standing::Restarting);
         let globals = compiled.program.variables.ids().map(move |id| VariableValue {
             compiled,
             place: Place::Global(id),
             words,
+            store,
         });
-        globals.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words)))
+        globals.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words, store)))
     }
 }
 
@@ -209,6 +211,7 @@ pub struct VariableValue<'a> {
     compiled: &'a Compiled,
     place: Place,
     words: &'a [Word],
+    store: &'a Store,
 }
 
 impl<'a> VariableValue<'a> {
@@ -216,10 +219,11 @@ impl<'a> VariableValue<'a> {
         compiled: &'a Compiled,
         id: NodeId,
         words: &'a [Word],
+        store: &'a Store,
     ) -> impl Iterator<Item = VariableValue<'a>> {
         compiled.plan.nodes[id].description.fields.iter().filter_map(move |(field, _)| {
             let Field::Local(local, _) = *field else { return None };
-            Some(VariableValue { compiled, place: Place::Local(local), words })
+            Some(VariableValue { compiled, place: Place::Local(local), words, store })
         })
     }
 
@@ -228,10 +232,11 @@ impl<'a> VariableValue<'a> {
         compiled: &'a Compiled,
         id: NodeId,
         words: &'a [Word],
+        store: &'a Store,
     ) -> impl Iterator<Item = VariableValue<'a>> {
         let node = &compiled.plan.nodes[id];
         let written = node.kind.writes(&compiled.program, &node.exprs);
-        written.into_iter().map(move |place| VariableValue { compiled, place, words })
+        written.into_iter().map(move |place| VariableValue { compiled, place, words, store })
     }
 
     /// Its name.
@@ -245,7 +250,7 @@ impl<'a> VariableValue<'a> {
     /// Its value, as `.bt` writes it. A host value is shown as its [type](crate::HostType::show_in_traces) says.
     pub fn value(self) -> String {
         let (ty, value) = self.stored();
-        self.compiled.show(ty, value, self.words)
+        self.compiled.show(ty, value, self.words, self.store)
     }
 
     /// The call that it belongs to, unless it is a top-level variable.

@@ -41,7 +41,7 @@ use crate::host::behavior::{Compiled, World};
 use crate::host::explain::Call;
 use crate::host::leaves::value::nanoseconds;
 use crate::host::{Behavior, Context};
-use crate::runtime::{self, Agent, Note, Pc};
+use crate::runtime::{self, Agent, Note, Pc, Store};
 
 /// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one, if its
 /// argument's type is written out: `|event: Event| …`.
@@ -65,26 +65,19 @@ impl<C: Context + ?Sized> Behavior<C> {
         step: Duration,
         observer: &mut dyn Observer,
     ) -> Status {
-        let words = agent.words_mut(self.compiled.id);
-        runtime::advance_clock(words, nanoseconds(step));
-        self.run_observed(
-            Cause::Tick,
-            runtime::resume_address(self.compiled.for_observing(), words),
-            words,
-            context,
-            observer,
-        )
+        self.compiled.change(agent, |words, store| {
+            runtime::advance_clock(words, nanoseconds(step));
+            let start = runtime::resume_address(self.compiled.for_observing(), words);
+            self.run_observed(Cause::Tick, start, words, store, context, observer)
+        })
     }
 
     /// As [`Behavior::halt`], telling the observer of each step.
     pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
-        self.run_observed(
-            Cause::Halt,
-            self.compiled.for_observing().halt,
-            agent.words_mut(self.compiled.id),
-            context,
-            observer,
-        );
+        let start = self.compiled.for_observing().halt;
+        self.compiled.change(agent, |words, store| {
+            self.run_observed(Cause::Halt, start, words, store, context, observer);
+        });
     }
 
     /// What the agent is running: for each node that has stopped to go on later, the path to it from
@@ -124,11 +117,12 @@ impl<C: Context + ?Sized> Behavior<C> {
         cause: Cause,
         start: Pc,
         words: &mut [Word],
+        store: &Store,
         context: &mut C::Lent<'_>,
         observer: &mut dyn Observer,
     ) -> Status {
-        observing(&self.compiled, cause, words, observer, |words, hear| {
-            let mut world = World::new(&self.closures, context).listening(hear);
+        observing(&self.compiled, cause, words, store, observer, |words, hear| {
+            let mut world = World::new(&self.closures, context, store).listening(hear);
             runtime::run(self.compiled.for_observing(), start, words, &mut world)
         })
     }
@@ -139,13 +133,14 @@ pub(crate) fn observing<T>(
     compiled: &Arc<Compiled>,
     cause: Cause,
     words: &mut [Word],
+    store: &Store,
     observer: &mut dyn Observer,
     run: impl FnOnce(&mut [Word], &mut dyn FnMut(Note, &[Word])) -> T,
 ) -> T {
-    observer.observe(Event::Began(Moment { compiled, cause, words }));
+    observer.observe(Event::Began(Moment { compiled, cause, words, store }));
     let mut reported = words.to_vec();
-    let result = run(words, &mut |note, words| relay(compiled, note, words, &mut reported, observer));
-    observer.observe(Event::Ended(Moment { compiled, cause, words }));
+    let result = run(words, &mut |note, words| relay(compiled, note, words, store, &mut reported, observer));
+    observer.observe(Event::Ended(Moment { compiled, cause, words, store }));
     result
 }
 
@@ -154,23 +149,30 @@ fn relay(
     compiled: &Arc<Compiled>,
     note: Note,
     words: &[Word],
+    store: &Store,
     reported: &mut [Word],
     observer: &mut dyn Observer,
 ) {
     let node = |id: u32| Node::visible(compiled, id as usize);
+    let mut report_writes = |id: u32| {
+        for variable in VariableValue::written_by(compiled, id as usize, words, store) {
+            if variable.copy_to(reported) {
+                observer.observe(Event::Changed(variable));
+            }
+        }
+    };
     let event = match note {
         Note::Entered(id) => node(id).map(Event::Entered),
-        Note::Halted(id) => node(id).map(Event::Halted),
+        Note::Halted(id) => {
+            report_writes(id);
+            node(id).map(Event::Halted)
+        }
         Note::Answered(id, status) => {
-            for variable in VariableValue::written_by(compiled, id as usize, words) {
-                if variable.copy_to(reported) {
-                    observer.observe(Event::Changed(variable));
-                }
-            }
+            report_writes(id);
             node(id).map(|node| Event::Answered(node, status))
         }
         Note::LocalsSet(id) => {
-            for variable in VariableValue::of_call(compiled, id as usize, words) {
+            for variable in VariableValue::of_call(compiled, id as usize, words, store) {
                 variable.copy_to(reported);
                 observer.observe(Event::Changed(variable));
             }

@@ -18,6 +18,7 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
         let parameter = |local: &Local| LeafParameter {
             ty: as_declared(program, local.ty, &members),
             is_out: local.role == Role::Out,
+            is_optional: false,
         };
         let parameters = leaf.parameters.iter().map(parameter).collect();
         let (values, declared) = (values.clone(), leaf.parameters.clone());
@@ -36,9 +37,12 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
                 }
                 answer.status
             };
-            host.untyped_action(&leaf.name.text, parameters, action, move |script: &mut Script| {
-                script.halt(id)
-            });
+            host.untyped_action(
+                &leaf.name.text,
+                parameters,
+                action,
+                move |script: &mut Script, _: &mut LeafCall| script.halt(id),
+            );
         }
     }
     host
@@ -55,7 +59,8 @@ fn as_declared(program: &Program, ty: Type, members: &[Arc<[String]>]) -> LeafTy
         Type::String => LeafType::String,
         Type::Enum(id) => LeafType::Enum { name, members: members[id.index()].clone() },
         Type::Host(_) => {
-            let values = HostValues { name, rust: None, layout: Layout::of::<u32>(&[]), namer: None };
+            let values =
+                HostValues { name, rust: None, layout: Layout::of::<u32>(&[]), namer: None, object: None };
             LeafType::Host { values, accepts_none: true }
         }
         Type::Tree | Type::Error => unreachable!("no leaf takes or gives {ty:?}"),
@@ -101,10 +106,11 @@ impl Values {
             Plain::Bool(value) => value.into(),
             Plain::Int(value) | Plain::Duration(value) => value as Word,
             Plain::Float(value) => value.to_bits(),
-            Plain::String(text) => self.strings[text],
+            Plain::String(text) => self.strings[&*text],
             Plain::Member(place) => place as Word,
             Plain::Host(None) => 0,
             Plain::Host(Some([a, b, c, d, ..])) => Word::from_le_bytes([a, b, c, d, 1, 0, 0, 0]),
+            Plain::Object(_) | Plain::Absent => unreachable!("no stand-in takes {value:?}"),
         }
     }
 }

@@ -1,0 +1,121 @@
+//! Which of an agent's words can name a string or an object in its store, and when.
+
+use super::Compiled;
+use crate::base::arithmetic::Word;
+use crate::compile::{Field, Life, NodeId, Plan, Standing};
+use crate::front::ir::{Role, Type};
+use crate::runtime::{Operand, Slot, Store};
+
+pub struct Roots {
+    /// Those that are always live.
+    lasting: Vec<Slot>,
+    /// In the plan's order.
+    holders: Vec<Holder>,
+    /// How many words can hold a handle, live or not.
+    places: usize,
+    /// The most values that one call can bring.
+    at_once: usize,
+}
+
+/// A node that has such words while it runs, or is around one that does.
+struct Holder {
+    node: NodeId,
+    slots: Vec<Slot>,
+    /// How many of the holders after it are inside it.
+    inside: usize,
+}
+
+impl Roots {
+    /// Nothing if the host has no way to give an agent a string or an object.
+    pub fn new(compiled: &Compiled) -> Option<Roots> {
+        let Compiled { program, plan, .. } = compiled;
+        let globals = program.variables.iter().zip(&plan.globals);
+        let mut lasting: Vec<Slot> =
+            globals.filter(|((_, it), _)| compiled.is_stored(it.ty)).map(|(_, &slot)| slot).collect();
+        let at_once = most_from_a_leaf(compiled).max(usize::from(!lasting.is_empty()));
+        if at_once == 0 {
+            return None;
+        }
+        for id in 0..plan.nodes.len() {
+            lasting.extend(slots(compiled, id, Life::Agent));
+        }
+        let holders = holders(compiled);
+        let mut shared: Vec<Slot> = holders.iter().flat_map(|holder| &holder.slots).copied().collect();
+        shared.extend((0..plan.nodes.len()).flat_map(|id| slots(compiled, id, Life::Tick)));
+        shared.sort_unstable();
+        shared.dedup();
+        let passing = compiled.code.initial.len().saturating_sub(plan.state_words);
+        Some(Roots { places: lasting.len() + shared.len() + passing, lasting, holders, at_once })
+    }
+
+    pub fn new_store(&self) -> Store {
+        Store::new(self.places, self.at_once)
+    }
+
+    /// Between ticks.
+    pub fn visit_live(&self, plan: &Plan, words: &[Word], visit: &mut dyn FnMut(Word)) {
+        let mut visit_all = |slots: &[Slot]| slots.iter().for_each(|&slot| visit(words[usize::from(slot)]));
+        visit_all(&self.lasting);
+        let mut next = 0;
+        while let Some(holder) = self.holders.get(next) {
+            next += 1;
+            match plan.nodes[holder.node].standing(words) {
+                Standing::Running => visit_all(&holder.slots),
+                Standing::Idle | Standing::Restarting => next += holder.inside,
+            }
+        }
+    }
+}
+
+fn most_from_a_leaf(compiled: &Compiled) -> usize {
+    let given = compiled.plan.leaves.iter().map(|&(id, _)| {
+        let leaf = &compiled.program.leaves[id];
+        let written = leaf.parameters.iter().filter(|it| it.role == Role::Out).map(|it| it.ty);
+        written.chain(leaf.result).filter(|&ty| compiled.is_stored(ty)).count()
+    });
+    given.max().unwrap_or(0)
+}
+
+fn holders(compiled: &Compiled) -> Vec<Holder> {
+    let nodes = &compiled.plan.nodes;
+    // For each node, how many holders it and those inside it make.
+    let (mut counts, mut holders) = (vec![0; nodes.len()], Vec::new());
+    for (id, node) in nodes.iter().enumerate().rev() {
+        let slots: Vec<Slot> = slots(compiled, id, Life::Run).collect();
+        let inside: usize = node.children.iter().map(|&child| counts[child]).sum();
+        if inside > 0 || !slots.is_empty() {
+            counts[id] = inside + 1;
+            holders.push(Holder { node: id, slots, inside });
+        }
+    }
+    holders.reverse();
+    holders
+}
+
+/// Of one node's fields with that life.
+fn slots(compiled: &Compiled, id: NodeId, life: Life) -> impl Iterator<Item = Slot> {
+    let fields = compiled.plan.nodes[id].description.fields.iter();
+    let holds =
+        move |field: Field| value_type(&compiled.plan, field).is_some_and(|ty| compiled.is_stored(ty));
+    fields.filter(move |&&(field, _)| field.life() == life && holds(field)).map(|&(_, slot)| slot)
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn value_type(plan: &Plan, field: Field) -> Option<Type> {
+    match field {
+        Field::Local(local, _) if matches!(plan.locals[local].value, Operand::Constant(_)) => None,
+        Field::Local(_, ty) | Field::Held(ty) => Some(ty),
+        Field::Position
+        | Field::Positions
+        | Field::Tally(_)
+        | Field::Deadline
+        | Field::Rounds
+        | Field::CooldownLength
+        | Field::CooldownEnd
+        | Field::Shuffled
+        | Field::Ranked
+        | Field::Scores
+        | Field::Data(_)
+        | Field::Ending => None,
+    }
+}
