@@ -30,6 +30,21 @@ pub const NAME_CHARACTERS: usize = 255;
 /// Parameters of one declaration.
 pub const PARAMETERS: usize = 32;
 
+/// Events in one queue.
+pub const KEPT_EVENTS: usize = 1024;
+
+/// `for` and `best` over the host's lists, one inside another. It bounds the power of their lengths in a tick's cost.
+pub const LIST_NESTING: u32 = 3;
+
+/// The count after a test's `times`.
+pub const STEP_TICKS: u64 = 1_000_000;
+
+/// The calls in one step that has a list of events. One tick of the largest tree has fewer, unless it goes through the host's lists.
+pub const STEP_EVENTS: usize = 5_000_000;
+
+/// The size of what a test runs, for each tick that `times` adds.
+pub const TEST_WORK: u64 = 1_000_000_000;
+
 /// Terms of one scale. With the next two, it bounds the stack space that inference needs.
 pub const SCALE_TERMS: usize = 64;
 
@@ -50,5 +65,5 @@ pub const DIAGNOSTICS_PER_FILE: usize = 100;
 
 pub fn too_much_state(span: Span) -> Finding {
     Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", STATE_BYTES >> 10))
-        .help("each variable, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
+        .help("each variable, each value that a queue can keep, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
 }

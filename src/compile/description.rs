@@ -3,8 +3,8 @@
 //! `layout` gives out words and points by it, `emit` finds its words by their fields, and saves and
 //! reloads read and write those fields. None of the others but `emit` asks what kind a node is.
 
-use super::NodeId;
-use crate::front::ir::{Id, Leaf, Order, Quorum, Type, View};
+use super::{NodeId, PlanLocal};
+use crate::front::ir::{Id, Leaf, Order, Pace, Quorum, Type, View};
 use crate::runtime::Slot;
 
 #[derive(Debug, Default)]
@@ -70,6 +70,20 @@ pub enum Field {
     Held(Type),
     /// One of the plan's locals.
     Local(usize, Type),
+    /// One of those that is a `keep var`.
+    KeptLocal(usize, Type),
+    /// The place of the child at which it is next entered.
+    NextChild,
+    /// The place of the last child that it has reached.
+    Furthest,
+    /// Into its list, of the round under way. If it is remembered, also of the round at which it is next entered.
+    Index {
+        is_remembered: bool,
+    },
+    /// What its list had on entry.
+    Length,
+    /// Whether the round under way began in this tick.
+    Fresh,
     /// An action's own data, which only the host can read.
     Data(Id<Leaf>),
     /// Where to go on after the work that all of a node's endings share.
@@ -87,27 +101,38 @@ pub enum Life {
     Agent,
 }
 
-/// `local_type` gives the type of one of the plan's locals.
-pub fn describe(
-    view: View<NodeId>,
-    has_child_that_can_run: bool,
-    local_type: impl Fn(usize) -> Type,
-) -> NodeDescription {
+pub fn describe(view: View<NodeId>, has_child_that_can_run: bool, locals: &[PlanLocal]) -> NodeDescription {
     let plain = NodeDescription::default();
     let waiting = NodeDescription { waits: true, ..NodeDescription::default() };
+    let with_local = |node: NodeDescription, &local: &usize| match locals[local] {
+        PlanLocal { is_kept: true, ty, .. } => node.keeping(Field::KeptLocal(local, ty)),
+        PlanLocal { is_kept: false, ty, .. } => node.keeping(Field::Local(local, ty)),
+    };
     match view {
         View::Action { leaf, .. } => waiting.keeping(Field::Data(leaf)).halted_by(Halting::CallsHook(leaf)),
         View::WaitFor { .. } => waiting.keeping(Field::Deadline),
         View::WaitForever | View::WaitUntil(_) => waiting,
-        View::Repeat { count, .. } | View::Retry { count, .. } => match count {
-            Some(_) => waiting.keeping(Field::Rounds),
-            None => waiting,
-        },
-        View::Scope { locals, .. } => {
-            locals.iter().fold(plain, |call, &local| call.keeping(Field::Local(local, local_type(local))))
+        View::Rounds(rounds) => {
+            let node = match rounds.pace {
+                Pace::AtOnce => plain,
+                Pace::OnePerTick if has_child_that_can_run => {
+                    waiting.running(Children::Watched).keeping(Field::Fresh)
+                }
+                Pace::OnePerTick | Pace::NextTick => waiting,
+            };
+            if rounds.count.is_some() { node.keeping(Field::Rounds) } else { node }
+        }
+        View::Scope { locals, .. } => locals.iter().fold(plain, with_local),
+        View::On { names, .. } => names.iter().flatten().fold(plain, with_local),
+        View::For { element, remembers, .. } => with_local(plain, &element)
+            .keeping(Field::Index { is_remembered: remembers })
+            .keeping(Field::Length),
+        View::Pipeline(_) => {
+            plain.running(Children::Together).keeping(Field::Furthest).keeping(Field::Ending)
         }
         View::Composite(composite, _) => match composite.order {
             Order::Random => plain.keeping(Field::Shuffled),
+            Order::Memory => plain.keeping(Field::NextChild),
             Order::Reactive if has_child_that_can_run => plain.running(Children::Overlapping),
             Order::Priority if has_child_that_can_run => plain.running(Children::Preempting),
             Order::Plain | Order::Reactive | Order::Priority => plain,
@@ -127,18 +152,24 @@ pub fn describe(
         }
 
         // With no child that can run, these have nothing to watch.
-        View::Choice(_) | View::Match(_) | View::Timeout { .. } if !has_child_that_can_run => plain,
+        View::Choice(_) | View::Match(_) | View::Timeout { .. } | View::RestartWhen { .. }
+            if !has_child_that_can_run =>
+        {
+            plain
+        }
         View::Choice(choice) if choice.has_while() => plain.running(Children::Watched),
         View::Match(matching) => match matching.margin {
             Some(_) => plain.running(Children::Watched).keeping(Field::Held(matching.subject.ty)),
             None => plain.running(Children::Watched),
         },
+        View::RestartWhen { .. } => plain.running(Children::Watched),
         View::Timeout { .. } => plain.running(Children::Watched).keeping(Field::Deadline),
 
         View::Body(_)
         | View::Parameter { .. }
         | View::Condition(_)
         | View::Assign { .. }
+        | View::Send { .. }
         | View::Succeed
         | View::Fail
         | View::Random { .. }
@@ -177,7 +208,7 @@ impl Children {
 impl Field {
     pub fn life(self) -> Life {
         match self {
-            Field::Ranked | Field::Scores | Field::Ending => Life::Tick,
+            Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => Life::Tick,
             Field::Position
             | Field::Positions
             | Field::Tally(_)
@@ -187,8 +218,14 @@ impl Field {
             | Field::Shuffled
             | Field::Held(_)
             | Field::Local(..)
+            | Field::Furthest
+            | Field::Index { is_remembered: false }
+            | Field::Length
             | Field::Data(_) => Life::Run,
-            Field::CooldownEnd => Life::Agent,
+            Field::CooldownEnd
+            | Field::KeptLocal(..)
+            | Field::NextChild
+            | Field::Index { is_remembered: true } => Life::Agent,
         }
     }
 }

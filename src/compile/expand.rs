@@ -1,19 +1,21 @@
 //! Inlines trees, `let`s and `live` arguments, folding the constants that this brings to light.
 
+use foldhash::HashMap;
+
 use super::description::{Halting, describe};
 use super::plan::{NodeId, Plan, PlanLocal, PlanNode};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
-use crate::front::ir::{Expr, ExprKind, Id, Leaf, Node, NodeKind, Place, Program, Role, Tree, Type};
+use crate::front::ir::{
+    Event, Expr, ExprKind, Id, Leaf, Let, Node, NodeKind, Place, Program, Role, StandIns, Tree, Type,
+};
+use crate::runtime::Operand;
 
 /// Every parameter of the tree must have a default.
 pub fn expand_tree(program: &Program, id: Id<Tree>) -> Plan {
     let tree = &program.trees[id];
     let span = tree.name.span;
-    let exprs = tree
-        .parameters()
-        .iter()
-        .map(|parameter| Expr::constant(parameter.default.unwrap_or(0), parameter.ty, span));
+    let exprs = tree.parameters().iter().filter_map(|parameter| parameter.default_argument(span));
     let call = Node {
         kind: NodeKind::Call(id),
         exprs: exprs.collect(),
@@ -21,20 +23,34 @@ pub fn expand_tree(program: &Program, id: Id<Tree>) -> Plan {
         span: tree.body.span,
         head: span,
     };
-    expand(program, Some(&call), &[], span)
+    expand(program, Some(&call), &[], &StandIns::default(), span)
 }
 
 /// `probes` are expressions that can be asked of its agents. With no `root`, that is all that they can do.
-pub fn expand(program: &Program, root: Option<&Node>, probes: &[Expr], span: Span) -> Plan {
+pub fn expand(
+    program: &Program,
+    root: Option<&Node>,
+    probes: &[Expr],
+    stand_ins: &StandIns,
+    span: Span,
+) -> Plan {
     let plan = Plan { span, ..Plan::default() };
-    let mut expander =
-        Expander { program, plan, bindings: Vec::new(), is_used: vec![false; program.leaves.len()] };
+    let mut expander = Expander {
+        program,
+        stand_ins,
+        plan,
+        bindings: Vec::new(),
+        bound: HashMap::default(),
+        is_used: vec![false; program.leaves.len()],
+    };
     program.with_stack(|| {
         if let Some(root) = root {
             expander.node(root, 0);
         }
         expander.plan.probes = probes.iter().map(|probe| expander.expr(probe, 0)).collect();
     });
+    expander.plan.events.sort_unstable_by_key(|event| event.index());
+    expander.plan.events.dedup();
     expander.plan
 }
 
@@ -51,9 +67,12 @@ enum Binding<'a> {
 
 struct Expander<'a> {
     program: &'a Program,
+    stand_ins: &'a StandIns,
     plan: Plan,
     /// A stack of frames.
     bindings: Vec<Binding<'a>>,
+    /// The local of each bound name that is in sight.
+    bound: HashMap<usize, usize>,
     is_used: Vec<bool>,
 }
 
@@ -63,8 +82,7 @@ impl<'a> Expander<'a> {
         self.plan.nodes.push(PlanNode::default());
         let (kind, exprs, children) = self.parts(node, frame);
         let has_child_that_can_run = children.iter().any(|&child| self.plan.nodes[child].can_run);
-        let local_type = |local: usize| self.plan.locals[local].ty;
-        let description = describe(kind.view(&exprs, &children), has_child_that_can_run, local_type);
+        let description = describe(kind.view(&exprs, &children), has_child_that_can_run, &self.plan.locals);
         let mut can_run = description.waits || has_child_that_can_run;
         if let Halting::RunsCleanup(cleanup) = description.halting {
             // It was expanded last, and its steps end within the tick.
@@ -81,7 +99,26 @@ impl<'a> Expander<'a> {
 
     fn parts(&mut self, node: &'a Node, frame: Frame) -> (NodeKind, Vec<Expr>, Vec<NodeId>) {
         let kind = match node.kind {
-            NodeKind::Call(tree) => return self.call(tree, node, frame),
+            NodeKind::Call(tree) => match self.stand_ins.trees.get(&tree) {
+                Some(&action) => {
+                    let listed = node.exprs.iter().filter(|argument| !argument.ty.is_list());
+                    let arguments = listed.map(|argument| self.expr(argument, frame)).collect();
+                    return (NodeKind::Action(self.note_use(action, node.head)), arguments, Vec::new());
+                }
+                None => return self.call(tree, node, frame),
+            },
+            NodeKind::On(event, ref names) => {
+                let named = Vec::from_iter(names.iter().flatten().copied());
+                let (first, body) = self.binding(&named, |it| it.node(&node.children[0], frame));
+                let mut locals = first..;
+                let names = names.iter().map(|name| name.and_then(|_| locals.next())).collect();
+                return (NodeKind::On(self.note_event(event), names), Vec::new(), vec![body]);
+            }
+            NodeKind::For { element, remembers } => {
+                let list = self.expr(&node.exprs[0], frame);
+                let (element, body) = self.binding(&[element], |it| it.node(&node.children[0], frame));
+                return (NodeKind::For { element, remembers }, vec![list], vec![body]);
+            }
             NodeKind::Parameter(index) => {
                 let Binding::Block(block, frame) = self.bindings[frame + index] else {
                     unreachable!("it is a `tree` parameter")
@@ -106,7 +143,12 @@ impl<'a> Expander<'a> {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
+            | NodeKind::Repeat(_)
+            | NodeKind::Retry(_)
             | NodeKind::Finally
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::Send(_)
             | NodeKind::Error => node.kind.clone(),
         };
         let exprs = node.exprs.iter().map(|expr| self.expr(expr, frame)).collect();
@@ -144,7 +186,10 @@ impl<'a> Expander<'a> {
                     let constant = value.as_constant().filter(|_| role == Role::Value);
                     locals.push(self.plan.locals.len());
                     values.push(value);
-                    self.new_local(local.ty, index, constant)
+                    self.new_local(PlanLocal {
+                        is_kept: local.is_kept,
+                        ..PlanLocal::new(local.ty, index, constant)
+                    })
                 }
             };
             self.bindings.push(binding);
@@ -154,9 +199,29 @@ impl<'a> Expander<'a> {
         (NodeKind::Scope(id, locals), values, vec![body])
     }
 
-    fn new_local(&mut self, ty: Type, declared: usize, constant: Option<Word>) -> Binding<'a> {
-        self.plan.locals.push(PlanLocal::new(ty, declared, constant));
-        constant.map_or(Binding::Place(Place::Local(self.plan.locals.len() - 1)), Binding::Constant)
+    fn new_local(&mut self, local: PlanLocal) -> Binding<'a> {
+        let place = Place::Local(self.plan.locals.len());
+        match self.plan.locals.push_mut(local).value {
+            Operand::Constant(value) => Binding::Constant(value),
+            Operand::Slot(_) => Binding::Place(place),
+        }
+    }
+
+    /// Expands `inside` with a new local for each name. Gives the first of those too.
+    fn binding<T>(&mut self, names: &[usize], inside: impl FnOnce(&mut Self) -> T) -> (usize, T) {
+        let (first, mut hidden) = (self.plan.locals.len(), Vec::new());
+        for (&name, local) in names.iter().zip(first..) {
+            self.plan.locals.push(PlanLocal::new(self.program.bound[name].ty, name, None));
+            // A tree can be inside itself, by way of a block.
+            hidden.extend(self.bound.insert(name, local).map(|outer| (name, outer)));
+        }
+        let expanded = inside(self);
+        self.bound.extend(hidden);
+        (first, expanded)
+    }
+
+    fn note_event(&mut self, event: Id<Event>) -> Id<Event> {
+        *self.plan.events.push_mut(event)
     }
 
     fn place(&self, place: Place, frame: Frame) -> Place {
@@ -175,7 +240,6 @@ impl<'a> Expander<'a> {
     }
 
     fn expr(&mut self, expr: &'a Expr, frame: Frame) -> Expr {
-        let mut operands: Vec<Expr> = expr.operands.iter().map(|operand| self.expr(operand, frame)).collect();
         let kind = match expr.kind {
             ExprKind::Read(Place::Local(index)) => match self.bindings[frame + index] {
                 Binding::Constant(value) => ExprKind::Constant(value),
@@ -185,25 +249,28 @@ impl<'a> Expander<'a> {
                 }
                 Binding::Block(..) => unreachable!("the checker lets no tree be read"),
             },
+            ExprKind::Bound(name) => ExprKind::Read(Place::Local(self.bound[&name])),
             ExprKind::Let(id) => {
-                let (frame, first) = (self.bindings.len(), self.plan.locals.len());
-                for (index, argument) in operands.iter().enumerate() {
-                    let binding = self.new_local(argument.ty, index, argument.as_constant());
-                    self.bindings.push(binding);
-                }
-                let body = self.expr(&self.program.lets[id].value, frame);
-                self.bindings.truncate(frame);
-                if operands.iter().all(|argument| argument.as_constant().is_some()) {
-                    return Expr { span: expr.span, ..body };
-                }
-                operands.push(body);
-                ExprKind::Bind(first)
+                let value = self.named(id, expr, frame);
+                return self.unless_given(id, value);
             }
+            ExprKind::Best(name) => {
+                let mut operands = vec![self.expr(&expr.operands[0], frame)];
+                let (local, ()) = self.binding(&[name], |it| {
+                    operands.extend(expr.operands[1..].iter().map(|operand| it.expr(operand, frame)));
+                });
+                return Expr { kind: ExprKind::Best(local), operands, ..*expr };
+            }
+            ExprKind::Waiting(event) => ExprKind::Waiting(self.note_event(event)),
             ExprKind::Input(leaf) => ExprKind::Input(self.note_use(leaf, expr.span)),
             ExprKind::Constant(_)
             | ExprKind::Now
             | ExprKind::Read(Place::Global(_))
             | ExprKind::Discard
+            | ExprKind::Absent
+            | ExprKind::List
+            | ExprKind::Count
+            | ExprKind::Index
             | ExprKind::Table(_)
             | ExprKind::Bind(_)
             | ExprKind::Chain(_)
@@ -214,6 +281,45 @@ impl<'a> Expander<'a> {
             | ExprKind::If
             | ExprKind::Error => expr.kind.clone(),
         };
+        let operands = expr.operands.iter().map(|operand| self.expr(operand, frame)).collect();
         Expr { kind, operands, ..*expr }.folded()
+    }
+
+    /// A use of a `let`. A list is no value, so it is written out wherever the `let` uses it.
+    fn named(&mut self, id: Id<Let>, call: &'a Expr, caller: Frame) -> Expr {
+        let values = call.operands.iter().filter(|argument| !argument.ty.is_list());
+        let mut operands: Vec<Expr> = values.map(|argument| self.expr(argument, caller)).collect();
+        let (frame, first) = (self.bindings.len(), self.plan.locals.len());
+        for (index, argument) in call.operands.iter().enumerate() {
+            let binding = if argument.ty.is_list() {
+                Binding::Live(argument, caller)
+            } else {
+                let value = &operands[self.plan.locals.len() - first];
+                self.new_local(PlanLocal::new(value.ty, index, value.as_constant()))
+            };
+            self.bindings.push(binding);
+        }
+        let body = self.expr(&self.program.lets[id].value, frame);
+        self.bindings.truncate(frame);
+        if operands.iter().all(|argument| argument.as_constant().is_some()) {
+            return Expr { span: call.span, ..body };
+        }
+        operands.push(body);
+        Expr { kind: ExprKind::Bind(first), operands, ..*call }
+    }
+
+    /// The `value` of a `let`, until a test gives it another.
+    fn unless_given(&mut self, id: Id<Let>, value: Expr) -> Expr {
+        let Some(&[is_given, given]) = self.stand_ins.lets.get(&id) else { return value };
+        let (ty, span) = (value.ty, value.span);
+        let mut read =
+            |leaf, ty| Expr { kind: ExprKind::Input(self.note_use(leaf, span)), ty, span, ..Expr::default() };
+        Expr {
+            kind: ExprKind::If,
+            operands: vec![read(is_given, Type::Bool), read(given, ty), value],
+            ty,
+            span,
+            level: 0,
+        }
     }
 }

@@ -6,14 +6,18 @@ use super::{PlanLocal, Target};
 use crate::base::diagnostic::Finding;
 use crate::base::limits;
 use crate::front::ir::Program;
-use crate::runtime::{self, Operand, Points, Slot};
+use crate::runtime::{self, Operand, Points, Queue, Slot};
 
 pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<(), Finding> {
     let mut next = runtime::FIRST_FREE_SLOT;
-    let widths = program.variables.iter().map(|(_, variable)| target.width(variable.ty));
-    for width in widths.chain(std::iter::repeat_n(1, plan.extra_variables)) {
+    for (_, variable) in program.variables.iter() {
         plan.globals.push(next as Slot);
-        next += width;
+        next += target.width(variable.ty);
+    }
+    next = place_queues(program, plan, target, next);
+    for _ in 0..plan.extra_variables {
+        plan.globals.push(next as Slot);
+        next += 1;
     }
     for id in 0..plan.nodes.len() {
         next = place_fields(plan, target, id, next, |life| life == Life::Agent);
@@ -25,6 +29,22 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
     }
     plan.state_words = next;
     if next * 8 > limits::STATE_BYTES { Err(limits::too_much_state(plan.span)) } else { Ok(()) }
+}
+
+/// From word `next` on. Gives their end.
+fn place_queues(program: &Program, plan: &mut Plan, target: &Target, mut next: usize) -> usize {
+    for &id in &plan.events {
+        let event = &program.events[id];
+        let width = event.parameters.iter().map(|parameter| target.width(parameter.ty)).sum();
+        let queue = Queue { slot: next as Slot, capacity: event.capacity, width, lifetime: event.lifetime };
+        plan.queues.push((id, queue));
+        next += queue.words();
+    }
+    if plan.queues.iter().any(|(_, queue)| queue.lifetime.is_some()) {
+        plan.sending_time = Some(next as Slot);
+        next += 1;
+    }
+    next
 }
 
 /// Lays a node out from word `first` on, and gives the end of all that it needs.
@@ -69,7 +89,7 @@ fn place_fields(
     for (field, slot) in node.description.fields.iter_mut().filter(|(field, _)| chosen(field.life())) {
         *slot = next as Slot;
         next += width(*field, node.children.len(), &plan.locals, target);
-        if let Field::Local(local, _) = *field {
+        if let Field::Local(local, _) | Field::KeptLocal(local, _) = *field {
             let local = &mut plan.locals[local];
             local.scope = id;
             if let Operand::Slot(own) = &mut local.value {
@@ -89,11 +109,16 @@ pub fn width(field: Field, children: usize, locals: &[PlanLocal], target: &Targe
         | Field::Rounds
         | Field::CooldownLength
         | Field::CooldownEnd
+        | Field::NextChild
+        | Field::Furthest
+        | Field::Index { .. }
+        | Field::Length
+        | Field::Fresh
         | Field::Ending => 1,
         Field::Positions | Field::Scores => children,
         Field::Shuffled | Field::Ranked => runtime::order_words(children),
         Field::Local(local, _) if matches!(locals[local].value, Operand::Constant(_)) => 0,
-        Field::Local(_, ty) | Field::Held(ty) => target.width(ty),
+        Field::Local(_, ty) | Field::KeptLocal(_, ty) | Field::Held(ty) => target.width(ty),
         Field::Data(leaf) => target.leaves[leaf.index()].data_words,
     }
 }

@@ -7,7 +7,7 @@ use super::{Plan, PlanNode, Purpose, Target, emit, optimize};
 use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::base::words::{count, excerpt, join, printable};
 use crate::front::ir::{Id, NodeKind, Program, Type};
-use crate::runtime::{self, Bytecode, Op, Operand, Pc, PointId, Points, Site, Slot, Test};
+use crate::runtime::{self, Bytecode, Op, Operand, Part, Pc, PointId, Points, Site, Slot, Test};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
@@ -30,7 +30,7 @@ pub fn listing_of_passes(program: &Program, plan: &Plan, target: &Target) -> Str
 }
 
 fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -> String {
-    let lister = Lister { program, code, names: slot_names(program, plan, code) };
+    let lister = Lister { program, plan, code, names: slot_names(program, plan, code) };
     let mut text = format!(
         "// {}, {} of state an agent\n",
         count(code.ops.len(), "instruction"),
@@ -75,11 +75,15 @@ fn slot_names(program: &Program, plan: &Plan, code: &Bytecode) -> Vec<String> {
     {
         names[usize::from(slot)] = name.to_owned();
     }
+    for (event, queue) in &plan.queues {
+        names[usize::from(queue.slot)] = program.events[*event].name.text.clone();
+    }
     names
 }
 
 struct Lister<'a> {
     program: &'a Program,
+    plan: &'a Plan,
     code: &'a Bytecode,
     names: Vec<String>,
 }
@@ -125,6 +129,10 @@ impl Lister<'_> {
                 format!("{} = rank {count} by {}…, favoring {}", s(at), s(scores), s(favored))
             }
             Op::Next { to, at, .. } => format!("{} = next in {}", s(to), s(at)),
+            Op::Element { to, index, list } => format!("{} = list {list}[{}]", s(to), s(index)),
+            Op::Send { queue, from, .. } => format!("send {} from {}…", self.event(queue), s(from)),
+            Op::Take { queue, to } => format!("{}… = take {}", s(to), self.event(queue)),
+            Op::AgeEvents { since } => format!("age events, {} = now", s(since)),
             Op::Jump { target } => format!("goto {target}"),
             Op::JumpIf { test, a, b, target } => compare(test, a, s(b).clone(), target),
             Op::JumpIfConstant { test, a, value, target } => {
@@ -197,18 +205,33 @@ impl Lister<'_> {
         }
     }
 
+    fn event(&self, queue: u32) -> &str {
+        &self.program.events[self.plan.queues[queue as usize].0].name.text
+    }
+
     fn site(&self, site: &Site) -> String {
         let leaf = &self.program.leaves[Id::new(site.leaf)];
-        let arguments: Vec<String> = (site.arguments.iter().zip(leaf.parameters.iter()))
-            .map(|(argument, parameter)| match *argument {
-                Operand::Constant(value) => self.program.show_value(value, parameter.ty),
-                Operand::Slot(slot) => self.names[usize::from(slot)].clone(),
-            })
-            .collect();
-        if arguments.is_empty() {
+        let show = |operand, ty| match operand {
+            Operand::Constant(value) => self.program.show_value(value, ty),
+            Operand::Slot(slot) => self.names[usize::from(slot)].clone(),
+        };
+        let argument = |(index, &operand): (usize, &Operand)| {
+            if site.absent >> index & 1 == 1 {
+                "none".to_owned()
+            } else {
+                show(operand, leaf.parameters[index].ty)
+            }
+        };
+        let arguments: Vec<String> = site.arguments.iter().enumerate().map(argument).collect();
+        let call = if arguments.is_empty() {
             leaf.name.to_string()
         } else {
             format!("{}({})", leaf.name, arguments.join(", "))
+        };
+        match site.part {
+            Part::Whole => call,
+            Part::Count => format!("count({call})"),
+            Part::Element(index) => format!("{call}[{}]", show(index, Type::Int)),
         }
     }
 }

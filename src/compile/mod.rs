@@ -25,7 +25,7 @@ pub use plan::{NodeId, Plan, PlanLocal, PlanNode, Standing};
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::Finding;
 use crate::base::limits;
-use crate::front::ir::{Expr, Program, Type};
+use crate::front::ir::{Expr, ExprKind, Program, Type};
 use crate::runtime;
 
 /// What compiling needs to know of a host.
@@ -64,6 +64,7 @@ pub enum Accepts {
 impl Accepts {
     pub fn may_refuse(self, argument: &Expr) -> bool {
         match self {
+            _ if matches!(argument.kind, ExprKind::Absent) => false,
             Accepts::Anything | Accepts::AsF32 => false,
             Accepts::NotNone => true,
             Accepts::Range(least, greatest) => {

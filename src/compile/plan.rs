@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use super::description::{Children, Field, NodeDescription};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
-use crate::front::ir::{Expr, Id, Leaf, Local, NodeKind, Place, Program, Type, View};
-use crate::runtime::{Operand, PointId, Points, Slot};
+use crate::front::ir::{Event, Expr, Id, Leaf, Local, NodeKind, Place, Program, Type, View};
+use crate::runtime::{Operand, PointId, Points, Queue, Slot};
 
 pub type NodeId = usize;
 
@@ -20,6 +20,12 @@ pub struct Plan {
     pub probes: Vec<Expr>,
     /// Each leaf that the entry can reach, with its first use.
     pub leaves: Vec<(Id<Leaf>, Span)>,
+    /// Those that it takes or tests, in order. No other needs a queue.
+    pub events: Vec<Id<Event>>,
+    /// For each of those.
+    pub queues: Vec<(Id<Event>, Queue)>,
+    /// If events can expire: the word that says when one that is sent now begins to wait. It is live only within a tick or halt.
+    pub sending_time: Option<Slot>,
     /// The name of the entry.
     pub span: Span,
     /// How many variables of one word it reads beyond the program's own, which whoever runs it sets.
@@ -64,31 +70,40 @@ pub enum Standing {
 #[derive(Debug)]
 pub struct PlanLocal {
     pub ty: Type,
-    /// Its index among its tree's locals.
+    /// Its index among its tree's locals, or among the program's bound names.
     pub declared: usize,
-    /// The call that it belongs to. Not set for a `let`'s parameter.
+    /// The call, `on` or `for` that it belongs to. Not set for those of an expression.
     pub scope: NodeId,
     /// A parameter whose argument is a constant takes no word.
     pub value: Operand,
+    /// `keep var`
+    pub is_kept: bool,
 }
 
 impl PlanLocal {
     pub fn new(ty: Type, declared: usize, constant: Option<Word>) -> PlanLocal {
-        PlanLocal { ty, declared, scope: 0, value: constant.map_or(Operand::Slot(0), Operand::Constant) }
+        let value = constant.map_or(Operand::Slot(0), Operand::Constant);
+        PlanLocal { ty, declared, scope: 0, value, is_kept: false }
     }
 }
 
 impl Plan {
-    /// The declaration of a call's local.
+    /// The declaration of a node's local.
     pub fn declaration<'a>(&self, program: &'a Program, local: usize) -> &'a Local {
         let local = &self.locals[local];
         let View::Scope { tree, .. } = self.nodes[local.scope].view() else {
-            unreachable!("a local belongs to a call")
+            return &program.bound[local.declared];
         };
         &program.trees[tree].locals[local.declared]
     }
 
-    /// The actions and assignments of a cleanup.
+    /// With its place among the queues. Nothing for an event that the entry never looks at.
+    pub fn queue(&self, event: Id<Event>) -> Option<(usize, &Queue)> {
+        let place = self.queues.binary_search_by_key(&event.index(), |(event, _)| event.index()).ok()?;
+        Some((place, &self.queues[place].1))
+    }
+
+    /// The actions, assignments and sends of a cleanup.
     pub fn steps(&self, cleanup: NodeId) -> impl Iterator<Item = &PlanNode> {
         self.nodes[cleanup].children.iter().map(|&step| &self.nodes[step])
     }

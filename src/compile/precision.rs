@@ -7,13 +7,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Accepts, Plan, Target};
 use crate::base::arithmetic::{Binary, Unary};
-use crate::front::ir::{Expr, ExprKind, Place, Program, Step, Type, View};
+use crate::front::ir::{Element, Event, Expr, ExprKind, Id, Place, Program, Step, Type, View};
 
 /// Where a number can come from, unchanged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Origin {
     HostF32,
     Place(Place),
+    /// One of an event's values.
+    Sent(Id<Event>, usize),
 }
 
 impl Plan {
@@ -22,6 +24,7 @@ impl Plan {
         origins(target, expr, &mut |origin| {
             may_be |= match origin {
                 Origin::HostF32 => true,
+                Origin::Sent(..) => false,
                 Origin::Place(place) => self.f32_places.contains(&place),
             }
         });
@@ -37,17 +40,17 @@ pub fn f32_places(program: &Program, plan: &Plan, target: &Target) -> HashSet<Pl
     program.with_stack(|| flows.gather(program, plan));
     let (mut places, mut pending) = (HashSet::new(), vec![Origin::HostF32]);
     while let Some(origin) = pending.pop() {
-        for place in flows.copied_to.remove(&origin).unwrap_or_default() {
+        if let Origin::Place(place) = origin {
             places.insert(place);
-            pending.push(Origin::Place(place));
         }
+        pending.extend(flows.copied_to.remove(&origin).unwrap_or_default());
     }
     places
 }
 
 struct Flows<'a> {
     target: &'a Target,
-    copied_to: HashMap<Origin, Vec<Place>>,
+    copied_to: HashMap<Origin, Vec<Origin>>,
 }
 
 impl Flows<'_> {
@@ -60,46 +63,69 @@ impl Flows<'_> {
                 for (&local, value) in locals.iter().zip(values) {
                     self.copy(value, Place::Local(local));
                 }
+            } else if let View::For { element, list, .. } = view {
+                self.copy(list, Place::Local(element));
+            } else if let View::Send { event, arguments } = view {
+                for (index, argument) in arguments.iter().enumerate() {
+                    self.flow(argument, Origin::Sent(event, index));
+                }
+            } else if let View::On { event, names, .. } = view {
+                for (index, name) in names.iter().enumerate() {
+                    let local = name.map(|local| Origin::Place(Place::Local(local)));
+                    self.copied_to.entry(Origin::Sent(event, index)).or_default().extend(local);
+                }
             } else if let View::Action { leaf, arguments } = view {
                 let accepts = &self.target.leaves[leaf.index()].parameters;
                 for (parameter, place) in program.leaves[leaf].written(arguments) {
                     if accepts.get(parameter) == Some(&Accepts::AsF32) {
-                        self.copied_to.entry(Origin::HostF32).or_default().push(place);
+                        self.copied_to.entry(Origin::HostF32).or_default().push(Origin::Place(place));
                     }
                 }
             }
-            node.exprs.iter().for_each(|expr| self.arguments_of_lets(expr));
+            node.exprs.iter().for_each(|expr| self.locals_of_expressions(expr));
         }
     }
 
-    fn arguments_of_lets(&mut self, expr: &Expr) {
+    fn locals_of_expressions(&mut self, expr: &Expr) {
         if let ExprKind::Bind(first) = expr.kind {
             let arguments = &expr.operands[..expr.operands.len() - 1];
             (first..).zip(arguments).for_each(|(local, argument)| self.copy(argument, Place::Local(local)));
+        } else if let ExprKind::Best(element) = expr.kind {
+            self.copy(&expr.operands[0], Place::Local(element));
         }
-        expr.operands.iter().for_each(|operand| self.arguments_of_lets(operand));
+        expr.operands.iter().for_each(|operand| self.locals_of_expressions(operand));
     }
 
     fn copy(&mut self, value: &Expr, to: Place) {
+        self.flow(value, Origin::Place(to));
+    }
+
+    fn flow(&mut self, value: &Expr, to: Origin) {
         origins(self.target, value, &mut |origin| self.copied_to.entry(origin).or_default().push(to));
     }
 }
 
+/// Of a list, those of its elements.
 fn origins(target: &Target, expr: &Expr, found: &mut impl FnMut(Origin)) {
     let operands = &expr.operands;
     match &expr.kind {
-        _ if expr.ty != Type::Float => {}
+        _ if !matches!(expr.ty, Type::Float | Type::List(Element::Float)) => {}
         ExprKind::Input(leaf) if target.leaves[leaf.index()].gives_f32 => found(Origin::HostF32),
         ExprKind::Read(place) => found(Origin::Place(*place)),
         ExprKind::Bind(_) => origins(target, &operands[operands.len() - 1], found),
+        ExprKind::Index | ExprKind::Best(_) => origins(target, &operands[0], found),
         // An `if`'s conditions are no floats.
-        ExprKind::If => operands.iter().for_each(|operand| origins(target, operand, found)),
+        ExprKind::If | ExprKind::List => operands.iter().for_each(|operand| origins(target, operand, found)),
         ExprKind::Chain(steps) if steps.iter().all(hands_on) => {
             operands.iter().for_each(|operand| origins(target, operand, found));
         }
         ExprKind::Constant(_)
         | ExprKind::Now
         | ExprKind::Discard
+        | ExprKind::Absent
+        | ExprKind::Bound(_)
+        | ExprKind::Waiting(_)
+        | ExprKind::Count
         | ExprKind::Input(_)
         | ExprKind::Let(_)
         | ExprKind::Table(_)

@@ -9,6 +9,7 @@ mod agent;
 mod crowd;
 mod op;
 mod order;
+mod queue;
 mod random;
 mod run;
 mod store;
@@ -21,6 +22,7 @@ pub use agent::Agent;
 pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
+pub use queue::{Queue, UNSEEN};
 pub use run::{run, tick};
 pub use store::{NO_STORE, Object, Store, Stored};
 pub use tally::Tally;
@@ -64,6 +66,9 @@ pub struct Bytecode {
     pub actions: Vec<Site>,
     pub inputs: Vec<Site>,
     pub engines: Vec<Arc<Engine>>,
+    pub queues: Vec<Queue>,
+    /// For each [`Op::Element`].
+    pub lists: Vec<Arc<[Word]>>,
     /// For each [`Op::Snap`].
     pub edges: Vec<Edges>,
     /// For each [`Op::PreemptFor`], a point of each of its `do` nodes, in rising order.
@@ -98,6 +103,20 @@ pub struct Site {
     pub arguments: Vec<Operand>,
     /// An action's own data, or where an input's value goes if it is wider than a word.
     pub slot: Slot,
+    pub part: Part,
+    /// A bit for each optional argument that is left out.
+    pub absent: u32,
+    /// A bit for each `out` argument that is `_`. Its word is a passing one, so a halt hook must leave it alone.
+    pub discarded: u32,
+}
+
+/// What is asked of a leaf. Of a list it is never the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    Count,
+    /// Outside the list its words are all zero.
+    Element(Operand),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -36,6 +36,15 @@ pub enum Op {
     Rank { at: Slot, count: u16, scores: Slot, favored: Slot },
     /// `[to] = the next child in the order at `at`, or `count` after the last`
     Next { to: Slot, at: Slot, count: u16 },
+    /// `[to] = lists[list][[index]]`, or 0 outside it
+    Element { to: Slot, index: Slot, list: u32 },
+
+    /// Adds an event with the values `[from], …`. It has waited since `[since]`, if it can expire.
+    Send { queue: u32, from: Slot, since: Slot },
+    /// `[to], … = the oldest event's values`, and it leaves the queue.
+    Take { queue: u32, to: Slot },
+    /// Begins a tick for the events that can expire, and `[since] = now`.
+    AgeEvents { since: Slot },
 
     /// `goto target`
     Jump { target: Pc },
@@ -110,7 +119,7 @@ pub struct Points {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
     Entered(u32),
-    /// A call's parameters and locals have their first values.
+    /// A call's parameters and locals, or the names of an `on` or a `for`, have their values.
     LocalsSet(u32),
     Answered(u32, Status),
     Halted(u32),
@@ -196,6 +205,10 @@ impl Op {
             | Op::Shuffle { .. }
             | Op::Rank { .. }
             | Op::Next { .. }
+            | Op::Element { .. }
+            | Op::Send { .. }
+            | Op::Take { .. }
+            | Op::AgeEvents { .. }
             | Op::Switch { .. }
             | Op::Finish { .. }
             | Op::ActOnce { .. }

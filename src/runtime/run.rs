@@ -1,7 +1,9 @@
 //! The interpreter's loop.
 
 use super::random::Generator;
-use super::{Bytecode, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, Tally, order};
+use super::{
+    Bytecode, CLOCK, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, Tally, order,
+};
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float, int};
 
@@ -23,8 +25,8 @@ pub fn tick(code: &Bytecode, words: &mut [Word], leaves: &mut impl Leaves) -> St
     run(code, start, words, leaves)
 }
 
-/// Runs from `start` to a [`Op::Finish`]. Only a halt's return and the next child of a shuffled or
-/// ranked order jump backward, so every instruction runs a bounded number of times.
+/// Runs from `start` to a [`Op::Finish`]. Only a halt's return, the next child of a shuffled or ranked order,
+/// and the next of a limited number of rounds jump backward, so every instruction runs a bounded number of times.
 #[inline(never)]
 pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
     let ops = &code.ops[..];
@@ -109,7 +111,11 @@ pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Lea
             | Op::DrawBetween { .. }
             | Op::Shuffle { .. }
             | Op::Rank { .. }
-            | Op::Next { .. } => compute(code, op, words),
+            | Op::Next { .. }
+            | Op::Element { .. }
+            | Op::Send { .. }
+            | Op::Take { .. }
+            | Op::AgeEvents { .. } => compute(code, op, words),
 
             Op::Jump { target } => pc = target as usize,
             Op::JumpIf { test, a, b, target } => jump_if(test.passes(words[at(a)], words[at(b)]), target),
@@ -306,6 +312,24 @@ fn compute(code: &Bytecode, op: &Op, words: &mut [Word]) {
         }
         Op::Next { to, at: first, count } => {
             words[at(to)] = order::next(&mut words[at(first)..], count.into())
+        }
+        Op::Element { to, index, list } => {
+            let element =
+                usize::try_from(words[at(index)]).ok().and_then(|it| code.lists[list as usize].get(it));
+            words[at(to)] = element.copied().unwrap_or(0);
+        }
+        Op::Send { queue, from, since } => {
+            let (values, _) = code.queues[queue as usize].push(words, words[at(since)]);
+            words.copy_within(at(from)..at(from) + values.len(), values.start);
+        }
+        Op::Take { queue, to } => {
+            let queue = &code.queues[queue as usize];
+            words.copy_within(queue.values(words, 0), at(to));
+            queue.pop(words);
+        }
+        Op::AgeEvents { since } => {
+            words[at(since)] = words[at(CLOCK)];
+            code.queues.iter().for_each(|queue| queue.age(words));
         }
         _ => unreachable!("{op:?} belongs to the loop"),
     }

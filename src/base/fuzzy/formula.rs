@@ -19,6 +19,8 @@ pub enum FormulaStep {
     Select,
     /// Drops this many values from under the top one.
     Squeeze(usize),
+    /// Copies the top to this position too.
+    Store(usize),
     /// Only in constants: an outcome cannot call a table.
     Infer(Arc<Engine>),
 }
@@ -65,6 +67,10 @@ impl Formula {
                 }
                 FormulaStep::Select => (3, if stack[top - 2] != 0 { stack[top - 1] } else { stack[top - 3] }),
                 FormulaStep::Squeeze(count) => (count + 1, stack[top - 1]),
+                FormulaStep::Store(position) => {
+                    stack[*position] = stack[top - 1];
+                    continue;
+                }
                 FormulaStep::Infer(engine) => {
                     let count = engine.rule_base.inputs.len();
                     (count, engine.infer(&stack[top - count..top])?)

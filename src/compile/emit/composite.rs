@@ -36,6 +36,16 @@ impl Emitter<'_> {
         self.out.bind(succeeded);
     }
 
+    pub(super) fn remembering(&mut self, node: &PlanNode, children: &[NodeId], exits: Exits) {
+        let (next, starts) = (node.slot(Field::NextChild), self.labels(children.len()));
+        self.out.switch(next, &starts);
+        for (place, (&child, start)) in children.iter().zip(starts).enumerate() {
+            self.out.bind(start);
+            self.node(child, exits);
+            self.out.push(Op::Set { to: next, value: ((place + 1) % children.len()) as Word });
+        }
+    }
+
     pub(super) fn shuffled(&mut self, node: &PlanNode, children: &[NodeId], selects: bool, exits: Exits) {
         let at = node.slot(Field::Shuffled);
         self.out.push(Op::Shuffle { at, count: children.len() as u16 });
@@ -91,9 +101,9 @@ impl Emitter<'_> {
         Exits { failure: dismissing(exits.failure), running: dismissing(exits.running), ..exits }
     }
 
-    /// A child whose halt nobody could notice is simply never resumed.
+    /// A child whose halt nobody could notice is simply never resumed, unless this node is entered again in the tick.
     fn dismiss(&self, node: &PlanNode) -> Option<Op> {
-        self.halt_matters(node).then_some(Op::Dismiss { points: node.points })
+        (self.halt_matters(node) || self.loops > 0).then_some(Op::Dismiss { points: node.points })
     }
 
     fn rejoin(&mut self, node: &PlanNode, child: &PlanNode) {

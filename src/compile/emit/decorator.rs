@@ -2,9 +2,7 @@
 
 use super::ending::{Ending, STOP};
 use super::{Emitter, Exits};
-use crate::base::Status;
 use crate::base::arithmetic::{Binary, Comparison};
-use crate::compile::assembler::Label;
 use crate::compile::{Field, NodeId, PlanNode};
 use crate::front::ir::Expr;
 use crate::runtime::{self, Op, Operand};
@@ -25,41 +23,22 @@ impl Emitter<'_> {
         self.out.bind(done);
     }
 
-    /// `repeat` goes on after a success and `retry` after a failure. The other answer ends it at once.
-    pub(super) fn rounds(
-        &mut self,
-        node: &PlanNode,
-        count: Option<&Expr>,
-        body: NodeId,
-        goes_on_after: Status,
-        exits: Exits,
-    ) {
-        let [counted, done] = [(); 2].map(|()| self.out.label());
-        let none_left = if goes_on_after == Status::Failure { exits.failure } else { done };
-        if let Some(count) = count {
-            self.value_into(count, node.slot(Field::Rounds));
-            self.if_no_rounds_left(node, none_left);
+    pub(super) fn restart_when(&mut self, node: &PlanNode, condition: &Expr, body: NodeId, exits: Exits) {
+        if !node.supervises() {
+            return self.node(body, exits);
         }
-        let round = self.out.here();
-        if goes_on_after == Status::Failure {
-            self.node(body, Exits { failure: counted, ..exits });
-            self.out.jump(done);
-        } else {
-            self.node(body, exits);
-        }
-        self.out.bind(counted);
-        if count.is_some() {
-            let left = node.slot(Field::Rounds);
-            self.binary(Binary::SubtractInt, left, left, Operand::Constant(1));
-            self.if_no_rounds_left(node, none_left);
-        }
-        self.suspend(node, round, exits);
-        self.out.bind(done);
-    }
-
-    fn if_no_rounds_left(&mut self, node: &PlanNode, target: Label) {
-        let left = Operand::Slot(node.slot(Field::Rounds));
-        self.compare(Comparison::LessOrEqualInt, left, Operand::Constant(0), true, target);
+        let (position, [resume, restart, start]) =
+            (node.slot(Field::Position), [(); 3].map(|()| self.out.label()));
+        let inner = self.supervise(node, resume, exits);
+        self.out.jump(start);
+        self.out.bind(resume);
+        self.branch(condition, true, restart);
+        self.out.push(Op::Resume { position });
+        self.out.bind(restart);
+        self.out.extend(self.halt(node, position));
+        self.out.push(Op::Mark { position, point: runtime::IDLE });
+        self.out.bind(start);
+        self.node(body, inner);
     }
 
     pub(super) fn timeout(&mut self, node: &PlanNode, time: &Expr, body: NodeId, exits: Exits) {

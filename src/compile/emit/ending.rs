@@ -45,7 +45,7 @@ impl Emitter<'_> {
     /// Sets what halts the node at hand, and none around it. It must come before the node's children.
     pub(super) fn lone_halt(&mut self, work: Op, last: Op) {
         if self.purpose != Purpose::Ticking {
-            let start = self.out.aside([work], last);
+            let start = self.out.aside(self.between_ticks().into_iter().chain([work]), last);
             self.out.code.lone_halts.push((self.out.origin, start));
         }
     }

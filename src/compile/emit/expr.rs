@@ -1,11 +1,13 @@
 //! Expressions: to a value, or straight to a jump.
 
 use super::Emitter;
+use super::leaf::site_of;
 use crate::base::arithmetic::{Binary, Comparison};
 use crate::base::edges::Edges;
+use crate::base::limits;
 use crate::compile::assembler::Label;
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table, Type};
-use crate::runtime::{self, Note, Op, Operand, Site, Slot};
+use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
@@ -13,6 +15,7 @@ impl Emitter<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Operand {
         match expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value),
+            ExprKind::Absent => Operand::Constant(0),
             ExprKind::Now => Operand::Slot(runtime::CLOCK),
             ExprKind::Read(Place::Local(local)) => self.read_local(local),
             ExprKind::Read(place) => Operand::Slot(self.slot_of(place)),
@@ -24,6 +27,10 @@ impl Emitter<'_> {
         }
     }
 
+    pub(super) fn values(&mut self, exprs: &[Expr]) -> Vec<Operand> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
     pub(super) fn value_in_slot(&mut self, expr: &Expr) -> Slot {
         let value = self.value(expr);
         self.in_slot(value)
@@ -33,7 +40,7 @@ impl Emitter<'_> {
     pub(super) fn value_into(&mut self, expr: &Expr, to: Slot) {
         let (free, width) = (self.free, self.target.width(expr.ty));
         match &expr.kind {
-            ExprKind::Discard => self.store(Operand::Constant(0), to, width),
+            ExprKind::Discard | ExprKind::Absent => self.store(Operand::Constant(0), to, width),
             ExprKind::Constant(_) | ExprKind::Now | ExprKind::Read(_) => {
                 let value = self.value(expr);
                 self.store(value, to, width);
@@ -49,6 +56,15 @@ impl Emitter<'_> {
                 let body = self.bind(*first, expr);
                 self.value_into(body, to);
             }
+            ExprKind::Count => {
+                let list = self.open(&expr.operands[0]);
+                self.count(&list, to);
+            }
+            ExprKind::Index => {
+                let (list, index) = (self.open(&expr.operands[0]), self.value_in_slot(&expr.operands[1]));
+                self.element(&list, index, to, expr.ty);
+            }
+            ExprKind::Best(element) => self.best(*element, expr, to),
             ExprKind::Chain(steps) => self.chain(steps, &expr.operands, to),
             ExprKind::If => self.pick(expr, |emitter, value| emitter.value_into(value, to)),
             ExprKind::Input(leaf)
@@ -57,7 +73,12 @@ impl Emitter<'_> {
             {
                 self.read(*leaf, expr, to)
             }
-            ExprKind::Input(_) | ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => {
+            ExprKind::Input(_)
+            | ExprKind::Waiting(_)
+            | ExprKind::Compare(_)
+            | ExprKind::Not
+            | ExprKind::All
+            | ExprKind::Any => {
                 let [is_false, done] = [(); 2].map(|()| self.out.label());
                 self.branch(expr, false, is_false);
                 self.out.push(Op::Set { to, value: 1 });
@@ -66,7 +87,10 @@ impl Emitter<'_> {
                 self.out.push(Op::Set { to, value: 0 });
                 self.out.bind(done);
             }
-            ExprKind::Let(_) | ExprKind::Error => unreachable!("a plan has no {:?}", expr.kind),
+            ExprKind::List => unreachable!("a list is no value"),
+            ExprKind::Let(_) | ExprKind::Bound(_) | ExprKind::Error => {
+                unreachable!("a plan has no {:?}", expr.kind)
+            }
         }
         self.free = free;
     }
@@ -75,7 +99,20 @@ impl Emitter<'_> {
         if let Some(sensor) = self.target.leaves[leaf.index()].sensor {
             return self.out.push(Op::Sense { to, sensor });
         }
-        let (site, next) = (self.input_site(leaf, call, to), self.out.label());
+        let arguments = self.values(&call.operands);
+        self.read_part(leaf, call, arguments, Part::Whole, to);
+    }
+
+    pub(super) fn read_part(
+        &mut self,
+        leaf: Id<Leaf>,
+        call: &Expr,
+        arguments: Vec<Operand>,
+        part: Part,
+        to: Slot,
+    ) {
+        let site = self.input_site(Site { part, ..site_of(leaf, &call.operands, arguments, to) });
+        let next = self.out.label();
         self.out.push(Op::Read {
             to,
             site,
@@ -113,8 +150,12 @@ impl Emitter<'_> {
             }
             ExprKind::Compare(comparison) => self.comparison(*comparison, operands, when, target),
             ExprKind::Input(leaf) => {
-                let site = self.input_site(*leaf, condition, 0);
+                let arguments = self.values(operands);
+                let site = self.input_site(site_of(*leaf, operands, arguments, 0));
                 self.out.push(Op::JumpIfInput { when, site, target });
+            }
+            ExprKind::Waiting(event) => {
+                self.compare(Comparison::NotEqual, self.waiting(*event), Operand::Constant(0), when, target)
             }
             ExprKind::Bind(first) => {
                 let body = self.bind(*first, condition);
@@ -158,7 +199,7 @@ impl Emitter<'_> {
     }
 
     /// Emits `each` for every value of an `if`, behind its condition.
-    fn pick(&mut self, expr: &Expr, mut each: impl FnMut(&mut Self, &Expr)) {
+    pub(super) fn pick<'e>(&mut self, expr: &'e Expr, mut each: impl FnMut(&mut Self, &'e Expr)) {
         let ((branches, otherwise), done) = (expr.branches(), self.out.label());
         for [condition, value] in branches {
             let next = self.out.label();
@@ -172,7 +213,7 @@ impl Emitter<'_> {
     }
 
     /// Evaluates a `let`'s arguments, and gives its body.
-    fn bind<'e>(&mut self, first: usize, expr: &'e Expr) -> &'e Expr {
+    pub(super) fn bind<'e>(&mut self, first: usize, expr: &'e Expr) -> &'e Expr {
         let (arguments, body) = expr.operands.split_at(expr.operands.len() - 1);
         for (local, argument) in (first..).zip(arguments) {
             self.bind_argument(local, argument);
@@ -222,13 +263,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn input_site(&mut self, leaf: Id<Leaf>, call: &Expr, slot: Slot) -> u32 {
-        let arguments = call.operands.iter().map(|argument| self.value(argument)).collect();
-        self.out.code.inputs.push(Site { leaf: leaf.index(), arguments, slot });
+    fn input_site(&mut self, site: Site) -> u32 {
+        self.out.code.inputs.push(site);
         self.out.code.inputs.len() as u32 - 1
     }
 
-    fn store(&mut self, value: Operand, to: Slot, width: usize) {
+    pub(super) fn store(&mut self, value: Operand, to: Slot, width: usize) {
         for (index, to) in (0..width).zip(to..) {
             self.out.push(match value.word(index) {
                 Operand::Constant(value) => Op::Set { to, value },
@@ -256,10 +296,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// Nesting is limited, so these always fit a `Slot`. Whether they fit an agent is checked afterwards.
+    /// Whether they fit an agent is checked afterwards. Until then, those that do not only stay within a `Slot`.
     pub(super) fn temporary(&mut self, width: usize) -> Slot {
         self.free += width;
         self.words = self.words.max(self.free);
-        (self.free - width) as Slot
+        (self.free - width).min(limits::STATE_BYTES / 8) as Slot
     }
 }

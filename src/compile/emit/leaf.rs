@@ -4,9 +4,9 @@ use super::ending::STOP;
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Comparison};
 use crate::compile::assembler::Label;
-use crate::compile::{Field, NodeId, PlanNode};
-use crate::front::ir::{Expr, Id, Leaf, Place, Tree};
-use crate::runtime::{self, Note, Op, Operand, Site};
+use crate::compile::{Field, NodeId, PlanLocal, PlanNode};
+use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Tree};
+use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot};
 
 impl Emitter<'_> {
     pub(super) fn action(&mut self, node: &PlanNode, leaf: Id<Leaf>, arguments: &[Expr], exits: Exits) {
@@ -22,12 +22,8 @@ impl Emitter<'_> {
                 self.missing = self.out.aside([unless_running, hook], Op::Jump { target: exits.failure });
             }
         }
-        let arguments = arguments.iter().map(|argument| self.value(argument)).collect();
-        self.out.code.actions.push(Site {
-            leaf: leaf.index(),
-            arguments,
-            slot: node.slot(Field::Data(leaf)),
-        });
+        let values = self.values(arguments);
+        self.out.code.actions.push(site_of(leaf, arguments, values, node.slot(Field::Data(leaf))));
         if !node.can_run {
             return self.out.push(Op::ActOnce { site });
         }
@@ -82,12 +78,28 @@ impl Emitter<'_> {
     pub(super) fn set_locals(&mut self, call: NodeId, tree: Id<Tree>, locals: &[usize], values: &[Expr]) {
         self.try_out_arguments(tree, locals, values);
         for (&local, value) in locals.iter().zip(values) {
-            if let Operand::Slot(_) = self.locals[local] {
+            if let PlanLocal { value: Operand::Slot(_), is_kept: false, .. } = self.plan.locals[local] {
                 self.assign(value, Place::Local(local));
             }
         }
-        if self.is_traced() && !locals.is_empty() {
-            self.out.push(Op::Note(Note::LocalsSet(call as u32)));
+        if !locals.is_empty() {
+            self.note_locals(call);
         }
     }
+
+    pub(super) fn note_locals(&mut self, owner: NodeId) {
+        if self.is_traced() {
+            self.out.push(Op::Note(Note::LocalsSet(owner as u32)));
+        }
+    }
+}
+
+/// The arguments come as they are written, and with where their values are.
+pub fn site_of(leaf: Id<Leaf>, written: &[Expr], arguments: Vec<Operand>, slot: Slot) -> Site {
+    let bits = |has_bit: fn(&ExprKind) -> bool| {
+        written.iter().rev().fold(0, |bits, argument| bits << 1 | u32::from(has_bit(&argument.kind)))
+    };
+    let (absent, discarded) =
+        (bits(|it| matches!(it, ExprKind::Absent)), bits(|it| matches!(it, ExprKind::Discard)));
+    Site { leaf: leaf.index(), arguments, slot, part: Part::Whole, absent, discarded }
 }

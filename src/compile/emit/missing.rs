@@ -13,12 +13,20 @@ impl Emitter<'_> {
             ExprKind::Compare(_) | ExprKind::Not | ExprKind::All | ExprKind::Any => return false,
             ExprKind::Input(_) if expr.ty == Type::Bool => return false,
             ExprKind::Input(leaf) => self.may_refuse(leaf, expr),
+            // An element that lacks one is passed over.
+            ExprKind::Best(_) => return self.may_lack_value(&expr.operands[0]),
             ExprKind::Table(table) => self.program.engine(table).may_lack_value(),
             ExprKind::Read(Place::Local(local)) => self.presences.contains_key(&local),
             ExprKind::Constant(_)
             | ExprKind::Now
             | ExprKind::Read(Place::Global(_))
             | ExprKind::Discard
+            | ExprKind::Absent
+            | ExprKind::Bound(_)
+            | ExprKind::Waiting(_)
+            | ExprKind::List
+            | ExprKind::Count
+            | ExprKind::Index
             | ExprKind::Let(_)
             | ExprKind::Bind(_)
             | ExprKind::Chain(_)

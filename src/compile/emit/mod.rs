@@ -8,8 +8,11 @@ mod compare;
 mod composite;
 mod decorator;
 mod ending;
+mod event;
 mod expr;
 mod leaf;
+mod list;
+mod loops;
 mod missing;
 mod parallel;
 mod preempt;
@@ -17,7 +20,7 @@ mod preempt;
 use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
-use super::{Field, NodeId, Plan, PlanNode, Purpose, Target, cleanups};
+use super::{Field, NodeId, Plan, PlanLocal, PlanNode, Purpose, Target, cleanups};
 use crate::base::Status;
 use crate::front::ir::{Id, Order, Place, Program, Table, Use, View};
 use crate::runtime::{self, Note, Op, Operand, Point, PointId, Points, Slot};
@@ -33,6 +36,7 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         presences: HashMap::new(),
         tables: HashMap::new(),
         missing: START,
+        loops: 0,
         rivals: Vec::new(),
         clashes: cleanups::clashes(program, plan),
         listed_clashes: HashMap::new(),
@@ -40,6 +44,7 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         words: plan.state_words,
     };
     emitter.out.code.points = vec![Point::default(); plan.point_count as usize];
+    emitter.out.code.queues = plan.queues.iter().map(|&(_, queue)| queue).collect();
     emitter.entry();
     let mut assembly = emitter.out.finish();
     if !assembly.code.cleanups.is_empty() {
@@ -48,6 +53,15 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
     assembly.code.initial = vec![0; emitter.words];
     for ((_, variable), &slot) in program.variables.iter().zip(&plan.globals) {
         assembly.code.initial[usize::from(slot)] = variable.initial;
+    }
+    for node in &plan.nodes {
+        let View::Scope { locals, values, .. } = node.view() else { continue };
+        for (&local, value) in locals.iter().zip(values) {
+            if let PlanLocal { is_kept: true, value: Operand::Slot(slot), .. } = plan.locals[local] {
+                assembly.code.initial[usize::from(slot)] =
+                    value.as_constant().expect("a `keep var` starts as a constant");
+            }
+        }
     }
     assembly
 }
@@ -65,6 +79,8 @@ struct Emitter<'a> {
     tables: HashMap<Id<Table>, u32>,
     /// Where the expression at hand goes if it has no value.
     missing: Label,
+    /// Those around this node that can enter it again within a tick.
+    loops: usize,
     /// The other branches of each `priority` and `utility` around this node, one of which may have been set aside.
     rivals: Vec<Points>,
     clashes: HashMap<Use<Place>, Vec<PointId>>,
@@ -88,6 +104,7 @@ struct Exits {
 impl<'a> Emitter<'a> {
     fn entry(&mut self) {
         let finish = |status| Op::Finish { status };
+        self.out.extend(self.age_events());
         if !self.plan.nodes.is_empty() {
             let (failure, running) =
                 (self.out.aside([], finish(Status::Failure)), self.out.aside([], finish(Status::Running)));
@@ -97,8 +114,9 @@ impl<'a> Emitter<'a> {
         self.out.push(finish(Status::Success));
         let points =
             Points { first: runtime::FIRST_POINT, count: self.plan.point_count - runtime::FIRST_POINT };
-        self.out.code.halt =
-            self.out.aside([Op::Halt { position: runtime::ROOT, points }], finish(Status::Running));
+        let halt = self.between_ticks().into_iter().chain([Op::Halt { position: runtime::ROOT, points }]);
+        self.out.code.halt = self.out.aside(halt, finish(Status::Running));
+        self.age_events_on_resuming();
         for probe in &self.plan.probes {
             if let Some(value) = probe.as_constant() {
                 self.out.code.probes.push((None, Operand::Constant(value)));
@@ -153,6 +171,9 @@ impl<'a> Emitter<'a> {
             View::Composite(composite, children) if composite.order == Order::Random => {
                 self.shuffled(node, children, composite.selects, exits)
             }
+            View::Composite(composite, children) if composite.order == Order::Memory => {
+                self.remembering(node, children, exits)
+            }
             View::Composite(composite, children) if node.supervises() => {
                 self.reactive(node, children, composite.selects, exits)
             }
@@ -164,8 +185,17 @@ impl<'a> Emitter<'a> {
             View::Match(matching) => self.matching(node, &matching, exits),
             View::Invert(body) => self.invert(*body, exits),
             View::Optional(body) => self.optional(*body, exits),
-            View::Repeat { count, body } => self.rounds(node, count, *body, Status::Success, exits),
-            View::Retry { count, body } => self.rounds(node, count, *body, Status::Failure, exits),
+            View::Rounds(rounds) => self.rounds(node, &rounds, exits),
+            View::For { element, remembers, list, body } => {
+                self.for_each(id, element, remembers, list, *body, exits)
+            }
+            View::Pipeline(children) => self.pipeline(node, children, exits),
+            View::RestartWhen { condition, body } => self.restart_when(node, condition, *body, exits),
+            View::On { event, names, body } => {
+                self.take(id, event, names, exits.failure);
+                self.node(*body, exits);
+            }
+            View::Send { event, arguments } => self.send(event, arguments),
             View::Timeout { time, body } => self.timeout(node, time, *body, exits),
             View::Cooldown { time, body } => self.cooldown(node, time, *body, exits),
             View::Finally { body, cleanup } => self.finally(node, *body, *cleanup, exits),

@@ -1,26 +1,21 @@
-//! `parallel` and `race`.
+//! Nodes whose children run side by side: `parallel`, `race` and `pipeline sequence`.
 
 use super::ending::Ending;
 use super::{Emitter, Exits};
+use crate::base::arithmetic::{Binary, Word};
 use crate::compile::assembler::Label;
 use crate::compile::{Field, NodeId, PlanNode};
 use crate::front::ir::Quorum;
-use crate::runtime::{self, Op, PointId, Points, Slot};
+use crate::runtime::{self, Op, Operand, PointId, Points, Slot};
 
 const FINISHED: Points = Points { first: runtime::SUCCEEDED, count: 2 };
 
 impl Emitter<'_> {
     pub(super) fn parallel(&mut self, node: &PlanNode, children: &[NodeId], quorum: Quorum, exits: Exits) {
         let (positions, tally) = (node.slot(Field::Positions).., node.slot(Field::Tally(quorum)));
-        let [resume, succeeded, failed, halt_all] = [(); 4].map(|()| self.out.label());
-        let halted = self.ending_as(Ending::Halted, node, halt_all);
-        let point = self.point(node, resume, None, Exits { halted, ..exits });
-        self.out.push(Op::Mark { position: node.position, point });
-        for to in positions.clone().take(children.len()).chain([tally]) {
-            self.out.push(Op::Set { to, value: 0 });
-        }
-        self.out.bind(resume);
-        for (&child, position) in children.iter().zip(positions.clone()) {
+        let [succeeded, failed, halt_all] = [(); 3].map(|()| self.out.label());
+        self.begin_together(node, tally, halt_all, exits);
+        for (&child, position) in children.iter().zip(positions) {
             let [next, failure] = [(); 2].map(|()| self.out.label());
             self.out.push(Op::JumpIfAt { when: true, position, points: FINISHED, target: next });
             self.out.push(Op::Resume { position });
@@ -38,8 +33,45 @@ impl Emitter<'_> {
             self.out.push(ending.noted_in(node));
             self.out.jump(halt_all);
         }
+        self.end_together(node, halt_all, exits);
+    }
+
+    pub(super) fn pipeline(&mut self, node: &PlanNode, children: &[NodeId], exits: Exits) {
+        let (positions, furthest) = (node.slot(Field::Positions).., node.slot(Field::Furthest));
+        let halt_all = self.out.label();
+        let failed = self.ending_as(Ending::Failed, node, halt_all);
+        self.begin_together(node, furthest, halt_all, exits);
+        for ((&child, position), place) in children.iter().zip(positions).zip(0 as Word..) {
+            let (next, finished) = (self.out.label(), Op::Mark { position, point: runtime::IDLE });
+            let is_furthest =
+                Op::JumpIfEqual { when: true, a: furthest, value: place, target: exits.running };
+            let running = self.out.aside([is_furthest], Op::Jump { target: next });
+            let failure = self.out.aside([finished], Op::Jump { target: failed });
+            let halted = self.out.aside([], Op::Return { position });
+            self.binary(Binary::MaxInt, furthest, furthest, Operand::Constant(place));
+            self.out.push(Op::Resume { position });
+            self.node(child, Exits { failure, running, halted, ..exits });
+            self.out.push(finished);
+            self.out.bind(next);
+        }
+        self.out.push(Ending::Succeeded.noted_in(node));
+        self.end_together(node, halt_all, exits);
+    }
+
+    /// On entry no child runs, and the `counter` is zero. It resumes after that.
+    fn begin_together(&mut self, node: &PlanNode, counter: Slot, halt_all: Label, exits: Exits) {
+        let (resume, halted) = (self.out.label(), self.ending_as(Ending::Halted, node, halt_all));
+        let point = self.point(node, resume, None, Exits { halted, ..exits });
+        self.out.push(Op::Mark { position: node.position, point });
+        for to in (node.slot(Field::Positions)..).take(node.children.len()).chain([counter]) {
+            self.out.push(Op::Set { to, value: 0 });
+        }
+        self.out.bind(resume);
+    }
+
+    fn end_together(&mut self, node: &PlanNode, halt_all: Label, exits: Exits) {
         self.out.bind(halt_all);
-        for (&child, position) in children.iter().zip(positions) {
+        for (&child, position) in node.children.iter().zip(node.slot(Field::Positions)..) {
             self.out.extend(self.halt(&self.plan.nodes[child], position));
         }
         self.go_on_by_ending(node, exits);

@@ -24,21 +24,21 @@ impl Checker<'_> {
     ) -> Arguments {
         let mut arguments = Arguments { exprs: Vec::with_capacity(parameters.len()), blocks: Vec::new() };
         for (parameter, argument) in parameters.iter().zip(self.pair_up(call, parameters, declared)) {
-            match (argument, parameter.default) {
-                (Some(argument), _) if parameter.ty == Type::Tree => {
+            match argument.filter(|argument| !(parameter.is_optional && argument.is_none())) {
+                Some(argument) if parameter.ty == Type::Tree => {
                     arguments.blocks.push(self.tree_argument(argument))
                 }
-                (None, _) if parameter.ty == Type::Tree => arguments.blocks.push(Node::default()),
-                (Some(argument), _) if parameter.role == Role::Out => {
+                None if parameter.ty == Type::Tree => arguments.blocks.push(Node::default()),
+                Some(argument) if parameter.role == Role::Out => {
                     arguments.exprs.push(self.out_argument(argument, parameter))
                 }
-                (Some(argument), _) => {
+                Some(argument) => {
                     arguments.exprs.push(self.expect_for(argument, parameter, declared.is_some()))
                 }
-                (None, Some(default)) => {
-                    arguments.exprs.push(Expr::constant(default, parameter.ty, call.name.span))
+                None => {
+                    let span = call.name.span;
+                    arguments.exprs.push(parameter.default_argument(span).unwrap_or_else(|| error(span)))
                 }
-                (None, None) => arguments.exprs.push(error(call.name.span)),
             }
         }
         arguments

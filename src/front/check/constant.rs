@@ -39,8 +39,7 @@ impl Checker<'_> {
         if expr.as_constant().is_some() {
             return expr;
         }
-        let is_local = |part: &Expr| matches!(part.kind, ExprKind::Read(Place::Local(_)));
-        if let Some(part) = expr.find(&|part| is_local(part) || self.measures.varies(part)) {
+        if let Some(part) = self.changing_part(&expr) {
             let label = format!("`{}` is only known while the program runs", excerpt(self.text(part.span)));
             let finding = Finding::new(Code::InvalidValue, part.span, format!("{place} must be a constant"))
                 .label(label);
@@ -49,20 +48,60 @@ impl Checker<'_> {
                 _ => "use only literals and `const` names here",
             }));
         }
-        if measure.has_errors || !self.missing.is_empty() || self.constant_work > CONSTANT_WORK {
+        if measure.has_errors || !self.missing.is_empty() {
             return error(expr.span);
         }
-        self.constant_work += measure.size;
+        let value = if expr.ty.is_list() {
+            self.list_value(&expr, measure.size, place)
+        } else {
+            self.plain_value(&expr, measure.size, place)
+        };
+        match value {
+            Some(value) => Expr { level: measure.depth, ..Expr::constant(value, expr.ty, expr.span) },
+            None => error(expr.span),
+        }
+    }
+
+    /// The first that keeps it from being a constant.
+    pub(super) fn changing_part<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+        let is_local = |part: &Expr| matches!(part.kind, ExprKind::Read(Place::Local(_)));
+        expr.find(&|part| is_local(part) || self.is_bound_outside(part) || self.measures.varies(part))
+    }
+
+    fn plain_value(&mut self, expr: &Expr, size: u64, place: &str) -> Option<Word> {
+        if self.constant_work > CONSTANT_WORK {
+            return None;
+        }
+        self.constant_work += size;
         if self.constant_work > CONSTANT_WORK {
             let finding =
                 Finding::new(Code::Limit, expr.span, "the program's constants take too long to work out");
-            return self.fail(finding.help("write some of them as numbers"));
+            self.report(finding.help("write some of them as numbers"));
+            return None;
         }
-        let Some(value) = self.program.formula(&expr, 0).evaluate(&[]) else {
+        let value = self.program.formula(expr, 0).evaluate(&[]);
+        if value.is_none() {
             let finding = Finding::new(Code::InvalidValue, expr.span, format!("{place} has no value"))
                 .label("a table is given NaN here, so none of its rules fires");
-            return self.fail(finding.help("give the table a number, or an `else`"));
+            self.report(finding.help("give the table a number, or an `else`"));
+        }
+        value
+    }
+
+    fn list_value(&mut self, list: &Expr, size: u64, place: &str) -> Option<Word> {
+        let elements: Option<Vec<Word>> = if let ExprKind::List = list.kind {
+            let share = size.div_ceil(list.operands.len() as u64);
+            list.operands.iter().map(|element| self.plain_value(element, share, place)).collect()
+        } else {
+            let ask = |kind, index: Option<Word>| {
+                let index = index.map(|index| Expr::constant(index, Type::Int, list.span));
+                Expr { kind, operands: [list.clone()].into_iter().chain(index).collect(), ..error(list.span) }
+            };
+            let length = self.plain_value(&ask(ExprKind::Count, None), size, place)?;
+            (0..length)
+                .map(|index| self.plain_value(&ask(ExprKind::Index, Some(index)), size, place))
+                .collect()
         };
-        Expr { level: measure.depth, ..Expr::constant(value, expr.ty, expr.span) }
+        Some(self.intern_list(elements?))
     }
 }

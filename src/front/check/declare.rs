@@ -6,7 +6,7 @@ use super::scope::{Entry, Namespace, Symbol};
 use super::{Checker, Constant, Item, Progress};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Enum, HostType, Id, Leaf, Let, Named, Scale, Table, Tree, Variable};
+use crate::front::ir::{Enum, Event, HostType, Id, Leaf, Let, Named, Scale, Table, Tree, Variable};
 use crate::front::syntax::ast::{Declaration, DeclarationKind, Name};
 
 impl<'a> Checker<'a> {
@@ -48,16 +48,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Host leaves and types go by name alone, so two files may declare the same one.
+    /// Host leaves, events and types go by name alone, so two files may declare the same one.
     fn same_elsewhere(&self, syntax: &Declaration) -> Option<Entry> {
-        use DeclarationKind::{Action, Condition, Enum, HostType, Input};
+        use DeclarationKind::{Action, Condition, Enum, Event, HostType, Input};
         // Or each of many trees called `main` would go through all the others.
-        if !matches!(syntax.kind, HostType | Action | Input | Condition | Enum(_)) {
+        if !matches!(syntax.kind, HostType | Action | Input | Condition | Enum(_) | Event { .. }) {
             return None;
         }
         self.scope.entries(&syntax.name.text).iter().copied().find(|entry| {
             match (entry.symbol, &syntax.kind) {
-                (Symbol::HostType(_), DeclarationKind::HostType) => true,
+                (Symbol::HostType(_), DeclarationKind::HostType)
+                | (Symbol::Event(_), DeclarationKind::Event { .. }) => true,
                 (Symbol::Action(_) | Symbol::Input(_), kind) => {
                     matches!(
                         kind,
@@ -83,7 +84,12 @@ impl<'a> Checker<'a> {
             DeclarationKind::Input | DeclarationKind::Condition => {
                 Symbol::Input(program.leaves.add(Leaf { name, ..Leaf::default() }))
             }
-            DeclarationKind::Const(_) => Symbol::Constant(self.constants.add(Constant::default())),
+            DeclarationKind::Event { .. } => {
+                Symbol::Event(program.events.add(Event { name, ..Event::default() }))
+            }
+            DeclarationKind::Const(_) | DeclarationKind::Setting { .. } => {
+                Symbol::Constant(self.constants.add(Constant::default()))
+            }
             DeclarationKind::Let(_) => Symbol::Let(program.lets.add(Let::default())),
             DeclarationKind::Var(_) => {
                 Symbol::Variable(program.variables.add(Variable { name, ..Variable::default() }))

@@ -5,10 +5,10 @@
 
 use super::scope::Entry;
 use super::signature::Owner;
-use super::{Checker, Constant, Frame, Progress, Symbol, error};
+use super::{Checker, Constant, Frame, Progress, Symbol};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Expr, Id, Leaf, Type, Variable};
+use crate::front::ir::{Expr, Id, Leaf, Local, Named, Type, Variable};
 use crate::front::syntax::ast::{self, Declaration, DeclarationKind};
 
 impl Checker<'_> {
@@ -58,7 +58,13 @@ impl Checker<'_> {
         self.frame = Frame { file: syntax.span.file, ..Frame::default() };
         match (symbol, &syntax.kind) {
             (Symbol::Action(id) | Symbol::Input(id), _) => self.define_leaf(item, id, syntax),
-            (Symbol::Constant(id), DeclarationKind::Const(value)) => {
+            (Symbol::Event(id), DeclarationKind::Event { capacity, lifetime }) => {
+                self.define_event(item, id, syntax, capacity.as_ref(), lifetime.as_ref())
+            }
+            (
+                Symbol::Constant(id),
+                DeclarationKind::Const(value) | DeclarationKind::Setting { value, .. },
+            ) => {
                 let value = self.initializer(syntax.annotation.as_ref(), value);
                 self.constants[id] = Constant(self.evaluate(value, "a `const`"));
             }
@@ -75,22 +81,29 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn initializer(&mut self, annotation: Option<&ast::Name>, value: &ast::Expr) -> Expr {
-        match annotation.map(|name| self.value_type(name)) {
+    pub(super) fn initializer(&mut self, annotation: Option<&ast::Annotation>, value: &ast::Expr) -> Expr {
+        match annotation.map(|annotation| self.value_type(annotation)) {
             Some(ty) => Expr { ty, ..self.expect(value, ty) },
             None => self.infer(value, None),
         }
     }
 
-    fn define_variable(&mut self, id: Id<Variable>, syntax: &Declaration, value: &ast::Expr) {
-        let mut value = self.initializer(syntax.annotation.as_ref(), value);
-        if value.ty == Type::String {
-            self.report(no_string(
-                syntax.annotation.as_ref().map_or(value.span, |name| name.span),
-                "a top-level `var`",
-            ));
-            value = error(value.span);
+    /// Of a `var`.
+    pub(super) fn stored_initializer(
+        &mut self,
+        annotation: Option<&ast::Annotation>,
+        value: &ast::Expr,
+    ) -> Expr {
+        let value = self.initializer(annotation, value);
+        if !value.ty.is_list() {
+            return value;
         }
+        let finding = never_stored(annotation.map_or(value.span, |it| it.span), "a `var`");
+        self.fail(finding.help("name it with `let` or `const`, and keep an element or an index in the `var`"))
+    }
+
+    fn define_variable(&mut self, id: Id<Variable>, syntax: &Declaration, value: &ast::Expr) {
+        let value = self.stored_initializer(syntax.annotation.as_ref(), value);
         self.program.variables[id].ty = value.ty;
         self.program.variables[id].initial =
             self.evaluate(value, "a top-level `var`'s first value").as_constant().unwrap_or(0);
@@ -100,44 +113,52 @@ impl Checker<'_> {
         let mark = self.findings.len();
         let is_action = matches!(syntax.kind, DeclarationKind::Action);
         let parameters = self.parameters(syntax, if is_action { Owner::Action } else { Owner::Input });
-        let mut result = syntax.annotation.as_ref().map(|name| self.value_type(name));
-        if let (Some(Type::String), Some(name)) = (result, &syntax.annotation) {
-            self.report(no_string(name.span, "an input"));
-            result = Some(Type::Error);
-        }
+        let result = syntax.annotation.as_ref().map(|annotation| self.value_type(annotation));
         let result = result.or((!is_action).then_some(Type::Bool));
         let leaf = Leaf { name: super::declare::named(&syntax.name), parameters: parameters.into(), result };
-        let (first, first_span) = (self.items[item].first, self.program.leaves[id].name.span);
-        if first == item {
+        if self.items[item].first == item {
             self.program.leaves[id] = leaf;
-        } else if self
-            .require(Entry { symbol: Symbol::Broken, item: first, span: first_span }, leaf.name.span)
+            return;
+        }
+        if !self.is_comparable_to_first(item, mark) {
+            return;
+        }
+        let first = &self.program.leaves[id];
+        if leaf.result != first.result || !agree(&leaf.parameters, &first.parameters) {
+            let declarations = [first, &leaf].map(|it| (it.name.clone(), self.program.show_leaf(it)));
+            self.report(disagreement("a leaf", declarations));
+        }
+    }
+
+    /// Whether a further declaration of one thing, and the first, are both defined and free of errors.
+    pub(super) fn is_comparable_to_first(&mut self, item: usize, mark: usize) -> bool {
+        let first = self.items[item].first;
+        let entry = Entry { symbol: Symbol::Broken, item: first, span: self.items[first].syntax.name.span };
+        self.require(entry, self.items[item].syntax.name.span)
             && !self.items[first].has_errors
             && !self.has_errors_since(mark)
-            && !agree(&leaf, &self.program.leaves[id])
-        {
-            let message = format!("`{}` is declared differently in two files", leaf.name);
-            // The file being checked comes after its imports, and is the one that its author can change.
-            let first = &self.program.leaves[id];
-            let (later, earlier) = if first_span.file == 0 { (first, &leaf) } else { (&leaf, first) };
-            let other = self.program.show_leaf(earlier);
-            let help = format!(
-                "the host knows a leaf by its name alone, so both must read `{other}`, or one needs another name"
-            );
-            let finding = Finding::new(Code::DuplicateName, later.name.span, message);
-            self.report(finding.also(earlier.name.span, "the other declaration").help(help));
-        }
     }
 }
 
-fn agree(a: &Leaf, b: &Leaf) -> bool {
-    let shape = |leaf: &Leaf| {
-        leaf.parameters.iter().map(|p| (p.name.text.clone(), p.ty, p.role, p.default)).collect::<Vec<_>>()
-    };
-    a.result == b.result && shape(a) == shape(b)
+pub fn agree(one: &[Local], other: &[Local]) -> bool {
+    let shape = |it: &Local| (it.name.text.clone(), it.ty, it.role, it.default, it.is_optional);
+    one.iter().map(shape).eq(other.iter().map(shape))
 }
 
-pub fn no_string(span: Span, what: &str) -> Finding {
-    Finding::new(Code::Type, span, format!("{what} cannot be a `string`"))
-        .help("a string only ever comes from a literal; for one of a few names, use an `enum`")
+/// Each declaration comes with its text, and the first is first.
+pub fn disagreement(noun: &str, [first, further]: [(Named, String); 2]) -> Finding {
+    // The file being checked comes after its imports, and is the one that its author can change.
+    let ((later, _), (earlier, text)) =
+        if first.0.span.file == 0 { (first, further) } else { (further, first) };
+    let help = format!(
+        "the host knows {noun} by its name alone, so both must read `{text}`, or one needs another name"
+    );
+    Finding::new(Code::DuplicateName, later.span, format!("`{later}` is declared differently in two files"))
+        .also(earlier.span, "the other declaration")
+        .help(help)
+}
+
+pub fn never_stored(span: Span, what: &str) -> Finding {
+    Finding::new(Code::Type, span, format!("{what} cannot be a list"))
+        .label("a list is never stored or handed over")
 }

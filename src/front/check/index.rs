@@ -96,6 +96,7 @@ impl Checker<'_> {
             Symbol::Scale(_) => (Kind::Scale, "scale", None, &[]),
             Symbol::Action(_) => (Kind::Action, "action", None, &[]),
             Symbol::Input(id) => (Kind::Input, "input", program.leaves[id].result, &[]),
+            Symbol::Event(_) => (Kind::Input, "event", None, &[]),
             Symbol::Constant(id) => (Kind::Constant, "const", Some(self.constants[id].0.ty), &[]),
             Symbol::Let(id) => (Kind::Let, "let", Some(program.lets[id].value.ty), &[]),
             Symbol::Variable(id) => (Kind::Variable, "var", Some(program.variables[id].ty), &[]),
@@ -107,7 +108,7 @@ impl Checker<'_> {
         for parameter in &syntax.parameters {
             let start = parameter.mode.map_or(parameter.name.span, |(_, span)| span);
             let end = parameter.default.as_ref().map_or(parameter.annotation.span, |default| default.span);
-            let (text, ty) = (self.text(start.to(end)), &parameter.annotation.text);
+            let (text, ty) = (self.text(start.to(end)), self.text(parameter.annotation.span));
             let is_required = parameter.default.is_none() && ty != "tree";
             let child = part(&parameter.name, Kind::Parameter { is_required }, text.to_owned(), ty);
             children.push(Declared { whole: start.to(end), ..child });
@@ -115,16 +116,17 @@ impl Checker<'_> {
         }
         for local in locals.iter().filter(|local| local.role == Role::Variable) {
             let (name, ty) = (Name::new(&local.name.text, local.name.span), program.type_name(local.ty));
-            children.push(part(&name, Kind::Variable, format!("var {}: {ty}", name.text), ty));
+            children.push(part(&name, Kind::Variable, format!("var {}: {ty}", name.text), &ty));
         }
         let name = &syntax.name.text;
         let list = if written.is_empty() { String::new() } else { format!("({})", written.join(", ")) };
-        let type_name = ty.map_or("", |ty| program.type_name(ty));
+        let type_name = &*ty.map(|ty| program.type_name(ty)).unwrap_or_default();
         let mut signature = format!("{keyword} {name}{list}");
         match (&syntax.kind, item.symbol) {
             (DeclarationKind::Condition, _) => signature = format!("condition {name}{list}"),
             (DeclarationKind::Rules(_), _) => {
-                signature += &format!(" -> {}", syntax.annotation.as_ref().map_or(type_name, |it| &it.text));
+                signature +=
+                    &format!(" -> {}", syntax.annotation.as_ref().map_or(type_name, |it| &it.name.text));
             }
             (DeclarationKind::Enum(members), _) => {
                 let member = |it: &Name| part(it, Kind::Member, format!("{name}.{}", it.text), name);
@@ -137,6 +139,7 @@ impl Checker<'_> {
                 children.extend(scale.terms.iter().map(|(it, _)| term(it)));
                 signature = self.text(syntax.span).to_owned();
             }
+            (_, Symbol::Event(id)) => signature = program.show_event(&program.events[id]),
             (_, Symbol::Constant(id)) => {
                 let value = &self.constants[id].0;
                 let shown = value.as_constant().map_or("?".into(), |word| program.show_value(word, value.ty));

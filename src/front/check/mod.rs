@@ -6,9 +6,11 @@
 mod allow;
 mod analysis;
 mod arguments;
+mod bound;
 mod constant;
 mod declare;
 mod definition;
+mod event;
 mod expr;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod flow;
@@ -43,7 +45,7 @@ pub use {
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};
 use crate::base::stack::with_stack_for;
-use crate::front::ir::{Arena, Expr, ExprKind, Local, Program, Type};
+use crate::front::ir::{Arena, Expr, ExprKind, Local, Program, StandIns, Type};
 use crate::front::load::{File, Loaded};
 use crate::front::syntax::ast;
 
@@ -88,6 +90,7 @@ fn check_on_this_stack<T>(
     checker.program.distances = checker.scope.view(0).distances();
     checker.program.depth = depth;
     checker.intern("");
+    checker.intern_list(Vec::new());
     checker.declare_all();
     checker.define_all();
     checker.check_trees(bodies);
@@ -114,6 +117,9 @@ struct Checker<'a> {
     measures: Measures,
     flow: flow::Known,
     string_indices: HashMap<String, usize>,
+    list_indices: HashMap<Arc<[u64]>, usize>,
+    /// Those that any test has needed, so that tests which need the same can share their code.
+    stand_ins: StandIns,
     findings: Vec<Finding>,
     /// Items that the one being defined needs first.
     missing: Vec<usize>,
@@ -154,6 +160,8 @@ struct Frame {
     locals: Vec<Local>,
     local_indices: HashMap<String, usize>,
     usage: Vec<Usage>,
+    /// The names of each `on`, `for` and `best` around here, innermost last.
+    bound: Vec<bound::Bound>,
     calls: tree::Calls,
     /// The nesting of the expression being checked.
     level: u32,
@@ -203,6 +211,14 @@ impl Checker<'_> {
         *self.string_indices.entry(text.to_owned()).or_insert_with(|| {
             strings.push(text.to_owned());
             strings.len() - 1
+        }) as u64
+    }
+
+    fn intern_list(&mut self, elements: Vec<u64>) -> u64 {
+        let lists = &mut self.program.lists;
+        *self.list_indices.entry(elements.into()).or_insert_with_key(|elements| {
+            lists.push(elements.clone());
+            lists.len() - 1
         }) as u64
     }
 }

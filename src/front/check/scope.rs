@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::Constant;
 use crate::base::source::{FileId, Span};
-use crate::front::ir::{Enum, HostType, Id, Leaf, Let, Scale, Table, Tree, Variable};
+use crate::front::ir::{Enum, Event, HostType, Id, Leaf, Let, Scale, Table, Tree, Variable};
 use crate::front::load::File;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub enum Symbol {
     Enum(Id<Enum>),
     Action(Id<Leaf>),
     Input(Id<Leaf>),
+    Event(Id<Event>),
     Constant(Id<Constant>),
     Let(Id<Let>),
     Variable(Id<Variable>),
@@ -35,6 +36,7 @@ impl Symbol {
             Symbol::Enum(_) => "an enum",
             Symbol::Action(_) => "an action",
             Symbol::Input(_) => "an input",
+            Symbol::Event(_) => "an event",
             Symbol::Constant(_) => "a constant",
             Symbol::Let(_) => "a named expression",
             Symbol::Variable(_) => "a variable",
@@ -48,7 +50,7 @@ impl Symbol {
 
     pub fn is_value(self) -> bool {
         use Symbol::*;
-        matches!(self, Input(_) | Constant(_) | Let(_) | Variable(_) | Table(_) | Member(..))
+        matches!(self, Input(_) | Event(_) | Constant(_) | Let(_) | Variable(_) | Table(_) | Member(..))
     }
 
     pub fn is_type(self) -> bool {

@@ -1,14 +1,14 @@
 //! Types as written, parameters, and the locals that they become.
 
 use super::declare::{duplicate, named};
-use super::definition::no_string;
+use super::definition::never_stored;
 use super::scope::{Entry, Namespace, Symbol};
 use super::unknown::Wanted;
 use super::{Checker, Usage};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::front::ir::{Id, Local, Role, Scale, Type};
-use crate::front::syntax::ast::{Declaration, Mode, Name, Parameter};
+use crate::front::syntax::ast::{self, Annotation, Declaration, Mode, Name, Parameter};
 
 pub const BUILT_IN_TYPES: [(&str, Type); 6] = [
     ("bool", Type::Bool),
@@ -24,6 +24,7 @@ pub const BUILT_IN_TYPES: [(&str, Type); 6] = [
 pub enum Owner {
     Action,
     Input,
+    Event,
     Let,
     Tree,
     Table,
@@ -31,7 +32,11 @@ pub enum Owner {
 
 impl Checker<'_> {
     /// A type, and the scale that it names if it does. A scale stands for a `float`.
-    pub(super) fn type_or_scale(&mut self, name: &Name) -> (Type, Option<Id<Scale>>) {
+    pub(super) fn type_or_scale(&mut self, written: &Annotation) -> (Type, Option<Id<Scale>>) {
+        if written.is_list { (self.value_type(written), None) } else { self.named_type(&written.name) }
+    }
+
+    fn named_type(&mut self, name: &Name) -> (Type, Option<Id<Scale>>) {
         let built_in = BUILT_IN_TYPES.iter().find(|(text, _)| *text == name.text).map(|&(_, ty)| ty);
         let found = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
         // So that `input duration: duration` works.
@@ -58,9 +63,10 @@ impl Checker<'_> {
     }
 
     /// The type of anything but a tree's or a table's parameter.
-    pub(super) fn value_type(&mut self, name: &Name) -> Type {
+    pub(super) fn value_type(&mut self, written: &Annotation) -> Type {
+        let name = &written.name;
         let finding = |message: String| Finding::new(Code::Type, name.span, message);
-        match self.type_or_scale(name) {
+        match self.named_type(name) {
             (_, Some(_)) => {
                 let finding =
                     finding(format!("`{}` is a scale, which only a rule table can take or give", name.text));
@@ -69,6 +75,7 @@ impl Checker<'_> {
             (Type::Tree, _) => {
                 self.fail(finding("only a tree's parameter can have the type `tree`".into())).ty
             }
+            (ty, None) if written.is_list => ty.list().unwrap_or_default(),
             (ty, None) => ty,
         }
     }
@@ -111,21 +118,53 @@ impl Checker<'_> {
 
     fn parameter(&mut self, parameter: &Parameter, owner: Owner) -> (Local, Option<Id<Scale>>) {
         let annotation = &parameter.annotation;
-        let (ty, scale) = match owner {
+        let (mut ty, scale) = match owner {
             Owner::Table => self.type_or_scale(annotation),
-            Owner::Tree if annotation.text == "tree" => self.type_or_scale(annotation),
+            Owner::Tree if annotation.name.text == "tree" => self.type_or_scale(annotation),
             _ => (self.value_type(annotation), None),
         };
-        let role = self.role(parameter, ty, owner);
-        let default = parameter.default.as_ref().map(|default| {
-            if role == Role::Out || ty == Type::Tree {
-                let message = "an `out` or `tree` parameter cannot have a default";
-                self.report(Finding::new(Code::InvalidValue, default.span, message).help("remove it"));
-                return 0;
+        let mut role = self.role(parameter, ty, owner);
+        if ty.is_list() {
+            match list_fault(annotation, owner, role) {
+                Some(finding) => ty = self.fail(finding).ty,
+                None => role = Role::Live,
             }
-            self.constant(default, ty, "a parameter's default").unwrap_or(0)
-        });
-        (Local { name: named(&parameter.name), ty, role, default }, scale)
+        }
+        let mut local = Local { name: named(&parameter.name), ty, role, ..Local::default() };
+        if let Some(default) = &parameter.default {
+            local.is_optional = role != Role::Out
+                && matches!(owner, Owner::Action | Owner::Input)
+                && default.is_none()
+                && !self.has_none(ty);
+            local.default =
+                Some(if local.is_optional { 0 } else { self.default(default, &local).unwrap_or(0) });
+        }
+        (local, scale)
+    }
+
+    /// Whether `none` is one of its values.
+    fn has_none(&self, ty: Type) -> bool {
+        match ty {
+            Type::Enum(id) => self.program.enums[id].indices.contains_key("none"),
+            _ => matches!(ty, Type::Host(_) | Type::Error),
+        }
+    }
+
+    fn default(&mut self, written: &ast::Expr, parameter: &Local) -> Option<u64> {
+        let finding = |message| Finding::new(Code::InvalidValue, written.span, message);
+        match (parameter.role, parameter.ty, &written.kind) {
+            (_, Type::Tree, _) => {
+                self.report(finding("a `tree` parameter cannot have a default").help("remove it"))
+            }
+            (Role::Out, _, ast::ExprKind::Wildcard) => {}
+            (Role::Out, ..) => self.report(
+                finding("an `out` parameter cannot have a value as its default")
+                    .help("write `= _` if it may be left out, or remove the default")
+                    .replace_with("_"),
+            ),
+            (_, ty, _) => return self.constant(written, ty, "a parameter's default"),
+        }
+        None
     }
 
     fn role(&mut self, parameter: &Parameter, ty: Type, owner: Owner) -> Role {
@@ -133,11 +172,11 @@ impl Checker<'_> {
         let (message, help) = match (mode, owner) {
             _ if ty == Type::Tree => ("a `tree` parameter cannot be `live` or `out`", "remove the word"),
             (Mode::Live, Owner::Tree) => return Role::Live,
-            (Mode::Out, Owner::Action) if ty == Type::String => {
-                self.report(no_string(parameter.annotation.span, "an action's `out` parameter"));
-                return Role::Out;
-            }
             (Mode::Out, Owner::Tree | Owner::Action) => return Role::Out,
+            (_, Owner::Event) => (
+                "an event's values cannot be `live` or `out`",
+                "remove the word: each is fixed when it is sent",
+            ),
             (Mode::Live, _) => (
                 "only a tree's parameter can be `live`",
                 "remove the word: these arguments are evaluated on every use anyway",
@@ -150,4 +189,19 @@ impl Checker<'_> {
         self.report(Finding::new(Code::Type, span, message).help(help));
         Role::Value
     }
+}
+
+/// Why this parameter cannot be a list. A table says so by itself.
+fn list_fault(written: &Annotation, owner: Owner, role: Role) -> Option<Finding> {
+    let (what, help) = match owner {
+        Owner::Tree if role == Role::Out => ("an `out` parameter", "give back one element, or its index"),
+        Owner::Tree | Owner::Let | Owner::Table => return None,
+        Owner::Action => (
+            "an action's argument",
+            "call the action for each element with `for`, or let the host keep the list in a `type` of its own",
+        ),
+        Owner::Input => ("an input's argument", "ask about one element at a time, as `best` does"),
+        Owner::Event => ("an event's value", "send one event for each element, and raise `keep`"),
+    };
+    Some(never_stored(written.span, what).help(help))
 }

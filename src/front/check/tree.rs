@@ -46,10 +46,14 @@ impl Checker<'_> {
         }
         let mut initial_values = Vec::new();
         for local in &syntax.locals {
-            let value = self.initializer(local.annotation.as_ref(), &local.value);
+            let mut value = self.stored_initializer(local.annotation.as_ref(), &local.value);
+            let (ty, is_kept) = (value.ty, local.is_kept);
+            if is_kept {
+                value = self.evaluate(value, "a `keep var`'s first value");
+            }
             self.add_local(
                 &local.name,
-                Local { name: named(&local.name), ty: value.ty, role: Role::Variable, default: None },
+                Local { name: named(&local.name), ty, role: Role::Variable, is_kept, ..Local::default() },
             );
             initial_values.push(value);
         }

@@ -24,6 +24,7 @@ pub enum Arm<'a> {
     },
     Else,
     Finally,
+    Recover,
 }
 
 impl<'a, Child> View<'a, Child> {
@@ -45,6 +46,7 @@ impl<'a, Child> View<'a, Child> {
                 None => Arm::Else,
             },
             View::Finally { .. } if index == 1 => Arm::Finally,
+            View::Rounds(_) if index == 1 => Arm::Recover,
             View::Body(_)
             | View::Action { .. }
             | View::Parameter { .. }
@@ -60,8 +62,12 @@ impl<'a, Child> View<'a, Child> {
             | View::Parallel(..)
             | View::Invert(_)
             | View::Optional(_)
-            | View::Repeat { .. }
-            | View::Retry { .. }
+            | View::Rounds(_)
+            | View::Pipeline(_)
+            | View::RestartWhen { .. }
+            | View::On { .. }
+            | View::Send { .. }
+            | View::For { .. }
             | View::Timeout { .. }
             | View::Cooldown { .. }
             | View::Finally { .. }
@@ -88,6 +94,7 @@ impl Arm<'_> {
             Arm::LaterLink { condition, follows: false } => format!("else if {}", text(condition)),
             Arm::Else => "else".to_owned(),
             Arm::Finally => "finally".to_owned(),
+            Arm::Recover => "recover".to_owned(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Typed expressions. None has a side effect.
 
-use super::{Id, Leaf, Let, Table, Type, Variable};
+use super::{Event, Id, Leaf, Let, Table, Type, Variable};
 use crate::base::arithmetic::{Binary, Comparison, Unary, Word};
 use crate::base::source::Span;
 
@@ -23,6 +23,12 @@ pub enum ExprKind {
     Read(Place),
     /// `_` for an `out` parameter.
     Discard,
+    /// `none` for an optional parameter.
+    Absent,
+    /// One of [`Program::bound`](super::Program::bound). Once expanded, it is a local that is read.
+    Bound(usize),
+    /// Whether one is waiting.
+    Waiting(Id<Event>),
     /// The operands of these three are the arguments.
     Input(Id<Leaf>),
     Let(Id<Let>),
@@ -37,6 +43,14 @@ pub enum ExprKind {
     Any,
     /// Conditions and values in turn, then the `else` value.
     If,
+    /// Of its operands, unless they are constants as written: that list is a constant itself.
+    List,
+    /// Of a list.
+    Count,
+    /// A list, then an index.
+    Index,
+    /// A list, a filter and a score. It binds this name; once expanded, this local.
+    Best(usize),
     #[default]
     Error,
 }
@@ -93,6 +107,13 @@ impl Expr {
             | ExprKind::Now
             | ExprKind::Read(_)
             | ExprKind::Discard
+            | ExprKind::Absent
+            | ExprKind::Bound(_)
+            | ExprKind::Waiting(_)
+            | ExprKind::List
+            | ExprKind::Count
+            | ExprKind::Index
+            | ExprKind::Best(_)
             | ExprKind::Input(_)
             | ExprKind::Let(_)
             | ExprKind::Table(_)

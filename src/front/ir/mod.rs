@@ -4,11 +4,13 @@
 
 mod arm;
 mod expr;
+mod formula;
 mod id;
 mod node;
 mod show;
 mod table;
 mod test;
+mod ty;
 mod view;
 
 use std::collections::HashMap;
@@ -18,11 +20,14 @@ use std::sync::Arc;
 pub use arm::Arm;
 pub use expr::{Expr, ExprKind, Place, Step};
 pub use id::{Arena, Id};
-pub use node::{Composite, Decorator, Node, NodeKind, Order, Use};
+pub use node::{Composite, Decorator, Node, NodeKind, Order, Pace, Use};
 pub use show::{show_duration, show_float, show_string};
 pub use table::{Inference, Table};
-pub use test::{Answer, ExpectedEvent, Phase, Probe, Test, TestStep, TestStepKind};
-pub use view::{Choice, Match, Quorum, Unmet, View};
+pub use test::{
+    Answer, Expected, ExpectedCall, Pattern, Phase, Probe, StandIns, Test, TestStep, TestStepKind,
+};
+pub use ty::{Element, Type};
+pub use view::{Choice, Match, Quorum, Rounds, Unmet, View};
 
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};
@@ -41,15 +46,22 @@ pub struct Program {
     pub host_types: Arena<HostType>,
     pub enums: Arena<Enum>,
     pub leaves: Arena<Leaf>,
+    pub events: Arena<Event>,
     pub variables: Arena<Variable>,
     pub lets: Arena<Let>,
     pub trees: Arena<Tree>,
     pub scales: Arena<Scale>,
     pub tables: Arena<Table>,
+    /// Each name that an `on`, a `for` or a `best` gives to a value.
+    pub bound: Vec<Local>,
     /// Those of the files that were asked for, and not of their imports.
     pub tests: Vec<Test>,
     /// A string's value is its index here. The first is empty, as the type's default.
     pub strings: Vec<String>,
+    /// A constant list's value is its index here. The first is empty.
+    pub lists: Vec<Arc<[Word]>>,
+    /// From the name of each tree, table or `let` that an `override` replaces, to that override's name.
+    pub replaced: HashMap<Span, Span>,
     /// The old and the new path of each file that the host says was renamed.
     pub renamed: Vec<(PathBuf, PathBuf)>,
 }
@@ -64,7 +76,10 @@ impl Program {
     pub fn find<T>(&self, arena: &Arena<T>, name: &str, name_of: impl Fn(&T) -> &Named) -> Option<Id<T>> {
         let name = crate::front::syntax::ast::Name::new(name, Span::default()).text;
         let candidates = arena.iter().filter(|(_, item)| name_of(item).text == name);
-        candidates.min_by_key(|(_, item)| self.distances[name_of(item).span.file as usize]).map(|(id, _)| id)
+        let (id, item) =
+            candidates.min_by_key(|(_, item)| self.distances[name_of(item).span.file as usize])?;
+        let Some(winner) = self.replaced.get(&name_of(item).span) else { return Some(id) };
+        arena.iter().find(|(_, it)| name_of(it).span == *winner).map(|(id, _)| id)
     }
 
     /// As [`Program::find`], for a name that the host asks for.
@@ -104,22 +119,6 @@ impl std::fmt::Display for Named {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Type {
-    Bool,
-    Int,
-    Float,
-    Duration,
-    String,
-    Enum(Id<Enum>),
-    Host(Id<HostType>),
-    /// Only of a parameter.
-    Tree,
-    /// Stands in after a mistake and fits everything, so that checking can go on.
-    #[default]
-    Error,
-}
-
 #[derive(Debug, Default)]
 pub struct HostType {
     pub name: Named,
@@ -141,19 +140,50 @@ pub struct Leaf {
     pub result: Option<Type>,
 }
 
+/// A queue in each agent.
+#[derive(Debug, Default)]
+pub struct Event {
+    pub name: Named,
+    pub parameters: Arc<[Local]>,
+    pub capacity: usize,
+    /// How long one may wait, in nanoseconds.
+    pub lifetime: Option<i64>,
+}
+
 /// A parameter, or a tree's own variable.
 #[derive(Clone, Debug, Default)]
 pub struct Local {
     pub name: Named,
     pub ty: Type,
     pub role: Role,
+    /// It is zero for one that is optional, and for an `out` parameter with `= _`.
     pub default: Option<Word>,
+    /// `= none`, for a type that has no such value.
+    pub is_optional: bool,
+    /// `keep var`
+    pub is_kept: bool,
+}
+
+impl Local {
+    /// The argument of a parameter that is left out.
+    pub fn default_argument(&self, span: Span) -> Option<Expr> {
+        let value = self.default?;
+        let kind = if self.is_optional {
+            ExprKind::Absent
+        } else if self.role == Role::Out {
+            ExprKind::Discard
+        } else {
+            ExprKind::Constant(value)
+        };
+        Some(Expr { kind, ty: self.ty, span, ..Expr::default() })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
     Value,
+    /// Or any list.
     Live,
     Out,
     Variable,

@@ -2,7 +2,7 @@
 
 pub use crate::front::syntax::ast::{Composite, Decorator, Order};
 
-use super::{Choice, Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree, View};
+use super::{Choice, Event, Expr, ExprKind, Id, Leaf, Place, Program, Role, Tree, View};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
 
@@ -44,9 +44,31 @@ pub enum NodeKind {
     /// Each arm's values, or nothing for `_`.
     Match(Vec<Option<Vec<Word>>>),
     Decorator(Decorator),
+    Repeat(Pace),
+    /// A second child is its recovery.
+    Retry(Pace),
     Finally,
+    Pipeline,
+    RestartWhen,
+    /// For each value, the name that it binds, if any. Here and in `For`, that is a local once expanded.
+    On(Id<Event>, Vec<Option<usize>>),
+    Send(Id<Event>),
+    For {
+        element: usize,
+        remembers: bool,
+    },
     #[default]
     Error,
+}
+
+/// When the next round of a `repeat` or `retry` begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    NextTick,
+    /// `eager`, with a constant count.
+    AtOnce,
+    /// `eager` otherwise: at once, unless the last round began in this tick.
+    OnePerTick,
 }
 
 impl Node {
@@ -109,7 +131,14 @@ impl NodeKind {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
+            | NodeKind::Repeat(_)
+            | NodeKind::Retry(_)
             | NodeKind::Finally
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. }
             | NodeKind::Error => Vec::new(),
         }
     }
@@ -135,6 +164,7 @@ impl NodeKind {
                 (Order::Random, false) => "random sequence",
                 (Order::Random, true) => "random selector",
                 (Order::Priority, _) => "priority",
+                (Order::Memory, _) => "memory sequence",
             },
             NodeKind::Parallel(_) => "parallel",
             NodeKind::Race => "race",
@@ -145,18 +175,27 @@ impl NodeKind {
             NodeKind::Match(_) => "match",
             NodeKind::Decorator(Decorator::Invert) => "invert",
             NodeKind::Decorator(Decorator::Optional) => "optional",
-            NodeKind::Decorator(Decorator::Repeat) => "repeat",
-            NodeKind::Decorator(Decorator::Retry) => "retry",
+            NodeKind::Repeat(_) => "repeat",
+            NodeKind::Retry(_) => "retry",
             NodeKind::Decorator(Decorator::Timeout) => "timeout",
             NodeKind::Decorator(Decorator::Cooldown) => "cooldown",
             NodeKind::Finally => "do",
+            NodeKind::Pipeline => "pipeline sequence",
+            NodeKind::RestartWhen => "restart when",
+            NodeKind::On(..) => "on",
+            NodeKind::Send(_) => "send",
+            NodeKind::For { remembers: false, .. } => "for",
+            NodeKind::For { remembers: true, .. } => "memory for",
         }
     }
 
-    /// The action's or tree's name, if it has one.
+    /// The name of its action, event or tree, if it has one.
     pub fn name<'a>(&self, program: &'a Program) -> Option<&'a str> {
         if let NodeKind::Action(leaf) = self {
             return Some(&program.leaves[*leaf].name.text);
+        }
+        if let NodeKind::On(event, _) | NodeKind::Send(event) = self {
+            return Some(&program.events[*event].name.text);
         }
         let (NodeKind::Call(tree) | NodeKind::Scope(tree, _)) = self else { return None };
         Some(&program.trees[*tree].name.text)
@@ -164,6 +203,11 @@ impl NodeKind {
 }
 
 impl Leaf {
+    /// A host knows leaves by name, so one that stands in for a tree has `#` and a number after the tree's.
+    pub fn written_name(&self) -> &str {
+        self.name.text.split('#').next().unwrap_or_default()
+    }
+
     /// The variables that a call gives to `out` parameters, each with the parameter's place.
     pub fn written<'a>(&'a self, arguments: &'a [Expr]) -> impl Iterator<Item = (usize, Place)> + 'a {
         arguments.iter().enumerate().filter_map(|(index, argument)| {

@@ -1,11 +1,13 @@
 //! Types, values and signatures, as `.bt` writes them.
 
-use super::{Leaf, Local, Program, Role, Type};
+use std::borrow::Cow;
+
+use super::{Event, Leaf, Local, Program, Role, Type};
 use crate::base::arithmetic::{Word, float, int};
 
 impl Program {
-    pub fn type_name(&self, ty: Type) -> &str {
-        match ty {
+    pub fn type_name(&self, ty: Type) -> Cow<'_, str> {
+        Cow::Borrowed(match ty {
             Type::Bool => "bool",
             Type::Int => "int",
             Type::Float => "float",
@@ -13,9 +15,12 @@ impl Program {
             Type::String => "string",
             Type::Enum(id) => &self.enums[id].name.text,
             Type::Host(id) => &self.host_types[id].name.text,
+            Type::List(_) => {
+                return format!("list {}", self.type_name(ty.element().unwrap_or_default())).into();
+            }
             Type::Tree => "tree",
             Type::Error => "?",
-        }
+        })
     }
 
     /// "an `int`", "a `Place`"
@@ -35,6 +40,10 @@ impl Program {
             Type::Enum(id) => self.enums[id].members[value as usize].text.clone(),
             Type::Host(_) if value == 0 => "none".to_owned(),
             Type::Host(id) => format!("{}({})", self.host_types[id].name, value as u32),
+            Type::List(_) => {
+                let show = |&element: &Word| self.show_value(element, ty.element().unwrap_or_default());
+                format!("[{}]", self.lists[value as usize].iter().map(show).collect::<Vec<_>>().join(", "))
+            }
             Type::Tree | Type::Error => "?".to_owned(),
         }
     }
@@ -43,23 +52,35 @@ impl Program {
     pub fn show_signature(&self, name: &str, parameters: &[Local]) -> String {
         let parameter = |parameter: &Local| {
             let mode = match parameter.role {
-                Role::Live => "live ",
+                Role::Live if !parameter.ty.is_list() => "live ",
                 Role::Out => "out ",
-                Role::Value | Role::Variable => "",
+                Role::Value | Role::Live | Role::Variable => "",
             };
-            let default = parameter.default.filter(|_| parameter.ty != Type::Error);
-            let default = default.map(|value| format!(" = {}", self.show_value(value, parameter.ty)));
-            format!(
-                "{mode}{}: {}{}",
-                parameter.name,
-                self.type_name(parameter.ty),
-                default.unwrap_or_default()
-            )
+            let default = match parameter.default {
+                Some(_) if parameter.is_optional => " = none".to_owned(),
+                Some(_) if parameter.role == Role::Out => " = _".to_owned(),
+                Some(value) if parameter.ty != Type::Error => {
+                    format!(" = {}", self.show_value(value, parameter.ty))
+                }
+                _ => String::new(),
+            };
+            format!("{mode}{}: {}{default}", parameter.name, self.type_name(parameter.ty))
         };
         match parameters {
             [] => name.to_owned(),
             _ => format!("{name}({})", parameters.iter().map(parameter).collect::<Vec<_>>().join(", ")),
         }
+    }
+
+    pub fn show_event(&self, event: &Event) -> String {
+        let mut text = format!("event {}", self.show_signature(&event.name.text, &event.parameters));
+        if event.capacity != 1 {
+            text += &format!(" keep {}", event.capacity);
+        }
+        if let Some(lifetime) = event.lifetime {
+            text += &format!(" for {}", show_duration(lifetime));
+        }
+        text
     }
 
     pub fn show_leaf(&self, leaf: &Leaf) -> String {

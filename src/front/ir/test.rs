@@ -1,6 +1,8 @@
 //! Typed `test` blocks.
 
-use super::{Expr, Id, Leaf, Named, Node, Variable};
+use foldhash::HashMap;
+
+use super::{Event, Expr, Id, Leaf, Let, Named, Node, Tree, Variable};
 use crate::base::Status;
 use crate::base::source::Span;
 
@@ -12,6 +14,16 @@ pub struct Test {
     pub steps: Vec<TestStep>,
     /// Every expression in the steps.
     pub probes: Vec<Expr>,
+    pub stand_ins: StandIns,
+}
+
+/// Leaves that the checker has made up, so that a test can script trees and `let`s as it does the host's.
+#[derive(Clone, Debug, Default)]
+pub struct StandIns {
+    /// The action has the tree's parameters, but for blocks and lists.
+    pub trees: HashMap<Id<Tree>, Id<Leaf>>,
+    /// Whether it has been given, and its value then.
+    pub lets: HashMap<Id<Let>, [Id<Leaf>; 2]>,
 }
 
 /// An index into [`Test::probes`].
@@ -25,20 +37,27 @@ pub struct TestStep {
 
 #[derive(Debug)]
 pub enum TestStepKind {
-    GivenAnswers(Id<Leaf>, Vec<Answer>),
+    GivenAnswers {
+        action: Id<Leaf>,
+        arguments: Option<Vec<Pattern>>,
+        answers: Vec<Answer>,
+    },
     GivenInput {
         input: Id<Leaf>,
-        arguments: Option<Vec<Probe>>,
-        value: Probe,
+        arguments: Option<Vec<Pattern>>,
+        /// One, or the elements of a list.
+        values: Vec<Probe>,
     },
     GivenVariable(Id<Variable>, Probe),
+    Send(Id<Event>, Vec<Probe>),
     Tick {
         time: i64,
+        times: u64,
         answer: Option<Status>,
-        events: Option<Vec<ExpectedEvent>>,
+        events: Option<Vec<Expected>>,
     },
-    Halt(Option<Vec<ExpectedEvent>>),
-    Reset(Option<Vec<ExpectedEvent>>),
+    Halt(Option<Vec<Expected>>),
+    Reset(Option<Vec<Expected>>),
     /// If the claim is a comparison, `sides` are shown when it fails.
     Expect {
         claim: Probe,
@@ -52,16 +71,33 @@ pub struct Answer {
     pub status: Status,
     /// Values for `out` parameters, by position.
     pub outputs: Vec<(usize, Probe)>,
+    /// How long the action runs first, in nanoseconds from its start.
+    pub delay: i64,
+}
+
+/// What an argument must be.
+#[derive(Clone, Copy, Debug)]
+pub enum Pattern {
+    Any,
+    Absent,
+    Is(Probe),
+}
+
+/// One of a step's list of events.
+#[derive(Debug)]
+pub struct Expected {
+    /// Nothing for `..`.
+    pub call: Option<ExpectedCall>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
-pub struct ExpectedEvent {
+pub struct ExpectedCall {
     /// Nothing for any call.
     pub phase: Option<Phase>,
     pub action: Id<Leaf>,
     /// One for each parameter that is not `out`.
-    pub arguments: Option<Vec<Probe>>,
-    pub span: Span,
+    pub arguments: Option<Vec<Pattern>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! A node with each of its parts under its name.
 
-use super::{Composite, Decorator, Expr, Id, Leaf, NodeKind, Place, Tree};
+use super::{Composite, Decorator, Event, Expr, Id, Leaf, NodeKind, Pace, Place, Tree};
 use crate::base::arithmetic::Word;
 
 /// Only [`NodeKind::view`] knows where the parts stand in a node's lists. A `Child` is a [`Node`](super::Node),
@@ -58,14 +58,7 @@ pub enum View<'a, Child> {
     Match(Match<'a, Child>),
     Invert(&'a Child),
     Optional(&'a Child),
-    Repeat {
-        count: Option<&'a Expr>,
-        body: &'a Child,
-    },
-    Retry {
-        count: Option<&'a Expr>,
-        body: &'a Child,
-    },
+    Rounds(Rounds<'a, Child>),
     Timeout {
         time: &'a Expr,
         body: &'a Child,
@@ -78,7 +71,37 @@ pub enum View<'a, Child> {
         body: &'a Child,
         cleanup: &'a Child,
     },
+    Pipeline(&'a [Child]),
+    RestartWhen {
+        condition: &'a Expr,
+        body: &'a Child,
+    },
+    On {
+        event: Id<Event>,
+        names: &'a [Option<usize>],
+        body: &'a Child,
+    },
+    Send {
+        event: Id<Event>,
+        arguments: &'a [Expr],
+    },
+    For {
+        element: usize,
+        remembers: bool,
+        list: &'a Expr,
+        body: &'a Child,
+    },
     Error,
+}
+
+/// `repeat` or `retry`.
+pub struct Rounds<'a, Child> {
+    /// It goes on after a failure, not after a success.
+    pub retries: bool,
+    pub pace: Pace,
+    pub count: Option<&'a Expr>,
+    pub body: &'a Child,
+    pub recovery: Option<&'a Child>,
 }
 
 /// How many children decide a `parallel`, in either way.
@@ -207,13 +230,25 @@ impl NodeKind {
                 match decorator {
                     Decorator::Invert => View::Invert(body),
                     Decorator::Optional => View::Optional(body),
-                    Decorator::Repeat => View::Repeat { count: exprs.first(), body },
-                    Decorator::Retry => View::Retry { count: exprs.first(), body },
                     Decorator::Timeout => View::Timeout { time: &exprs[0], body },
                     Decorator::Cooldown => View::Cooldown { time: &exprs[0], body },
                 }
             }
             NodeKind::Finally => View::Finally { body: &children[0], cleanup: &children[1] },
+            &NodeKind::Repeat(pace) | &NodeKind::Retry(pace) => View::Rounds(Rounds {
+                retries: matches!(self, NodeKind::Retry(_)),
+                pace,
+                count: exprs.first(),
+                body: &children[0],
+                recovery: children.get(1),
+            }),
+            NodeKind::Pipeline => View::Pipeline(children),
+            NodeKind::RestartWhen => View::RestartWhen { condition: &exprs[0], body: &children[0] },
+            NodeKind::On(event, names) => View::On { event: *event, names, body: &children[0] },
+            &NodeKind::Send(event) => View::Send { event, arguments: exprs },
+            &NodeKind::For { element, remembers } => {
+                View::For { element, remembers, list: &exprs[0], body: &children[0] }
+            }
             NodeKind::Error => View::Error,
         }
     }

@@ -13,6 +13,7 @@ pub struct File {
     pub depth: usize,
     pub imports: Vec<Import>,
     pub declarations: Vec<Declaration>,
+    pub sets: Vec<Set>,
     pub tests: Vec<Test>,
     /// Warnings silenced by `// allow(code)`, and where.
     pub allowed: Vec<(Code, Span)>,
@@ -36,14 +37,33 @@ pub struct Import {
     pub is_module: bool,
 }
 
+/// `set sight = 12`
+#[derive(Debug)]
+pub struct Set {
+    pub name: Name,
+    pub value: Expr,
+    pub span: Span,
+}
+
+/// A type as it is written.
+#[derive(Debug)]
+pub struct Annotation {
+    /// Of a list, that of its elements.
+    pub name: Name,
+    pub is_list: bool,
+    pub span: Span,
+}
+
 #[derive(Debug)]
 pub struct Declaration {
     pub name: Name,
     pub span: Span,
     pub parameters: Vec<Parameter>,
     /// The type after `:` or `->`.
-    pub annotation: Option<Name>,
+    pub annotation: Option<Annotation>,
     pub kind: DeclarationKind,
+    /// Its span then begins with that word.
+    pub is_override: bool,
 }
 
 #[derive(Debug)]
@@ -54,6 +74,14 @@ pub enum DeclarationKind {
     HostType,
     Enum(Vec<Name>),
     Const(Expr),
+    Setting {
+        value: Expr,
+        range: Option<Box<[Expr; 2]>>,
+    },
+    Event {
+        capacity: Option<Expr>,
+        lifetime: Option<Expr>,
+    },
     Let(Expr),
     Var(Expr),
     /// Without a body if only the head parsed.
@@ -68,7 +96,7 @@ pub enum DeclarationKind {
 pub struct Parameter {
     pub mode: Option<(Mode, Span)>,
     pub name: Name,
-    pub annotation: Name,
+    pub annotation: Annotation,
     pub default: Option<Expr>,
 }
 
@@ -87,8 +115,10 @@ pub struct TreeBody {
 #[derive(Debug)]
 pub struct Local {
     pub name: Name,
-    pub annotation: Option<Name>,
+    pub annotation: Option<Annotation>,
     pub value: Expr,
+    /// `keep var`
+    pub is_kept: bool,
 }
 
 /// Nodes in braces, or the single node on the right of an arm. Never empty.
@@ -142,6 +172,39 @@ pub enum NodeKind {
         body: Block,
         cleanup: Box<Block>,
     },
+    Rounds(Box<Rounds>),
+    Pipeline(Block),
+    RestartWhen(Box<Expr>, Block),
+    On(Box<On>),
+    Send(Box<Reference>),
+    For(Box<For>),
+}
+
+/// `repeat` or `retry`.
+#[derive(Debug)]
+pub struct Rounds {
+    pub retries: bool,
+    pub is_eager: bool,
+    pub count: Option<Expr>,
+    pub body: Block,
+    pub recovery: Option<Block>,
+}
+
+#[derive(Debug)]
+pub struct On {
+    pub event: Name,
+    /// Nothing without parentheses. Here and in `for` and `best`, a name can be `_`.
+    pub names: Option<Vec<Name>>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct For {
+    /// `memory for`
+    pub remembers: bool,
+    pub element: Name,
+    pub list: Expr,
+    pub body: Block,
 }
 
 /// The sequences and selectors.
@@ -158,14 +221,14 @@ pub enum Order {
     Reactive,
     Priority,
     Random,
+    /// Only of a sequence.
+    Memory,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decorator {
     Invert,
     Optional,
-    Repeat,
-    Retry,
     Timeout,
     Cooldown,
 }
@@ -191,7 +254,7 @@ pub enum ExprKind {
     Bool(bool),
     String(String),
     None,
-    /// `_`, as a pattern or an argument.
+    /// `_`, as a pattern, an argument or a default.
     Wildcard,
     /// Only as an argument.
     Block(Box<Block>),
@@ -203,6 +266,18 @@ pub enum ExprKind {
     /// Operators of one precedence, applied left to right.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
+    List(Vec<Expr>),
+    /// A list, and an index into it.
+    Index(Box<[Expr; 2]>),
+    Best(Box<Best>),
+}
+
+#[derive(Debug)]
+pub struct Best {
+    pub element: Name,
+    pub list: Expr,
+    pub filter: Option<Expr>,
+    pub score: Expr,
 }
 
 /// A name, perhaps called.
@@ -260,6 +335,14 @@ impl Operator {
 }
 
 impl Expr {
+    /// `none`, in any parentheses.
+    pub fn is_none(&self) -> bool {
+        match &self.kind {
+            ExprKind::Parens(inner) => inner.is_none(),
+            other => matches!(other, ExprKind::None),
+        }
+    }
+
     /// The name, if that is all there is.
     pub fn as_name(&self) -> Option<&Name> {
         match &self.kind {
@@ -334,17 +417,26 @@ pub struct Step {
 pub enum StepKind {
     Run(Block),
     Seed(Expr),
-    Given { target: Expr, values: Vec<Expr> },
-    Tick { time: Option<Expr>, answer: Option<Name>, events: Option<Vec<Event>> },
+    Given { target: Expr, values: Vec<Given> },
+    Send(Reference),
+    Tick { time: Option<Expr>, times: Option<Expr>, answer: Option<Name>, events: Option<Vec<Event>> },
     Halt(Option<Vec<Event>>),
     Reset(Option<Vec<Event>>),
     Expect { claim: Expr, tolerance: Option<Expr> },
+}
+
+/// A value, or an answer.
+#[derive(Debug)]
+pub struct Given {
+    pub value: Expr,
+    pub after: Option<Expr>,
 }
 
 #[derive(Debug)]
 pub struct Event {
     /// `start`, `resume` or `halt`.
     pub phase: Option<Name>,
-    pub action: Reference,
+    /// Nothing for `..`.
+    pub action: Option<Reference>,
     pub span: Span,
 }

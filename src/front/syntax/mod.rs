@@ -23,9 +23,9 @@ use build::{Item, Parts};
 use piece::Rule;
 use split::Chunk;
 use token::{Kind, Tokens};
-use vocabulary::DECLARATION_WORDS;
+use vocabulary::{DECLARATION_WORDS, OVERRIDABLE};
 
-use crate::base::diagnostic::Finding;
+use crate::base::diagnostic::{Code, Finding};
 
 pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
     let chunks = split::split(tokens);
@@ -57,6 +57,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
         match item(tokens, chunk, findings) {
             Ok(Item::Import(import)) => file.imports.push(import),
             Ok(Item::Declaration(declaration)) => file.declarations.push(*declaration),
+            Ok(Item::Set(set)) => file.sets.push(set),
             Ok(Item::Test(test)) => file.tests.push(test),
             Err(finding) => {
                 findings.push(finding);
@@ -77,7 +78,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
 pub fn parse_expression(tokens: &Tokens) -> Result<Declaration, Finding> {
     let span = crate::base::source::Span::new(tokens.file, 0..tokens.text.len());
     if tokens.code.is_empty() {
-        return Err(Finding::new(crate::base::diagnostic::Code::Syntax, span, "the expression is empty"));
+        return Err(Finding::new(Code::Syntax, span, "the expression is empty"));
     }
     let value = piece::parse(tokens, 0..tokens.code.len(), Rule::value_cell, |builder, mut parts| {
         builder.expr(parts.required())
@@ -88,6 +89,7 @@ pub fn parse_expression(tokens: &Tokens) -> Result<Declaration, Finding> {
         parameters: Vec::new(),
         annotation: None,
         kind: DeclarationKind::Let(value),
+        is_override: false,
     })
 }
 
@@ -97,6 +99,36 @@ fn item(tokens: &Tokens, chunk: Chunk, findings: &mut Vec<Finding>) -> Result<It
         // A string or comment left open swallows brackets, and is the real mistake.
         return Err(piece::first_invalid(tokens, range).unwrap_or(unbalanced));
     }
+    if tokens.word(range.start) != "override" {
+        return plain_item(tokens, range, findings);
+    }
+    let (word, rest) = (tokens.span(range.start), range.start + 1..range.end);
+    if rest.is_empty() || !OVERRIDABLE.contains(&tokens.word(rest.start)) {
+        return Err(misplaced_override(tokens, range));
+    }
+    let mut item = plain_item(tokens, rest, findings)?;
+    if let Item::Declaration(declaration) = &mut item {
+        (declaration.is_override, declaration.span) = (true, word.to(declaration.span));
+    }
+    Ok(item)
+}
+
+fn misplaced_override(tokens: &Tokens, range: Range<usize>) -> Finding {
+    let message = "only a tree, a rule table or a `let` can be overridden";
+    let finding = Finding::new(Code::Syntax, tokens.span(range.start), message);
+    finding.help(match tokens.word(range.start + 1) {
+        "const" | "setting" => {
+            "to change a `setting`, write `set sight = 12`; a `const` must first be made one"
+        }
+        "action" | "input" | "condition" => {
+            "the host supplies that; call it from a tree or a `let`, and override that one"
+        }
+        "var" | "scale" | "event" => "write its numbers as settings, and change those with `set`",
+        _ => "write `override tree`, `override rules` or `override let`",
+    })
+}
+
+fn plain_item(tokens: &Tokens, range: Range<usize>, findings: &mut Vec<Finding>) -> Result<Item, Finding> {
     if tokens.word(range.start) == "rules" {
         return table::parse(tokens, range, findings).map(|table| Item::Declaration(Box::new(table)));
     }
@@ -105,6 +137,16 @@ fn item(tokens: &Tokens, chunk: Chunk, findings: &mut Vec<Finding>) -> Result<It
 
 /// What can still be known of a declaration that did not parse.
 fn salvage(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
+    if tokens.word(range.start) != "override" {
+        return salvage_plain(tokens, range);
+    }
+    if range.len() < 2 || !OVERRIDABLE.contains(&tokens.word(range.start + 1)) {
+        return None;
+    }
+    Some(Declaration { is_override: true, ..salvage_plain(tokens, range.start + 1..range.end)? })
+}
+
+fn salvage_plain(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
     let span = tokens.span_of(range.clone());
     let keyword = tokens.word(range.start);
     let body = range.clone().find(|&index| tokens.code[index].kind == Kind::OpenBrace);
@@ -116,7 +158,7 @@ fn salvage(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
             return Some(head);
         }
     }
-    if matches!(keyword, "test" | "import") {
+    if matches!(keyword, "test" | "import" | "set") {
         return None;
     }
     let name_at = |index: usize| {
@@ -142,5 +184,6 @@ fn salvage(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
         parameters: Vec::new(),
         annotation: None,
         kind: DeclarationKind::Broken(members),
+        is_override: false,
     })
 }

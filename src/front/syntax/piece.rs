@@ -90,7 +90,7 @@ fn plain_text(tokens: &Tokens, range: Range<usize>) -> String {
     text
 }
 
-/// Counts what makes pest recurse: open brackets, and each `if` that has not met its `else` or block.
+/// Counts what makes pest recurse: open brackets, each `if` that has not met its `else` or block, and each `best`.
 /// A run of prefixes such as `not` is a loop to pest, but nests in what is built of it.
 fn depth_of(tokens: &Tokens, range: Range<usize>) -> Parsed<usize> {
     let mut outer_depths: Vec<usize> = Vec::new();
@@ -99,6 +99,9 @@ fn depth_of(tokens: &Tokens, range: Range<usize>) -> Parsed<usize> {
     for index in range {
         stacked_prefixes += usize::from(is_prefix(index) && is_prefix(index + 1));
         let floor = outer_depths.last().map_or(0, |outer| outer + 1);
+        if ends_expression(tokens, index) {
+            depth = floor;
+        }
         match tokens.code[index].kind {
             Kind::OpenBrace => {
                 outer_depths.push(floor);
@@ -110,6 +113,7 @@ fn depth_of(tokens: &Tokens, range: Range<usize>) -> Parsed<usize> {
             }
             kind if kind.is_closer() => depth = outer_depths.pop().unwrap_or(0),
             Kind::Word if tokens.word(index) == "if" => depth += 1,
+            Kind::Word if tokens.word(index) == "best" && tokens.word(index + 2) == "in" => depth += 1,
             Kind::Word if tokens.word(index) == "else" && depth > floor => depth -= 1,
             _ => {}
         }
@@ -119,6 +123,15 @@ fn depth_of(tokens: &Tokens, range: Range<usize>) -> Parsed<usize> {
         deepest = deepest.max(depth);
     }
     Ok(deepest + stacked_prefixes.min(2 * limits::NESTING))
+}
+
+/// Whether no expression goes on from before this token, within its brackets.
+fn ends_expression(tokens: &Tokens, index: usize) -> bool {
+    let token = tokens.code[index];
+    matches!(token.kind, Kind::Comma | Kind::Semicolon)
+        || token.follows_end
+            && !matches!(tokens.word(index), "then" | "where" | "by")
+            && tokens.word(index - 1) != "then"
 }
 
 pub fn too_deep(span: crate::base::source::Span) -> Finding {

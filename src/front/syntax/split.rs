@@ -125,15 +125,16 @@ fn continues_line(tokens: &Tokens, at: usize) -> bool {
         || matches!(tokens.word(at), "{" | "else" | "and" | "or")
 }
 
-/// The grammar allows a line break around `then`, and before and among a table's options.
+/// The grammar allows a line break around `then`, before `where` and `by`, and before and among a table's options.
 fn continues_declaration(tokens: &Tokens, at: usize) -> bool {
-    matches!(tokens.word(at), "then" | "with")
-        || matches!(tokens.word(at - 1), "then" | ",") && !DECLARATION_WORDS.contains(&tokens.word(at))
+    matches!(tokens.word(at), "then" | "with" | "where" | "by")
+        || matches!(tokens.word(at - 1), "then" | ",") && !begins_declaration(tokens, at)
 }
 
 /// Whether this line can only be the next declaration, even with brackets still open.
 fn starts_another(tokens: &Tokens, start: usize, at: usize) -> bool {
-    let is_local = tokens.word(at) == "var" && tokens.word(start) == "tree";
+    let keyword = tokens.word(start + usize::from(tokens.word(start) == "override"));
+    let is_local = tokens.word(at) == "var" && keyword == "tree";
     !is_local && looks_like_declaration(tokens, start, at)
 }
 
@@ -144,14 +145,19 @@ fn is_variable_after_tree(tokens: &Tokens, start: usize, at: usize) -> bool {
 
 fn looks_like_declaration(tokens: &Tokens, start: usize, at: usize) -> bool {
     // A name such as `type` or `scale` can start a continued line too, but only these words follow it.
-    const FOLLOW_A_NAME: [&str; 5] = ["is", "then", "margin", "weight", "within"];
-    let Some(next) = tokens.code.get(at + 1) else { return false };
+    const FOLLOW_A_NAME: [&str; 10] =
+        ["is", "then", "margin", "weight", "within", "in", "where", "by", "after", "times"];
     tokens.code[at].indent <= tokens.code[start].indent
-        && DECLARATION_WORDS.contains(&tokens.word(at))
+        && begins_declaration(tokens, at)
+        && !FOLLOW_A_NAME.contains(&tokens.word(at + 1))
+}
+
+fn begins_declaration(tokens: &Tokens, at: usize) -> bool {
+    let Some(next) = tokens.code.get(at + 1) else { return false };
+    DECLARATION_WORDS.contains(&tokens.word(at))
         && matches!(next.kind, Kind::Word | Kind::String)
         && !next.starts_line
         && !RESERVED.contains(&tokens.word(at + 1))
-        && !FOLLOW_A_NAME.contains(&tokens.word(at + 1))
 }
 
 fn unclosed(tokens: &Tokens, opener: usize) -> Finding {

@@ -3,7 +3,7 @@
 pub const RESERVED: [&str; 10] =
     ["and", "else", "false", "if", "match", "none", "not", "or", "true", "while"];
 
-pub const DECLARATION_WORDS: [&str; 13] = [
+pub const DECLARATION_WORDS: [&str; 17] = [
     "tree",
     "action",
     "input",
@@ -17,7 +17,14 @@ pub const DECLARATION_WORDS: [&str; 13] = [
     "scale",
     "rules",
     "test",
+    "event",
+    "setting",
+    "set",
+    "override",
 ];
+
+/// What can follow `override`.
+pub const OVERRIDABLE: [&str; 3] = ["tree", "rules", "let"];
 
 /// These begin nodes, so they cannot name a tree, an action or a condition.
 pub const NODE_WORDS: [&str; 18] = [
@@ -25,12 +32,19 @@ pub const NODE_WORDS: [&str; 18] = [
     "retry", "wait", "timeout", "cooldown", "invert", "optional", "do", "succeed", "fail",
 ];
 
+/// These begin a node, a local or an expression only where the right word follows, and are names elsewhere.
+#[cfg(any(feature = "cli", test))]
+pub const LEADING_WORDS: [&str; 9] =
+    ["on", "send", "for", "memory", "restart", "eager", "pipeline", "keep", "best"];
+
 /// The words of trees and tables that begin nothing.
 #[cfg(any(feature = "cli", test))]
-pub const INNER_WORDS: [&str; 11] =
-    ["is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out"];
+pub const INNER_WORDS: [&str; 17] = [
+    "is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out", "list",
+    "in", "where", "by", "when", "recover",
+];
 
-pub const STEP_WORDS: [&str; 7] = ["run", "seed", "given", "tick", "halt", "reset", "expect"];
+pub const STEP_WORDS: [&str; 8] = ["run", "seed", "given", "tick", "halt", "reset", "expect", "send"];
 
 pub const ANSWER_WORDS: [&str; 3] = ["success", "failure", "running"];
 
@@ -56,17 +70,19 @@ mod tests {
 
     #[test]
     fn the_lists_hold_the_grammars_words() {
-        let inside_steps = ["start", "resume", "within"];
-        let lists: [&[&str]; 7] = [
+        let inside_steps = ["start", "resume", "within", "times", "after"];
+        let lists: [&[&str]; 8] = [
             &RESERVED,
             &DECLARATION_WORDS,
             &NODE_WORDS,
+            &LEADING_WORDS,
             &INNER_WORDS,
             &STEP_WORDS,
             &ANSWER_WORDS,
             &inside_steps,
         ];
-        assert_eq!(words_in(GRAMMAR), BTreeSet::from_iter(lists.concat()));
+        let words = BTreeSet::from_iter(words_in(GRAMMAR).into_iter().chain(["override"]));
+        assert_eq!(words, BTreeSet::from_iter(lists.concat()));
         assert_eq!(words_in(rule("reserved")), BTreeSet::from(RESERVED));
         assert_eq!(words_in(rule("node_word")), NODE_WORDS.into_iter().chain(["if"]).collect());
     }

@@ -104,7 +104,7 @@ fn slots(compiled: &Compiled, id: NodeId, life: Life) -> impl Iterator<Item = Sl
 fn value_type(plan: &Plan, field: Field) -> Option<Type> {
     match field {
         Field::Local(local, _) if matches!(plan.locals[local].value, Operand::Constant(_)) => None,
-        Field::Local(_, ty) | Field::Held(ty) => Some(ty),
+        Field::Local(_, ty) | Field::KeptLocal(_, ty) | Field::Held(ty) => Some(ty),
         Field::Position
         | Field::Positions
         | Field::Tally(_)
@@ -115,6 +115,11 @@ fn value_type(plan: &Plan, field: Field) -> Option<Type> {
         | Field::Shuffled
         | Field::Ranked
         | Field::Scores
+        | Field::NextChild
+        | Field::Furthest
+        | Field::Index { .. }
+        | Field::Length
+        | Field::Fresh
         | Field::Data(_)
         | Field::Ending => None,
     }

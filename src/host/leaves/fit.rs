@@ -112,7 +112,7 @@ impl Codecs {
             (Type::Host(_), LeafType::Host { values, .. }) if program.type_name(ty) == values.name => {
                 Ok(Codec::Plain)
             }
-            (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == name => {
+            (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == *name => {
                 pair_members(name, &program.enums[id].members, members)
             }
             _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), hosts.name())),

@@ -1,13 +1,15 @@
 //! An agent's words to its [`State`], field by field. Nodes are numbered as in the plan.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
-use super::state::{Kept, NodeIndex, Progress, State};
+use super::state::{Kept, NodeIndex, Progress, State, Waiting};
 use super::value::Value;
 use crate::base::arithmetic::{Word, int};
 use crate::compile::{Field, Halting, Life, NodeId, PlanNode, Standing};
+use crate::front::ir::Event;
 use crate::host::behavior::Compiled;
-use crate::runtime::{self, Operand, PointId, Slot};
+use crate::runtime::{self, Operand, PointId, Queue, Slot};
 
 pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
     let Compiled { program, plan, .. } = compiled;
@@ -24,9 +26,32 @@ pub fn capture<'a>(compiled: &'a Compiled, words: &[Word]) -> State<'a> {
         seed: at(runtime::SEED),
         draws: at(runtime::DRAWS),
         variables: variables.collect(),
+        queues: plan
+            .queues
+            .iter()
+            .map(|(event, queue)| waiting(compiled, &program.events[*event], queue, words))
+            .collect(),
         lasting,
         running: running.map(|(id, _)| (id as NodeIndex, progress(compiled, id, words))).collect(),
     }
+}
+
+fn waiting<'a>(
+    compiled: &'a Compiled,
+    event: &Event,
+    queue: &Queue,
+    words: &[Word],
+) -> VecDeque<Waiting<'a>> {
+    let mut waiting = VecDeque::new();
+    for age_rank in 0..queue.len(words) {
+        let (mut slot, mut values) = (queue.values(words, age_rank).start, Vec::new());
+        for parameter in event.parameters.iter() {
+            values.push(Value::read(compiled, parameter.ty, Operand::Slot(slot as Slot), words));
+            slot += compiled.target.width(parameter.ty);
+        }
+        waiting.push_back(Waiting { since: queue.since(words, age_rank), values });
+    }
+    waiting
 }
 
 fn progress<'a>(compiled: &'a Compiled, id: NodeId, words: &[Word]) -> Progress<'a> {
@@ -75,8 +100,10 @@ fn read<'a>(
     let own = &words[usize::from(slot)..];
     Some(match field {
         // These follow from which children run or have finished.
-        Field::Position | Field::Tally(_) => return None,
-        Field::Ranked | Field::Scores | Field::Ending => unreachable!("{field:?} does not outlast a tick"),
+        Field::Position | Field::Tally(_) | Field::Furthest => return None,
+        Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => {
+            unreachable!("{field:?} does not outlast a tick")
+        }
         Field::Positions => Kept::Finished {
             succeeded: marked(node, own, runtime::SUCCEEDED),
             failed: marked(node, own, runtime::FAILED),
@@ -94,7 +121,11 @@ fn read<'a>(
             Kept::Order { tried: children(tried), to_come: children(to_come) }
         }
         Field::Held(ty) => Kept::Held(Value::read(compiled, ty, Operand::Slot(slot), words)),
-        Field::Local(local, ty) => {
+        Field::NextChild | Field::Index { is_remembered: true } if own[0] == 0 => return None,
+        Field::NextChild => Kept::NextChild(node.children[own[0] as usize] as NodeIndex),
+        Field::Index { .. } => Kept::Index(int(own[0])),
+        Field::Length => Kept::Length(int(own[0])),
+        Field::Local(local, ty) | Field::KeptLocal(local, ty) => {
             let name = &compiled.plan.declaration(&compiled.program, local).name.text;
             Kept::Local(name.into(), Value::read(compiled, ty, compiled.plan.locals[local].value, words))
         }

@@ -10,12 +10,12 @@ use super::state::NodeIndex;
 use super::value::Value;
 use crate::base::arithmetic::{Binary, Comparison, Unary};
 use crate::compile::{NodeId, PlanNode};
-use crate::front::ir::{self, Expr, ExprKind, Place, Type};
+use crate::front::ir::{self, Expr, ExprKind, NodeKind, Place, Type};
 use crate::host::behavior::Compiled;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
-    /// Nothing for an assignment.
+    /// Nothing for an assignment, and for a `send`, which ends with a [`Term::Send`].
     pub action: Option<String>,
     /// They leave the action's arguments, or the value to assign, on a stack.
     pub terms: Vec<Term>,
@@ -62,6 +62,18 @@ pub enum Term {
     Any(u32),
     /// Of so many: conditions and values in turn, then the `else` value.
     If(u32),
+    /// Whether one of this event is.
+    Waiting(String),
+    /// Of so many elements.
+    List(u32),
+    Count,
+    Index,
+    /// Of a list, a filter and a score. Those two have a copy of the list in the element's place.
+    Best,
+    Send {
+        event: String,
+        values: u32,
+    },
 }
 
 /// The type of a result.
@@ -87,8 +99,12 @@ pub fn steps(compiled: &Compiled, cleanup: NodeId) -> Vec<Step> {
     let step = |step: &PlanNode| {
         let mut lowering = Lowering { compiled, terms: Vec::new(), arguments: HashMap::new() };
         lowering.push_all(&step.exprs, 0);
+        let mut action = step.kind.name(program).map(str::to_owned);
+        if let Some(event) = action.take_if(|_| matches!(step.kind, NodeKind::Send(_))) {
+            lowering.terms.push(Term::Send { event, values: step.exprs.len() as u32 });
+        }
         Step {
-            action: step.kind.name(program).map(str::to_owned),
+            action,
             writes: step
                 .kind
                 .writes(program, &step.exprs)
@@ -116,6 +132,22 @@ impl Lowering<'_> {
         let may_be_f32 = |operand| plan.may_be_f32(target, operand);
         let term = match &expr.kind {
             ExprKind::Chain(steps) => return self.chain(steps, expr, height),
+            ExprKind::Constant(list) if let Some(ty) = expr.ty.element() => {
+                let elements = &program.lists[*list as usize];
+                self.terms.extend(
+                    elements.iter().map(|&word| Term::Constant(Value::of(program, ty, word).into_owned())),
+                );
+                Term::List(elements.len() as u32)
+            }
+            ExprKind::Absent => Term::Constant(Value::Absent),
+            ExprKind::Waiting(event) => Term::Waiting(program.events[*event].name.text.clone()),
+            ExprKind::List => Term::List(count),
+            ExprKind::Count => Term::Count,
+            ExprKind::Index => Term::Index,
+            ExprKind::Best(element) => {
+                self.arguments.insert(*element, height);
+                Term::Best
+            }
             ExprKind::Constant(word) => Term::Constant(Value::of(program, expr.ty, *word).into_owned()),
             ExprKind::Discard => Term::Constant(Value::of(program, expr.ty, 0).into_owned()),
             ExprKind::Now => Term::Now,
@@ -142,7 +174,9 @@ impl Lowering<'_> {
             ExprKind::All => Term::All(count),
             ExprKind::Any => Term::Any(count),
             ExprKind::If => Term::If(count),
-            ExprKind::Let(_) | ExprKind::Error => unreachable!("a plan has no {:?}", expr.kind),
+            ExprKind::Let(_) | ExprKind::Bound(_) | ExprKind::Error => {
+                unreachable!("a plan has no {:?}", expr.kind)
+            }
         };
         self.push_all(operands, height);
         self.terms.push(term);
@@ -161,6 +195,7 @@ impl Lowering<'_> {
             | Type::String
             | Type::Enum(_)
             | Type::Host(_)
+            | Type::List(_)
             | Type::Tree
             | Type::Error => Number::Int,
         };

@@ -98,7 +98,7 @@ impl fmt::Display for CleanupAction {
                 Saved::Duration(value) => show_duration(*value),
                 Saved::String(text) => show_string(text),
                 Saved::Member { member, .. } => member.to_string(),
-                Saved::Host { bytes: None, .. } => "none".to_owned(),
+                Saved::Host { bytes: None, .. } | Saved::Absent => "none".to_owned(),
                 Saved::Host { name, bytes: Some(bytes) } => {
                     layout.clone().unwrap_or_default().show(name, bytes)
                 }

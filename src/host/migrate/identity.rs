@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use super::cleanup::{self, Step};
 use super::files;
-use super::state::{Description, Identity, NodeIndex, Origin, VariableName};
+use super::state::{Description, EventName, Identity, NodeIndex, Origin, VariableName};
 use crate::base::source::Span;
 use crate::compile::{Halting, Life, NodeId, Plan, PlanNode};
-use crate::front::ir::{Arm, NodeKind, Program, Type, Variable};
+use crate::front::ir::{Arm, Event, NodeKind, Program, Type, Variable};
 use crate::front::syntax::token::{Kind, Tokens};
 use crate::host::behavior::Compiled;
 
@@ -41,6 +41,7 @@ impl Identities {
             }),
             nodes: nodes(program, plan),
             variables: program.variables.iter().map(variable).collect(),
+            events: plan.events.iter().map(|&id| event_name(&program.events[id])).collect(),
             layouts: layouts.collect(),
         };
         let (mut lasting, mut cleanups) = (Vec::new(), HashMap::new());
@@ -57,6 +58,14 @@ impl Identities {
             }
         });
         Identities { description, lasting, cleanups }
+    }
+}
+
+fn event_name(event: &Event) -> EventName {
+    EventName {
+        name: event.name.text.clone(),
+        parameters: event.parameters.iter().map(|parameter| parameter.name.text.clone()).collect(),
+        capacity: event.capacity as u32,
     }
 }
 
@@ -117,7 +126,7 @@ impl Texts<'_> {
             Arm::Score(expr)
             | Arm::FirstLink { condition: expr, .. }
             | Arm::LaterLink { condition: expr, .. } => self.checksum(expr.span),
-            Arm::Finally => 1,
+            Arm::Finally | Arm::Recover => 1,
             Arm::Bare | Arm::Argument(_) | Arm::Else => 0,
         }
     }

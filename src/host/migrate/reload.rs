@@ -48,10 +48,14 @@ pub struct ReloadReport {
     pub restarted: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
     pub dropped_variables: Vec<String>,
-    /// The same for the parameters and locals of calls that go on, each as `tree.name`.
+    /// The same for the parameters and locals of calls that go on, and for `keep var`s, each as `tree.name`.
     pub dropped_locals: Vec<String>,
     /// For each `cooldown` that had not ended and is gone, the name of the tree that ran it.
     pub dropped_cooldowns: Vec<String>,
+    /// The same for each `memory sequence` or `memory for` that has lost its place.
+    pub dropped_memories: Vec<String>,
+    /// Events of which some were waiting that have no place now: the entry takes none, the queue is shorter, or their values do not fit.
+    pub dropped_events: Vec<String>,
 }
 
 impl<'a, C: Context + ?Sized> Reload<'a, C> {

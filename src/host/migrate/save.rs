@@ -27,17 +27,21 @@ pub struct Restored {
     pub dropped_actions: Vec<DroppedAction>,
     /// The actions of the cleanups around those, in the order in which a halt would have called them.
     pub cleanup_actions: Vec<CleanupAction>,
-    /// Variables that those cleanups would have written from an input or an edited table, or through an action's `out`
-    /// parameter. They are left as they were. A local is named as `tree.name`.
+    /// Variables that those cleanups would have written from an input, a list or an edited table, or through an action's `out`
+    /// parameter. They are left as they were. A local is named as `tree.name`, and an event that was not sent as `send name`.
     pub skipped_assignments: Vec<String>,
     /// How many cleanups were pending and will never run. Only a save of format 1, which holds none, can have any.
     pub lost_cleanups: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
     pub dropped_variables: Vec<String>,
-    /// The same for the parameters and locals of calls that go on, each as `tree.name`.
+    /// The same for the parameters and locals of calls that go on, and for `keep var`s, each as `tree.name`.
     pub dropped_locals: Vec<String>,
     /// For each `cooldown` that had not ended and is gone, the name of the tree that ran it.
     pub dropped_cooldowns: Vec<String>,
+    /// The same for each `memory sequence` or `memory for` that has lost its place.
+    pub dropped_memories: Vec<String>,
+    /// Events of which some were waiting that have no place now: the entry takes none, the queue is shorter, or their values do not fit.
+    pub dropped_events: Vec<String>,
 }
 
 /// An action that was running when its agent was saved, and that the program no longer has there.
@@ -88,6 +92,7 @@ impl<C: Context + ?Sized> Behavior<C> {
             origin: whole.origin.clone(),
             nodes: kept.iter().map(identity).collect(),
             variables: whole.variables.clone(),
+            events: whole.events.clone(),
             layouts: whole.layouts.clone(),
         };
         SavedAgent::encode(&description, &state)
@@ -133,6 +138,8 @@ impl<C: Context + ?Sized> Behavior<C> {
             dropped_variables: report.dropped_variables,
             dropped_locals: report.dropped_locals,
             dropped_cooldowns: report.dropped_cooldowns,
+            dropped_memories: report.dropped_memories,
+            dropped_events: report.dropped_events,
         })
     }
 }

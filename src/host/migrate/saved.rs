@@ -108,11 +108,16 @@ pub fn decode(bytes: &[u8]) -> Result<(Description, State<'static>), RestoreErro
 }
 
 /// The nodes form a tree, and so do those that run, each followed by those inside it.
-fn is_well_formed(Description { nodes, variables, .. }: &Description, state: &mut State) -> bool {
+fn is_well_formed(Description { nodes, variables, events, .. }: &Description, state: &mut State) -> bool {
     let mut is_sound = nodes.first().is_some_and(|root| root.parent == 0)
         && (1..nodes.len()).all(|index| (nodes[index].parent as usize) < index)
         && state.clock >= 0
-        && state.variables.len() == variables.len();
+        && state.variables.len() == variables.len()
+        && state.queues.len() == events.len()
+        && state.queues.iter().zip(events).all(|(queue, event)| {
+            queue.len() <= event.capacity as usize
+                && queue.iter().all(|it| it.values.len() == event.parameters.len())
+        });
     state.for_each_node(|node| is_sound &= (*node as usize) < nodes.len());
     if !is_sound || !state.running.is_sorted_by(|(a, _), (b, _)| a < b) {
         return false;

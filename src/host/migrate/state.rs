@@ -3,7 +3,7 @@
 //! postcard writes fields and variants by position, so none may be reordered, changed or removed.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub struct Description {
     pub origin: Option<Origin>,
     pub nodes: Vec<Identity>,
     pub variables: Vec<VariableName>,
+    /// Those that have a queue.
+    pub events: Vec<EventName>,
     /// Of host types, by name.
     pub layouts: BTreeMap<String, Layout>,
 }
@@ -40,13 +42,20 @@ pub struct VariableName {
     pub file: String,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EventName {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub capacity: u32,
+}
+
 /// One step of a node's path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
     /// It comes before its children, which are in their order. The root is first, and its own parent.
     pub parent: NodeIndex,
     pub kind: Cow<'static, str>,
-    /// Of its action or tree.
+    /// Of its action, event or tree.
     pub name: String,
     /// Checksums of its first line and of all of it. They tell apart siblings that share a kind and a name.
     pub head: u32,
@@ -60,10 +69,20 @@ pub struct State<'a> {
     pub draws: u64,
     /// One for each of [`Description::variables`].
     pub variables: Vec<Value<'a>>,
+    /// One for each of [`Description::events`], with the oldest first.
+    pub queues: Vec<VecDeque<Waiting<'a>>>,
     /// What nodes keep whether they run or not.
     pub lasting: Vec<(NodeIndex, Kept<'a>)>,
     /// In the order of the nodes.
     pub running: Vec<(NodeIndex, Progress<'a>)>,
+}
+
+/// An event in a queue.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Waiting<'a> {
+    /// Nothing if no tick has seen it, or it cannot expire.
+    pub since: Option<i64>,
+    pub values: Vec<Value<'a>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,6 +116,12 @@ pub enum Kept<'a> {
     Data(Vec<u8>, Option<Cow<'a, Layout>>),
     /// What a `do` has yet to run, which a save of version 1 does not say.
     Cleanup(Option<Cow<'a, [Step]>>),
+    /// Of a `memory sequence`, unless it is the first.
+    NextChild(NodeIndex),
+    /// Of a `for`'s round. A `memory for` keeps it whether it runs or not, unless it is 0.
+    Index(i64),
+    /// What a `for`'s list had on entry.
+    Length(i64),
 }
 
 impl<'a> Progress<'a> {
@@ -114,6 +139,7 @@ impl Kept<'_> {
             Kept::Order { tried: one, to_come: other } | Kept::Finished { succeeded: one, failed: other } => {
                 one.iter_mut().chain(other).for_each(visit);
             }
+            Kept::NextChild(child) => visit(child),
             Kept::Cleanup(Some(steps)) => {
                 for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
                     if let Variable::Local { call, .. } = variable {
@@ -127,6 +153,8 @@ impl Kept<'_> {
             | Kept::CooldownEnd(_)
             | Kept::Local(..)
             | Kept::Held(_)
+            | Kept::Index(_)
+            | Kept::Length(_)
             | Kept::Data(..)
             | Kept::Cleanup(None) => {}
         }
@@ -169,8 +197,9 @@ impl Description {
     }
 
     /// As reports show it.
-    pub fn local_name(&self, call: NodeIndex, name: &str) -> String {
-        format!("{}.{name}", self.nodes[call as usize].name)
+    pub fn local_name(&self, owner: NodeIndex, name: &str) -> String {
+        let owner = &self.nodes[owner as usize];
+        format!("{}.{name}", if owner.name.is_empty() { &*owner.kind } else { &owner.name })
     }
 
     /// The name of the tree whose call each of these nodes is, or is in.

@@ -83,6 +83,7 @@ impl Checksum {
                 FormulaStep::Compare(comparison) => self.add((4, comparison)),
                 FormulaStep::Select => self.add(5),
                 FormulaStep::Squeeze(count) => self.add((6, count)),
+                FormulaStep::Store(position) => self.add((7, position)),
                 FormulaStep::Infer(_) => unreachable!("an outcome calls no table"),
             }
         }

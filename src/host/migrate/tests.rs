@@ -71,6 +71,12 @@ fn words_that_are_not_live_may_hold_anything() {
         let variables = compiled.program.variables.iter().map(|(_, it)| compiled.target.width(it.ty));
         let mut is_live = vec![false; words.len()];
         is_live[..FIRST_FREE_SLOT + variables.sum::<usize>()].fill(true);
+        for (_, queue) in &plan.queues {
+            is_live[usize::from(queue.slot)] = true;
+            for values in (0..queue.len(words)).map(|age_rank| queue.values(words, age_rank)) {
+                is_live[values.start..values.end + usize::from(queue.lifetime.is_some())].fill(true);
+            }
+        }
         let running: BTreeSet<usize> = plan.running(0, words).into_iter().map(|(id, _)| id).collect();
         for (id, node) in plan.nodes.iter().enumerate() {
             let runs = running.contains(&id) && node.standing(words) == Standing::Running;

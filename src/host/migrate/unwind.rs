@@ -1,12 +1,12 @@
 //! Halts part of a saved agent, with neither its program nor a world.
 //!
-//! Whatever needs the world is unknown: an input, and an action's `out` argument. So is an edited table.
+//! Whatever needs the world is unknown: an input, and an action's `out` argument. So is a list, and an edited table.
 //! So is all that is worked out from those. The steps may be forged, and any that make no sense are unknown too.
 
 use std::collections::HashSet;
 
 use super::cleanup::{Number, Step, Term, Variable};
-use super::state::{Description, Kept, NodeIndex, Progress, State};
+use super::state::{Description, Kept, NodeIndex, Progress, State, Waiting};
 use super::value::Value;
 use super::{CleanupAction, DroppedAction};
 use crate::base::arithmetic::{Binary, Comparison, Word};
@@ -89,7 +89,10 @@ impl<'a> Unwinder<'a> {
                 | Kept::Local(..)
                 | Kept::Order { .. }
                 | Kept::Finished { .. }
-                | Kept::Held(_) => {}
+                | Kept::Held(_)
+                | Kept::NextChild(_)
+                | Kept::Index(_)
+                | Kept::Length(_) => {}
             }
         }
     }
@@ -141,7 +144,12 @@ impl<'a> Unwinder<'a> {
             Term::Read(variable) => find(&mut self.state, variable).cloned(),
             Term::Copy(height) => stack.get(*height as usize)?.clone(),
             Term::Last(_) => operands.last()?.clone(),
-            Term::Input { .. } => None,
+            Term::Input { .. } | Term::List(_) | Term::Count | Term::Index | Term::Best => None,
+            Term::Waiting(event) => Some(Value::Bool(!self.state.queues[self.place_of(event)?].is_empty())),
+            Term::Send { event, .. } => {
+                self.send(event, operands);
+                None
+            }
             Term::Table { name, checksum, f32s } => self.table(name, *checksum, f32s, operands),
             Term::Unary(operation, number) => Some(typed(operation.apply(word(0)?), *number)),
             Term::Binary(operation, number) => Some(typed(operation.apply(word(0)?, word(1)?), *number)),
@@ -168,6 +176,22 @@ impl<'a> Unwinder<'a> {
         }
     }
 
+    fn send(&mut self, event: &str, values: &[Known]) {
+        let Some(place) = self.place_of(event) else { return };
+        let (declared, queue) = (&self.old.events[place], &mut self.state.queues[place]);
+        match values.iter().cloned().collect::<Option<Vec<_>>>() {
+            Some(values) if values.len() == declared.parameters.len() => {
+                queue.push_back(Waiting { since: None, values });
+                queue.drain(..queue.len().saturating_sub(declared.capacity as usize));
+            }
+            _ => self.skipped_assignments.push(format!("send {event}")),
+        }
+    }
+
+    fn place_of(&self, event: &str) -> Option<usize> {
+        self.old.events.iter().position(|it| it.name == event)
+    }
+
     fn table(&self, name: &str, checksum: u32, f32s: &[bool], arguments: &[Known]) -> Known {
         let program = &*self.new.program;
         let (id, table) = (program.tables.iter())
@@ -190,7 +214,8 @@ fn find<'s>(state: &'s mut State<'static>, variable: &Variable) -> Option<&'s mu
         Variable::Global(index) => state.variables.get_mut(*index as usize),
         Variable::Local { call, name } => {
             let entry = state.entry_of(*call)?;
-            for kept in state.running[entry].1.kept_mut() {
+            let lasting = state.lasting.iter_mut().filter(|(node, _)| node == call).map(|(_, kept)| kept);
+            for kept in state.running[entry].1.kept_mut().iter_mut().chain(lasting) {
                 if let Kept::Local(own, value) = kept
                     && own == name
                 {
@@ -204,11 +229,14 @@ fn find<'s>(state: &'s mut State<'static>, variable: &Variable) -> Option<&'s mu
 
 fn operand_count(term: &Term) -> usize {
     match term {
-        Term::Constant(_) | Term::Now | Term::Read(_) | Term::Copy(_) => 0,
-        Term::Unary(..) | Term::Not => 1,
-        Term::Binary(..) | Term::Compare(..) => 2,
+        Term::Constant(_) | Term::Now | Term::Read(_) | Term::Copy(_) | Term::Waiting(_) => 0,
+        Term::Unary(..) | Term::Not | Term::Count => 1,
+        Term::Binary(..) | Term::Compare(..) | Term::Index => 2,
+        Term::Best => 3,
         Term::Table { f32s, .. } => f32s.len(),
         Term::Input { arguments: count, .. }
+        | Term::Send { values: count, .. }
+        | Term::List(count)
         | Term::Last(count)
         | Term::All(count)
         | Term::Any(count)

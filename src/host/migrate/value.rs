@@ -16,8 +16,16 @@ pub enum Value<'a> {
     Float(Float),
     Duration(i64),
     String(Cow<'a, str>),
-    Member { enumeration: Cow<'a, str>, member: Cow<'a, str> },
-    Host { name: Cow<'a, str>, bytes: Option<Vec<u8>> },
+    Member {
+        enumeration: Cow<'a, str>,
+        member: Cow<'a, str>,
+    },
+    Host {
+        name: Cow<'a, str>,
+        bytes: Option<Vec<u8>>,
+    },
+    /// An optional argument that is left out.
+    Absent,
 }
 
 /// Equal only to the same bits.
@@ -50,11 +58,11 @@ impl<'a> Value<'a> {
             Type::Duration => Value::Duration(int(word)),
             Type::String => Value::String(program.strings[word as usize].as_str().into()),
             Type::Enum(id) => Value::Member {
-                enumeration: program.type_name(ty).into(),
+                enumeration: program.type_name(ty),
                 member: program.enums[id].members[word as usize].text.as_str().into(),
             },
-            Type::Host(_) => Value::Host { name: program.type_name(ty).into(), bytes: None },
-            Type::Int | Type::Tree | Type::Error => Value::Int(int(word)),
+            Type::Host(_) => Value::Host { name: program.type_name(ty), bytes: None },
+            Type::Int | Type::List(_) | Type::Tree | Type::Error => Value::Int(int(word)),
         }
     }
 
@@ -79,7 +87,7 @@ impl<'a> Value<'a> {
                 program.strings.iter().position(|known| known == text).map(|index| index as Word)
             }
             (Value::Member { enumeration, member }, Type::Enum(id))
-                if program.type_name(ty) == enumeration =>
+                if program.type_name(ty) == *enumeration =>
             {
                 program.enums[id].indices.get(&**member).map(|&index| index as Word)
             }
@@ -93,13 +101,14 @@ impl<'a> Value<'a> {
             Value::Bool(value) => Some(value.into()),
             Value::Int(value) | Value::Duration(value) => Some(value as Word),
             Value::Float(Float(value)) => Some(value.to_bits()),
-            Value::String(_) | Value::Member { .. } | Value::Host { .. } => None,
+            Value::String(_) | Value::Member { .. } | Value::Host { .. } | Value::Absent => None,
         }
     }
 
     pub fn into_owned(self) -> Value<'static> {
         let owned = |text: Cow<str>| Cow::Owned(text.into_owned());
         match self {
+            Value::Absent => Value::Absent,
             Value::Bool(value) => Value::Bool(value),
             Value::Int(value) => Value::Int(value),
             Value::Float(value) => Value::Float(value),

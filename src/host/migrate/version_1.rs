@@ -69,8 +69,14 @@ impl Save {
         let lasting = cooldowns.into_iter().map(|(node, end)| (node, Kept::CooldownEnd(end))).collect();
         let kind = |node: NodeIndex| nodes.get(node as usize).map_or("", |node| &node.kind);
         let running = running.into_iter().map(|(node, thing)| (node, thing.upgraded(kind(node)))).collect();
-        let description = Description { origin: None, nodes, variables: names, layouts: BTreeMap::new() };
-        (description, State { clock, seed, draws, variables, lasting, running })
+        let description = Description {
+            origin: None,
+            nodes,
+            variables: names,
+            events: Vec::new(),
+            layouts: BTreeMap::new(),
+        };
+        (description, State { clock, seed, draws, variables, queues: Vec::new(), lasting, running })
     }
 }
 

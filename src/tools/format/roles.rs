@@ -48,6 +48,8 @@ impl Roles {
         match kind {
             Action | Input | Condition | HostType | Enum(_) | Broken(_) | Tree(None) => {}
             Const(value) | Let(value) | Var(value) => self.expr(value),
+            Setting { value, range } => self.exprs(range.as_deref().into_iter().flatten().chain([value])),
+            Event { capacity, lifetime } => self.exprs(capacity.iter().chain(lifetime)),
             Tree(Some(tree)) => {
                 self.exprs(tree.locals.iter().map(|local| &local.value));
                 self.block(&tree.body);
@@ -65,13 +67,16 @@ impl Roles {
 
     fn step(&mut self, kind: &StepKind) {
         if let StepKind::Tick { events, .. } | StepKind::Halt(events) | StepKind::Reset(events) = kind {
-            events.iter().flatten().for_each(|event| self.reference(&event.action));
+            events.iter().flatten().flat_map(|event| &event.action).for_each(|call| self.reference(call));
         }
         match kind {
             StepKind::Halt(_) | StepKind::Reset(_) => {}
             StepKind::Run(block) => self.block(block),
             StepKind::Seed(seed) => self.expr(seed),
-            StepKind::Given { target, values } => self.exprs(values.iter().chain([target])),
+            StepKind::Given { target, values } => {
+                self.exprs(values.iter().flat_map(|it| it.after.iter().chain([&it.value])).chain([target]))
+            }
+            StepKind::Send(call) => self.reference(call),
             StepKind::Tick { time, .. } => self.exprs(time),
             StepKind::Expect { claim, tolerance } => self.exprs(tolerance.iter().chain([claim])),
         }
@@ -87,7 +92,15 @@ impl Roles {
             Succeed | Fail | WaitForever => {}
             Leaf(value) | Assign { value, .. } | WaitUntil(value) => self.expr(value),
             Wait(least, most) => self.exprs(most.as_deref().into_iter().chain([least])),
-            Composite(_, body) | Race(body) => self.block(body),
+            Composite(_, body) | Race(body) | Pipeline(body) => self.block(body),
+            Rounds(rounds) => {
+                self.headed(&rounds.count, &rounds.body);
+                rounds.recovery.iter().for_each(|body| self.block(body));
+            }
+            RestartWhen(condition, body) => self.headed([&**condition], body),
+            On(on) => self.block(&on.body),
+            Send(call) => self.reference(call),
+            For(each) => self.headed([&each.list], &each.body),
             Parallel(amount, body) | Decorator(_, amount, body) => self.headed(amount.as_deref(), body),
             Utility { margin, arms } => {
                 self.exprs(margin.as_deref());
@@ -125,6 +138,9 @@ impl Roles {
             Number | Bool(_) | String(_) | None | Wildcard | Member(_) => {}
             Block(block) => self.block(block),
             Reference(reference) => self.reference(reference),
+            List(elements) => self.exprs(elements),
+            Index(parts) => self.exprs(&**parts),
+            Best(best) => self.exprs(best.filter.iter().chain([&best.list, &best.score])),
             Not(inner) => self.expr(inner),
             Parens(inner) => {
                 self.mark(expr.span, Role::Group);

@@ -1,13 +1,15 @@
 //! Words for a step that failed: expected beside actual, and how the step would have to read.
 
+use super::matching::{Listed, Parting};
 use super::script::Event;
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float};
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
 use crate::base::source::Span;
-use crate::base::words::excerpt;
+use crate::base::words::{excerpt, thousands};
 use crate::front::ir::{
-    ExpectedEvent, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, Type, show_duration,
+    Expected, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, Type, show_duration,
 };
 
 /// Events shown of one step.
@@ -20,46 +22,64 @@ pub struct Mismatch<'a> {
     pub step: &'a TestStep,
     /// The one expected, and the one given.
     pub answers: Option<(Status, Status)>,
-    pub expected: Option<&'a [ExpectedEvent]>,
+    pub expected: Option<&'a [Expected]>,
+    /// One for each of those.
+    pub listed: &'a [Listed],
     pub actual: &'a [Event],
-    /// For each position that both lists have.
-    pub agreements: &'a [bool],
+    /// Nothing if only the answer is wrong.
+    pub parting: Option<Parting>,
 }
 
 impl Mismatch<'_> {
     pub fn explain(&self) -> Finding {
         let expected = self.expected.unwrap_or_default();
-        let written = |event: &ExpectedEvent| excerpt(self.program.sources.text(event.span));
-        let first = self.agreements.iter().position(|agrees| !agrees).unwrap_or(self.agreements.len());
-        let label = match (self.answers, expected.get(first), self.actual.get(first)) {
-            (Some((expected, given)), ..) if expected != given => {
+        let written = |event: &Expected| excerpt(self.program.sources.text(event.span));
+        let label = match (self.answers, self.parting) {
+            (Some((expected, given)), _) if expected != given => {
                 format!("the answer is {given}, not {expected}")
             }
-            (_, Some(expected), Some(actual)) => {
-                format!("event {} is `{}`, not `{}`", first + 1, self.show(actual), written(expected))
+            (_, Some(Parting { listed, actual: Some(place) }))
+                if let Some(actual) = self.actual.get(place) =>
+            {
+                match expected.get(listed) {
+                    Some(expected) => {
+                        format!("event {} is `{}`, not `{}`", place + 1, self.show(actual), written(expected))
+                    }
+                    None => format!("`{}` happens too", self.show(actual)),
+                }
             }
-            (_, Some(expected), None) => format!("`{}` does not happen", written(expected)),
-            (_, None, actual) => {
-                format!("`{}` happens too", actual.map(|actual| self.show(actual)).unwrap_or_default())
+            (_, Some(Parting { listed, .. })) => {
+                let happens_elsewhere = self.actual.iter().any(|actual| self.listed[listed].is(actual));
+                let is_loose = self.listed.iter().any(|it| matches!(it, Listed::AnyNumber));
+                let place = if is_loose && happens_elsewhere { " at this point" } else { "" };
+                format!("`{}` does not happen{place}", written(&expected[listed]))
             }
+            (_, None) => unreachable!("either the answer or an event is wrong"),
         };
         let answers = self.answers.unzip();
         let wanted = outcome(answers.0, self.expected.map(|events| events.iter().map(written)));
         let got = outcome(answers.1, Some(self.actual.iter().map(|event| self.show(event))));
         // What the author wrote stays where it is right.
-        let corrected =
-            self.actual.iter().enumerate().map(|(index, event)| match self.agreements.get(index) {
-                Some(true) => written(&expected[index]),
+        let corrected: Vec<String> = if self.parting.is_none() {
+            expected.iter().take(LISTED + 1).map(written).collect()
+        } else {
+            let correct = |(index, event): (usize, &Event)| match self.listed.get(index) {
+                Some(listed) if listed.is(event) => written(&expected[index]),
                 _ => self.show(event),
-            });
+            };
+            self.actual.iter().enumerate().take(LISTED + 1).map(correct).collect()
+        };
         let start = match self.step.kind {
-            TestStepKind::Tick { time: 0, .. } => "tick".to_owned(),
-            TestStepKind::Tick { time, .. } => format!("tick {}", show_duration(time)),
+            TestStepKind::Tick { time, times, .. } => {
+                let time = if time == 0 { String::new() } else { format!(" {}", show_duration(time)) };
+                if times == 1 { format!("tick{time}") } else { format!("tick{time} times {times}") }
+            }
             TestStepKind::Halt(_) => "halt".to_owned(),
             _ => "reset".to_owned(),
         };
         let arrow = if self.answers.is_some() { "-> " } else { "" };
-        let passing = format!("{start} {arrow}{}", outcome(answers.1, self.expected.map(|_| corrected)));
+        let passing =
+            format!("{start} {arrow}{}", outcome(answers.1, self.expected.map(|_| corrected.into_iter())));
         let note = self.unscripted().or_else(|| self.too_early()).unwrap_or_default();
         failed(self.test, self.step.span, label).help(format!(
             "expected: {wanted}\n  actual: {got}\nto pass, the step would read: {passing}{note}"
@@ -71,9 +91,8 @@ impl Mismatch<'_> {
         let (wanted, _) =
             self.answers.filter(|&(wanted, given)| given == Status::Success && wanted != given)?;
         let action = self.actual.iter().rfind(|event| event.phase != Phase::Halt)?.action;
-        let scripts =
-            |step: &TestStep| matches!(step.kind, TestStepKind::GivenAnswers(id, _) if id == action);
-        let name = &self.program.leaves[action].name;
+        let scripts = |step: &TestStep| matches!(step.kind, TestStepKind::GivenAnswers { action: id, .. } if id == action);
+        let name = self.program.leaves[action].written_name();
         (!self.test.steps.iter().any(scripts))
             .then(|| format!("\n`{name}` succeeds at once unless the test says `given {name} = {wanted}`"))
     }
@@ -94,7 +113,9 @@ impl Mismatch<'_> {
         let visible = leaf.parameters.iter().filter(|parameter| parameter.role != Role::Out);
         let arguments: Vec<String> = visible
             .zip(&event.arguments)
-            .map(|(parameter, &value)| self.program.show_value(value, parameter.ty))
+            .map(|(parameter, value)| {
+                value.map_or("none".to_owned(), |it| self.program.show_value(it, parameter.ty))
+            })
             .collect();
         let phase = match event.phase {
             Phase::Start => "start",
@@ -102,9 +123,9 @@ impl Mismatch<'_> {
             Phase::Halt => "halt",
         };
         if arguments.is_empty() {
-            format!("{phase} {}", leaf.name)
+            format!("{phase} {}", leaf.written_name())
         } else {
-            format!("{phase} {}({})", leaf.name, arguments.join(", "))
+            format!("{phase} {}({})", leaf.written_name(), arguments.join(", "))
         }
     }
 }
@@ -149,6 +170,11 @@ pub fn false_claim(
         wanted.trim_end()
     );
     failed(test, step.span, format!("`{subject}` is {actual}")).help(help)
+}
+
+pub fn too_many_events(test: &Test, step: &TestStep) -> Finding {
+    let label = format!("this step has more than {} events", thousands(limits::STEP_EVENTS as u64));
+    failed(test, step.span, label).help("split it into several, or leave its list out")
 }
 
 pub fn no_value(test: &Test, span: Span) -> Finding {

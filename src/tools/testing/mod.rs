@@ -1,12 +1,14 @@
 //! Runs `test` blocks: one more host, whose leaves follow a script.
 
+mod by_arguments;
 mod failure;
+mod matching;
 mod runner;
 mod script;
 mod sharing;
 mod stand_ins;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use runner::Runner;
@@ -17,7 +19,7 @@ use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::compile::{self, Plan};
-use crate::front::ir::{self, Expr, Test};
+use crate::front::ir::{self, Expr, Id, StandIns, Test};
 use crate::host::leaves::Linker;
 use crate::host::trace::{Event, Observer};
 use crate::host::{Behavior, Host, Program};
@@ -98,13 +100,15 @@ pub fn evaluate(
     mut on_table: impl FnMut(crate::host::explain::Call, Option<u64>),
 ) -> Result<(Option<u64>, Vec<ir::Id<ir::Leaf>>), Finding> {
     let host = stand_ins::host(program);
-    let probes = Stage::new(program, &host).probes(std::slice::from_ref(expr), Span::default())?;
+    let probes =
+        compile::expand(program, None, std::slice::from_ref(expr), &StandIns::default(), Span::default());
+    let probes = Stage::new(program, &host).link(probes)?;
     let mut observer = |event: Event| {
         if let Event::Inferred(inference) = event {
             on_table(inference.call, inference.result);
         }
     };
-    let value = probes.probe(0, &probes.spawn(0), &mut Script::new(program.clone()), Some(&mut observer));
+    let value = probes.probe(0, &probes.spawn(0), &mut Script::default(), Some(&mut observer));
     Ok((value, probes.compiled.plan.leaves.iter().map(|&(leaf, _)| leaf).collect()))
 }
 
@@ -122,25 +126,30 @@ impl<'a> Stage<'a> {
     }
 
     fn run(&self, group: &Group, mut coverage: Option<&mut Coverage>, failures: &mut Vec<Finding>) {
-        let plan = compile::expand(self.program, group.run.as_ref(), &[], Span::default());
-        let tree = self.link(Plan { extra_variables: group.variables(), ..plan });
+        let stand_ins = &group.tests[0].0.stand_ins;
+        let plan = compile::expand(self.program, group.run.as_ref(), &[], stand_ins, Span::default());
+        let probes =
+            |test: &Test| compile::expand(self.program, None, &test.probes, stand_ins, test.name.span);
+        // A probe reads the tree's agent, so both must have the same queues.
+        let mut events = BTreeSet::from_iter(plan.events.iter().map(|event| event.index()));
+        if self.program.events.len() > events.len() {
+            events.extend(group.tests.iter().flat_map(|(test, _)| probes(test).events).map(Id::index));
+        }
+        let with_queues = |plan| Plan { events: events.iter().copied().map(Id::new).collect(), ..plan };
+        let tree = self.link(with_queues(Plan { extra_variables: group.variables(), ..plan }));
         for (test, constants) in &group.tests {
-            match (&tree, self.probes(&test.probes, test.name.span)) {
+            match (&tree, self.link(with_queues(probes(test)))) {
                 (Ok(tree), Ok(probes)) => {
                     let observer = coverage.as_deref_mut().map(|coverage| coverage as _);
                     failures.extend(Runner::new(test, constants, tree, &probes, observer).run().err());
                 }
-                // A constant takes no words, so alone it may fit.
-                (Err(_), _) if group.variables() > 0 => {
+                // A constant takes no words, and nor does another test's queue, so alone it may fit.
+                (Err(_), _) if group.tests.len() > 1 => {
                     self.run(&Group::of_one(test), coverage.as_deref_mut(), failures)
                 }
                 (Err(_), _) | (_, Err(_)) => failures.push(limits::too_much_state(test.name.span)),
             }
         }
-    }
-
-    fn probes(&self, exprs: &[Expr], name: Span) -> Result<Behavior<Script>, Finding> {
-        self.link(compile::expand(self.program, None, exprs, name))
     }
 
     /// Every leaf fits, so it can only be too large.

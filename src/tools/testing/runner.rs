@@ -3,15 +3,18 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::by_arguments::Wanted;
 use super::failure::{self, Mismatch};
-use super::script::{self, Script, ScriptedAnswer};
+use super::matching::{self, Listed};
+use super::script::{Script, ScriptedAnswer, comparable};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Finding;
-use crate::front::ir::{ExpectedEvent, Phase, Probe, Program, Test, TestStep, TestStepKind};
+use crate::base::limits;
+use crate::front::ir::{Event, Expected, Id, Pattern, Probe, Program, Test, TestStep, TestStepKind};
 use crate::host::Behavior;
 use crate::host::trace::Observer;
-use crate::runtime::Agent;
+use crate::runtime::{Agent, UNSEEN};
 
 pub struct Runner<'a> {
     program: &'a Program,
@@ -36,16 +39,7 @@ impl<'a> Runner<'a> {
         observer: Option<&'a mut dyn Observer>,
     ) -> Runner<'a> {
         let (program, agent) = (&tree.compiled.program, tree.spawn(test.seed));
-        Runner {
-            program,
-            test,
-            constants,
-            tree,
-            probes,
-            agent,
-            script: Script::new(program.clone()),
-            observer,
-        }
+        Runner { program, test, constants, tree, probes, agent, script: Script::default(), observer }
     }
 
     /// Stops at the first step that fails.
@@ -68,26 +62,40 @@ impl<'a> Runner<'a> {
     fn step(&mut self, step: &TestStep) -> Result<(), Finding> {
         self.script.events.clear();
         match &step.kind {
-            TestStepKind::GivenAnswers(action, answers) => {
+            TestStepKind::GivenAnswers { action, arguments, answers } => {
                 let mut scripted = VecDeque::new();
                 for answer in answers {
                     let output = |&(position, probe)| Ok((position, self.needed(probe)?));
                     let outputs = answer.outputs.iter().map(output).collect::<Result<_, Finding>>()?;
-                    scripted.push_back(ScriptedAnswer { status: answer.status, outputs });
+                    scripted.push_back(ScriptedAnswer {
+                        status: answer.status,
+                        outputs,
+                        delay: answer.delay,
+                    });
                 }
-                self.script.answers.insert(*action, scripted);
+                let wanted = self.wanted(arguments.as_deref())?;
+                self.script.answers.entry(*action).or_default().insert(wanted, scripted);
             }
-            TestStepKind::GivenInput { input, arguments, value } => {
-                let arguments = arguments.as_ref().map(|probes| self.all_needed(probes)).transpose()?;
-                let value = self.needed(*value)?;
-                self.script.set_input(*input, arguments, value);
+            TestStepKind::GivenInput { input, arguments, values } => {
+                let (wanted, values) = (self.wanted(arguments.as_deref())?, self.all_needed(values)?);
+                self.script.inputs.entry(*input).or_default().insert(wanted, values);
+            }
+            TestStepKind::Send(event, values) => {
+                let values = self.all_needed(values)?;
+                self.send(*event, &values);
             }
             TestStepKind::GivenVariable(id, value) => {
                 let value = self.needed(*value)?;
                 self.set(id.index(), value);
             }
-            TestStepKind::Tick { time, answer, events } => {
-                let status = self.tick(Duration::from_nanos(*time as u64));
+            TestStepKind::Tick { time, times, answer, events } => {
+                let mut status = Status::Running;
+                for _ in 0..*times {
+                    status = self.tick(*time);
+                    if events.is_none() && *times > 1 {
+                        self.script.events.clear();
+                    }
+                }
                 return self.compare(step, answer.map(|expected| (expected, status)), events.as_deref());
             }
             TestStepKind::Halt(events) | TestStepKind::Reset(events) => {
@@ -122,39 +130,49 @@ impl<'a> Runner<'a> {
         &mut self,
         step: &TestStep,
         answers: Option<(Status, Status)>,
-        expected: Option<&[ExpectedEvent]>,
+        expected: Option<&[Expected]>,
     ) -> Result<(), Finding> {
         let actual = std::mem::take(&mut self.script.events);
-        let agreements = expected
-            .unwrap_or_default()
-            .iter()
-            .zip(&actual)
-            .map(|(expected, actual)| self.agree(expected, actual))
-            .collect::<Result<Vec<bool>, _>>()?;
-        let events_agree =
-            expected.is_none_or(|expected| expected.len() == actual.len() && !agreements.contains(&false));
-        if events_agree && answers.is_none_or(|(expected, given)| expected == given) {
+        if expected.is_some() && actual.len() > limits::STEP_EVENTS {
+            return Err(failure::too_many_events(self.test, step));
+        }
+        let listed =
+            expected.unwrap_or_default().iter().map(|it| self.listed(it)).collect::<Result<Vec<_>, _>>()?;
+        let parting = expected.and_then(|_| matching::parting(&listed, &actual));
+        if parting.is_none() && answers.is_none_or(|(expected, given)| expected == given) {
             return Ok(());
         }
-        Err(Mismatch {
-            program: self.program,
-            test: self.test,
-            step,
-            answers,
-            expected,
-            actual: &actual,
-            agreements: &agreements,
-        }
-        .explain())
+        let Runner { program, test, .. } = *self;
+        Err(Mismatch { program, test, step, answers, expected, listed: &listed, actual: &actual, parting }
+            .explain())
     }
 
-    fn agree(&mut self, expected: &ExpectedEvent, actual: &script::Event) -> Result<bool, Finding> {
-        let arguments = expected.arguments.as_ref().map(|probes| self.all_needed(probes)).transpose()?;
-        Ok(expected.action == actual.action
-            && expected.phase.map_or(actual.phase != Phase::Halt, |phase| phase == actual.phase)
-            && arguments.is_none_or(|arguments| {
-                self.script.comparable(expected.action, arguments) == actual.arguments
-            }))
+    fn listed(&mut self, expected: &Expected) -> Result<Listed, Finding> {
+        let Some(call) = &expected.call else { return Ok(Listed::AnyNumber) };
+        Ok(Listed::Call {
+            phase: call.phase,
+            action: call.action,
+            arguments: self.wanted(call.arguments.as_deref())?,
+        })
+    }
+
+    fn wanted(&mut self, patterns: Option<&[Pattern]>) -> Result<Option<Vec<Wanted>>, Finding> {
+        let wanted = |pattern: &Pattern| match *pattern {
+            Pattern::Any => Ok(None),
+            Pattern::Absent => Ok(Some(None)),
+            Pattern::Is(probe) => Ok(Some(Some(comparable(self.needed(probe)?, self.test.probes[probe].ty)))),
+        };
+        patterns.map(|patterns| patterns.iter().map(wanted).collect()).transpose()
+    }
+
+    /// In a test, every value is one word.
+    fn send(&mut self, event: Id<Event>, values: &[Word]) {
+        let compiled = &self.tree.compiled;
+        if let Some((_, queue)) = compiled.plan.queue(event) {
+            let words = self.agent.words_mut(compiled.id);
+            let (place, _) = queue.push(words, UNSEEN);
+            words[place].copy_from_slice(values);
+        }
     }
 
     fn all_needed(&mut self, probes: &[Probe]) -> Result<Vec<Word>, Finding> {
@@ -171,7 +189,9 @@ impl<'a> Runner<'a> {
         self.probes.probe(probe, &self.agent, &mut self.script, observer)
     }
 
-    fn tick(&mut self, step: Duration) -> Status {
+    fn tick(&mut self, nanoseconds: i64) -> Status {
+        self.script.now = (self.agent.now().as_nanos() as i64).saturating_add(nanoseconds);
+        let step = Duration::from_nanos(nanoseconds as u64);
         match &mut self.observer {
             Some(observer) => self.tree.tick_observed(&mut self.agent, &mut self.script, step, *observer),
             None => self.tree.tick(&mut self.agent, &mut self.script, step),

@@ -2,11 +2,11 @@
 //!
 //! They may differ in constants, as `run patrol(1)` and `run patrol(2)` do. Those become variables.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use crate::base::arithmetic::Word;
-use crate::front::ir::{Expr, ExprKind, Id, Node, Place, Program, Test};
+use crate::front::ir::{Expr, ExprKind, Id, Node, Place, Program, StandIns, Test};
 
 pub struct Group<'a> {
     /// It reads the constants that differ as variables, which are numbered after the program's own.
@@ -22,6 +22,7 @@ pub fn groups<'a>(program: &Program, tests: &[&'a Test]) -> impl Iterator<Item =
         if let Some(node) = &test.run {
             parts.node(node);
         }
+        parts.stand_ins(&test.stand_ins);
         by_shape.entry(parts.shape).or_default().push((test, parts.constants));
     }
     by_shape.into_values().map(|tests| Group::new(program, tests))
@@ -77,9 +78,14 @@ impl Parts {
         }
     }
 
+    fn stand_ins(&mut self, StandIns { trees, lets }: &StandIns) {
+        let leaves = trees.values().chain(lets.values().flatten());
+        _ = write!(self.shape, "{:?}", BTreeSet::from_iter(leaves.map(|leaf| leaf.index())));
+    }
+
     fn expr(&mut self, expr: &Expr) {
         _ = write!(self.shape, "{:?} {} ", expr.ty, expr.operands.len());
-        match expr.as_constant() {
+        match as_variable(expr) {
             Some(value) => self.constants.push(value),
             None => _ = write!(self.shape, "{:?}", expr.kind),
         }
@@ -90,11 +96,16 @@ impl Parts {
     }
 }
 
+/// The value of a constant that a variable could hold.
+fn as_variable(expr: &Expr) -> Option<Word> {
+    expr.as_constant().filter(|_| !expr.ty.is_list())
+}
+
 /// In the order of [`Parts::constants`].
 fn for_each_constant(node: &mut Node, visit: &mut impl FnMut(&mut Expr)) {
     let mut pending: Vec<&mut Expr> = node.exprs.iter_mut().rev().collect();
     while let Some(expr) = pending.pop() {
-        if expr.as_constant().is_some() {
+        if as_variable(expr).is_some() {
             visit(expr);
         }
         pending.extend(expr.operands.iter_mut().rev());

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::script::Script;
+use super::by_arguments::Argument;
+use super::script::{Script, comparable};
 use crate::base::arithmetic::{Word, float, int};
 use crate::base::limits::HOST_VALUE_BYTES;
 use crate::front::ir::{Local, Program, Role, Type};
@@ -22,17 +23,21 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
         };
         let parameters = leaf.parameters.iter().map(parameter).collect();
         let (values, declared) = (values.clone(), leaf.parameters.clone());
+        if leaf.result.is_some_and(Type::is_list) {
+            continue;
+        }
         if let Some(result) = leaf.result {
             let input = move |script: &Script, call: &mut LeafCall| {
-                let value = script.read(id, values.arguments(&declared, call));
-                call.give(plain(value, result)).expect("a `given` has its input's type");
+                let value = script.read(id, &values.arguments(&declared, call)).first().copied();
+                call.give(values.plain(value.unwrap_or(0), result)).expect("a `given` has its input's type");
             };
             host.untyped_input(&leaf.name.text, parameters, as_declared(program, result, &members), input);
         } else {
             let action = move |script: &mut Script, call: &mut LeafCall| {
-                let answer = script.act(id, call.is_starting(), values.arguments(&declared, call));
+                let answer =
+                    script.act(id, id.index(), call.is_starting(), values.arguments(&declared, call));
                 for (index, value) in answer.outputs {
-                    call.set(index, plain(value, declared[index].ty))
+                    call.set(index, values.plain(value, declared[index].ty))
                         .expect("an answer has its parameters' types");
                 }
                 answer.status
@@ -50,7 +55,7 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
 
 /// With every value of the type. A host value is a number, as in `Place(1)`.
 fn as_declared(program: &Program, ty: Type, members: &[Arc<[String]>]) -> LeafType {
-    let name = program.type_name(ty).to_owned();
+    let name = program.type_name(ty).into_owned();
     match ty {
         Type::Bool => LeafType::Bool,
         Type::Int => LeafType::Int { name, least: i64::MIN.into(), greatest: i64::MAX.into() },
@@ -63,46 +68,47 @@ fn as_declared(program: &Program, ty: Type, members: &[Arc<[String]>]) -> LeafTy
                 HostValues { name, rust: None, layout: Layout::of::<u32>(&[]), namer: None, object: None };
             LeafType::Host { values, accepts_none: true }
         }
-        Type::Tree | Type::Error => unreachable!("no leaf takes or gives {ty:?}"),
+        Type::List(_) | Type::Tree | Type::Error => unreachable!("no leaf takes or gives {ty:?}"),
     }
 }
 
-/// Of a value that a test has worked out.
-fn plain(word: Word, ty: Type) -> Plain<'static> {
-    match ty {
-        Type::Bool => Plain::Bool(word != 0),
-        Type::Int => Plain::Int(int(word)),
-        Type::Float => Plain::Float(float(word)),
-        Type::Duration => Plain::Duration(int(word)),
-        Type::Enum(_) => Plain::Member(word as usize),
-        Type::Host(_) if word == 0 => Plain::Host(None),
-        Type::Host(_) => {
-            let mut bytes = [0; HOST_VALUE_BYTES];
-            bytes[..4].copy_from_slice(&(word as u32).to_le_bytes());
-            Plain::Host(Some(bytes))
-        }
-        Type::String | Type::Tree | Type::Error => unreachable!("no leaf gives {ty:?}"),
-    }
-}
-
-/// Turns plain values back into those that a test works out, so that the two can be compared.
+/// Turns the values that a test works out into plain ones, and back. Its strings are all literals.
 struct Values {
+    program: Arc<Program>,
     strings: HashMap<String, Word>,
 }
 
 impl Values {
-    fn new(program: &Program) -> Values {
-        Values { strings: program.strings.iter().cloned().zip(0..).collect() }
+    fn new(program: &Arc<Program>) -> Values {
+        Values { program: program.clone(), strings: program.strings.iter().cloned().zip(0..).collect() }
+    }
+
+    fn plain(&self, word: Word, ty: Type) -> Plain<'_> {
+        match ty {
+            Type::Bool => Plain::Bool(word != 0),
+            Type::Int => Plain::Int(int(word)),
+            Type::Float => Plain::Float(float(word)),
+            Type::Duration => Plain::Duration(int(word)),
+            Type::Enum(_) => Plain::Member(word as usize),
+            Type::Host(_) if word == 0 => Plain::Host(None),
+            Type::Host(_) => {
+                let mut bytes = [0; HOST_VALUE_BYTES];
+                bytes[..4].copy_from_slice(&(word as u32).to_le_bytes());
+                Plain::Host(Some(bytes))
+            }
+            Type::String => Plain::String(self.program.strings[word as usize].as_str().into()),
+            Type::List(_) | Type::Tree | Type::Error => unreachable!("no leaf gives {ty:?}"),
+        }
     }
 
     /// Without those that are `out`.
-    fn arguments(&self, parameters: &[Local], call: &LeafCall) -> Vec<Word> {
-        let visible = (0..parameters.len()).filter(|&index| parameters[index].role != Role::Out);
-        visible.map(|index| self.word(call.argument(index))).collect()
+    fn arguments(&self, parameters: &[Local], call: &LeafCall) -> Vec<Argument> {
+        let visible = parameters.iter().enumerate().filter(|(_, parameter)| parameter.role != Role::Out);
+        visible.map(|(index, it)| Some(comparable(self.word(call.argument(index))?, it.ty))).collect()
     }
 
-    fn word(&self, value: Plain) -> Word {
-        match value {
+    fn word(&self, value: Plain) -> Argument {
+        Some(match value {
             Plain::Bool(value) => value.into(),
             Plain::Int(value) | Plain::Duration(value) => value as Word,
             Plain::Float(value) => value.to_bits(),
@@ -110,7 +116,8 @@ impl Values {
             Plain::Member(place) => place as Word,
             Plain::Host(None) => 0,
             Plain::Host(Some([a, b, c, d, ..])) => Word::from_le_bytes([a, b, c, d, 1, 0, 0, 0]),
-            Plain::Object(_) | Plain::Absent => unreachable!("no stand-in takes {value:?}"),
-        }
+            Plain::Absent => return None,
+            Plain::Object(_) => unreachable!("no stand-in takes {value:?}"),
+        })
     }
 }

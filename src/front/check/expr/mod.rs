@@ -1,6 +1,7 @@
 //! Types expressions.
 
 mod built_in;
+mod list;
 mod literal;
 mod name;
 mod operator;
@@ -11,7 +12,7 @@ use super::{Checker, error};
 use crate::base::arithmetic::Unary;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::excerpt;
-use crate::front::ir::{Expr, ExprKind, Local, Step, Type};
+use crate::front::ir::{Element, Expr, ExprKind, Local, Step, Type};
 use crate::front::syntax::ast;
 
 impl Checker<'_> {
@@ -60,6 +61,9 @@ impl Checker<'_> {
                     self.nested(|checker| checker.if_operands(branches, otherwise, expected));
                 self.node_of(ExprKind::If, operands, ty, span)
             }
+            ast::ExprKind::List(elements) => self.list_literal(elements, span, expected),
+            ast::ExprKind::Index(parts) => self.element(parts, span, expected),
+            ast::ExprKind::Best(best) => self.best(best, span, expected),
             ast::ExprKind::Wildcard | ast::ExprKind::Block(_) if expected == Some(Type::Error) => error(span),
             ast::ExprKind::Wildcard => self.fail(
                 Finding::new(Code::Type, span, "`_` is not a value")
@@ -117,6 +121,7 @@ impl Checker<'_> {
             let lacks_unit =
                 expr.ty == Type::Duration && matches!(written[leader].kind, ast::ExprKind::Number);
             if ty == Type::Int && expr.ty == Type::Float
+                || ty == Type::List(Element::Int) && expr.ty == Type::List(Element::Float)
                 || matches!(ty, Type::Int | Type::Float) && lacks_unit
                 || expr.ty == Type::Error
             {
@@ -136,11 +141,12 @@ impl Checker<'_> {
     }
 
     /// Widens an `int`, the only conversion there is.
-    pub(super) fn convert(&self, expr: Expr, ty: Type) -> Result<Expr, Finding> {
+    pub(super) fn convert(&mut self, expr: Expr, ty: Type) -> Result<Expr, Finding> {
         match (expr.ty, ty) {
             (found, wanted) if found == wanted => Ok(expr),
             (Type::Error, _) | (_, Type::Error) => Ok(error(expr.span)),
             (Type::Int, Type::Float) => Ok(self.apply(Unary::IntToFloat, expr, Type::Float)),
+            (Type::List(_), Type::List(_)) => self.convert_list(expr, ty),
             _ => Err(self.mismatch(&expr, ty)),
         }
     }
@@ -163,6 +169,13 @@ impl Checker<'_> {
             (Type::Int | Type::Float, Type::Duration) => finding.help("multiply it by a unit: `… * 1s`"),
             (Type::Duration, Type::Int | Type::Float) => finding.help("for a number of seconds, divide it: `… / 1s`"),
             (Type::Float, Type::Int) => finding.help("make it whole with `round(…)` or `floor(…)`; a variable that starts as `0.0` holds fractions"),
+            (Type::List(_), Type::Bool) => finding.help(format!("to test whether it has any, write `count({text}) > 0`")),
+            (list, _) if list.element() == Some(ty) => {
+                finding.help(format!("take one element, as in `{text}[0]`, or go through them with `for` or `best`"))
+            }
+            (_, list) if list.element() == Some(expr.ty) => {
+                finding.help("for a list of one, put it in brackets").replace_with(&format!("[{}]", self.text(expr.span)))
+            }
             (Type::Int, Type::Bool) if is_literal => finding.help("write `true` or `false`"),
             (Type::Int | Type::Float, Type::Bool) => finding.help(format!("compare it with something, as in `{text} > 0`")),
             (Type::Host(_), Type::Bool) => finding.help(format!("to test whether there is one, write `{text} != none`")),

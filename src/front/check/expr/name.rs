@@ -25,16 +25,20 @@ impl Checker<'_> {
     pub(super) fn reference(&mut self, reference: &Reference, span: Span, expected: Option<Type>) -> Expr {
         let name = &reference.name;
         let is_bare = reference.arguments.is_none() && reference.block.is_none();
-        let local = self.frame.local_indices.get(name.text.as_str()).copied();
+        let local = self.local_type(&name.text);
         let declared = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
         if is_bare && let Some(member) = self.as_member(name, local, declared, expected) {
             return member;
         }
-        if let Some(local) = local {
+        if let Some(place) = self.find_bound(&name.text) {
+            return self.read_bound(place, reference, span);
+        }
+        if let Some(&local) = self.frame.local_indices.get(name.text.as_str()) {
             return self.read_local(local, reference, span);
         }
         match declared.map(|found| self.settle(found, name)) {
             Some(entry) => self.declared_value(entry, reference, span, expected),
+            None if name.text == "count" && !is_bare => self.count(reference, span),
             None => self
                 .built_in(reference, span)
                 .unwrap_or_else(|| self.unknown_call(reference, Wanted::Value(expected))),
@@ -45,7 +49,7 @@ impl Checker<'_> {
     fn as_member(
         &mut self,
         name: &Name,
-        local: Option<usize>,
+        local: Option<Type>,
         declared: Option<Found>,
         expected: Option<Type>,
     ) -> Option<Expr> {
@@ -53,7 +57,7 @@ impl Checker<'_> {
             && self.program.enums[id].indices.contains_key(name.text.as_str())
         {
             let denotes_such_a_value = match (local, declared) {
-                (Some(local), _) => self.frame.locals[local].ty == ty,
+                (Some(local), _) => local == ty,
                 (None, Some(found)) => self.enum_of_bare_value(found.entry) == Some(id),
                 (None, None) => false,
             };
@@ -72,7 +76,7 @@ impl Checker<'_> {
                 !could_be_member
                     || is_value(found) && (found.distance <= member.distance || expected.is_some())
             }
-            None => !could_be_member && name.text == "now",
+            None => !could_be_member && matches!(name.text.as_str(), "now" | "pi"),
         };
         (!declaration_wins).then(|| self.member(member, name))
     }
@@ -93,7 +97,11 @@ impl Checker<'_> {
         let is_surely_not = item.progress == Progress::Underway
             || item.syntax.parameters.iter().any(|parameter| parameter.default.is_none())
             || matches!(&item.syntax.kind, DeclarationKind::Let(value) | DeclarationKind::Const(value) if is_operation(value));
-        if is_surely_not || !entry.symbol.is_value() || !self.require(entry, entry.span) {
+        if is_surely_not
+            || !entry.symbol.is_value()
+            || matches!(entry.symbol, Symbol::Event(_))
+            || !self.require(entry, entry.span)
+        {
             return None;
         }
         let ty = match entry.symbol {
@@ -111,13 +119,17 @@ impl Checker<'_> {
         match (&syntax.kind, syntax.as_name()) {
             (ast::ExprKind::None, _) => Certainty::Unknown,
             (ast::ExprKind::Parens(inner), _) => self.certainty(inner),
+            (ast::ExprKind::List(elements), _) => elements
+                .iter()
+                .map(|element| self.certainty(element))
+                .fold(Certainty::Unknown, Certainty::max),
             (ast::ExprKind::If(branches, otherwise), _) => {
                 let last = self.certainty(otherwise);
                 branches.iter().map(|(_, value)| self.certainty(value)).fold(last, Certainty::max)
             }
             (_, Some(name)) => {
                 let declared = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
-                let is_value = self.frame.local_indices.contains_key(name.text.as_str())
+                let is_value = self.local_type(&name.text).is_some()
                     || declared.map_or(name.text == "now", |found| found.entry.symbol.is_value());
                 match (is_value, self.scope.lookup(self.frame.file, Namespace::Members, &name.text)) {
                     (true, None) => Certainty::Sure,
@@ -140,7 +152,7 @@ impl Checker<'_> {
             let finding = match expected {
                 Some(ty) => {
                     Finding::new(Code::Type, span, format!("{} cannot be `none`", self.program.a_type(ty)))
-                        .help("only a host type, one declared with `type`, can")
+                        .help("only a host type can; so can the argument of an action or input that is declared with `= none`")
                 }
                 None => Finding::new(Code::Type, span, "the type of this `none` is not known")
                     .help("write the type, as in `var spot: Place = none`"),
@@ -155,9 +167,7 @@ impl Checker<'_> {
         match found.map(|found| self.settle(found, owner).symbol) {
             Some(Symbol::Enum(id)) => Expr { span, ..self.member_of(id, member) },
             Some(Symbol::Broken) => error(span),
-            None if !self.frame.local_indices.contains_key(owner.text.as_str()) => {
-                self.unknown(owner, Wanted::Type)
-            }
+            None if self.local_type(&owner.text).is_none() => self.unknown(owner, Wanted::Type),
             _ => {
                 let message = format!("`{}` is not an enum, so it has no `.{}`", owner.text, member.text);
                 let help = format!(
@@ -187,6 +197,14 @@ impl Checker<'_> {
                 self.fail(finding.also(enumeration.name.span, "declared here"))
             }
         }
+    }
+
+    fn read_bound(&mut self, place: usize, reference: &Reference, span: Span) -> Expr {
+        self.frame.bound[place].is_read = true;
+        let (ty, declared) = (self.bound_at(place).ty, self.bound_at(place).name.span);
+        self.note_use(&reference.name, declared);
+        self.arguments(reference, &[], Some(declared));
+        self.node_of(ExprKind::Bound(self.frame.bound[place].index), Vec::new(), ty, span)
     }
 
     fn read_local(&mut self, index: usize, reference: &Reference, span: Span) -> Expr {
@@ -227,8 +245,14 @@ impl Checker<'_> {
                 })
             };
         }
+        let has_arguments =
+            reference.block.is_some() || reference.arguments.iter().flatten().next().is_some();
+        if has_arguments && let Symbol::Event(_) = entry.symbol {
+            return self.refuse_event_arguments(reference, entry.span);
+        }
         let program = &self.program;
         let (kind, ty) = match entry.symbol {
+            Symbol::Event(id) => (ExprKind::Waiting(id), Type::Bool),
             Symbol::Input(id) => (ExprKind::Input(id), program.leaves[id].result.unwrap_or_default()),
             Symbol::Let(id) => (ExprKind::Let(id), program.lets[id].value.ty),
             Symbol::Table(id) => (ExprKind::Table(id), program.tables[id].result),

@@ -44,6 +44,12 @@ impl Checker<'_> {
     ) -> Expr {
         let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
         let (operands, ty) = self.alike(&[left, right], (!is_equality).then_some(Type::Float));
+        if ty.is_list() {
+            let finding =
+                Finding::new(Code::Type, span, format!("`{}` cannot compare lists", operator.symbol()));
+            return self
+                .fail(finding.help("compare their elements, or their lengths, as in `count(covers) == 0`"));
+        }
         if !is_equality && !matches!(ty, Type::Int | Type::Float | Type::Duration | Type::Error) {
             let message = format!("`{}` cannot compare {}", operator.symbol(), self.program.a_type(ty));
             return self.fail(

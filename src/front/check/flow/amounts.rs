@@ -72,12 +72,12 @@ impl Flow<'_> {
     /// What the expression at this position is to its node, if it is a count or a time.
     fn amount(&self, node: &Node, position: usize) -> Option<Amount> {
         let (is_count, effect, help) = match node.kind {
-            NodeKind::Decorator(Decorator::Repeat) => (
+            NodeKind::Repeat(_) => (
                 true,
                 "this `repeat` succeeds at once and never runs its body",
                 "to go on for ever, leave the count out: `repeat { … }`",
             ),
-            NodeKind::Decorator(Decorator::Retry) => (
+            NodeKind::Retry(_) => (
                 true,
                 "this `retry` fails at once and never runs its body",
                 "the count includes the first attempt; to try for ever, leave it out: `retry { … }`",
@@ -95,7 +95,7 @@ impl Flow<'_> {
             NodeKind::Decorator(Decorator::Cooldown) => (
                 false,
                 "this `cooldown` never holds its body back",
-                "to run the body only once, keep a `var` that says it has run",
+                "to run the body only once, write `once { … }`, from `import std`",
             ),
             // Of a range, the longer end.
             NodeKind::Wait if position + 1 == node.exprs.len() => {
@@ -121,6 +121,11 @@ impl Flow<'_> {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Finally
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. }
             | NodeKind::Error => return None,
         };
         Some(Amount { is_count, effect, help })

@@ -1,7 +1,7 @@
 //! What a node may answer. Every "may" errs toward yes, so that a warning built on a "no" is true.
 
 use crate::base::arithmetic::{float, int};
-use crate::front::ir::{Composite, Expr, Node, Order, Unmet, View};
+use crate::front::ir::{Composite, Expr, ExprKind, Node, Order, Pace, Rounds, Unmet, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Facts {
@@ -49,13 +49,15 @@ impl Facts {
         let opening_of_first = || only_action(children.first().map_or(Opening::Other, |first| first.opening));
         match node.view_with(children) {
             View::Action { .. } => Facts { opening: Opening::StartsAction, ..Facts::UNKNOWN },
-            View::Assign { .. } | View::Succeed => Facts { opening: Opening::Nothing, ..Facts::SUCCEEDS },
+            View::Assign { .. } | View::Send { .. } | View::Succeed => {
+                Facts { opening: Opening::Nothing, ..Facts::SUCCEEDS }
+            }
             View::Fail => Facts::FAILS,
             View::Condition(condition) => tested(condition, Facts::FAILS),
             View::WaitUntil(condition) => tested(condition, Facts::RUNS),
             View::WaitForever => Facts::RUNS,
             View::WaitFor { shortest, longest } => waiting([shortest, longest.unwrap_or(shortest)]),
-            View::Body(children) => in_turn(children.iter().copied()),
+            View::Body(children) | View::Pipeline(children) => in_turn(children.iter().copied()),
             View::Composite(Composite { selects, order }, children) => composite(selects, order, children),
             View::Utility { arms, .. } => composite(true, Order::Random, arms),
             View::Parallel(quorum, children) => Facts {
@@ -86,14 +88,18 @@ impl Facts {
                 opening: only_action(body.opening),
                 ..body
             },
-            View::Repeat { count, body } => repeated(count, *body),
-            View::Retry { count, body } => repeated(count, body.inverted()).inverted(),
+            View::Rounds(rounds) if rounds.retries => retried(&rounds),
+            View::Rounds(rounds) => repeated(&rounds, *rounds.body),
+            View::For { list, body, .. } if has_elements(list) => body.or(Facts::NEVER),
+            View::For { body, .. } => body.or(Facts::SUCCEEDS),
             View::Timeout { body: &body, .. } if body.may_run => {
                 Facts { failure: body.failure.max(May::Later), opening: only_action(body.opening), ..body }
             }
             View::Timeout { body, .. } => *body,
-            View::Cooldown { body, .. } => body.or(Facts::FAILS),
-            View::Finally { body, .. } => Facts { opening: only_action(body.opening), ..*body },
+            View::Cooldown { body, .. } | View::On { body, .. } => body.or(Facts::FAILS),
+            View::Finally { body, .. } | View::RestartWhen { body, .. } => {
+                Facts { opening: only_action(body.opening), ..*body }
+            }
             View::Call { .. } | View::Parameter { .. } | View::Scope { .. } | View::Error => Facts::UNKNOWN,
         }
     }
@@ -152,12 +158,17 @@ fn composite(selects: bool, order: Order, children: &[Facts]) -> Facts {
     let swap = |facts: Facts| if selects { facts.inverted() } else { facts };
     let children = children.iter().copied().map(swap);
     let facts = in_turn(children.clone());
-    if order != Order::Random {
+    if !matches!(order, Order::Random | Order::Memory) {
         return swap(facts);
     }
     let all_act = children.clone().all(|child| child.opening == Opening::StartsAction);
     let opening = if all_act { Opening::StartsAction } else { Opening::Other };
-    swap(Facts { success: facts.success, opening, ..children.fold(Facts::NEVER, Facts::or) })
+    let success = match children.clone().next_back() {
+        // It may be entered at its last child.
+        Some(last) if order == Order::Memory && facts.success != May::Never => last.success,
+        _ => facts.success,
+    };
+    swap(Facts { success, opening, ..children.fold(Facts::NEVER, Facts::or) })
 }
 
 /// How soon `count` of the children can all have given an answer.
@@ -166,13 +177,29 @@ fn nth_best(children: &[Facts], count: usize, answer: impl Fn(&Facts) -> May) ->
     [May::AtOnce, May::Later].into_iter().find(enough).unwrap_or(May::Never)
 }
 
-fn repeated(count: Option<&Expr>, body: Facts) -> Facts {
+/// The first list is the empty one.
+fn has_elements(list: &Expr) -> bool {
+    matches!(list.kind, ExprKind::List | ExprKind::Constant(1..))
+}
+
+fn retried(rounds: &Rounds<Facts>) -> Facts {
+    let facts = repeated(rounds, rounds.body.inverted()).inverted();
+    let Some(recovery) = rounds.recovery else { return facts };
+    Facts {
+        failure: facts.failure.max(rounds.body.failure.min(recovery.failure)),
+        may_run: facts.may_run || recovery.may_run,
+        ..facts
+    }
+}
+
+fn repeated(rounds: &Rounds<Facts>, body: Facts) -> Facts {
     let opening = only_action(body.opening);
-    match count.map(|count| count.as_constant().map(int)) {
+    match rounds.count.map(|count| count.as_constant().map(int)) {
         None => Facts { success: May::Never, may_run: true, opening, ..body },
         Some(None) => body.or(Facts::SUCCEEDS).or(Facts::RUNS),
         Some(Some(..=0)) => Facts::SUCCEEDS,
         Some(Some(1)) => body,
+        Some(Some(_)) if rounds.pace == Pace::AtOnce => Facts { opening, ..body },
         Some(Some(_)) => Facts { success: body.success.min(May::Later), may_run: true, opening, ..body },
     }
 }

@@ -12,7 +12,10 @@ impl Flow<'_> {
             Some(choice) => {
                 choice.may_end(Unmet::Fails) && guards(&choice).any(|guard| self.may_change(guard, locals))
             }
-            None => wrapped(node, children).is_some_and(|inner| inner.is_guarded),
+            None => {
+                matches!(node.kind, NodeKind::On(..))
+                    || wrapped(node, children).is_some_and(|it| it.is_guarded)
+            }
         }
     }
 
@@ -41,10 +44,17 @@ impl Flow<'_> {
         if !children.any(outlasts) {
             return;
         }
-        let message = "this `selector` will not switch back to an earlier `while`";
+        let (word, once) = match guard.kind {
+            NodeKind::On(..) | NodeKind::RestartWhen => {
+                ("on", "If events should wait until the later child ends, write `// allow(never-preempts)`")
+            }
+            _ => {
+                ("while", "If one test is enough, write `sequence { condition; … }` in place of the `while`")
+            }
+        };
+        let message = format!("this `selector` will not switch back to an earlier `{word}`");
         let finding = Finding::new(Code::NeverPreempts, selector.head, message)
             .also(guard.head, "not tested while a later child runs");
-        let once = "If one test is enough, write `sequence { condition; … }` in place of the `while`";
         let has_attempts = reached.iter().rev().skip(1).any(|child| child.opening == Opening::StartsAction);
         self.findings.push(if has_attempts {
             finding.help(format!(
@@ -95,10 +105,15 @@ impl Flow<'_> {
         if !node.exprs.iter().any(|expr| expr.ty == Type::Bool && expr.as_constant().is_some()) {
             return;
         }
-        let is_wait = matches!(node.kind, NodeKind::WaitUntil);
+        let (is_wait, restarts) =
+            (matches!(node.kind, NodeKind::WaitUntil), matches!(node.kind, NodeKind::RestartWhen));
         for condition in followed(node) {
             let text = self.program.sources.text(condition.span).trim_matches(['(', ')', ' ']);
             let help = match (text, is_wait) {
+                ("true", _) if restarts => {
+                    "its body never gets a second tick: test something that can change, or remove it"
+                }
+                ("false", _) if restarts => "it never restarts: test something that can change, or remove it",
                 ("true", false) => {
                     "`while` is a guard and not a loop, so its body runs once; to go on for ever, write `repeat { … }`"
                 }
@@ -113,9 +128,13 @@ impl Flow<'_> {
     }
 }
 
-/// The conditions that a `while` or a `wait until` tests on every tick.
+/// The conditions that a `while`, a `wait until` or a `restart when` tests on every tick.
 fn followed(node: &Node) -> impl Iterator<Item = &Expr> {
-    let awaited = if let View::WaitUntil(condition) = node.view() { Some(condition) } else { None };
+    let awaited = if let View::WaitUntil(condition) | View::RestartWhen { condition, .. } = node.view() {
+        Some(condition)
+    } else {
+        None
+    };
     node.as_choice().into_iter().flat_map(|choice| guards(&choice)).chain(awaited)
 }
 
@@ -133,7 +152,10 @@ fn local<'a>(part: &Expr, locals: &'a [Local]) -> Option<&'a Local> {
 fn wrapped<'a, T>(node: &'a Node, children: &'a [T]) -> Option<&'a T> {
     match node.view_with(children) {
         View::Body([only]) | View::Composite(_, [only]) => Some(only),
-        View::Timeout { body, .. } | View::Cooldown { body, .. } | View::Finally { body, .. } => Some(body),
+        View::Timeout { body, .. }
+        | View::Cooldown { body, .. }
+        | View::Finally { body, .. }
+        | View::RestartWhen { body, .. } => Some(body),
         View::Body(_)
         | View::Action { .. }
         | View::Call { .. }
@@ -154,8 +176,11 @@ fn wrapped<'a, T>(node: &'a Node, children: &'a [T]) -> Option<&'a T> {
         | View::Match(_)
         | View::Invert(_)
         | View::Optional(_)
-        | View::Repeat { .. }
-        | View::Retry { .. }
+        | View::Rounds(_)
+        | View::Pipeline(_)
+        | View::On { .. }
+        | View::Send { .. }
+        | View::For { .. }
         | View::Error => None,
     }
 }

@@ -114,9 +114,14 @@ impl<'a> Flow<'a> {
                 Some(arguments) => arguments[blocks_before(index, within.locals)],
                 None => facts,
             },
-            NodeKind::Assign(_) | NodeKind::Wait | NodeKind::Match(_) | NodeKind::Decorator(_) => {
-                self.needing(&node.exprs, within.locals, facts)
-            }
+            NodeKind::Assign(_)
+            | NodeKind::Wait
+            | NodeKind::Match(_)
+            | NodeKind::Decorator(_)
+            | NodeKind::Repeat(_)
+            | NodeKind::Retry(_)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. } => self.needing(&node.exprs, within.locals, facts),
             NodeKind::Body
             | NodeKind::Action(_)
             | NodeKind::Scope(..)
@@ -131,6 +136,9 @@ impl<'a> Flow<'a> {
             | NodeKind::Random
             | NodeKind::Choice(_)
             | NodeKind::Finally
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
             | NodeKind::Error => facts,
         }
     }
@@ -160,6 +168,13 @@ impl<'a> Flow<'a> {
             | ExprKind::Now
             | ExprKind::Read(Place::Global(_))
             | ExprKind::Discard
+            | ExprKind::Absent
+            | ExprKind::Bound(_)
+            | ExprKind::Waiting(_)
+            | ExprKind::List
+            | ExprKind::Count
+            | ExprKind::Index
+            | ExprKind::Best(_)
             | ExprKind::Bind(_)
             | ExprKind::Chain(_)
             | ExprKind::If

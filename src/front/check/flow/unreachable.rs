@@ -5,7 +5,7 @@ use super::facts::{Facts, May};
 use super::warnings::ending_if;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::excerpt;
-use crate::front::ir::{Composite, Expr, Node, Order, Unmet, View};
+use crate::front::ir::{Composite, Expr, Node, Order, Rounds, Unmet, View};
 
 /// The first child that a sequence or a selector never gets past.
 pub fn blocker(children: &[Facts], selects: bool) -> Option<usize> {
@@ -45,6 +45,20 @@ impl Flow<'_> {
             }
         });
         Some(index)
+    }
+
+    pub(super) fn needless_recovery(&mut self, retry: &Node, children: &[Facts]) {
+        let View::Rounds(Rounds { count, body, recovery: Some(recovery), .. }) = retry.view() else { return };
+        let finding = Finding::new(Code::Unreachable, recovery.children[0].head, "this can never run");
+        // A count with a name may be another in a variant.
+        if let Some(count) = count.filter(|count| self.program.sources.text(count.span) == "1") {
+            let help = "a recovery runs only between attempts: allow 2 or more";
+            self.findings.push(finding.also(count.span, "there is only one attempt").help(help));
+        } else if children[0].failure == May::Never {
+            let help =
+                "a recovery runs only after a failed attempt: let the attempt fail, or remove `recover`";
+            self.findings.push(finding.also(body.children[0].head, "the attempt never fails").help(help));
+        }
     }
 
     /// The constant that a node tests first, if that is why it never fails (`selects`) or never succeeds.

@@ -11,7 +11,7 @@ impl Flow<'_> {
     pub(super) fn warn(&mut self, node: &Node, children: &[Facts], locals: &[Local]) {
         let mut blamed = None;
         match &node.kind {
-            NodeKind::Body => blamed = self.unreachable(node, children, false),
+            NodeKind::Body | NodeKind::Pipeline => blamed = self.unreachable(node, children, false),
             NodeKind::Composite(composite) => {
                 if composite.order != Order::Random {
                     blamed = self.unreachable(node, children, composite.selects);
@@ -23,7 +23,10 @@ impl Flow<'_> {
                 self.parallel_writes(node, settles, locals);
             }
             NodeKind::Race => self.parallel_writes(node, Settles::EITHER, locals),
-            NodeKind::WaitUntil | NodeKind::Choice(_) => self.never_changes(node, locals),
+            NodeKind::WaitUntil | NodeKind::Choice(_) | NodeKind::RestartWhen => {
+                self.never_changes(node, locals)
+            }
+            NodeKind::Retry(_) => self.needless_recovery(node, children),
             NodeKind::Action(_)
             | NodeKind::Call(_)
             | NodeKind::Parameter(_)
@@ -38,6 +41,10 @@ impl Flow<'_> {
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
             | NodeKind::Finally
+            | NodeKind::Repeat(_)
+            | NodeKind::On(..)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. }
             | NodeKind::Error => {}
         }
         for (index, child) in node.children.iter().enumerate() {
@@ -91,7 +98,7 @@ impl Flow<'_> {
                     self.findings.push(Finding::new(Code::Restarts, child.head, message).help(help));
                 }
             }
-            (Order::Plain, false) | (Order::Reactive, true) | (Order::Random, _) => {}
+            (Order::Plain, false) | (Order::Reactive, true) | (Order::Random | Order::Memory, _) => {}
         }
     }
 

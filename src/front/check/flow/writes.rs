@@ -51,8 +51,12 @@ impl Settles {
             NodeKind::Parallel(needed) => Settles::parallel(needed, node.children.len(), self),
             NodeKind::Decorator(Decorator::Invert) => Settles { success: failure, failure: success },
             NodeKind::Decorator(Decorator::Optional) => Settles { success, failure: success },
-            NodeKind::Decorator(Decorator::Repeat) => Settles { success: false, failure },
-            NodeKind::Decorator(Decorator::Retry) => Settles { success, failure: false },
+            NodeKind::Repeat(_) | NodeKind::For { .. } => Settles { success: false, failure },
+            NodeKind::Retry(_) if node.children.len() > 1 && next_settles.is_none() => {
+                Settles { success: false, failure }
+            }
+            NodeKind::Retry(_) => Settles { success, failure: false },
+            NodeKind::Pipeline => Settles { success: success && next_settles.is_none(), failure },
             // The losers run their cleanups too.
             NodeKind::Finally if next_settles.is_none() => Settles::NEITHER,
             NodeKind::Finally
@@ -61,12 +65,15 @@ impl Settles {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Scope(..)
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
             | NodeKind::Decorator(Decorator::Timeout | Decorator::Cooldown) => self,
             NodeKind::Action(_)
             | NodeKind::Call(_)
             | NodeKind::Parameter(_)
             | NodeKind::Condition
             | NodeKind::Assign(_)
+            | NodeKind::Send(_)
             | NodeKind::Succeed
             | NodeKind::Fail
             | NodeKind::Wait

@@ -17,7 +17,7 @@ impl Checker<'_> {
                 && !is_reported
             {
                 let finding = Finding::new(Code::Type, step.head, format!("a cleanup cannot {fault}"));
-                self.report(finding.label("it holds only actions and assignments").help(help));
+                self.report(finding.label("it holds only actions, assignments and `send`").help(help));
             }
         }
         cleanup
@@ -26,10 +26,13 @@ impl Checker<'_> {
 
 fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
     Some(match step {
-        NodeKind::Action(_) | NodeKind::Assign(_) | NodeKind::Error => return None,
+        NodeKind::Action(_) | NodeKind::Assign(_) | NodeKind::Send(_) | NodeKind::Error => return None,
         NodeKind::Wait
         | NodeKind::WaitUntil
-        | NodeKind::Decorator(Decorator::Repeat | Decorator::Retry | Decorator::Timeout) => (
+        | NodeKind::Repeat(_)
+        | NodeKind::Retry(_)
+        | NodeKind::RestartWhen
+        | NodeKind::Decorator(Decorator::Timeout) => (
             "take time",
             "it ends within the tick, even during a halt: call an action that sets off what the host then finishes by itself.\n\
              A node after the `do` can take time, but it runs only if the body succeeds",
@@ -39,6 +42,7 @@ fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
         | NodeKind::Match(_)
         | NodeKind::Utility
         | NodeKind::Random
+        | NodeKind::On(..)
         | NodeKind::Decorator(Decorator::Cooldown) => (
             "test or choose",
             "choose a value instead, as in `x = if held then 0 else x`, or pass the condition to the action, as in `release(held)`.\n\
@@ -56,6 +60,8 @@ fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
         | NodeKind::Composite(_)
         | NodeKind::Parallel(_)
         | NodeKind::Race
+        | NodeKind::Pipeline
+        | NodeKind::For { .. }
         | NodeKind::Finally
         | NodeKind::Decorator(Decorator::Invert | Decorator::Optional) => (
             "hold a block of nodes",

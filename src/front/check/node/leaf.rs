@@ -31,6 +31,7 @@ impl Checker<'_> {
             );
             let help = match condition.ty {
                 Type::Enum(_) => "to act on it, write `match`; to test it, compare it with `==`",
+                Type::List(_) => "to go through it, write `for item in … { … }`",
                 Type::Duration => "to let that time pass, write `wait` before it",
                 _ => {
                     "a node is an action, a tree, an assignment or a condition: compare this with something, or assign it"
@@ -44,6 +45,9 @@ impl Checker<'_> {
     /// Nothing if the name is a value's.
     fn call(&mut self, call: &Reference) -> Option<Parts> {
         let name = &call.name;
+        if self.find_bound(&name.text).is_some() {
+            return None;
+        }
         if let Some(&index) = self.frame.local_indices.get(name.text.as_str()) {
             let local = Some(&self.frame.locals[index]).filter(|local| local.ty == Type::Tree)?;
             let declared = local.name.span;
@@ -125,7 +129,16 @@ impl Checker<'_> {
         also_reads: bool,
     ) -> Option<(Place, Type)> {
         let text = &name.text;
-        let (noun, declared, help) = if let Some(&index) = self.frame.local_indices.get(text.as_str()) {
+        let (noun, declared, help) = if let Some(place) = self.find_bound(text) {
+            let declared = self.bound_at(place).name.span;
+            self.frame.bound[place].is_read = true;
+            self.note_use(name, declared);
+            (
+                "the name of an element or of an event's value",
+                Some(declared),
+                "copy it into a `var`, and change that",
+            )
+        } else if let Some(&index) = self.frame.local_indices.get(text.as_str()) {
             self.note_use(name, self.frame.locals[index].name.span);
             let local = &self.frame.locals[index];
             self.frame.usage[index].read |= also_reads;
@@ -150,6 +163,9 @@ impl Checker<'_> {
                     Some(span),
                     "only the host changes an input: call an action that does it. To compare, write `==`",
                 ),
+                Some((symbol @ Symbol::Event(_), span)) => {
+                    (symbol.noun(), Some(span), "`send` adds one to its queue, and `on` takes one out")
+                }
                 Some((symbol, span)) => {
                     (symbol.noun(), Some(span), "only a `var` or an `out` parameter can change")
                 }

@@ -23,7 +23,7 @@ impl Checker<'_> {
         arms: &[(Vec<ast::Expr>, ast::Block)],
     ) -> Parts {
         let mut subject = self.infer(subject, None);
-        if matches!(subject.ty, Type::Float | Type::Duration | Type::Host(_)) {
+        if matches!(subject.ty, Type::Float | Type::Duration | Type::Host(_) | Type::List(_)) {
             let message =
                 format!("`match` cannot tell the values of {} apart", self.program.a_type(subject.ty));
             let help = "it works on an enum, `int`, `bool` or `string`; for ranges, write `while … else while …` or a rule table";

@@ -2,17 +2,18 @@
 
 mod cleanup;
 mod leaf;
+mod loops;
 mod matching;
 
 use super::Checker;
 use crate::base::arithmetic::{float, int};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::count;
-use crate::front::ir::{Decorator, Expr, Node, NodeKind, Type};
+use crate::front::ir::{Expr, Node, NodeKind, Type};
 use crate::front::syntax::ast;
 
 /// A node without its spans.
-type Parts = (NodeKind, Vec<Expr>, Vec<Node>);
+pub type Parts = (NodeKind, Vec<Expr>, Vec<Node>);
 
 impl Checker<'_> {
     pub(super) fn body(&mut self, block: &ast::Block) -> Node {
@@ -72,29 +73,25 @@ impl Checker<'_> {
                 self.matching(syntax, subject, margin.as_deref(), arms)
             }
             ast::NodeKind::Decorator(decorator, argument, block) => {
-                let check = |argument| match decorator {
-                    Decorator::Repeat | Decorator::Retry => self.rounds(argument),
-                    _ => self.expect(argument, Type::Duration),
-                };
-                let exprs = argument.as_deref().into_iter().map(check).collect();
+                let exprs = argument.iter().map(|time| self.expect(time, Type::Duration)).collect();
                 (NodeKind::Decorator(*decorator), exprs, vec![self.body(block)])
             }
+            ast::NodeKind::Rounds(rounds) => self.rounds(rounds),
+            ast::NodeKind::For(each) => self.for_each(each),
+            ast::NodeKind::Pipeline(block) => (NodeKind::Pipeline, vec![], self.nodes(block)),
+            ast::NodeKind::RestartWhen(condition, body) => {
+                (NodeKind::RestartWhen, vec![self.expect(condition, Type::Bool)], vec![self.body(body)])
+            }
+            ast::NodeKind::On(on) => self.on(on),
+            ast::NodeKind::Send(call) => match self.send(call) {
+                Some((event, arguments)) => (NodeKind::Send(event), arguments, vec![]),
+                None => Parts::default(),
+            },
             ast::NodeKind::Finally { body, cleanup } => {
                 (NodeKind::Finally, vec![], vec![self.body(body), self.cleanup(cleanup)])
             }
         };
         Node { kind, exprs, children, span: syntax.span, head: syntax.head }
-    }
-
-    fn rounds(&mut self, syntax: &ast::Expr) -> Expr {
-        let rounds = self.infer(syntax, Some(Type::Int));
-        let help = match rounds.ty {
-            Type::Duration => Some("this counts rounds; to limit the time, put a `timeout` around it"),
-            Type::Bool => Some("this counts rounds; to stop on a condition, put a `while` around it"),
-            _ => None,
-        };
-        self.convert(rounds, Type::Int)
-            .unwrap_or_else(|finding| self.fail(help.into_iter().fold(finding, Finding::help)))
     }
 
     fn wait_times(&mut self, shortest: &ast::Expr, longest: Option<&ast::Expr>) -> Vec<Expr> {

@@ -5,78 +5,116 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::{excerpt, nearest};
 use crate::front::check::Checker;
-use crate::front::check::scope::Symbol;
+use crate::front::check::declare::named;
+use crate::front::check::scope::{Entry, Symbol};
 use crate::front::check::unknown::Wanted;
-use crate::front::ir::{Answer, Id, Leaf, Local, Role, Test, TestStepKind};
-use crate::front::syntax::ast;
+use crate::front::ir::{
+    Answer, Expr, ExprKind, Id, Leaf, Local, Pattern, Probe, Role, Test, TestStep, TestStepKind, Type,
+};
+use crate::front::syntax::ast::{self, Given, Reference};
 
 impl Checker<'_> {
     pub(super) fn given(
         &mut self,
         target: &ast::Expr,
-        values: &[ast::Expr],
+        values: &[Given],
+        has_ticked: bool,
         test: &mut Test,
     ) -> Option<TestStepKind> {
-        let cannot = |span: Span, what: String| {
-            Finding::new(Code::NotAssignable, span, format!("a test cannot set {what}"))
-                .help("`given` scripts an action, an input or a top-level `var`")
-        };
-        let ast::ExprKind::Reference(target) = &target.kind else {
-            self.report(cannot(target.span, "an enum member".into()));
+        let ast::ExprKind::Reference(call) = &target.kind else {
+            self.report(cannot_set(target.span, "an enum member"));
             return None;
         };
-        let entry = self.declared(&target.name, Wanted::Variable)?;
-        let has_arguments = target.arguments.as_ref().is_some_and(|arguments| !arguments.is_empty());
-        if let (Some(extra), Symbol::Input(_) | Symbol::Variable(_)) = (values.get(1), entry.symbol) {
-            let finding = Finding::new(
-                Code::Arguments,
-                extra.span,
-                format!("`{}` takes one value at a time", target.name.text),
-            );
-            self.report(
-                finding.help("only an action has a list of answers; write another `given` after a `tick`"),
-            );
-        }
+        let (name, entry) = (&call.name, self.declared(&call.name, Wanted::Variable)?);
         match entry.symbol {
-            Symbol::Action(_) if has_arguments => {
-                let finding = Finding::new(
-                    Code::Arguments,
-                    target.name.span,
-                    "an action's answers cannot depend on its arguments",
-                );
-                self.report(finding.help(format!(
-                    "list them in the order of the calls: `given {} = failure, success`",
-                    target.name.text
-                )));
-                None
-            }
-            Symbol::Action(action) => {
-                let answers = values.iter().filter_map(|answer| self.answer(action, answer, test)).collect();
-                Some(TestStepKind::GivenAnswers(action, answers))
+            Symbol::Action(action) => Some(self.given_answers(action, call, values, test)),
+            Symbol::Tree(tree) => {
+                if has_ticked && !test.stand_ins.trees.contains_key(&tree) {
+                    let message =
+                        format!("`{}` is a tree, so it must be scripted before the first `tick`", name.text);
+                    self.report(
+                        Finding::new(Code::Syntax, name.span, message)
+                            .help("move it up; a later `given` can change its answers"),
+                    );
+                }
+                let action = self.action_for(tree, test);
+                Some(self.given_answers(action, call, values, test))
             }
             Symbol::Input(input) => {
-                let arguments = has_arguments.then(|| self.visible_arguments(input, target, test));
-                let value = self.expect(&values[0], self.program.leaves[input].result?);
-                Some(TestStepKind::GivenInput { input, arguments, value: probe(test, value) })
+                let arguments = self.patterns(input, call, test);
+                let values = self.given_value(call, values, self.program.leaves[input].result?, test);
+                Some(TestStepKind::GivenInput { input, arguments, values })
+            }
+            Symbol::Let(id) if self.program.lets[id].parameters.is_empty() => {
+                self.arguments(call, &[], Some(entry.span));
+                let [is_given, input] = self.inputs_for(id, named(name), test);
+                let yes = probe(test, Expr::constant(1, Type::Bool, name.span));
+                let kind = TestStepKind::GivenInput { input: is_given, arguments: None, values: vec![yes] };
+                test.steps.push(TestStep { kind, span: name.span });
+                let values = self.given_value(call, values, self.program.lets[id].value.ty, test);
+                Some(TestStepKind::GivenInput { input, arguments: None, values })
             }
             Symbol::Variable(id) => {
-                self.arguments(target, &[], Some(entry.span));
-                Some(TestStepKind::GivenVariable(
-                    id,
-                    probe(test, self.expect(&values[0], self.program.variables[id].ty)),
-                ))
+                self.arguments(call, &[], Some(entry.span));
+                let values = self.given_value(call, values, self.program.variables[id].ty, test);
+                Some(TestStepKind::GivenVariable(id, *values.first()?))
             }
-            other => {
-                let finding =
-                    cannot(target.name.span, format!("`{}`, which is {}", target.name.text, other.noun()));
-                self.report(finding.also(entry.span, "declared here"));
+            _ => {
+                self.report(unscriptable(&name.text, name.span, entry));
                 None
             }
         }
     }
 
-    /// `running`, or `success(spot: Place(1))`.
-    fn answer(&mut self, action: Id<Leaf>, syntax: &ast::Expr, test: &mut Test) -> Option<Answer> {
+    fn given_answers(
+        &mut self,
+        action: Id<Leaf>,
+        call: &Reference,
+        written: &[Given],
+        test: &mut Test,
+    ) -> TestStepKind {
+        let arguments: Option<Vec<Pattern>> = self.patterns(action, call, test);
+        let answers = written.iter().filter_map(|answer| self.answer(action, answer, test)).collect();
+        TestStepKind::GivenAnswers { action, arguments, answers }
+    }
+
+    /// Of a list, its elements.
+    fn given_value(&mut self, call: &Reference, written: &[Given], ty: Type, test: &mut Test) -> Vec<Probe> {
+        let name = &call.name.text;
+        if let Some(extra) = written.get(1) {
+            let finding = Finding::new(
+                Code::Arguments,
+                extra.value.span,
+                format!("`{name}` takes one value at a time"),
+            );
+            if ty.is_list() {
+                self.report(finding.help(format!("a list goes in brackets: `given {name} = [a, b]`")));
+                return Vec::new();
+            }
+            self.report(
+                finding.help("only an action has a list of answers; write another `given` after a `tick`"),
+            );
+        }
+        if let Some(after) = &written[0].after {
+            let finding =
+                Finding::new(Code::Arguments, after.span, "only an action's answer can come `after` a time");
+            self.report(
+                finding.help(format!("let the time pass with `tick`, and then write `given {name} = …`")),
+            );
+        }
+        let mut value = self.expect(&written[0].value, ty);
+        let Some(element) = ty.element() else { return vec![probe(test, value)] };
+        if !matches!(value.kind, ExprKind::List) {
+            value = self.evaluate(value, "a list that is given by its name");
+        }
+        let constants = self.constant_list(&value).unwrap_or_default().iter();
+        let constants: Vec<Expr> = constants.map(|&word| Expr::constant(word, element, value.span)).collect();
+        constants.into_iter().chain(value.operands).map(|element| probe(test, element)).collect()
+    }
+
+    /// `running`, or `success(spot: Place(1)) after 2s`.
+    fn answer(&mut self, action: Id<Leaf>, written: &Given, test: &mut Test) -> Option<Answer> {
+        let syntax = &written.value;
         let reference =
             if let ast::ExprKind::Reference(reference) = &syntax.kind { Some(reference) } else { None };
         let Some((reference, status)) =
@@ -107,6 +145,26 @@ impl Checker<'_> {
         let outputs = given
             .map(|(position, out, value)| (position, probe(test, self.expect_for(value, out, true))))
             .collect();
-        Some(Answer { status, outputs })
+        let delay =
+            written.after.as_ref().map_or(Some(0), |time| self.time_span(time, "the time after `after`"))?;
+        Some(Answer { status, outputs, delay })
+    }
+}
+
+fn cannot_set(span: Span, what: &str) -> Finding {
+    Finding::new(Code::NotAssignable, span, format!("a test cannot set {what}"))
+        .help("`given` scripts an action, an input, a top-level `var`, a tree, or a `let` with no parameters")
+}
+
+fn unscriptable(name: &str, span: Span, entry: Entry) -> Finding {
+    let finding = cannot_set(span, &format!("`{name}`, which is {}", entry.symbol.noun()))
+        .also(entry.span, "declared here");
+    match entry.symbol {
+        Symbol::Event(_) => finding.help(format!("send one, as the host would: `send {name}`")),
+        Symbol::Let(_) => finding.help("it has parameters, so give the inputs that it reads"),
+        Symbol::Constant(_) => finding.help(format!(
+            "it is fixed before the program is checked; a file can change a `setting` with `set {name} = …`"
+        )),
+        _ => finding,
     }
 }

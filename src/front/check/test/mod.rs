@@ -2,6 +2,8 @@
 
 mod expect;
 mod given;
+mod listed;
+mod stand_in;
 
 use super::declare::named;
 use super::flow::Flow;
@@ -11,11 +13,11 @@ use super::{Checker, Frame};
 use crate::base::Status;
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
 use crate::base::source::FileId;
-use crate::front::ir::{
-    ExpectedEvent, Expr, Id, Leaf, Local, Phase, Probe, Role, Test, TestStep, TestStepKind, Type,
-};
-use crate::front::syntax::ast::{self, Name, Reference, StepKind};
+use crate::base::words::thousands;
+use crate::front::ir::{Expr, Probe, Test, TestStep, TestStepKind, Type};
+use crate::front::syntax::ast::{self, Name, StepKind};
 
 const ANSWERS: [(&str, Status); 3] =
     [("success", Status::Success), ("failure", Status::Failure), ("running", Status::Running)];
@@ -28,8 +30,10 @@ impl Checker<'_> {
             self.frame = Frame { file, in_test: true, ..Frame::default() };
             let mut test = Test { name: named(&syntax.name), ..Test::default() };
             self.check_order(&syntax.steps);
+            let mut has_ticked = false;
             for step in &syntax.steps {
-                let kind = self.step(&step.kind, &mut test);
+                has_ticked |= matches!(step.kind, StepKind::Tick { .. });
+                let kind = self.step(&step.kind, has_ticked, &mut test);
                 test.steps.extend(kind.map(|kind| TestStep { kind, span: step.span }));
             }
             let size = test
@@ -38,7 +42,7 @@ impl Checker<'_> {
                 .filter_map(|probe| self.measure_alone(probe))
                 .map(|measure| measure.size)
                 .sum::<u64>();
-            if size > crate::base::limits::EXPANDED_SIZE * 10 {
+            if size > limits::EXPANDED_SIZE * 10 {
                 let finding = Finding::new(
                     Code::Limit,
                     test.name.span,
@@ -52,9 +56,9 @@ impl Checker<'_> {
                     "say what must happen, as in `tick -> success`, `tick [start open]` or `expect laps == 2`",
                 ));
             }
-            sound.push(
-                test.run.as_ref().is_some_and(|node| self.measure_test(node)) && !self.has_errors_since(mark),
-            );
+            let size = test.run.as_ref().and_then(|node| self.measure_test(node));
+            self.check_repeated_ticks(&test, size.unwrap_or(0));
+            sound.push(size.is_some() && !self.has_errors_since(mark));
             self.program.tests.push(test);
         }
         let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings, &mut self.flow);
@@ -64,6 +68,18 @@ impl Checker<'_> {
             .filter(|(_, is_sound)| *is_sound)
             .filter_map(|(test, _)| test.run.as_ref());
         runs.for_each(|node| flow.check_test(node));
+    }
+
+    /// `size` is that of what it runs.
+    fn check_repeated_ticks(&mut self, test: &Test, size: u64) {
+        let added =
+            |step: &TestStep| if let TestStepKind::Tick { times, .. } = step.kind { times - 1 } else { 0 };
+        if test.steps.iter().map(added).sum::<u64>().saturating_mul(size) > limits::TEST_WORK {
+            let most = thousands(limits::TEST_WORK / size);
+            let message =
+                format!("this test repeats more ticks than the {most} that a tree of this size may have");
+            self.report(Finding::new(Code::Limit, test.name.span, message).help("take fewer, longer steps"));
+        }
     }
 
     /// `run` and `seed` come once, before anything is ticked.
@@ -101,15 +117,28 @@ impl Checker<'_> {
         }
     }
 
-    fn step(&mut self, step: &StepKind, test: &mut Test) -> Option<TestStepKind> {
+    fn step(&mut self, step: &StepKind, has_ticked: bool, test: &mut Test) -> Option<TestStepKind> {
         match step {
             StepKind::Run(block) => test.run = Some(self.body(block)),
             StepKind::Seed(seed) => test.seed = self.constant(seed, Type::Int, "a seed")?,
-            StepKind::Given { target, values } => return self.given(target, values, test),
-            StepKind::Tick { time, answer, events } => {
+            StepKind::Given { target, values } => return self.given(target, values, has_ticked, test),
+            StepKind::Send(call) => {
+                let (event, arguments) = self.send(call)?;
+                return Some(TestStepKind::Send(
+                    event,
+                    arguments.into_iter().map(|it| probe(test, it)).collect(),
+                ));
+            }
+            StepKind::Tick { time, times, answer, events } => {
                 let events = self.events(events.as_deref(), test);
-                let time = time.as_ref().map_or(Some(0), |time| self.time_step(time))?;
-                return Some(TestStepKind::Tick { time, answer: answer.as_ref().and_then(status), events });
+                let time = time.as_ref().map_or(Some(0), |time| self.time_span(time, "a time step"))?;
+                let times = times.as_ref().map_or(Some(1), |times| self.times(times))?;
+                return Some(TestStepKind::Tick {
+                    time,
+                    times,
+                    answer: answer.as_ref().and_then(status),
+                    events,
+                });
             }
             StepKind::Halt(events) => return Some(TestStepKind::Halt(self.events(events.as_deref(), test))),
             StepKind::Reset(events) => {
@@ -122,11 +151,22 @@ impl Checker<'_> {
         None
     }
 
-    fn time_step(&mut self, syntax: &ast::Expr) -> Option<i64> {
-        let time = int(self.constant(syntax, Type::Duration, "a tick's time step")?);
+    fn times(&mut self, syntax: &ast::Expr) -> Option<u64> {
+        let times = self.constant(syntax, Type::Int, "the count after `times`")?;
+        if (1..=limits::STEP_TICKS).contains(&times) {
+            return Some(times);
+        }
+        let code = if times == 0 { Code::InvalidValue } else { Code::Limit };
+        let message = format!("the count after `times` must be from 1 to {}", thousands(limits::STEP_TICKS));
+        self.report(Finding::new(code, syntax.span, message).help("for a long time, take longer steps"));
+        None
+    }
+
+    fn time_span(&mut self, syntax: &ast::Expr, what: &str) -> Option<i64> {
+        let time = int(self.constant(syntax, Type::Duration, what)?);
         if time < 0 {
             self.report(
-                Finding::new(Code::InvalidValue, syntax.span, "a time step cannot be negative")
+                Finding::new(Code::InvalidValue, syntax.span, format!("{what} cannot be negative"))
                     .help("a clock only goes forward"),
             );
         }
@@ -140,57 +180,11 @@ impl Checker<'_> {
         };
         Some(self.settle(found, name)).filter(|entry| entry.symbol != Symbol::Broken)
     }
-
-    /// The arguments that a test sees: defaults filled in, and `out` parameters left out.
-    fn visible_arguments(&mut self, leaf: Id<Leaf>, call: &Reference, test: &mut Test) -> Vec<Probe> {
-        let leaf = &self.program.leaves[leaf];
-        let parameters: Vec<Local> =
-            leaf.parameters.iter().filter(|parameter| parameter.role != Role::Out).cloned().collect();
-        self.arguments(call, &parameters, Some(leaf.name.span))
-            .exprs
-            .into_iter()
-            .map(|argument| probe(test, argument))
-            .collect()
-    }
-
-    fn events(&mut self, events: Option<&[ast::Event]>, test: &mut Test) -> Option<Vec<ExpectedEvent>> {
-        Some(events?.iter().filter_map(|event| self.event(event, test)).collect())
-    }
-
-    fn event(&mut self, event: &ast::Event, test: &mut Test) -> Option<ExpectedEvent> {
-        let name = &event.action.name;
-        let entry = self.declared(name, Wanted::Action)?;
-        let Symbol::Action(action) = entry.symbol else {
-            let finding = Finding::new(
-                Code::Type,
-                name.span,
-                format!("`{}` is {}, not an action", name.text, entry.symbol.noun()),
-            );
-            self.report(
-                finding
-                    .also(entry.span, "declared here")
-                    .help("the list holds only what the host is asked to do: leave this out"),
-            );
-            return None;
-        };
-        let phase = event.phase.as_ref().map(|phase| match phase.text.as_str() {
-            "start" => Phase::Start,
-            "resume" => Phase::Resume,
-            _ => Phase::Halt,
-        });
-        let has_arguments = event.action.arguments.as_ref().is_some_and(|arguments| !arguments.is_empty());
-        if has_arguments && phase == Some(Phase::Halt) {
-            let finding = Finding::new(Code::Arguments, event.span, "a halt has no arguments");
-            self.report(finding.help(format!("write `halt {}`", name.text)));
-        }
-        let arguments = has_arguments.then(|| self.visible_arguments(action, &event.action, test));
-        Some(ExpectedEvent { phase, action, arguments, span: event.span })
-    }
 }
 
 fn checks_something(step: &StepKind) -> bool {
     match step {
-        StepKind::Run(_) | StepKind::Seed(_) | StepKind::Given { .. } => false,
+        StepKind::Run(_) | StepKind::Seed(_) | StepKind::Given { .. } | StepKind::Send(_) => false,
         StepKind::Tick { answer, events, .. } => answer.is_some() || events.is_some(),
         StepKind::Halt(events) | StepKind::Reset(events) => events.is_some(),
         StepKind::Expect { .. } => true,

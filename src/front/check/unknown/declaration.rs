@@ -13,6 +13,7 @@ impl Checker<'_> {
         match wanted {
             Wanted::Type => format!("type {name}"),
             Wanted::Node(_) | Wanted::Action => format!("action {name}{parameters}"),
+            Wanted::Event => format!("event {name}{parameters}"),
             Wanted::Variable => format!("var {name} = 0"),
             Wanted::Value(Some(Type::Bool)) => format!("condition {name}{parameters}"),
             Wanted::Value(Some(Type::Error) | None) => format!("input {name}{parameters}: float"),
@@ -29,7 +30,7 @@ impl Checker<'_> {
         wanted: Wanted,
     ) -> Finding {
         let fits = match wanted {
-            Wanted::Type | Wanted::Variable | Wanted::Node(true) => false,
+            Wanted::Type | Wanted::Event | Wanted::Variable | Wanted::Node(true) => false,
             Wanted::Value(Some(Type::String | Type::Enum(_))) => false,
             _ => !NODE_WORDS.contains(&name),
         };
@@ -41,7 +42,7 @@ impl Checker<'_> {
     /// `(place: Place, argument2: int)`
     pub(super) fn parameters_for(&self, call: &Reference, types: &[Type]) -> Option<String> {
         if call.block.is_some()
-            || types.contains(&Type::Error)
+            || types.iter().any(|&ty| ty == Type::Error || ty.is_list())
             || types.len() > crate::base::limits::PARAMETERS
         {
             return None;

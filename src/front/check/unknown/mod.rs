@@ -8,6 +8,7 @@ use nearest::foreign_word;
 use super::scope::{Entry, Found, Symbol};
 use super::{Checker, error};
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
 use crate::base::words::{all_of, nearest, one_of};
 use crate::front::ir::{Enum, Expr, Local, Named, Role, Type};
 use crate::front::syntax::ast::{Name, Reference};
@@ -20,6 +21,7 @@ pub enum Wanted {
     /// With a block after it, or not.
     Node(bool),
     Action,
+    Event,
     Variable,
     Value(Option<Type>),
 }
@@ -54,6 +56,12 @@ impl Checker<'_> {
 
     pub(super) fn unknown_call(&mut self, call: &Reference, wanted: Wanted) -> Expr {
         let types = self.check_arguments_loosely(call);
+        if let [Type::List(_)] = types[..]
+            && matches!(call.name.text.as_str(), "len" | "length" | "size")
+        {
+            let message = format!("there is no value named `{}`", call.name.text);
+            return self.fail(Finding::new(Code::UnknownName, call.name.span, message).did_you_mean("count"));
+        }
         let parameters = self.parameters_for(call, &types);
         self.unknown_taking(&call.name, wanted, parameters.as_deref())
     }
@@ -65,6 +73,7 @@ impl Checker<'_> {
             Wanted::Type => "type",
             Wanted::Node(_) => "action, tree or condition",
             Wanted::Action => "action",
+            Wanted::Event => "event",
             Wanted::Variable => "variable",
             Wanted::Value(_) => "value",
         };
@@ -74,6 +83,11 @@ impl Checker<'_> {
             && let Some(help) = self.out_of_a_tests_reach(text, wanted)
         {
             return self.fail(finding.help(help));
+        }
+        if wanted == Wanted::Node(true) && matches!(text, "every" | "once") {
+            let start = Span::new(name.span.file, 0..0);
+            let finding = finding.help("it is a tree of the standard module: add `import std`");
+            return self.fail(finding.fix("Import `std`", start, "import std\n"));
         }
         let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
         // It may well be declared in the import that failed.

@@ -26,6 +26,7 @@ impl Checker<'_> {
             Wanted::Type => symbol.is_type(),
             Wanted::Node(_) => symbol.is_value() || matches!(symbol, Symbol::Action(_) | Symbol::Tree(_)),
             Wanted::Action => matches!(symbol, Symbol::Action(_)),
+            Wanted::Event => matches!(symbol, Symbol::Event(_)),
             Wanted::Variable => matches!(symbol, Symbol::Variable(_) | Symbol::Input(_) | Symbol::Action(_)),
             Wanted::Value(_) => symbol.is_value(),
         };
@@ -44,10 +45,11 @@ impl Checker<'_> {
                     BUILT_IN_VALUES.map(|(name, _)| name).into_iter().chain(["true", "false", "none"]),
                 );
             }
-            Wanted::Action | Wanted::Variable => {}
+            Wanted::Action | Wanted::Event | Wanted::Variable => {}
         }
         if wanted != Wanted::Type {
             names.extend(self.frame.locals.iter().map(|local| local.name.text.as_str()));
+            names.extend(self.frame.bound.iter().map(|it| self.program.bound[it.index].name.text.as_str()));
         }
         let compared = names.iter().filter(|name| self.may_compare(text, name)).count();
         (compared == names.len()).then(|| nearest(text, names))?.map(str::to_owned)

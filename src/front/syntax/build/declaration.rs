@@ -2,7 +2,8 @@ use super::{Builder, Item, Pair, Parsed, Parts};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::syntax::ast::{
-    Block, Declaration, DeclarationKind, Import, Local, Mode, Name, Parameter, Scale, TreeBody,
+    Annotation, Block, Declaration, DeclarationKind, Import, Local, Mode, Name, Parameter, Scale, Set,
+    TreeBody,
 };
 use crate::front::syntax::piece::Rule;
 use crate::front::syntax::vocabulary::NODE_WORDS;
@@ -11,6 +12,7 @@ impl Builder {
     pub fn item(&self, pair: Pair) -> Parsed<Item> {
         match pair.as_rule() {
             Rule::import => self.import(Parts::of(pair).required()).map(Item::Import),
+            Rule::set => self.set(pair).map(Item::Set),
             Rule::test => self.test(pair).map(Item::Test),
             _ => self.declaration(pair).map(|declaration| Item::Declaration(Box::new(declaration))),
         }
@@ -24,6 +26,11 @@ impl Builder {
                 is_module: false,
             },
         })
+    }
+
+    fn set(&self, pair: Pair) -> Parsed<Set> {
+        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
+        Ok(Set { name: self.name(parts.required())?, value: self.expr(parts.required())?, span })
     }
 
     fn declaration(&self, pair: Pair) -> Parsed<Declaration> {
@@ -41,6 +48,17 @@ impl Builder {
                 DeclarationKind::Enum(parts.map(|member| self.name(member)).collect::<Parsed<_>>()?)
             }
             Rule::constant => DeclarationKind::Const(self.expr(parts.required())?),
+            Rule::setting => DeclarationKind::Setting {
+                value: self.expr(parts.required())?,
+                range: match self.optional_expr(&mut parts)? {
+                    Some(low) => Some(Box::new([low, self.expr(parts.required())?])),
+                    None => None,
+                },
+            },
+            Rule::queue => DeclarationKind::Event {
+                capacity: self.after_word(&mut parts, Rule::capacity)?,
+                lifetime: self.after_word(&mut parts, Rule::lifetime)?,
+            },
             Rule::named_expr => DeclarationKind::Let(self.expr(parts.required())?),
             Rule::variable => DeclarationKind::Var(self.expr(parts.required())?),
             Rule::tree => DeclarationKind::Tree(Some(self.tree_body(parts, span)?)),
@@ -64,12 +82,33 @@ impl Builder {
         }
         let parameters = parts.optional(Rule::parameters).into_iter().flat_map(Parts::of);
         let parameters = parameters.map(|parameter| self.parameter(parameter)).collect::<Parsed<_>>()?;
-        Ok(Declaration { name, span, parameters, annotation: self.annotation(parts)?, kind })
+        Ok(Declaration {
+            name,
+            span,
+            parameters,
+            annotation: self.annotation(parts)?,
+            kind,
+            is_override: false,
+        })
     }
 
-    fn annotation(&self, parts: &mut Parts) -> Parsed<Option<Name>> {
-        let annotation = parts.optional(Rule::annotation).map(|pair| Parts::of(pair).required());
-        annotation.or_else(|| parts.optional(Rule::type_name)).map(|name| self.name(name)).transpose()
+    fn annotation(&self, parts: &mut Parts) -> Parsed<Option<Annotation>> {
+        if let Some(annotation) = parts.optional(Rule::annotation) {
+            return self.written_type(Parts::of(annotation)).map(Some);
+        }
+        let Some(result) = parts.optional(Rule::type_name) else { return Ok(None) };
+        Ok(Some(Annotation { span: self.span(&result), name: self.name(result)?, is_list: false }))
+    }
+
+    fn written_type(&self, mut parts: Parts) -> Parsed<Annotation> {
+        let list = parts.optional(Rule::list_word).map(|word| self.span(&word));
+        if let Some(second) = parts.optional(Rule::list_word) {
+            let finding = Finding::new(Code::Type, self.span(&second), "a list cannot hold lists");
+            return Err(finding
+                .help("give the input a parameter instead, as in `input route(floor: int): list Place`"));
+        }
+        let name = self.name(parts.required())?;
+        Ok(Annotation { span: list.unwrap_or(name.span).to(name.span), is_list: list.is_some(), name })
     }
 
     fn parameter(&self, pair: Pair) -> Parsed<Parameter> {
@@ -79,20 +118,24 @@ impl Builder {
             mode: mode
                 .map(|mode| (if mode.as_str() == "live" { Mode::Live } else { Mode::Out }, self.span(&mode))),
             name: self.name(parts.required())?,
-            annotation: self.name(Parts::of(parts.required()).required())?,
-            default: self.optional_expr(&mut parts)?,
+            annotation: self.written_type(Parts::of(parts.required()))?,
+            default: parts.next().map(|default| self.primary(default)).transpose()?,
         })
     }
 
     fn tree_body(&self, mut parts: Parts, span: Span) -> Parsed<TreeBody> {
         let mut locals = Vec::new();
-        while let Some(variable) = parts.optional(Rule::variable) {
-            let mut parts = Parts::of(variable);
+        while let Some(variable) =
+            parts.optional(Rule::variable).or_else(|| parts.optional(Rule::kept_variable))
+        {
+            let is_kept = variable.as_rule() == Rule::kept_variable;
+            let mut parts = Parts::of(if is_kept { Parts::of(variable).required() } else { variable });
             let name = self.name(parts.required())?;
             locals.push(Local {
                 name,
                 annotation: self.annotation(&mut parts)?,
                 value: self.expr(parts.required())?,
+                is_kept,
             });
         }
         Ok(TreeBody { locals, body: Block { nodes: self.nodes(parts)?, span } })

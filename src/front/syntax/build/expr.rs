@@ -2,7 +2,7 @@ use super::{Builder, Pair, Parsed, Parts, exactly};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::front::syntax::ast::{Argument, Expr, ExprKind, Operator, Reference};
+use crate::front::syntax::ast::{Argument, Best, Expr, ExprKind, Operator, Reference};
 use crate::front::syntax::piece::{Rule, too_deep};
 
 /// How tightly an operator binds, loosest first.
@@ -44,7 +44,10 @@ impl Builder {
     pub fn expr(&self, pair: Pair) -> Parsed<Expr> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
-        match parts.optional(Rule::expr) {
+        if let Some(best) = parts.optional(Rule::best) {
+            return self.best(Parts::of(best), span);
+        }
+        match parts.optional(Rule::expr).or_else(|| parts.optional(Rule::time)) {
             Some(condition) => self.if_expr(self.expr(condition)?, parts.required(), span),
             None => self.operation(&mut parts, Level::Or),
         }
@@ -52,6 +55,27 @@ impl Builder {
 
     pub(super) fn optional_expr(&self, parts: &mut Parts) -> Parsed<Option<Expr>> {
         parts.optional(Rule::expr).map(|expr| self.expr(expr)).transpose()
+    }
+
+    /// The expression after a word, as in `margin 0.1`.
+    pub(super) fn after_word(&self, parts: &mut Parts, rule: Rule) -> Parsed<Option<Expr>> {
+        parts.optional(rule).map(|pair| self.primary(Parts::of(pair).required())).transpose()
+    }
+
+    fn best(&self, mut parts: Parts, span: Span) -> Parsed<Expr> {
+        let best = Best {
+            element: self.name(parts.required())?,
+            list: self.expr(parts.required())?,
+            filter: self.after_word(&mut parts, Rule::filter)?,
+            score: self.expr(parts.required())?,
+        };
+        Ok(Expr { kind: ExprKind::Best(Box::new(best)), span })
+    }
+
+    fn indexed(&self, value: Expr, parts: &mut Parts) -> Parsed<Expr> {
+        let Some(index) = parts.optional(Rule::index) else { return Ok(value) };
+        let span = value.span.to(self.span(&index));
+        Ok(Expr { kind: ExprKind::Index(Box::new([value, self.expr(Parts::of(index).required())?])), span })
     }
 
     pub(super) fn if_expr(&self, mut condition: Expr, rest: Pair, span: Span) -> Parsed<Expr> {
@@ -90,7 +114,7 @@ impl Builder {
     fn operand(&self, parts: &mut Parts, loosest: Level) -> Parsed<Expr> {
         let pair = parts.required();
         if !matches!(pair.as_rule(), Rule::not | Rule::minus) {
-            return self.primary(pair);
+            return self.indexed(self.primary(pair)?, parts);
         }
         let span = self.span(&pair);
         let (wrap, level): (fn(Box<Expr>) -> ExprKind, _) = match pair.as_rule() {
@@ -121,6 +145,7 @@ impl Builder {
             Rule::wildcard => ExprKind::Wildcard,
             Rule::block => ExprKind::Block(Box::new(self.block(pair)?)),
             Rule::parens => ExprKind::Parens(Box::new(self.expr(Parts::of(pair).required())?)),
+            Rule::list => ExprKind::List(exactly(Parts::of(pair).map(|element| self.expr(element)))?),
             Rule::expr => return self.expr(pair),
             _ => {
                 let mut parts = Parts::of(pair);

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use pest::iterators::Pairs;
 use unicode_normalization::UnicodeNormalization;
 
-use super::ast::{Declaration, Import, Name, Test};
+use super::ast::{Declaration, Import, Name, Set, Test};
 use super::piece::Rule;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
@@ -23,6 +23,7 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub enum Item {
     Import(Import),
     Declaration(Box<Declaration>),
+    Set(Set),
     Test(Test),
 }
 
@@ -122,9 +123,11 @@ fn carries_meaning(pair: &Pair) -> bool {
         pair.as_rule(),
         EOI | end | comma_end | open_brace | close_brace | open_paren | close_paren | open_bracket | close_bracket
             | comma | colon | arrow | fat_arrow | dots | dot | equals
-            | k_action | k_and | k_condition | k_const | k_do | k_else | k_enum | k_expect | k_finally | k_given
-            | k_halt | k_if | k_import | k_input | k_is | k_let | k_margin | k_match | k_or | k_parallel | k_race
-            | k_random | k_reset | k_rules | k_run | k_scale | k_seed | k_test | k_then | k_tick | k_tree | k_type
-            | k_utility | k_var | k_wait | k_weight | k_with | k_within
+            | k_action | k_after | k_and | k_best | k_by | k_condition | k_const | k_do | k_else | k_enum
+            | k_event | k_expect | k_finally | k_for | k_given | k_halt | k_if | k_import | k_in | k_input
+            | k_is | k_keep | k_let | k_margin | k_match | k_on | k_or | k_parallel | k_pipeline | k_race
+            | k_random | k_recover | k_reset | k_restart | k_rules | k_run | k_scale | k_seed | k_send | k_set
+            | k_setting | k_test | k_then | k_tick | k_times | k_tree | k_type | k_utility | k_var | k_wait
+            | k_weight | k_when | k_where | k_with | k_within
     )
 }

@@ -2,7 +2,7 @@ use super::{Builder, Pair, Parsed, Parts, exactly};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::syntax::ast::{
-    Block, Branch, Composite, Decorator, Expr, ExprKind, Node, NodeKind, Operator, Order,
+    Block, Branch, Composite, Decorator, Expr, ExprKind, For, Node, NodeKind, On, Operator, Order, Rounds,
 };
 use crate::front::syntax::piece::Rule;
 
@@ -48,14 +48,14 @@ impl Builder {
             ),
             Rule::race => NodeKind::Race(self.block(parts.required())?),
             Rule::utility => NodeKind::Utility {
-                margin: self.margin(&mut parts)?.map(Box::new),
+                margin: self.after_word(&mut parts, Rule::margin)?.map(Box::new),
                 arms: self.scored_arms(parts)?,
             },
             Rule::random => NodeKind::Random(self.scored_arms(parts)?),
             Rule::choice => self.choice(parts, span)?,
             Rule::match_node => NodeKind::Match {
                 subject: Box::new(self.expr(parts.required())?),
-                margin: self.margin(&mut parts)?.map(Box::new),
+                margin: self.after_word(&mut parts, Rule::margin)?.map(Box::new),
                 arms: parts.map(|arm| self.match_arm(arm)).collect::<Parsed<_>>()?,
             },
             Rule::decorator => self.decorator(parts)?,
@@ -63,6 +63,19 @@ impl Builder {
                 body: self.block(parts.required())?,
                 cleanup: Box::new(self.block(parts.required())?),
             },
+            Rule::rounds => self.rounds(parts)?,
+            Rule::pipeline => NodeKind::Pipeline(self.block(parts.last().expect("a pipeline has a block"))?),
+            Rule::restart => {
+                NodeKind::RestartWhen(Box::new(self.expr(parts.required())?), self.block(parts.required())?)
+            }
+            Rule::on => self.on(parts)?,
+            Rule::send => NodeKind::Send(Box::new(self.reference(parts.required(), parts.next())?)),
+            Rule::for_each => NodeKind::For(Box::new(For {
+                remembers: parts.optional(Rule::memory).is_some(),
+                element: self.name(parts.required())?,
+                list: self.expr(parts.required())?,
+                body: self.block(parts.required())?,
+            })),
             other => unreachable!("{other:?} is not a node"),
         };
         Ok(Node { kind, span, head })
@@ -100,14 +113,32 @@ impl Builder {
                 Rule::priority => composite = Composite { selects: true, order: Order::Priority },
                 Rule::reactive => composite.order = Order::Reactive,
                 Rule::shuffled => composite.order = Order::Random,
+                Rule::memory => composite.order = Order::Memory,
                 Rule::block => return Ok(NodeKind::Composite(composite, self.block(part)?)),
                 keyword => composite.selects = keyword == Rule::selector,
             }
         }
     }
 
-    fn margin(&self, parts: &mut Parts) -> Parsed<Option<Expr>> {
-        parts.optional(Rule::margin).map(|margin| self.expr(Parts::of(margin).required())).transpose()
+    fn rounds(&self, mut parts: Parts) -> Parsed<NodeKind> {
+        Ok(NodeKind::Rounds(Box::new(Rounds {
+            is_eager: parts.optional(Rule::eager).is_some(),
+            retries: parts.required().as_rule() == Rule::retry,
+            count: self.optional_expr(&mut parts)?,
+            body: self.block(parts.required())?,
+            recovery: parts.next().map(|block| self.block(block)).transpose()?,
+        })))
+    }
+
+    fn on(&self, mut parts: Parts) -> Parsed<NodeKind> {
+        let event = self.name(parts.required())?;
+        let names =
+            parts.optional(Rule::binders).map(|names| exactly(Parts::of(names).map(|it| self.name(it))));
+        Ok(NodeKind::On(Box::new(On {
+            event,
+            names: names.transpose()?,
+            body: self.block(parts.required())?,
+        })))
     }
 
     fn scored_arms(&self, arms: Parts) -> Parsed<Vec<(Expr, Block)>> {
@@ -143,8 +174,6 @@ impl Builder {
         let decorator = match parts.required().as_rule() {
             Rule::invert => Decorator::Invert,
             Rule::optional => Decorator::Optional,
-            Rule::repeat => Decorator::Repeat,
-            Rule::retry => Decorator::Retry,
             Rule::timeout => Decorator::Timeout,
             _ => Decorator::Cooldown,
         };

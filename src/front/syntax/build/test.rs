@@ -1,5 +1,5 @@
 use super::{Builder, Pair, Parsed, Parts};
-use crate::front::syntax::ast::{Event, Name, Step, StepKind, Test};
+use crate::front::syntax::ast::{Event, Given, Name, Step, StepKind, Test};
 use crate::front::syntax::piece::Rule;
 
 impl Builder {
@@ -16,12 +16,13 @@ impl Builder {
         let kind = match rule {
             Rule::run => StepKind::Run(self.block(parts.required())?),
             Rule::seed => StepKind::Seed(self.expr(parts.required())?),
-            Rule::given => StepKind::Given {
-                target: self.primary(parts.required())?,
-                values: parts.map(|value| self.expr(value)).collect::<Parsed<_>>()?,
-            },
+            Rule::given => {
+                StepKind::Given { target: self.primary(parts.required())?, values: self.given(parts)? }
+            }
+            Rule::send => StepKind::Send(self.reference(parts.required(), parts.next())?),
             Rule::tick => StepKind::Tick {
-                time: self.optional_expr(&mut parts)?,
+                time: parts.optional(Rule::time).map(|time| self.expr(time)).transpose()?,
+                times: self.after_word(&mut parts, Rule::times)?,
                 answer: parts.optional(Rule::answer).map(|answer| self.name(answer)).transpose()?,
                 events: self.events(parts)?,
             },
@@ -35,12 +36,21 @@ impl Builder {
         Ok(Step { kind, span })
     }
 
+    fn given(&self, mut parts: Parts) -> Parsed<Vec<Given>> {
+        let mut values = Vec::new();
+        while let Some(value) = self.optional_expr(&mut parts)? {
+            values.push(Given { value, after: self.after_word(&mut parts, Rule::delay)? });
+        }
+        Ok(values)
+    }
+
     fn events(&self, mut parts: Parts) -> Parsed<Option<Vec<Event>>> {
         let event = |pair| {
             let span = self.span(&pair);
             let mut parts = Parts::of(pair);
             let phase = parts.optional(Rule::phase).map(|phase| self.name(phase)).transpose()?;
-            Ok(Event { phase, action: self.reference(parts.required(), parts.next())?, span })
+            let action = parts.next().map(|name| self.reference(name, parts.next())).transpose()?;
+            Ok(Event { phase, action, span })
         };
         parts.next().map(|list| Parts::of(list).map(event).collect()).transpose()
     }

@@ -20,8 +20,8 @@ pub struct Pairing {
     pub nodes: Vec<Option<NodeId>>,
     /// For each old node, whether it can go on running as the new one.
     pub goes_on: Vec<bool>,
-    /// The cooldowns that have been wrapped in other nodes, or unwrapped.
-    moved_cooldowns: HashMap<NodeIndex, NodeId>,
+    /// The nodes that keep something whether they run or not, and have been wrapped in others, or unwrapped.
+    moved: HashMap<NodeIndex, NodeId>,
     pub variables: Vec<Option<usize>>,
 }
 
@@ -35,7 +35,7 @@ impl Pairing {
         };
         Pairing {
             goes_on: old.nodes.iter().zip(&nodes).map(goes_on).collect(),
-            moved_cooldowns: moved_cooldowns(&old.nodes, &nodes, new),
+            moved: moved(&old.nodes, &nodes, new),
             nodes,
             variables: variables(old, new),
         }
@@ -43,7 +43,7 @@ impl Pairing {
 
     /// The node that gets what an old one keeps whether it runs or not.
     pub fn heir(&self, old: NodeIndex) -> Option<NodeId> {
-        self.nodes[old as usize].or_else(|| self.moved_cooldowns.get(&old).copied())
+        self.nodes[old as usize].or_else(|| self.moved.get(&old).copied())
     }
 }
 
@@ -54,6 +54,7 @@ fn family(kind: &str) -> &str {
         _ if kind.ends_with("sequence") || kind.ends_with("selector") => "sequence",
         "while" => "if",
         "retry" => "repeat",
+        "memory for" => "for",
         "random" => "utility",
         _ => kind,
     }
@@ -146,13 +147,12 @@ fn places_by<'a>(
     places
 }
 
+const LASTING_KINDS: [&str; 4] = ["cooldown", "tree", "memory sequence", "memory for"];
+
 /// One that has lost its path is found by its text, if only one has that within the same paired node.
-fn moved_cooldowns(
-    old: &[Identity],
-    counterparts: &[Option<NodeId>],
-    new: &Compiled,
-) -> HashMap<NodeIndex, NodeId> {
-    let is_lost = |&index: &usize| old[index].kind == "cooldown" && counterparts[index].is_none();
+fn moved(old: &[Identity], counterparts: &[Option<NodeId>], new: &Compiled) -> HashMap<NodeIndex, NodeId> {
+    let is_lost =
+        |&index: &usize| LASTING_KINDS.contains(&&*old[index].kind) && counterparts[index].is_none();
     let (mut paired, lost) = (HashMap::new(), Vec::from_iter((0..old.len()).filter(is_lost)));
     if lost.is_empty() {
         return paired;
@@ -168,12 +168,12 @@ fn moved_cooldowns(
     let mut candidates: HashMap<_, Option<NodeId>> = HashMap::new();
     for &id in identities.lasting.iter().filter(|&&id| new_anchors[id] != Some(id)) {
         candidates
-            .entry((new_anchors[id], nodes[id].whole))
+            .entry((new_anchors[id], LIKENESSES[0](&nodes[id])))
             .and_modify(|only| *only = None)
             .or_insert(Some(id));
     }
     for index in lost {
-        if let Some(&Some(id)) = candidates.get(&(old_anchors[index], old[index].whole)) {
+        if let Some(&Some(id)) = candidates.get(&(old_anchors[index], LIKENESSES[0](&old[index]))) {
             paired.insert(index as NodeIndex, id);
         }
     }

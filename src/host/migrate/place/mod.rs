@@ -3,6 +3,8 @@
 //! Whatever the state holds, the words are ones that the program could have reached by its own
 //! rules: a node whose progress does not fit starts afresh.
 
+mod events;
+mod lasting;
 mod progress;
 
 use std::collections::BTreeSet;
@@ -45,12 +47,7 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     placer.set(runtime::CLOCK, state.clock as Word);
     placer.set(runtime::DRAWS, state.draws);
     placer.variables();
-    let mut dropped_cooldowns = Vec::new();
-    for (node, kept) in &state.lasting {
-        if placer.lasting(*node, kept).is_none() {
-            dropped_cooldowns.push(*node);
-        }
-    }
+    let (dropped_events, dropped) = (placer.events(), placer.all_lasting());
     let mut blocked = Vec::new();
     for ((node, progress), fate) in state.running.iter().zip(placer.running()) {
         if fate == Fate::Restarted && !matches!(progress, Progress::Restarts) {
@@ -71,7 +68,9 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
         restarted: 0,
         dropped_variables: old.variable_names(dropped_variables),
         dropped_locals,
-        dropped_cooldowns: old.trees_around(&dropped_cooldowns),
+        dropped_cooldowns: old.trees_around(&dropped.cooldowns),
+        dropped_memories: old.trees_around(&dropped.memories),
+        dropped_events,
     };
     Placed::Whole(agent, report)
 }
@@ -179,7 +178,7 @@ impl<'a> Placer<'a> {
             return value.word(program, ty).map(one_word);
         };
         match bytes {
-            _ if program.type_name(ty) != name => None,
+            _ if program.type_name(ty) != *name => None,
             None => Some(one_word(0)),
             Some(bytes) if self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name)) => {
                 Some(words_of(bytes))

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::Placer;
-use crate::base::arithmetic::Word;
+use crate::base::arithmetic::{Word, int};
 use crate::compile::{Children, Field, Halting, Life, NodeId, PlanNode};
-use crate::front::ir::{Type, View};
+use crate::front::ir::{Expr, Pace, Type, View};
 use crate::host::leaves::Layout;
 use crate::host::migrate::cleanup::{Step, Variable};
 use crate::host::migrate::state::{Kept, NodeIndex, Progress};
@@ -55,7 +55,9 @@ impl Placer<'_> {
                 source.locals.insert(name, value);
             }
         }
-        self.fields(node, Life::Run, &mut source)?;
+        for &(field, slot) in node.description.fields.iter().filter(|(field, _)| field.life() == Life::Run) {
+            self.field(node, field, slot, &mut source)?;
+        }
         match node.description.halting {
             Halting::RunsCleanup(_) => {
                 if let Some(steps) = find!(kept, Kept::Cleanup(steps) => steps)? {
@@ -70,32 +72,20 @@ impl Placer<'_> {
         Some(())
     }
 
-    /// Gives a node what it keeps whether it runs or not.
-    pub(super) fn lasting(&mut self, old: NodeIndex, kept: &Kept) -> Option<()> {
-        let node = &self.new.plan.nodes[self.pairing.heir(old)?];
-        let kept = std::slice::from_ref(kept);
-        self.fields(
-            node,
-            Life::Agent,
-            &mut Source { kept, locals: HashMap::default(), children: Default::default() },
-        )
-    }
-
-    fn fields(&mut self, node: &PlanNode, life: Life, source: &mut Source) -> Option<()> {
-        for &(field, slot) in node.description.fields.iter().filter(|(field, _)| field.life() == life) {
-            self.field(node, field, slot, source)?;
-        }
-        Some(())
-    }
-
     fn field(&mut self, node: &PlanNode, field: Field, slot: Slot, source: &mut Source) -> Option<()> {
         let kept = source.kept;
         match field {
             // The running child writes it.
             Field::Position => {}
-            Field::Ranked | Field::Scores | Field::Ending => {
+            Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => {
                 unreachable!("{field:?} does not outlast a tick")
             }
+            Field::CooldownEnd | Field::KeptLocal(..) | Field::NextChild => {
+                unreachable!("{field:?} outlasts a run")
+            }
+            Field::Furthest => self.set(slot, self.place_among(node, source.children.last?)? as Word),
+            Field::Index { .. } => self.set(slot, find!(kept, Kept::Index(index @ 0..) => *index)? as Word),
+            Field::Length => self.set(slot, find!(kept, Kept::Length(length) => *length)? as Word),
             Field::Positions => {
                 let (succeeded, failed) =
                     find!(kept, Kept::Finished { succeeded, failed } => (succeeded, failed))?;
@@ -110,15 +100,12 @@ impl Placer<'_> {
                 self.set(slot, tally.word());
             }
             Field::Deadline => self.set(slot, find!(kept, Kept::Deadline(time) => *time)? as Word),
-            Field::Rounds => self.set(slot, find!(kept, Kept::Rounds(left @ 1..) => *left)? as Word),
+            Field::Rounds => {
+                let left = find!(kept, Kept::Rounds(left @ 1..) => *left)?;
+                self.set(slot, most_rounds(node).min(left as Word));
+            }
             Field::CooldownLength => {
                 self.set(slot, find!(kept, Kept::CooldownLength(time) => *time)? as Word)
-            }
-            Field::CooldownEnd => {
-                // Several may have become one.
-                let (end, other) =
-                    (find!(kept, Kept::CooldownEnd(end) => *end)?, self.words[usize::from(slot)]);
-                self.set(slot, end.max(other as i64) as Word);
             }
             Field::Shuffled => {
                 let (tried, to_come) = find!(kept, Kept::Order { tried, to_come } => (tried, to_come))?;
@@ -239,8 +226,18 @@ impl Placer<'_> {
     }
 
     /// Which child of `parent` an old node has become.
-    fn place_among(&self, parent: &PlanNode, child: NodeIndex) -> Option<usize> {
+    pub(super) fn place_among(&self, parent: &PlanNode, child: NodeIndex) -> Option<usize> {
         parent.children.binary_search(&self.pairing.nodes[child as usize]?).ok()
+    }
+}
+
+/// Those that may all go in one tick are limited by the program's size, whatever was left of another count.
+fn most_rounds(node: &PlanNode) -> Word {
+    match node.view() {
+        View::Rounds(rounds) if rounds.pace == Pace::AtOnce => {
+            rounds.count.and_then(Expr::as_constant).map_or(1, |count| int(count).max(1) as Word)
+        }
+        _ => Word::MAX,
     }
 }
 

@@ -48,7 +48,11 @@ impl Effects {
             View::Composite(Composite { selects: true, .. }, _) | View::Utility { .. } => {
                 Effects::in_turn(children.into_iter().map(Effects::inverted)).inverted()
             }
-            View::Body(_) | View::Composite(..) | View::Timeout { .. } => Effects::in_turn(children),
+            View::Body(_)
+            | View::Composite(..)
+            | View::Pipeline(_)
+            | View::Timeout { .. }
+            | View::RestartWhen { .. } => Effects::in_turn(children),
             View::Parallel(Quorum { to_succeed: 1, to_fail: 1 }, _)
             | View::Random { .. }
             | View::Match(_) => any_of(children),
@@ -70,8 +74,14 @@ impl Effects {
                     ..body
                 }
             }
-            View::Cooldown { .. } => any_of(children.into_iter().chain([succeeding().inverted()])),
-            View::Repeat { .. } | View::Retry { .. } => any_of(children),
+            View::Cooldown { .. } | View::On { .. } => {
+                any_of(children.into_iter().chain([succeeding().inverted()]))
+            }
+            View::For { .. } => any_of(children.into_iter().chain([succeeding()])),
+            View::Rounds(rounds) => {
+                let (body, recovery) = (take(*rounds.body), rounds.recovery.map(|&it| take(it).cleanups));
+                Effects { cleanups: union(body.cleanups, recovery.unwrap_or_default()), ..body }
+            }
             View::Finally { body, cleanup } => {
                 let (body, cleanup) = (take(*body), take(*cleanup));
                 let then_cleanup = |idle: Option<Uses>| Some(union(idle?, cleanup.idle_success.clone()?));
@@ -84,6 +94,7 @@ impl Effects {
                 }
             }
             View::Condition(_)
+            | View::Send { .. }
             | View::Succeed
             | View::Fail
             | View::WaitForever

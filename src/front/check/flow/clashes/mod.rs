@@ -76,7 +76,7 @@ impl Rivalry {
                 Order::Priority => Some(Rivalry::Priority),
                 Order::Reactive if selects => Some(Rivalry::ReactiveSelector),
                 Order::Reactive => Some(Rivalry::ReactiveSequence),
-                Order::Plain | Order::Random => None,
+                Order::Plain | Order::Random | Order::Memory => None,
             },
             NodeKind::Body
             | NodeKind::Action(_)
@@ -96,6 +96,13 @@ impl Rivalry {
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
             | NodeKind::Finally
+            | NodeKind::Repeat(_)
+            | NodeKind::Retry(_)
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. }
             | NodeKind::Error => None,
         }
     }

@@ -90,6 +90,13 @@ impl<'a> Walk<'a> {
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
             | NodeKind::Finally
+            | NodeKind::Repeat(_)
+            | NodeKind::Retry(_)
+            | NodeKind::Pipeline
+            | NodeKind::RestartWhen
+            | NodeKind::On(..)
+            | NodeKind::Send(_)
+            | NodeKind::For { .. }
             | NodeKind::Error => self.branching(node, frame),
         };
         self.known.spent += 1 + effects.lists_mut().map(|uses| uses.len()).sum::<usize>();

@@ -1,9 +1,15 @@
 //! How large and deep things are once expanded, worked out without expanding them.
 //!
 //! A tree's size is its own part plus, for each `live` or `tree` parameter, so many copies of the
-//! argument. One walk with a multiplier finds both.
+//! argument. One walk with a multiplier finds both. A loop over a literal list is a multiplier too, so
+//! whatever takes a list is measured once for each length that it is given.
+
+mod walk;
+
+use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
+use walk::{Callee, Extent, Walk};
 
 use super::{Checker, error};
 use crate::base::diagnostic::{Code, Finding};
@@ -11,9 +17,7 @@ use crate::base::fuzzy::{Input, Or};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::thousands;
-use crate::front::ir::{
-    Expr, ExprKind, Id, Inference, Let, Local, Node, NodeKind, Place, Program, Role, Table, Tree, Type,
-};
+use crate::front::ir::{Expr, ExprKind, Id, Inference, Let, Local, Node, Place, Table, Tree};
 
 /// What a shape counts as in a centroid without `samples`. Raising it would lower a limit.
 const STEPS_PER_WHOLE_SHAPE: usize = 200;
@@ -24,15 +28,21 @@ pub struct Measure {
     /// Of the deepest expression.
     pub depth: u32,
     node_depth: u32,
-    /// It reads an input, a top-level variable or the clock.
+    /// How many loops over the host's lists are inside one another, and the innermost of them.
+    loops: (u32, Span),
+    /// Of a `let` that is a list.
+    extent: Extent,
+    /// It reads an input, an event, a top-level variable or the clock.
     pub varies: bool,
     pub calls_table: bool,
     /// The size of the largest table that it calls, and which that is.
     largest_table: Option<(u64, Id<Table>)>,
+    /// Something in it is counted for each of several rounds.
+    has_rounds: bool,
     pub has_errors: bool,
     /// It uses something that has no measure, so passing a limit is probably not news.
     is_partial: bool,
-    /// For each of a tree's parameters, how its argument is expanded.
+    /// For each parameter, how its argument is expanded.
     arguments: Vec<Expansion>,
 }
 
@@ -40,6 +50,7 @@ pub struct Measure {
 struct Expansion {
     copies: u64,
     depth: u32,
+    loops: u32,
 }
 
 /// What is past a limit, or has not been measured, is missing here and counts as an error.
@@ -48,13 +59,19 @@ pub struct Measures {
     lets: HashMap<Id<Let>, Measure>,
     tables: HashMap<Id<Table>, Measure>,
     trees: HashMap<Id<Tree>, Measure>,
+    /// With the extent of each list argument.
+    given_lists: RefCell<HashMap<(Callee, Vec<Extent>), Measure>>,
+    /// The nodes and terms that have been walked for those.
+    spent_on_lists: Cell<u64>,
 }
 
 impl Measures {
     /// Whether this part of an expression, its operands aside, can change from tick to tick.
     pub fn varies(&self, part: &Expr) -> bool {
         match part.kind {
-            ExprKind::Now | ExprKind::Input(_) | ExprKind::Read(Place::Global(_)) => true,
+            ExprKind::Now | ExprKind::Input(_) | ExprKind::Waiting(_) | ExprKind::Read(Place::Global(_)) => {
+                true
+            }
             ExprKind::Let(id) => self.lets.get(&id).is_some_and(|measure| measure.varies),
             _ => false,
         }
@@ -80,7 +97,11 @@ impl Measures {
 impl Checker<'_> {
     /// Nothing if it is past a limit, which is reported. Outside a tree, any table can be called once.
     pub(super) fn measure_alone(&mut self, expr: &Expr) -> Option<Measure> {
-        let measure = self.walk(&[], |walk| walk.expr(expr, 1, 0));
+        self.measure_expr(expr, &[])
+    }
+
+    fn measure_expr(&mut self, expr: &Expr, parameters: &[Local]) -> Option<Measure> {
+        let measure = self.walk(parameters, |walk| walk.value(expr));
         let most = limits::EXPANDED_SIZE + measure.largest_table.map_or(0, |(size, _)| size);
         self.within_limits(measure, most, expr.span, "this expression")
     }
@@ -89,7 +110,8 @@ impl Checker<'_> {
     pub(super) fn measure_let(&mut self, id: Id<Let>, value: Expr) -> Expr {
         // A definition can be tried twice.
         self.measures.lets.remove(&id);
-        let Some(measure) = self.measure_alone(&value) else { return error(value.span) };
+        let parameters = self.program.lets[id].parameters.clone();
+        let Some(measure) = self.measure_expr(&value, &parameters) else { return error(value.span) };
         self.measures.lets.insert(id, measure);
         value
     }
@@ -121,10 +143,7 @@ impl Checker<'_> {
     /// The trees that it calls must have been measured.
     pub(super) fn measure_tree(&mut self, id: Id<Tree>) {
         let tree = &self.program.trees[id];
-        let measure = self.walk(tree.parameters(), |walk| {
-            tree.initial_values.iter().for_each(|value| walk.expr(value, 1, 0));
-            walk.node(&tree.body, 1, 0);
-        });
+        let measure = self.walk(tree.parameters(), |walk| walk.tree(tree));
         if let Some(measure) =
             self.within_limits(measure, limits::EXPANDED_SIZE, tree.name.span, &format!("`{}`", tree.name))
         {
@@ -132,11 +151,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether it is sound and within the limits.
-    pub(super) fn measure_test(&mut self, node: &Node) -> bool {
+    /// Its size, if it is sound and within the limits.
+    pub(super) fn measure_test(&mut self, node: &Node) -> Option<u64> {
         let measure = self.walk(&[], |walk| walk.node(node, 1, 0));
-        self.within_limits(measure, limits::EXPANDED_SIZE, node.span, "what this test runs")
-            .is_some_and(|measure| !measure.has_errors)
+        let measure = self.within_limits(measure, limits::EXPANDED_SIZE, node.span, "what this test runs")?;
+        (!measure.has_errors).then_some(measure.size)
     }
 
     /// Catches too many variables even where no entry is compiled. Each takes at least one word.
@@ -147,8 +166,7 @@ impl Checker<'_> {
     }
 
     fn walk(&self, parameters: &[Local], visit: impl FnOnce(&mut Walk)) -> Measure {
-        let total = Measure { arguments: vec![Expansion::default(); parameters.len()], ..Measure::default() };
-        let mut walk = Walk { program: &self.program, measures: &self.measures, parameters, total };
+        let mut walk = Walk::new(&self.program, &self.measures, parameters);
         visit(&mut walk);
         walk.total
     }
@@ -162,6 +180,12 @@ impl Checker<'_> {
         } else if measure.depth as usize > limits::NESTING {
             let help = "parentheses, calls, `let`, `const` and `live` arguments each add a level; flatten it";
             (format!("{what} nests more than {} levels deep", limits::NESTING), help.to_owned())
+        } else if measure.loops.0 > limits::LIST_NESTING {
+            let message = format!(
+                "{what} nests `for` and `best` more than {} deep over the host's lists",
+                limits::LIST_NESTING
+            );
+            (message, "those in the trees and `let`s that it calls count too; choose one element first, and keep it in a `var`".to_owned())
         } else if measure.size > most {
             let message =
                 format!("{what} expands to more than {} nodes and terms", thousands(limits::EXPANDED_SIZE));
@@ -171,7 +195,13 @@ impl Checker<'_> {
             return Some(measure);
         };
         if !measure.is_partial {
-            self.report(Finding::new(Code::Limit, span, message).help(help));
+            let mut finding = Finding::new(Code::Limit, span, message).help(help);
+            if let (depth, innermost) = measure.loops
+                && depth > limits::LIST_NESTING
+            {
+                finding = finding.also(innermost, "the innermost goes through this");
+            }
+            self.report(finding);
         }
         None
     }
@@ -180,8 +210,12 @@ impl Checker<'_> {
         // A lesser table is not the cause, however often it is called.
         let Some((size, id)) = measure.largest_table.filter(|&(size, _)| size > limits::EXPANDED_SIZE / 10)
         else {
-            return "every use of a tree, a `let` or a `live` argument is a copy of it; keep a shared value in a `var`"
-                .to_owned();
+            let mut help =
+                "every use of a tree, a `let` or a `live` argument is a copy of it; keep a shared value in a `var`".to_owned();
+            if measure.has_rounds {
+                help += ".\nSo is every round of an `eager` loop with a constant count, and of a `for` or `best` over a literal list";
+            }
+            return help;
         };
         let table = &self.program.tables[id];
         let cure = match table.inference {
@@ -189,119 +223,5 @@ impl Checker<'_> {
             _ => "give it fewer rules",
         };
         format!("each call of `{}` counts as {}: {cure}", table.name, thousands(size))
-    }
-}
-
-struct Walk<'a> {
-    program: &'a Program,
-    measures: &'a Measures,
-    parameters: &'a [Local],
-    total: Measure,
-}
-
-impl Walk<'_> {
-    /// `depth` is the number of levels around the node.
-    #[deny(clippy::wildcard_enum_match_arm)]
-    fn node(&mut self, node: &Node, copies: u64, depth: u32) {
-        let is_body = matches!(node.kind, NodeKind::Body);
-        self.add(copies, u64::from(!is_body));
-        match node.kind {
-            NodeKind::Call(tree) => return self.call(tree, node, copies, depth + 1),
-            NodeKind::Parameter(parameter) => self.expand_argument(parameter, copies, depth),
-            NodeKind::Error => self.total.has_errors = true,
-            // A tick runs each part of these at most once.
-            NodeKind::Body
-            | NodeKind::Action(_)
-            | NodeKind::Scope(..)
-            | NodeKind::Condition
-            | NodeKind::Assign(_)
-            | NodeKind::Succeed
-            | NodeKind::Fail
-            | NodeKind::Wait
-            | NodeKind::WaitUntil
-            | NodeKind::Composite(_)
-            | NodeKind::Parallel(_)
-            | NodeKind::Race
-            | NodeKind::Utility
-            | NodeKind::Random
-            | NodeKind::Choice(_)
-            | NodeKind::Match(_)
-            | NodeKind::Decorator(_)
-            | NodeKind::Finally => {}
-        }
-        let depth = depth + u32::from(!is_body && !node.children.is_empty());
-        self.total.node_depth = self.total.node_depth.max(depth);
-        node.exprs.iter().for_each(|expr| self.expr(expr, copies, 0));
-        node.children.iter().for_each(|child| self.node(child, copies, depth));
-    }
-
-    fn call(&mut self, tree: Id<Tree>, node: &Node, copies: u64, depth: u32) {
-        let Some(callee) = self.measures.trees.get(&tree) else { return self.include_unmeasured() };
-        self.include(callee, copies, 0);
-        self.total.node_depth = self.total.node_depth.max(depth + callee.node_depth);
-        let (mut exprs, mut blocks) = (node.exprs.iter(), node.children.iter());
-        for (parameter, expansion) in self.program.trees[tree].parameters().iter().zip(&callee.arguments) {
-            let all_copies = copies.saturating_mul(expansion.copies);
-            match (parameter.ty, parameter.role) {
-                (Type::Tree, _) => {
-                    blocks.next().map(|block| self.node(block, all_copies, depth + expansion.depth))
-                }
-                (_, Role::Live) => exprs.next().map(|expr| self.expr(expr, all_copies, expansion.depth)),
-                _ => exprs.next().map(|expr| self.expr(expr, copies, 0)),
-            };
-        }
-    }
-
-    /// `base` is the number of levels around the expression that this is a part of.
-    fn expr(&mut self, expr: &Expr, copies: u64, base: u32) {
-        let level = base + expr.level;
-        // Operators add no terms of their own: `a + b` has two.
-        self.add(copies, u64::from(expr.operands.len() < 2));
-        self.total.depth = self.total.depth.max(level);
-        self.total.varies |= self.measures.varies(expr);
-        let called = match expr.kind {
-            ExprKind::Let(id) => Some((self.measures.lets.get(&id), level + 1)),
-            ExprKind::Table(id) => Some((self.measures.tables.get(&id), level)),
-            ExprKind::Error => return self.total.has_errors = true,
-            ExprKind::Read(Place::Local(local))
-                if self.parameters.get(local).is_some_and(|p| p.role == Role::Live) =>
-            {
-                return self.expand_argument(local, copies, level + 1);
-            }
-            _ => None,
-        };
-        match called {
-            Some((Some(measure), level)) => self.include(measure, copies, level),
-            Some((None, _)) => self.include_unmeasured(),
-            None => {}
-        }
-        expr.operands.iter().for_each(|operand| self.expr(operand, copies, base));
-    }
-
-    fn expand_argument(&mut self, parameter: usize, copies: u64, depth: u32) {
-        let expansion = &mut self.total.arguments[parameter];
-        expansion.copies = expansion.copies.saturating_add(copies);
-        expansion.depth = expansion.depth.max(depth);
-    }
-
-    fn include(&mut self, part: &Measure, copies: u64, level: u32) {
-        self.add(copies, part.size);
-        self.total.depth = self.total.depth.max(level + part.depth);
-        self.total.calls_table |= part.calls_table;
-        if let Some((size, _)) = part.largest_table
-            && self.total.largest_table.is_none_or(|(largest, _)| size > largest)
-        {
-            self.total.largest_table = part.largest_table;
-        }
-        self.total.has_errors |= part.has_errors;
-        self.total.is_partial |= part.is_partial;
-    }
-
-    fn include_unmeasured(&mut self) {
-        (self.total.has_errors, self.total.is_partial) = (true, true);
-    }
-
-    fn add(&mut self, copies: u64, size: u64) {
-        self.total.size = self.total.size.saturating_add(copies.saturating_mul(size));
     }
 }
