@@ -44,9 +44,10 @@ pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]
 pub use host::Watcher;
 pub use host::{
-    ActionFn, Behavior, CleanupAction, Context, DroppedAction, Host, HostObject, HostType, InputFn, Program,
-    ProgramBuilder, RegisteredAction, RegisteredInput, Reload, ReloadReport, RestoreError, Restored,
-    RuleTable, Run, SavedAgent, TableArguments, Value, Variable, trace,
+    ActionFn, Behavior, CleanupAction, Context, DroppedAction, EventSender, EventValues, Host, HostObject,
+    HostType, InputFn, List, ListFn, Listed, Program, ProgramBuilder, RegisteredAction, RegisteredEvent,
+    RegisteredInput, Reload, ReloadReport, RestoreError, Restored, RuleTable, Run, SavedAgent, Sent,
+    TableArguments, Value, Variable, trace,
 };
 pub use runtime::Agent;
 

@@ -12,10 +12,11 @@ pub mod trace;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub use behavior::{Behavior, Variable};
+pub use behavior::{Behavior, EventSender, Sent, Variable};
 pub use leaves::value::Value;
 pub use leaves::{
-    ActionFn, Context, Host, HostObject, HostType, InputFn, RegisteredAction, RegisteredInput, Run,
+    ActionFn, Context, EventValues, Host, HostObject, HostType, InputFn, List, ListFn, Listed,
+    RegisteredAction, RegisteredEvent, RegisteredInput, Run,
 };
 pub use migrate::{CleanupAction, DroppedAction, Reload, ReloadReport, RestoreError, Restored, SavedAgent};
 pub use program::{Program, ProgramBuilder};

@@ -1,13 +1,16 @@
 //! The host API, as a game uses it.
 
 mod actions;
+mod events;
 mod hooks;
 mod kinds;
 mod labels;
 mod linking;
+mod lists;
 mod loading;
 mod no_value;
 mod objects;
+mod optional;
 mod precision;
 mod reloading;
 mod restoring;

@@ -35,6 +35,8 @@ pub struct HostBytes {
     /// For each leaf.
     pub action_data: Vec<Layout>,
     pub codecs: Codecs,
+    /// The names of those that it has registered.
+    pub events: Vec<String>,
 }
 
 impl Compiled {
@@ -81,10 +83,15 @@ impl Compiled {
     pub fn change<T>(&self, agent: &mut Agent, change: impl FnOnce(&mut [Word], &Store) -> T) -> T {
         let (words, store) = agent.words_and_store(self.id);
         let result = change(words, store);
+        self.release_unused(words, store);
+        result
+    }
+
+    /// Between ticks.
+    pub fn release_unused(&self, words: &[Word], store: &Store) {
         if let Some(roots) = &self.roots {
             store.keep_only(|visit| roots.visit_live(&self.plan, words, visit));
         }
-        result
     }
 
     pub fn entry(&self) -> &str {

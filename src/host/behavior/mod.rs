@@ -4,6 +4,7 @@ mod compiled;
 mod crowd;
 mod probe;
 mod roots;
+mod sender;
 mod variable;
 mod world;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use compiled::{Compiled, HostBytes};
+pub use sender::{EventSender, Sent};
 pub use variable::Variable;
 pub use world::{Closures, World};
 

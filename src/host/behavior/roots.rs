@@ -4,16 +4,18 @@ use super::Compiled;
 use crate::base::arithmetic::Word;
 use crate::compile::{Field, Life, NodeId, Plan, Standing};
 use crate::front::ir::{Role, Type};
-use crate::runtime::{Operand, Slot, Store};
+use crate::runtime::{Operand, Queue, Slot, Store};
 
 pub struct Roots {
     /// Those that are always live.
     lasting: Vec<Slot>,
+    /// Each with where they are among an event's values.
+    queues: Vec<(Queue, Vec<usize>)>,
     /// In the plan's order.
     holders: Vec<Holder>,
     /// How many words can hold a handle, live or not.
     places: usize,
-    /// The most values that one call can bring.
+    /// The most values that one call or event can bring.
     at_once: usize,
 }
 
@@ -32,8 +34,12 @@ impl Roots {
         let globals = program.variables.iter().zip(&plan.globals);
         let mut lasting: Vec<Slot> =
             globals.filter(|((_, it), _)| compiled.is_stored(it.ty)).map(|(_, &slot)| slot).collect();
-        let at_once = most_from_a_leaf(compiled).max(usize::from(!lasting.is_empty()));
-        if at_once == 0 {
+        let queues = queues(compiled);
+        let from_events = queues.iter().map(|(_, offsets)| offsets.len());
+        let at_once = from_events.fold(most_from_a_leaf(compiled), usize::max);
+        // A reload may bring an object that no leaf gives any more.
+        let has_objects = plan.locals.iter().any(|local| compiled.object_type(local.ty).is_some());
+        if at_once == 0 && lasting.is_empty() && !has_objects {
             return None;
         }
         for id in 0..plan.nodes.len() {
@@ -45,7 +51,9 @@ impl Roots {
         shared.sort_unstable();
         shared.dedup();
         let passing = compiled.code.initial.len().saturating_sub(plan.state_words);
-        Some(Roots { places: lasting.len() + shared.len() + passing, lasting, holders, at_once })
+        let queued: usize = queues.iter().map(|(queue, offsets)| queue.capacity * offsets.len()).sum();
+        let places = lasting.len() + queued + shared.len() + passing;
+        Some(Roots { lasting, queues, holders, places, at_once })
     }
 
     pub fn new_store(&self) -> Store {
@@ -54,6 +62,12 @@ impl Roots {
 
     /// Between ticks.
     pub fn visit_live(&self, plan: &Plan, words: &[Word], visit: &mut dyn FnMut(Word)) {
+        for (queue, offsets) in &self.queues {
+            for rank in 0..queue.len(words) {
+                let values = &words[queue.values(words, rank)];
+                offsets.iter().for_each(|&offset| visit(values[offset]));
+            }
+        }
         let mut visit_all = |slots: &[Slot]| slots.iter().for_each(|&slot| visit(words[usize::from(slot)]));
         visit_all(&self.lasting);
         let mut next = 0;
@@ -71,9 +85,29 @@ fn most_from_a_leaf(compiled: &Compiled) -> usize {
     let given = compiled.plan.leaves.iter().map(|&(id, _)| {
         let leaf = &compiled.program.leaves[id];
         let written = leaf.parameters.iter().filter(|it| it.role == Role::Out).map(|it| it.ty);
-        written.chain(leaf.result).filter(|&ty| compiled.is_stored(ty)).count()
+        written
+            .chain(leaf.result.map(|ty| ty.element().unwrap_or(ty)))
+            .filter(|&ty| compiled.is_stored(ty))
+            .count()
     });
     given.max().unwrap_or(0)
+}
+
+fn queues(compiled: &Compiled) -> Vec<(Queue, Vec<usize>)> {
+    let mut queues = Vec::new();
+    for &(event, queue) in &compiled.plan.queues {
+        let (mut offsets, mut next) = (Vec::new(), 0);
+        for parameter in compiled.program.events[event].parameters.iter() {
+            if compiled.is_stored(parameter.ty) {
+                offsets.push(next);
+            }
+            next += compiled.target.width(parameter.ty);
+        }
+        if !offsets.is_empty() {
+            queues.push((queue, offsets));
+        }
+    }
+    queues
 }
 
 fn holders(compiled: &Compiled) -> Vec<Holder> {

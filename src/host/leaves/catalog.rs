@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::heading::{Heading, ListedParameter};
 use super::signature::{LeafKind, LeafType, Signature};
-use crate::front::syntax::ast::Name;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -15,8 +15,10 @@ pub struct Catalog {
 
 pub struct Offer {
     pub name: String,
-    /// The names and defaults of the parameters, as they were given.
-    pub parameter_list: String,
+    /// As many of the parameters as were given names.
+    pub listed: Vec<ListedParameter>,
+    /// An event's `keep` and `for`.
+    pub options: String,
     pub doc: String,
     pub signature: Arc<Signature>,
     /// What is wrong with the host's code, whatever a tree declares.
@@ -40,19 +42,36 @@ impl Offer {
         }
         self.fault = self.fault.take().or(fault);
     }
+
+    /// Where its heading and its closure disagree on what may be left out.
+    pub fn fault_of_defaults(&self) -> Option<String> {
+        let mut paired = self.listed.iter().zip(&self.signature.parameters);
+        paired.find_map(|(ListedParameter { name, default }, parameter)| {
+            match (default.as_deref()?, &parameter.ty) {
+                _ if parameter.is_out || self.signature.is_event() => None,
+                ("none", LeafType::Host { .. }) => None,
+                ("none", _) if !parameter.is_optional => {
+                    Some(format!("`{name} = none` may be left out, so its closure must take an `Option`"))
+                }
+                (other, _) if other != "none" && parameter.is_optional => Some(format!(
+                    "its closure takes `{name}` as an `Option`, so the default is `none`, not `{other}`"
+                )),
+                _ => None,
+            }
+        })
+    }
 }
 
 impl Catalog {
     /// `heading` is a name, perhaps with a list of parameters.
     pub fn add(&mut self, heading: &str, signature: Signature) -> &mut Offer {
-        let (name, list) = heading.split_once('(').unwrap_or((heading, ""));
-        let name = Name::new(name.trim(), Default::default()).text.to_string();
-        let parameter_list = list.trim_end().strip_suffix(')').unwrap_or(list).to_owned();
+        let Heading { name, parameters: listed, options } = Heading::new(heading, signature.is_event());
         let repeated = self.by_name.insert(name.clone(), self.offers.len()).map(|_| Repeated::Name);
         let signature = Arc::new(signature);
         self.offers.push_mut(Offer {
             name,
-            parameter_list,
+            listed,
+            options,
             doc: String::new(),
             signature,
             fault: None,

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::catalog::{Catalog, Offer};
+use super::signature::LeafKind;
 use super::{Context, Host, LeafParameter, LeafType};
-use crate::front::syntax::token::{Kind as TokenKind, Tokens};
 
 impl<C: Context + ?Sized> Host<C> {
-    /// The `.bt` declarations of every leaf, and of the types that they use.
+    /// The `.bt` declarations of every leaf and event, and of the types that they use.
     ///
     /// Serve them with [`ProgramBuilder::module`](crate::ProgramBuilder::module), so that trees can
     /// `import` them, or write them to a file, so that `btc check` works without the game.
@@ -52,17 +52,8 @@ impl Catalog {
 }
 
 impl Offer {
-    /// The names and defaults that were registered. The signature settles `out` and types, so any written are skipped.
-    pub(super) fn listed(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        split_at_commas(&self.parameter_list).into_iter().map(|listed| {
-            let default = listed.split_once('=').map(|(_, default)| default.trim());
-            let name = listed.split(['=', ':']).next().and_then(|head| head.split_whitespace().last());
-            (name.unwrap_or_default(), default)
-        })
-    }
-
     pub(super) fn declaration(&self) -> String {
-        let mut listed = self.listed();
+        let mut listed = self.listed.iter().map(|it| (it.name.as_str(), it.default.as_deref()));
         let parameters: Vec<String> = (self.signature.parameters.iter().zip(1..))
             .map(|(LeafParameter { ty, is_out, is_optional }, number)| {
                 let unnamed = format!("argument{number}");
@@ -77,26 +68,13 @@ impl Offer {
         } else {
             format!("{}({})", self.name, parameters.join(", "))
         };
-        match self.signature.result() {
-            None => format!("action {signature}"),
-            Some(LeafType::Bool) => format!("condition {signature}"),
-            Some(ty) => format!("input {signature}: {}", ty.name()),
+        let word = self.signature.word();
+        match &self.signature.kind {
+            LeafKind::Event if !self.options.is_empty() => format!("{word} {signature} {}", self.options),
+            _ if word == "input" => format!("{word} {signature}: {}", self.signature.result_name()),
+            _ => format!("{word} {signature}"),
         }
     }
-}
-
-/// But not at those inside a string or parentheses.
-fn split_at_commas(list: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
-    for token in Tokens::new(0, list).code {
-        depth += i32::from(token.kind.is_opener()) - i32::from(token.kind.is_closer());
-        if token.kind == TokenKind::Comma && depth == 0 {
-            parts.push(&list[start..token.start as usize]);
-            start = token.end as usize;
-        }
-    }
-    parts.extend(Some(&list[start..]).filter(|last| !last.trim().is_empty()));
-    parts
 }
 
 /// `RunningAttack` as `running_attack`, and `NPCIdle` as `npc_idle`.

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::LeafType;
 use super::catalog::Offer;
 use super::declarations::snake_case;
 use super::literals::Literals;
 use super::port::{Codec, Passing, Port, Ports};
+use super::{LeafParameter, LeafType};
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::count;
-use crate::front::ir::{self, Leaf, Named, Role, Type};
+use crate::front::ir::{self, Leaf, Local, Named, Role, Type};
 use crate::runtime::{Operand, Site};
 
 /// A registered leaf that fits its declaration.
@@ -26,63 +26,112 @@ pub(super) struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     pub fn new(codecs: &Codecs, leaf: &Leaf, place: usize, offer: &'a Offer) -> Result<Self, Finding> {
-        let differs = |span: Span, how: String| {
-            link_error(span, format!("`{}` does not match the host's: {how}", leaf.name))
-                .help(format!("the host has `{}`", offer.declaration()))
-        };
-        if let Some(fault) = &offer.fault {
-            let message = format!("the host's `{}` cannot be used", leaf.name);
-            return Err(link_error(leaf.name.span, message).help(fault.clone()));
+        let (name, signature) = (&leaf.name, &offer.signature);
+        if let Some(fault) = offer.fault.clone().or_else(|| offer.fault_of_defaults()) {
+            return Err(link_error(name.span, format!("the host's `{name}` cannot be used")).help(fault));
         }
-        let result = match (leaf.result, offer.signature.result()) {
-            (None, None) => Codec::Plain,
-            (Some(ty), Some(hosts)) => codecs
-                .between(ty, hosts)
-                .map_err(|how| differs(leaf.name.span, format!("its result {how}")))?,
-            (_, hosts) => {
-                let kind = kind_word(matches!(hosts, Some(LeafType::Bool)), hosts.is_some());
-                let article = if kind == "condition" { "a" } else { "an" };
-                return Err(differs(leaf.name.span, format!("there it is {article} {kind}")));
+        let result = match (leaf.result, signature.result()) {
+            (None, None) if !signature.is_event() => Codec::Plain,
+            (Some(ty), Some(hosts)) => {
+                let (trees, whole) = (codecs.program.type_name(ty), signature.result_name());
+                let codec = if (ty.is_list() || signature.is_list()) && trees != whole {
+                    Err(other_type(&trees, &whole))
+                } else {
+                    codecs.between(ty.element().unwrap_or(ty), hosts)
+                };
+                codec.map_err(|how| differs(name, offer, name.span, format!("its result {how}")))?
+            }
+            _ => {
+                let article = if signature.word() == "condition" { "a" } else { "an" };
+                return Err(differs(
+                    name,
+                    offer,
+                    name.span,
+                    format!("there it is {article} {}", signature.word()),
+                ));
             }
         };
-        let takes = offer.signature.parameters.len();
-        if takes != leaf.parameters.len() {
-            return Err(differs(leaf.name.span, format!("there it takes {}", count(takes, "argument"))));
-        }
-        // Arguments cross by position, so these would be swapped.
-        for ((name, _), declared) in offer.listed().zip(leaf.parameters.iter()) {
-            if declared.name.text != name
-                && let Some(moved) = leaf.parameters.iter().find(|other| other.name.text == name)
-            {
-                return Err(differs(moved.name.span, format!("`{name}` is in another place there")));
-            }
-        }
-        let mut parameters = Vec::new();
-        for (declared, hosts) in leaf.parameters.iter().zip(&offer.signature.parameters) {
-            let differs = |how: String| differs(declared.name.span, format!("`{}` {how}", declared.name));
-            if hosts.is_out != (declared.role == Role::Out) {
-                return Err(differs(format!("is {}`out` there", if hosts.is_out { "" } else { "not " })));
-            }
-            parameters.push(codecs.between(declared.ty, &hosts.ty).map_err(differs)?);
-        }
-        Ok(Fit { place, offer, parameters, result })
+        Ok(Fit { place, offer, parameters: parameters(codecs, name, &leaf.parameters, offer)?, result })
     }
 
-    pub fn ports(&self, site: &Site) -> Ports {
-        let port = |(&operand, codec): (&Operand, &Codec)| Port {
+    /// Those of the site with that number.
+    pub fn ports(&self, site: &Site, number: usize) -> Ports {
+        let port = |(index, (&operand, codec)): (usize, (&Operand, &Codec))| Port {
             operand,
             codec: codec.clone(),
-            passing: Passing::Given,
+            passing: if has_bit(site.absent, index) { Passing::Absent } else { Passing::Given },
         };
         Ports {
-            arguments: site.arguments.iter().zip(&self.parameters).map(port).collect(),
-            own: port((&Operand::Slot(site.slot), &self.result)),
+            arguments: site.arguments.iter().zip(&self.parameters).enumerate().map(port).collect(),
+            own: Port {
+                operand: Operand::Slot(site.slot),
+                codec: self.result.clone(),
+                passing: Passing::Given,
+            },
+            part: site.part,
+            site: number,
         }
     }
 
-    pub fn ports_for_hook(&self, site: &Site) -> Ports {
-        self.ports(site).for_hook(|index| self.offer.signature.parameters[index].is_out)
+    pub fn ports_for_hook(&self, site: &Site, number: usize) -> Ports {
+        let parameters = &self.offer.signature.parameters;
+        self.ports(site, number).for_hook(|index| parameters[index].is_out && !has_bit(site.discarded, index))
     }
+}
+
+fn has_bit(bits: impl Into<u64>, index: usize) -> bool {
+    bits.into().checked_shr(index as u32).is_some_and(|rest| rest & 1 == 1)
+}
+
+/// The codecs of the parameters that a leaf or an event declares, if the host's agree.
+pub(super) fn parameters(
+    codecs: &Codecs,
+    name: &Named,
+    declared: &[Local],
+    offer: &Offer,
+) -> Result<Vec<Codec>, Finding> {
+    let takes = offer.signature.parameters.len();
+    if takes != declared.len() {
+        return Err(differs(name, offer, name.span, format!("there it takes {}", count(takes, "argument"))));
+    }
+    // Arguments cross by position, so these would be swapped.
+    for (listed, in_its_place) in offer.listed.iter().zip(declared) {
+        if in_its_place.name.text != listed.name
+            && let Some(moved) = declared.iter().find(|other| other.name.text == listed.name)
+        {
+            return Err(differs(
+                name,
+                offer,
+                moved.name.span,
+                format!("`{}` is in another place there", listed.name),
+            ));
+        }
+    }
+    let codec = |(declared, hosts): (&Local, &LeafParameter)| {
+        let differs =
+            |how: String| differs(name, offer, declared.name.span, format!("`{}` {how}", declared.name));
+        if hosts.is_out != (declared.role == Role::Out) {
+            return Err(differs(format!("is {}`out` there", if hosts.is_out { "" } else { "not " })));
+        }
+        let codec = codecs.between(declared.ty, &hosts.ty).map_err(differs)?;
+        if hosts.is_optional != declared.is_optional {
+            return Err(differs(format!(
+                "{} be left out there",
+                if hosts.is_optional { "may" } else { "cannot" }
+            )));
+        }
+        Ok(codec)
+    };
+    declared.iter().zip(&offer.signature.parameters).map(codec).collect()
+}
+
+fn differs(name: &Named, offer: &Offer, span: Span, how: String) -> Finding {
+    link_error(span, format!("`{name}` does not match the host's: {how}"))
+        .help(format!("the host has `{}`", offer.declaration()))
+}
+
+fn other_type(trees: &str, hosts: &str) -> String {
+    format!("is `{trees}` here, but `{hosts}` in the host")
 }
 
 /// Makes the codecs of one program.
@@ -115,7 +164,7 @@ impl Codecs {
             (Type::Enum(id), LeafType::Enum { name, members }) if program.type_name(ty) == *name => {
                 pair_members(name, &program.enums[id].members, members)
             }
-            _ => Err(format!("is `{}` here, but `{}` in the host", program.type_name(ty), hosts.name())),
+            _ => Err(other_type(&program.type_name(ty), hosts.name())),
         }
     }
 }
@@ -139,14 +188,6 @@ fn pair_members(name: &str, trees: &[Named], hosts: &[String]) -> Result<Codec, 
         places(&trees, &hosts, "the host's")?,
         places(&hosts, &trees, "the tree's")?,
     ])))
-}
-
-pub fn kind_word(is_bool: bool, has_result: bool) -> &'static str {
-    match (has_result, is_bool) {
-        (false, _) => "action",
-        (true, true) => "condition",
-        (true, false) => "input",
-    }
 }
 
 pub fn link_error(span: Span, message: String) -> Finding {

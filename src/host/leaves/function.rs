@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Context;
+use super::list::{self, List, Listed};
 use super::parameter::{Parameter, Wants};
 use super::port::Port;
 use super::value::Value;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::runtime::Store;
+use crate::runtime::{Part, Store};
 
 /// One call of an action. The flag says that it resumes.
 pub type BoundAction<C> =
@@ -57,6 +58,26 @@ pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 
     #[doc(hidden)]
     fn bind(self: Arc<Self>, ports: &[Port], result: Port) -> BoundInput<C>;
+}
+
+/// A closure that can be a list: see [`Host::list`](crate::Host::list). `Marker` is inferred.
+///
+/// Its methods are no part of the API, so it cannot be implemented by hand.
+#[diagnostic::on_unimplemented(
+    message = "this closure cannot be a list",
+    note = "write the type of every argument, starting with `&` and the host's context, and ending with a `btlang::List<T>`",
+    note = "those between can be a `btlang::Value` or `&str`",
+    note = "it must return what `List::of` or `List::from_fn` gives, and be `Fn + Send + Sync + 'static`"
+)]
+pub trait ListFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
+    /// What the list holds.
+    type Element: Value;
+
+    #[doc(hidden)]
+    fn wants() -> Vec<Wants>;
+
+    #[doc(hidden)]
+    fn bind(self: Arc<Self>, ports: &[Port], result: Port, part: Part) -> BoundInput<C>;
 }
 
 /// For an action that cannot be given its arguments, or cannot hand back what it wrote.
@@ -148,6 +169,39 @@ macro_rules! functions {
                     }
                     let value = result.codec.encode(call(&*self, context, $($held),*), store)?;
                     Some(result.give(&value, R::TYPE.width(), words))
+                })
+            }
+        }
+
+        #[allow(unused_variables, unused_mut, clippy::too_many_arguments)]
+        impl<C, F, T, $($P, $M),*> ListFn<C, fn($($P, $M),*) -> T> for F
+        where
+            C: Context + ?Sized,
+            F: Send + Sync + 'static,
+            Box<F>: Fn(&C::Lent<'static>, $($P,)* List<'static, T>) -> Listed,
+            for<'f> &'f F: Fn(&C::Lent<'_>, $(<$P as Parameter<$M>>::Item<'_>,)* List<'_, T>) -> Listed,
+            T: Value,
+            $($P: Parameter<$M>, $M: 'static,)*
+        {
+            type Element = T;
+
+            fn wants() -> Vec<Wants> {
+                vec![$($P::wants()),*]
+            }
+
+            fn bind(self: Arc<Self>, ports: &[Port], result: Port, part: Part) -> BoundInput<C> {
+                #[inline(always)]
+                fn call<L, Q, $($P),*>(f: impl Fn(&L, $($P,)* Q) -> Listed, context: &L, $($held: $P,)* list: Q) -> Listed {
+                    f(context, $($held,)* list)
+                }
+                let mut ports = ports.iter().cloned();
+                $(let $port = ports.next().expect("linking gives every parameter a port");)*
+                Box::new(move |context, words, store| {
+                    $(let mut $held = $P::load(&$port, words, store, false);)*
+                    $(let $held = $P::lend(&mut $held)?;)*
+                    let list = List::<T>::new(&result, part, words, store);
+                    let value = call(&*self, context, $($held,)* list).0?;
+                    Some(result.give(&value, list::width_of(part, T::TYPE.width()), words))
                 })
             }
         }

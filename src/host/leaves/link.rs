@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::{Catalog, Repeated};
 use super::constants::misfits;
-use super::fit::{Codecs, Fit, kind_word, link_error};
+use super::fit::{self, Codecs, Fit, link_error};
 use super::signature::LeafKind;
 use super::{Binder, Context, Host, HostValues, Layout, LeafType};
 use crate::base::diagnostic::{Diagnostics, Finding};
@@ -48,17 +48,19 @@ impl<C: Context + ?Sized> Host<C> {
         let sensors = self.sensors.clone();
         let mut closures = Closures { actions: Vec::new(), halts: Vec::new(), inputs: Vec::new(), sensors };
         let fit = |site: &Site| linker.fits[site.leaf].as_ref().expect("every leaf of the plan fits");
-        for site in code.actions.iter().chain(&code.inputs) {
-            let (signature, ports) = (&fit(site).offer.signature, fit(site).ports(site));
+        for (number, site) in code.actions.iter().chain(&code.inputs).enumerate() {
+            let (signature, ports) = (&fit(site).offer.signature, fit(site).ports(site, number));
             match &self.binders[fit(site).place] {
                 Binder::Action { bind, halt } => {
-                    let halt =
-                        || halt.as_ref().map(|bind| bind(signature, &fit(site).ports_for_hook(site), None));
+                    let halt = || {
+                        halt.as_ref()
+                            .map(|bind| bind(signature, &fit(site).ports_for_hook(site, number), None))
+                    };
                     closures.actions.push(bind(signature, &ports, halt()));
                     closures.halts.push(halt());
                 }
                 Binder::Input(bind) => closures.inputs.push(bind(signature, &ports)),
-                Binder::Sensor => unreachable!("a sensor is read with no call"),
+                Binder::Uncalled => unreachable!("a sensor is read with no call"),
             }
         }
         closures
@@ -103,7 +105,17 @@ impl<'a> Linker<'a> {
                 Err(finding) => findings.push(finding.also(first_use, "used here")),
             }
         }
-        let (target, host_bytes) = (Arc::new(target), Arc::new(HostBytes { types, action_data, codecs }));
+        for (_, event) in program.events.iter() {
+            if let Some((_, offer)) = catalog.find(&event.name.text)
+                && offer.signature.is_event()
+            {
+                findings.extend(fit::parameters(&codecs, &event.name, &event.parameters, offer).err());
+            }
+        }
+        let events =
+            catalog.offers().filter(|it| it.signature.is_event()).map(|it| it.name.clone()).collect();
+        let (target, host_bytes) =
+            (Arc::new(target), Arc::new(HostBytes { types, action_data, codecs, events }));
         Linker { program: program.clone(), fits, target, host_bytes, findings }
     }
 
@@ -162,9 +174,14 @@ fn host_types(
 }
 
 fn missing(catalog: &Catalog, leaf: &Leaf) -> Finding {
-    let kind = kind_word(leaf.result == Some(Type::Bool), leaf.result.is_some());
+    let kind = match leaf.result {
+        None => "action",
+        Some(Type::Bool) => "condition",
+        Some(_) => "input",
+    };
     let finding = link_error(leaf.name.span, format!("the host has no {kind} `{}`", leaf.name));
-    let alike = catalog.offers().filter(|offer| offer.signature.result().is_some() == leaf.result.is_some());
+    let leaves = catalog.offers().filter(|offer| !offer.signature.is_event());
+    let alike = leaves.filter(|offer| offer.signature.result().is_some() == leaf.result.is_some());
     let names = alike.map(|offer| offer.name.as_str());
     match nearest(&leaf.name.text, names.clone()) {
         Some(meant) => finding.did_you_mean(meant),

@@ -7,11 +7,14 @@ mod catalog;
 mod constants;
 pub mod context;
 mod declarations;
+mod event;
 mod fit;
 mod function;
+mod heading;
 mod host_type;
 mod layout;
 mod link;
+mod list;
 mod literals;
 mod object;
 mod parameter;
@@ -30,11 +33,13 @@ use std::sync::Arc;
 
 pub use context::Context;
 pub use declarations::snake_case;
+pub use event::{EventValues, RegisteredEvent};
 pub use fit::{Codecs, link_error};
-pub use function::{ActionFn, BoundAction, BoundInput, InputFn};
+pub use function::{ActionFn, BoundAction, BoundInput, InputFn, ListFn};
 pub use host_type::HostType;
 pub use layout::Layout;
 pub use link::Linker;
+pub use list::{List, Listed};
 pub use object::{HostObject, ObjectType};
 pub use parameter::Run;
 pub use plain::Plain;
@@ -47,7 +52,6 @@ use parameter::Wants;
 use port::Ports;
 use sensors::SensorArray;
 use signature::Signature;
-use value::Value;
 
 /// The actions, inputs and conditions that a game offers to trees.
 ///
@@ -86,8 +90,8 @@ enum Binder<C: Context + ?Sized> {
         halt: Option<ActionBinder<C>>,
     },
     Input(InputBinder<C>),
-    /// Instructions read it by themselves.
-    Sensor,
+    /// A sensor, which instructions read by themselves, or an event.
+    Uncalled,
 }
 
 impl<C: Context + ?Sized> Host<C> {
@@ -125,10 +129,30 @@ impl<C: Context + ?Sized> Host<C> {
         let bind: InputBinder<C> = Box::new(move |_, ports| {
             input.clone().bind(&typed::ports_for(&F::wants(), ports), ports.own.clone())
         });
-        let signature = typed::input_signature(&wants, F::Output::TYPE, F::Output::NO_VALUE.is_some());
-        let (offer, _) = self.register(name, signature, Binder::Input(bind));
-        offer.fault = typed::fault_of_input(&wants);
-        RegisteredInput(&mut offer.doc)
+        self.register_input(name, typed::input_signature::<F::Output>(&wants, false), &wants, bind)
+    }
+
+    /// Registers an `input` that is a list. The closure takes `&` the context, the input's parameters, and last a
+    /// [`List`], to which it shows the elements.
+    ///
+    /// It is called for the length and for each element that a tree reads, so it should find the list, not build it.
+    ///
+    /// ```
+    /// use btlang::{Host, List};
+    ///
+    /// let mut host = Host::<Vec<f32>>::new();
+    /// host.list("prices", |prices: &Vec<f32>, list: List<f32>| list.of(prices));
+    /// host.list("squares(length)", |_: &Vec<f32>, length: usize, list: List<usize>| {
+    ///     list.from_fn(length, |index| index * index)
+    /// });
+    /// assert_eq!(host.declarations(), "input prices: list float\ninput squares(length: int): list int\n");
+    /// ```
+    pub fn list<M, F: ListFn<C, M>>(&mut self, name: &str, list: F) -> RegisteredInput<'_> {
+        let (list, wants) = (Arc::new(list), F::wants());
+        let bind: InputBinder<C> = Box::new(move |_, ports| {
+            list.clone().bind(&typed::ports_for(&F::wants(), ports), ports.own.clone(), ports.part)
+        });
+        self.register_input(name, typed::input_signature::<F::Element>(&wants, true), &wants, bind)
     }
 
     /// Registers a `condition`: an input that returns a `bool`.
@@ -160,8 +184,20 @@ impl<C: Context + ?Sized> Host<C> {
     ) {
         const { assert!(N <= u16::MAX as usize, "a host has at most 65,535 sensors") };
         self.catalog.add_sensors(&names);
-        self.binders.extend(names.map(|_| Binder::Sensor));
+        self.binders.extend(names.map(|_| Binder::Uncalled));
         self.sensors = Some(Arc::new(sensors::Array::<_, N>(array)));
+    }
+
+    fn register_input(
+        &mut self,
+        heading: &str,
+        signature: Signature,
+        wants: &[Wants],
+        bind: InputBinder<C>,
+    ) -> RegisteredInput<'_> {
+        let (offer, _) = self.register(heading, signature, Binder::Input(bind));
+        offer.fault = typed::fault_of_input(wants);
+        RegisteredInput(&mut offer.doc)
     }
 
     fn register(
@@ -234,7 +270,7 @@ impl<C: Context + ?Sized> fmt::Debug for RegisteredAction<'_, C> {
     }
 }
 
-/// An input or a condition that has just been registered, to which more can be added.
+/// An input, a list or a condition that has just been registered, to which more can be added.
 #[derive(Debug)]
 pub struct RegisteredInput<'a>(&'a mut String);
 

@@ -6,7 +6,7 @@ use super::literals::Literals;
 use super::value::{RustType, Value, Words, one_word};
 use crate::base::arithmetic::{Word, as_written, float};
 use crate::base::text::LentText;
-use crate::runtime::{Operand, Store, Stored};
+use crate::runtime::{Operand, Part, Store, Stored};
 
 /// Where one call of a leaf finds and leaves its values.
 #[derive(Clone)]
@@ -14,6 +14,10 @@ pub struct Ports {
     pub arguments: Vec<Port>,
     /// An action's own data, or an input's result.
     pub own: Port,
+    /// What it reads of an input.
+    pub part: Part,
+    /// Tells it from the behavior's other calls of that leaf.
+    pub site: usize,
 }
 
 /// Where one call finds one of its closure's arguments, or leaves its result.
@@ -119,7 +123,7 @@ impl Ports {
             codec: port.codec.clone(),
             passing: Passing::ToHook,
         };
-        Ports { arguments: self.arguments.iter().enumerate().map(port).collect(), own: self.own.clone() }
+        Ports { arguments: self.arguments.iter().enumerate().map(port).collect(), ..self.clone() }
     }
 }
 

@@ -27,10 +27,12 @@ pub struct LeafParameter {
 pub enum LeafKind {
     /// `data` is what it keeps in the agent while it runs.
     Action { data: Layout, has_halt_hook: bool },
-    /// `may_give_no_value` even for arguments that it accepts.
-    Input { result: LeafType, may_give_no_value: bool },
+    /// `may_give_no_value` even for arguments that it accepts. The `result` of a list is its elements' type.
+    Input { result: LeafType, is_list: bool, may_give_no_value: bool },
     /// A `float` input in this place of the host's array.
     Sensor(u16),
+    /// It is no leaf, but shares their names and declarations.
+    Event,
 }
 
 /// A `.bt` type, as the host has it.
@@ -76,10 +78,33 @@ pub type Namer = Arc<dyn Fn(&[u8]) -> Option<String> + Send + Sync + RefUnwindSa
 impl Signature {
     pub fn result(&self) -> Option<&LeafType> {
         match &self.kind {
-            LeafKind::Action { .. } => None,
+            LeafKind::Action { .. } | LeafKind::Event => None,
             LeafKind::Input { result, .. } => Some(result),
             LeafKind::Sensor(_) => Some(&LeafType::Float { is_f32: true }),
         }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, LeafKind::Input { is_list: true, .. })
+    }
+
+    pub fn is_event(&self) -> bool {
+        matches!(self.kind, LeafKind::Event)
+    }
+
+    /// The one that begins its declaration.
+    pub fn word(&self) -> &'static str {
+        match self.kind {
+            LeafKind::Action { .. } => "action",
+            LeafKind::Input { result: LeafType::Bool, is_list: false, .. } => "condition",
+            LeafKind::Input { .. } | LeafKind::Sensor(_) => "input",
+            LeafKind::Event => "event",
+        }
+    }
+
+    /// As `.bt` writes the type of an input.
+    pub fn result_name(&self) -> String {
+        format!("{}{}", if self.is_list() { "list " } else { "" }, self.result().map_or("", LeafType::name))
     }
 
     /// Of its parameters and its result.
@@ -97,12 +122,13 @@ impl Signature {
             LeafKind::Action { data, has_halt_hook } => {
                 (traits.data_words, traits.has_halt_hook) = (data.bytes.div_ceil(8), *has_halt_hook);
             }
-            LeafKind::Input { result, may_give_no_value } => {
+            LeafKind::Input { result, may_give_no_value, .. } => {
                 let exceeds_int =
                     matches!(result, LeafType::Int { greatest, .. } if *greatest > i64::MAX.into());
                 traits.may_give_no_value = *may_give_no_value || exceeds_int;
             }
             LeafKind::Sensor(index) => traits.sensor = Some(*index),
+            LeafKind::Event => {}
         }
         traits
     }

@@ -4,18 +4,16 @@ use super::Layout;
 use super::parameter::Wants;
 use super::port::{Port, Ports};
 use super::signature::{LeafKind, LeafParameter, Signature};
-use super::value::RustType;
+use super::value::{RustType, Value};
 
 pub fn action_signature(wants: &[Wants]) -> Signature {
     let data = run_of(wants).map(|(layout, _)| layout.clone()).unwrap_or_default();
     Signature { parameters: parameters(wants), kind: LeafKind::Action { data, has_halt_hook: false } }
 }
 
-pub fn input_signature(wants: &[Wants], result: RustType, may_give_no_value: bool) -> Signature {
-    Signature {
-        parameters: parameters(wants),
-        kind: LeafKind::Input { result: result.into(), may_give_no_value },
-    }
+pub fn input_signature<T: Value>(wants: &[Wants], is_list: bool) -> Signature {
+    let kind = LeafKind::Input { result: T::TYPE.into(), is_list, may_give_no_value: T::NO_VALUE.is_some() };
+    Signature { parameters: parameters(wants), kind }
 }
 
 fn parameters(wants: &[Wants]) -> Vec<LeafParameter> {
@@ -39,7 +37,7 @@ pub fn ports_for(wants: &[Wants], ports: &Ports) -> Vec<Port> {
 pub fn ports_for_hook(wants: &[Wants], action: &Signature, ports: &Ports) -> Vec<Port> {
     let written = ports.arguments.iter().zip(&action.parameters).filter(|(_, parameter)| parameter.is_out);
     let arguments = written.map(|(port, _)| port.clone()).collect();
-    ports_for(wants, &Ports { arguments, own: ports.own.clone() })
+    ports_for(wants, &Ports { arguments, ..ports.clone() })
 }
 
 pub fn fault_of_action(wants: &[Wants]) -> Option<String> {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::function::fail;
+use super::list::{self, Question};
 use super::plain::Plain;
 use super::port::{Passing, Ports};
 use super::signature::{LeafKind, LeafParameter, LeafType, Signature};
@@ -35,6 +36,11 @@ impl<'a> LeafCall<'a> {
         self.is_starting
     }
 
+    /// A number that tells apart the places that call this leaf. An action's halt hook has its action's.
+    pub fn site(&self) -> usize {
+        self.ports.site
+    }
+
     /// Of an `out` parameter, the value that its variable has.
     pub fn argument(&self, index: usize) -> Plain<'a> {
         Plain::read(
@@ -58,8 +64,20 @@ impl<'a> LeafCall<'a> {
 
     /// Sets an input's value. Without this it has none.
     pub fn give(&mut self, value: Plain) -> Result<(), Misfit> {
-        let ty = self.signature.result().ok_or(Misfit)?;
+        let ty = self.signature.result().filter(|_| !self.signature.is_list()).ok_or(Misfit)?;
         self.result = Some(value.encode(ty, &self.ports.own.codec, self.store).ok_or(Misfit)?);
+        Ok(())
+    }
+
+    /// The same for a list. `element` is asked for at most one, at an index below `length`.
+    pub fn give_list<'v>(
+        &mut self,
+        length: usize,
+        element: impl FnOnce(usize) -> Plain<'v>,
+    ) -> Result<(), Misfit> {
+        let ty = self.signature.result().filter(|_| self.signature.is_list()).ok_or(Misfit)?;
+        let encode = |index| element(index).encode(ty, &self.ports.own.codec, self.store);
+        self.result = Some(Question::new(self.ports.part, self.words).answer(length, encode).ok_or(Misfit)?);
         Ok(())
     }
 
@@ -121,6 +139,28 @@ impl<C: Context + ?Sized> Host<C> {
         result: LeafType,
         input: impl Fn(&C::Lent<'_>, &mut LeafCall) + Send + Sync + 'static,
     ) {
+        self.untyped_reading(heading, parameters, result, false, input);
+    }
+
+    /// `input` answers with [`LeafCall::give_list`].
+    pub(crate) fn untyped_list(
+        &mut self,
+        heading: &str,
+        parameters: Vec<LeafParameter>,
+        element: LeafType,
+        input: impl Fn(&C::Lent<'_>, &mut LeafCall) + Send + Sync + 'static,
+    ) {
+        self.untyped_reading(heading, parameters, element, true, input);
+    }
+
+    fn untyped_reading(
+        &mut self,
+        heading: &str,
+        parameters: Vec<LeafParameter>,
+        result: LeafType,
+        is_list: bool,
+        input: impl Fn(&C::Lent<'_>, &mut LeafCall) + Send + Sync + 'static,
+    ) {
         let (input, width) = (Arc::new(input), result.width());
         let bind: InputBinder<C> = Box::new(move |signature, ports| {
             let (input, signature, ports) = (input.clone(), signature.clone(), ports.clone());
@@ -128,10 +168,10 @@ impl<C: Context + ?Sized> Host<C> {
                 let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
                 input(context, &mut call);
                 let value = call.result?;
-                Some(ports.own.give(&value, width, words))
+                Some(ports.own.give(&value, list::width_of(ports.part, width), words))
             })
         });
-        let kind = LeafKind::Input { result, may_give_no_value: true };
+        let kind = LeafKind::Input { result, is_list, may_give_no_value: true };
         self.register(heading, Signature { parameters, kind }, Binder::Input(bind));
     }
 }
