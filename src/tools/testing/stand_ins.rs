@@ -19,14 +19,18 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
         let parameter = |local: &Local| LeafParameter {
             ty: as_declared(program, local.ty, &members),
             is_out: local.role == Role::Out,
-            is_optional: false,
+            is_optional: local.is_optional,
         };
         let parameters = leaf.parameters.iter().map(parameter).collect();
         let (values, declared) = (values.clone(), leaf.parameters.clone());
-        if leaf.result.is_some_and(Type::is_list) {
-            continue;
-        }
-        if let Some(result) = leaf.result {
+        if let Some(element) = leaf.result.and_then(Type::element) {
+            let list = move |script: &Script, call: &mut LeafCall| {
+                let elements = script.read(id, &values.arguments(&declared, call));
+                let given = call.give_list(elements.len(), |index| values.plain(elements[index], element));
+                given.expect("a `given` has its input's type");
+            };
+            host.untyped_list(&leaf.name.text, parameters, as_declared(program, element, &members), list);
+        } else if let Some(result) = leaf.result {
             let input = move |script: &Script, call: &mut LeafCall| {
                 let value = script.read(id, &values.arguments(&declared, call)).first().copied();
                 call.give(values.plain(value.unwrap_or(0), result)).expect("a `given` has its input's type");
@@ -35,7 +39,7 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
         } else {
             let action = move |script: &mut Script, call: &mut LeafCall| {
                 let answer =
-                    script.act(id, id.index(), call.is_starting(), values.arguments(&declared, call));
+                    script.act(id, call.site(), call.is_starting(), values.arguments(&declared, call));
                 for (index, value) in answer.outputs {
                     call.set(index, values.plain(value, declared[index].ty))
                         .expect("an answer has its parameters' types");
