@@ -3,11 +3,13 @@
 mod actions;
 mod events;
 mod hooks;
+mod keeping;
 mod kinds;
 mod labels;
 mod linking;
 mod lists;
 mod loading;
+mod moving;
 mod no_value;
 mod objects;
 mod optional;

@@ -1,7 +1,9 @@
+use std::sync::Arc;
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, Host, RestoreError, SavedAgent, host_type};
+use btlang::{Agent, Behavior, Host, List, RestoreError, SavedAgent, host_type};
 
+use crate::keeping::Note;
 use crate::{Log, counting_host, link, reloading};
 
 const VERSION_1: &[u8] = include_bytes!("../formats/version-1.agent");
@@ -20,6 +22,10 @@ fn sample_host() -> Host<Log> {
     host.action("say", |log: &mut Log, text: &str| log.push(text.into()));
     host.input("unit", |_: &Log, number: u64| Unit(number));
     host.action("note", |_: &mut Log, _: Option<Unit>, _: i64, _: f64, _: Duration, _: bool| {});
+    host.input("write", |_: &Log, text: &str| Arc::new(Note(text.to_uppercase())));
+    host.input("read", |_: &Log, note: Arc<Note>| note.0.clone());
+    host.action("file", |_: &mut Log, _: Arc<Note>, _: Option<&str>| {});
+    host.list("units", |_: &Log, list: List<Unit>| list.from_fn(3, |index| Unit(index as u64)));
     host
 }
 
@@ -49,7 +55,9 @@ fn the_samples_cleanup_runs_without_its_program() {
     let behavior = link(&sample_host(), &(text + "tree main { wait }"));
     let restored = behavior.restore(&SavedAgent::from_bytes(SAMPLE).unwrap()).unwrap();
     let calls: Vec<String> = restored.cleanup_actions.iter().map(ToString::to_string).collect();
-    assert_eq!(calls, ["note(Unit(0), 6, 0.75, 3s, true)", "note(?, 1, 3, 1s, false)", "say(\"angry\")"]);
+    let notes = ["note(Unit(0), 6, 0.75, 3s, true)", "note(?, 1, 3, 1s, false)"];
+    assert_eq!(calls, [notes[0], notes[1], "say(\"angry\")", "file(Note#1, none)"]);
+    assert_eq!(restored.skipped_assignments, ["send rung"]);
     assert_eq!(behavior.variable::<i64>("ticks").unwrap().get(&restored.agent), 6);
 }
 

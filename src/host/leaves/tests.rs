@@ -1,10 +1,12 @@
 //! Untyped leaves, as a host in another language would use them.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::untyped::Misfit;
-use super::{HostValues, Layout, LeafCall, LeafParameter, LeafType, Plain};
+use super::{HostValues, Layout, LeafCall, LeafParameter, LeafType, ObjectType, Plain};
+use crate::runtime::Object;
 use crate::{Host, Program, Status};
 
 /// What the leaves saw, and the errors that they kept.
@@ -128,4 +130,63 @@ fn a_leaf_that_breaks_ends_in_good_order_and_leaves_the_agent_usable() {
 
     let text = host.declarations() + "var w = 0\ntree main { w = weight; hold }";
     assert_eq!(ticks(&host, &text, 1), ["failure: Err(Misfit)"]);
+}
+
+/// Objects that are numbers.
+struct Boxed;
+
+impl ObjectType for Boxed {
+    fn is_type_of(&self, object: &Object) -> bool {
+        object.is::<usize>()
+    }
+
+    fn save(&self, _: &Object) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn restore(&self, _: &[u8]) -> Option<Object> {
+        None
+    }
+
+    fn show(&self, _: &Object) -> Option<String> {
+        None
+    }
+}
+
+#[test]
+fn lists_objects_strings_and_absent_arguments_cross_too() {
+    let mut host = Host::<Log>::new();
+    let object = Some(Arc::new(Boxed) as _);
+    let values =
+        HostValues { name: "Box".into(), rust: None, layout: Layout::default(), namer: None, object };
+    let boxed = LeafType::Host { values, accepts_none: false };
+    host.untyped_list("boxes", Vec::new(), boxed.clone(), |_: &Log, call: &mut LeafCall| {
+        call.give_list(100, |index| Plain::Object(Arc::new(index))).unwrap();
+    });
+    host.untyped_input("label", taking([boxed.clone()]), LeafType::String, |_: &Log, call: &mut LeafCall| {
+        let Plain::Object(object) = call.argument(0) else { panic!("it takes no `none`") };
+        call.give(Plain::String(format!("box {:?}", object.downcast_ref::<usize>()).as_str().into()))
+            .unwrap();
+    });
+    host.untyped_input("stranger", Vec::new(), boxed, |_: &Log, call: &mut LeafCall| {
+        assert_eq!(call.give(Plain::Object(Arc::new("no number"))), Err(Misfit));
+    });
+    let optional = |ty| LeafParameter { ty, is_out: false, is_optional: true };
+    logging(&mut host, "ship", vec![optional(LeafType::String), optional(byte())]);
+    let text = host.declarations()
+        + "tree main { invert { label(stranger) != \"\" }; ship(label(best it in boxes where label(it) == \"box Some(70)\" by 1)) }";
+    assert_eq!(ticks(&host, &text, 1), ["running: ship String(\"box Some(70)\") Absent"]);
+}
+
+#[test]
+fn a_hook_writes_only_what_is_a_variable() {
+    let mut host = Host::<Log>::new();
+    let out = || LeafParameter { ty: byte(), is_out: true, is_optional: false };
+    let on_halt = |log: &mut Log, call: &mut LeafCall| {
+        log.get_mut().push(format!("{:?}", [0, 1].map(|index| call.argument(index))));
+        (0..2).for_each(|index| call.set(index, Plain::Int(9)).unwrap());
+    };
+    host.untyped_action("dig", vec![out(), out()], |_: &mut Log, _: &mut LeafCall| Status::Running, on_halt);
+    let text = host.declarations() + "var n = 4\ntree main { optional { timeout 1s { dig(_, n) } }; n == 9 }";
+    assert_eq!(ticks(&host, &text, 2)[1], "success: [Int(0), Int(4)]");
 }

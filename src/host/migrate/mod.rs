@@ -10,6 +10,7 @@ mod cleanup;
 mod cleanup_action;
 mod files;
 mod identity;
+mod object;
 mod pairing;
 mod place;
 mod reload;

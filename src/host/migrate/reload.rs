@@ -109,7 +109,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
         let (moved, report) = loop {
             match place(
-                &capture(old, words),
+                &capture(old, words, store),
                 &old.identities().description,
                 &self.pairing,
                 &self.new.compiled,

@@ -6,9 +6,11 @@ use super::capture::capture;
 use super::pairing::Pairing;
 use super::place::{Placed, place};
 use super::saved::{RestoreError, SavedAgent, decode};
-use super::state::{Description, Identity, Kept, NodeIndex};
+use super::state::{Description, Identity, Kept, NodeIndex, Progress, State};
 use super::unwind::Unwinder;
+use super::value::Value;
 use super::{CleanupAction, files, version_1};
+use crate::host::behavior::Compiled;
 use crate::host::{Behavior, Context};
 use crate::runtime::Agent;
 
@@ -32,9 +34,11 @@ pub struct Restored {
     pub skipped_assignments: Vec<String>,
     /// How many cleanups were pending and will never run. Only a save of format 1, which holds none, can have any.
     pub lost_cleanups: usize,
-    /// Top-level variables that are gone, or no longer have a type that can hold their value.
+    /// Top-level variables that are gone, or no longer have a type that can hold their value. So too those
+    /// whose [object](crate::HostObject) was not saved, or cannot be restored.
     pub dropped_variables: Vec<String>,
     /// The same for the parameters and locals of calls that go on, and for `keep var`s, each as `tree.name`.
+    /// One that has lost its object is named even if its call starts afresh.
     pub dropped_locals: Vec<String>,
     /// For each `cooldown` that had not ended and is gone, the name of the tree that ran it.
     pub dropped_cooldowns: Vec<String>,
@@ -60,8 +64,9 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn save(&self, agent: &Agent) -> SavedAgent {
         let compiled = &self.compiled;
         let (mut state, whole) =
-            (capture(compiled, agent.words(compiled.id)), &compiled.identities().description);
+            (capture(compiled, agent.words(compiled.id), agent.store()), &compiled.identities().description);
         let all = &whole.nodes;
+        state.objects.iter_mut().for_each(|object| object.write_down(compiled));
         for kept in state.running.iter_mut().flat_map(|(_, progress)| progress.kept_mut()) {
             if let Kept::Data(data, Some(layout)) = kept {
                 layout.settle_nans(data);
@@ -117,8 +122,9 @@ impl<C: Context + ?Sized> Behavior<C> {
             None => version_1::locate_variables(&mut old, new),
         }
         let pairing = Pairing::new(&old, new);
+        let unsaved = locals_without_their_objects(&state, new);
         let (mut unwinder, mut restarted) = (Unwinder::new(&old, state, new), 0);
-        let (agent, report) = loop {
+        let (agent, mut report) = loop {
             match place(&unwinder.state, &old, &pairing, new) {
                 Placed::Whole(agent, report) => break (agent, report),
                 Placed::Blocked(nodes) => {
@@ -127,6 +133,13 @@ impl<C: Context + ?Sized> Behavior<C> {
                 }
             }
         };
+        // Placing names only the locals of calls that go on.
+        for (node, name) in unsaved {
+            let entry = unwinder.state.entry_of(node).map(|entry| &unwinder.state.running[entry].1);
+            if !matches!(entry, Some(Progress::GoesOn(_))) {
+                report.dropped_locals.push(old.local_name(node, &name));
+            }
+        }
         Ok(Restored {
             agent,
             restarted,
@@ -142,4 +155,20 @@ impl<C: Context + ?Sized> Behavior<C> {
             dropped_events: report.dropped_events,
         })
     }
+}
+
+/// Of the nodes that run.
+fn locals_without_their_objects(state: &State, new: &Compiled) -> Vec<(NodeIndex, String)> {
+    let mut locals = Vec::new();
+    for (node, progress) in &state.running {
+        let Progress::GoesOn(kept) = progress else { continue };
+        for kept in kept {
+            if let Kept::Local(name, Value::Object(place)) = kept
+                && state.objects.get(*place as usize).and_then(|object| object.revive_in(new)).is_none()
+            {
+                locals.push((*node, name.to_string()));
+            }
+        }
+    }
+    locals
 }

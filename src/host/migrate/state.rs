@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::cleanup::{Step, Variable};
+use super::object::SavedObject;
 use super::value::Value;
 use crate::host::leaves::Layout;
 
@@ -75,6 +76,8 @@ pub struct State<'a> {
     pub lasting: Vec<(NodeIndex, Kept<'a>)>,
     /// In the order of the nodes.
     pub running: Vec<(NodeIndex, Progress<'a>)>,
+    /// Each that any of the above holds, once.
+    pub objects: Vec<SavedObject>,
 }
 
 /// An event in a queue.

@@ -107,7 +107,7 @@ impl<'a> Unwinder<'a> {
         }
         let value = match &step.action {
             Some(name) => {
-                self.cleanup_actions.push(CleanupAction::new(name, stack, self.old));
+                self.cleanup_actions.push(CleanupAction::new(name, stack, self.old, &self.state.objects));
                 None
             }
             None => stack.pop().flatten(),

@@ -6,8 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::arithmetic::{Word, float, int, settled};
 use crate::front::ir::{Program, Type};
-use crate::host::behavior::Compiled;
-use crate::runtime::Operand;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value<'a> {
@@ -26,6 +24,8 @@ pub enum Value<'a> {
     },
     /// An optional argument that is left out.
     Absent,
+    /// Its place in [`State::objects`](super::state::State::objects). In a forged save there may be none.
+    Object(u32),
 }
 
 /// Equal only to the same bits.
@@ -41,16 +41,7 @@ impl PartialEq for Float {
 impl Eq for Float {}
 
 impl<'a> Value<'a> {
-    pub fn read(compiled: &'a Compiled, ty: Type, operand: Operand, words: &[Word]) -> Value<'a> {
-        let mut value = Value::of(&compiled.program, ty, operand.get(words));
-        if let (Value::Host { bytes, .. }, Some(layout)) = (&mut value, compiled.layout(ty)) {
-            *bytes = compiled.bytes_of(ty, operand, words);
-            layout.settle_nans(bytes.as_deref_mut().unwrap_or_default());
-        }
-        value
-    }
-
-    /// A host value is `none`, as every constant one is.
+    /// As a constant: a host value is `none`, and a string a literal.
     pub fn of(program: &'a Program, ty: Type, word: Word) -> Value<'a> {
         match ty {
             Type::Bool => Value::Bool(word != 0),
@@ -70,7 +61,7 @@ impl<'a> Value<'a> {
         Value::Float(Float(settled(float(word))))
     }
 
-    /// The same value in a program, if that type has it. A host value takes more than a word.
+    /// The same value in a program, if that type has it. Strings and host values need more than this.
     pub fn word(&self, program: &Program, ty: Type) -> Option<Word> {
         match (self, ty) {
             (Value::Bool(_), Type::Bool)
@@ -82,9 +73,6 @@ impl<'a> Value<'a> {
             }
             (&Value::Float(Float(number)), Type::Int) if number.fract() == 0.0 => {
                 i64::try_from(number as i128).ok().map(|whole| whole as Word)
-            }
-            (Value::String(text), Type::String) => {
-                program.strings.iter().position(|known| known == text).map(|index| index as Word)
             }
             (Value::Member { enumeration, member }, Type::Enum(id))
                 if program.type_name(ty) == *enumeration =>
@@ -101,7 +89,11 @@ impl<'a> Value<'a> {
             Value::Bool(value) => Some(value.into()),
             Value::Int(value) | Value::Duration(value) => Some(value as Word),
             Value::Float(Float(value)) => Some(value.to_bits()),
-            Value::String(_) | Value::Member { .. } | Value::Host { .. } | Value::Absent => None,
+            Value::String(_)
+            | Value::Member { .. }
+            | Value::Host { .. }
+            | Value::Absent
+            | Value::Object(_) => None,
         }
     }
 
@@ -109,6 +101,7 @@ impl<'a> Value<'a> {
         let owned = |text: Cow<str>| Cow::Owned(text.into_owned());
         match self {
             Value::Absent => Value::Absent,
+            Value::Object(place) => Value::Object(place),
             Value::Bool(value) => Value::Bool(value),
             Value::Int(value) => Value::Int(value),
             Value::Float(value) => Value::Float(value),

@@ -76,7 +76,19 @@ impl Save {
             events: Vec::new(),
             layouts: BTreeMap::new(),
         };
-        (description, State { clock, seed, draws, variables, queues: Vec::new(), lasting, running })
+        (
+            description,
+            State {
+                clock,
+                seed,
+                draws,
+                variables,
+                queues: Vec::new(),
+                lasting,
+                running,
+                objects: Vec::new(),
+            },
+        )
     }
 }
 

@@ -31,6 +31,7 @@ impl Placer<'_> {
 
     /// Whether it has a place, and takes no other's.
     fn event(&mut self, old: &EventName, waiting: &Waiting, event: &Event, queue: &Queue) -> bool {
+        self.store.make_room(self.words);
         let mut values: Vec<Word> = Vec::new();
         for (place, parameter) in event.parameters.iter().enumerate() {
             let words = match source(old, &event.parameters, place) {

@@ -21,7 +21,7 @@ use crate::front::ir::{Id, Type};
 use crate::host::ReloadReport;
 use crate::host::behavior::Compiled;
 use crate::host::leaves::value::{Words, one_word, words_of};
-use crate::runtime::{self, Agent, Slot};
+use crate::runtime::{self, Agent, Slot, Store, Stored};
 
 pub enum Placed {
     Whole(Agent, ReloadReport),
@@ -42,8 +42,8 @@ enum Fate {
 /// Counting the nodes that it has halted is left to the caller.
 pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled) -> Placed {
     let mut agent = new.spawn(state.seed);
-    let mut placer =
-        Placer { state, old, pairing, new, words: agent.words_mut(new.id), lost: BTreeSet::new() };
+    let (words, store) = agent.words_and_store(new.id);
+    let mut placer = Placer { state, old, pairing, new, words, store, lost: BTreeSet::new() };
     placer.set(runtime::CLOCK, state.clock as Word);
     placer.set(runtime::DRAWS, state.draws);
     placer.variables();
@@ -57,6 +57,7 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     if !blocked.is_empty() {
         return Placed::Blocked(blocked);
     }
+    new.release_unused(placer.words, store);
     let (mut dropped_variables, mut dropped_locals) = (Vec::new(), Vec::new());
     for variable in placer.lost {
         match variable {
@@ -81,6 +82,7 @@ struct Placer<'a> {
     pairing: &'a Pairing,
     new: &'a Compiled,
     words: &'a mut [Word],
+    store: &'a Store,
     /// Those whose values have no place.
     lost: BTreeSet<Variable>,
 }
@@ -166,25 +168,37 @@ impl<'a> Placer<'a> {
 
     /// Whether that type has the value. If not, nothing is written.
     fn value(&mut self, value: &Value, ty: Type, slot: Slot) -> bool {
+        self.store.make_room(self.words);
         let Some(words) = self.words_of(value, ty) else { return false };
         let width = self.new.target.width(ty);
         self.words[usize::from(slot)..][..width].copy_from_slice(&words[..width]);
         true
     }
 
+    /// The store must have room.
     fn words_of(&self, value: &Value, ty: Type) -> Option<Words> {
         let program = &self.new.program;
-        let (Value::Host { name, bytes }, Type::Host(_)) = (value, ty) else {
-            return value.word(program, ty).map(one_word);
-        };
-        match bytes {
-            _ if program.type_name(ty) != *name => None,
-            None => Some(one_word(0)),
-            Some(bytes) if self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name)) => {
-                Some(words_of(bytes))
+        let word = match (value, ty) {
+            (Value::Host { name, .. }, Type::Host(_)) if program.type_name(ty) != *name => None,
+            (Value::Host { bytes: None, .. }, Type::Host(_)) => Some(0),
+            (Value::Host { name, bytes: Some(bytes) }, Type::Host(_)) => {
+                let is_readable = self.new.layout(ty)?.can_read(bytes, self.old.layouts.get(&**name));
+                return if is_readable { Some(words_of(bytes)) } else { None };
             }
-            Some(_) => None,
-        }
+            (Value::Object(place), Type::Host(_)) => {
+                let saved = self
+                    .state
+                    .objects
+                    .get(*place as usize)
+                    .filter(|it| it.type_name == program.type_name(ty))?;
+                self.store.add(Stored::Object(saved.revive(self.new.object_type(ty)?)?))
+            }
+            (Value::String(text), Type::String) => {
+                self.new.host.codecs.literals().word((&**text).into(), self.store)
+            }
+            _ => value.word(program, ty),
+        };
+        word.map(one_word)
     }
 
     fn counterpart(&self, node: NodeIndex) -> Option<&'a PlanNode> {
