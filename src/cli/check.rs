@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::in_order::InOrder;
-use super::{Console, Format, Stop, programs, search};
+use super::settings::{self, Settings};
+use super::{Console, Format, Stop, search};
 use crate::base::words::count;
 use crate::host::Watcher;
 use crate::host::program::batch::Names;
@@ -22,6 +23,8 @@ pub struct Check {
     /// Check again whenever one of the files, or one that they import, is saved
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    settings: Settings,
     /// How to write the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -40,7 +43,9 @@ impl Check {
     fn check(&self, files: &[PathBuf], console: &mut Console) -> Result<Vec<PathBuf>, Stop> {
         console.format = self.format;
         let (mut paths, mut results) = (Vec::new(), InOrder::new());
-        for batch in programs().batches(files, Names::Skipped) {
+        let programs = self.settings.programs();
+        let mut batches = programs.batches(files, Names::Skipped);
+        for batch in &mut batches {
             paths.extend(batch.paths);
             for member in batch.members {
                 for diagnostics in results.put(member.position, member.diagnostics) {
@@ -48,6 +53,14 @@ impl Check {
                     console.report(&diagnostics)?;
                 }
             }
+        }
+        match settings::require_all_taken(&batches) {
+            // The next save may declare it.
+            Err(Stop::Usage(message)) if self.watch => {
+                console.has_failed = true;
+                console.remark(&format!("error: {message}"))?;
+            }
+            outcome => outcome?,
         }
         if self.format == Format::Human {
             let found = match (console.errors, console.warnings) {

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use super::{Console, Stop, files, programs};
+use super::settings::Settings;
+use super::{Console, Stop, files};
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::fuzzy::brief;
@@ -28,13 +29,17 @@ pub struct Eval {
     /// For each table called, show every degree, each rule that fired, and why the winner won
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 impl Eval {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         files::require_file(&self.file)?;
-        let loaded =
-            programs().load_amended(Root::File(&self.file), |loaded| loaded.add_expression(&self.expression));
+        let loaded = self
+            .settings
+            .programs()
+            .load_amended(Root::File(&self.file), |loaded| loaded.add_expression(&self.expression));
         let program = loaded.map_err(|errors| console.reject(&errors))?.ir;
         let last_file = program.sources.files.len() as FileId - 1;
         let found = program.lets.iter().find(|(_, it)| it.value.span.file == last_file);

@@ -18,6 +18,7 @@ mod report;
 mod run;
 mod scenario;
 mod search;
+mod settings;
 mod show;
 mod signals;
 mod test;

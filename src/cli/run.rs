@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::output::Output;
 use super::report::Report;
+use super::settings::Settings;
 use super::{Console, Format, Stop, files, live, load_to_run, programs, replay, scenario};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::Span;
@@ -30,6 +31,8 @@ const ONLY_THE_BATTLE: &str = "`btc run` fights the bundled battle, whose leaves
                                to try a tree with leaves of your own, write tests and use `btc test`";
 
 /// Fights battles between two trees, and reports who won and how
+///
+/// `--set` is for the first team only, so that a tree can fight itself with another value.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  btc run trees/kiting.bt --vs trees/fuzzy.bt --battles 1000")]
 pub struct Run {
@@ -60,14 +63,16 @@ pub struct Run {
     /// Fights only the battle of `--seed`, and writes it as a debugger page; `-` is standard output
     #[arg(long, value_name = "FILE.html", conflicts_with_all = ["battles", "watch"], value_parser = super::output::page)]
     replay: Option<Output>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 impl Run {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         console.format = self.format;
         // All three are read before any stops the command, so that their mistakes show together.
-        let first = unless_rejected(link(Some(&self.tree), console))?;
-        let second = unless_rejected(link(self.vs.as_deref(), console))?;
+        let first = unless_rejected(link(Some(&self.tree), &self.settings, console))?;
+        let second = unless_rejected(link(self.vs.as_deref(), &Settings::default(), console))?;
         let scenario = unless_rejected(match &self.scenario {
             Some(path) => scenario::load(path, console),
             None => Ok(Scenario::default()),
@@ -79,7 +84,10 @@ impl Run {
         let opponent = self.vs.as_deref().unwrap_or(Path::new(BUILT_IN_NAME));
         let trees = [&self.tree, opponent].map(|path| path.display().to_string());
         let tally = if self.watch {
-            let trees = [(first, Some(&*self.tree)), (second, self.vs.as_deref())];
+            let trees = [
+                (first, Some(&*self.tree), self.settings.clone()),
+                (second, self.vs.as_deref(), Settings::default()),
+            ];
             let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
             tally
         } else if let Some(output) = &self.replay {
@@ -121,11 +129,11 @@ impl Run {
 }
 
 /// With no path, the built-in opponent.
-fn link(path: Option<&Path>, console: &mut Console) -> Result<Tree, Stop> {
+fn link(path: Option<&Path>, settings: &Settings, console: &mut Console) -> Result<Tree, Stop> {
     let program = match path {
         Some(path) => {
             files::require_file(path)?;
-            load_to_run(&programs(), path, console)?.ok_or(Stop::Rejected)?
+            load_to_run(&settings.programs(), path, console)?.ok_or(Stop::Rejected)?
         }
         None => (programs().loader(MemoryLoader::new().file(BUILT_IN_NAME, BUILT_IN)).load(BUILT_IN_NAME))
             .map_err(|errors| console.reject(&errors))?,

@@ -1,11 +1,13 @@
 //! `btc show`
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::output::Output;
-use super::{Console, Stop, files, programs};
+use super::settings::Settings;
+use super::{Console, Stop, files};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::Span;
 use crate::base::words::{nearest, one_of, printable_lines};
@@ -37,6 +39,8 @@ pub struct Show {
     /// Write to this file; `-` is standard output [default: -]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -65,7 +69,7 @@ impl Show {
         let form = self.form()?;
         let output = Output::named(self.output.as_deref().unwrap_or(Path::new("-")));
         files::require_file(&self.file)?;
-        let program = programs().load(&self.file).map_err(|errors| console.reject(&errors))?;
+        let program = self.settings.programs().load(&self.file).map_err(|errors| console.reject(&errors))?;
         output.spare(program.files())?;
         let mut text = program.ir.with_stack(|| self.draw(&program, form, console))?;
         if !output.is_file() {
@@ -151,6 +155,12 @@ fn find(program: &Program, name: &str) -> Result<Subject, Finding> {
     let tables = program.tables.iter().map(|(id, table)| (&table.name, Subject::Table(id)));
     let scales = program.scales.iter().map(|(id, scale)| (&scale.name, Subject::Scale(id)));
     let mut all: Vec<(&Named, Subject)> = trees.chain(tables).chain(scales).collect();
+    // An override is as near as what it replaces.
+    let subjects: HashMap<Span, Subject> =
+        all.iter().map(|&(named, subject)| (named.span, subject)).collect();
+    for (named, subject) in &mut all {
+        *subject = program.replaced.get(&named.span).map_or(*subject, |winner| subjects[winner]);
+    }
     all.sort_by_key(|(named, _)| program.distances[named.span.file as usize]);
     let wanted = crate::front::syntax::ast::Name::new(name, Span::default()).text;
     all.iter().find(|(named, _)| named.text == wanted).map(|&(_, subject)| subject).ok_or_else(|| {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::coverage::Tally;
 use super::in_order::InOrder;
-use super::{Console, Stop, programs, search};
+use super::settings::{self, Settings};
+use super::{Console, Stop, search};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::FileId;
 use crate::base::words::count;
@@ -27,6 +28,8 @@ pub struct Test {
     /// Show the nodes and rules that no test reached
     #[arg(long)]
     coverage: bool,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 /// Of one file's tests.
@@ -41,9 +44,11 @@ impl Test {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         let files = search::find(&self.paths, search::InDoubt::Take, console)?.files;
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
-        let (programs, mut tally, mut outcomes) = (programs(), Tally::default(), InOrder::new());
+        let (programs, mut tally, mut outcomes) =
+            (self.settings.programs(), Tally::default(), InOrder::new());
         let (mut passed, mut failed, mut skipped, mut broken) = (0, 0, 0, 0);
-        for Batch { program, members, .. } in programs.batches(&files, Names::Skipped) {
+        let mut batches = programs.batches(&files, Names::Skipped);
+        for Batch { program, members, .. } in &mut batches {
             let mut by_file = HashMap::new();
             if members[0].error.is_none() {
                 by_file = self.run_tests(&program, &filter, &mut tally);
@@ -72,6 +77,7 @@ impl Test {
                 }
             }
         }
+        settings::require_all_taken(&batches)?;
         if self.coverage {
             console.print(&tally.report())?;
         }

@@ -81,6 +81,42 @@ proptest! {
     }
 }
 
+/// Each file that has these imports `lib.bt` too.
+const VARIATIONS: [&str; 11] = [
+    "set sight = #",
+    "set sight = 3",
+    "set sight = 2 + #\ntest \"its own\" { expect sight == 2 + # }",
+    "override tree act { go(#) }",
+    "override tree act { go(#) }\ntest \"its own\" { run main; tick [go(#)] }",
+    "override let far = sight > #",
+    "override tree main { wait }",
+    "tree act { go(9) }",
+    "const sight = #",
+    "test \"as declared\" { run main; tick [go(2)] }",
+    "test \"its import's\" { expect twice == 2 * @ or far }",
+];
+
+proptest! {
+    #![proptest_config(seeded::config(40))]
+
+    #[test]
+    fn each_variant_in_a_folder_gets_its_own_sets_and_overrides(
+        parts in vec((vec(0..4usize, 0..3), proptest::sample::subsequence(&VARIATIONS[..], 0..3)), 4),
+    ) {
+        let mut files = Vec::new();
+        for (number, (imports, pieces)) in parts.iter().enumerate() {
+            let imported: String = imports.iter().map(|import| format!("import f{import}\n")).collect();
+            let text = format!("import lib\n{imported}{}", pieces.join("\n"));
+            let other = imports.first().unwrap_or(&number).to_string();
+            files.push((format!("f{number}.bt"), text.replace('#', &number.to_string()).replace('@', &other)));
+        }
+        let lib = "setting sight = 2 in 1 .. 4\nconst twice = 2 * sight\nlet far = sight > 2\naction go(far: int)
+tree act { if far { wait } else { go(sight) } }\ntree main { act }\ntest \"lib\" { run main; tick [go(2)] }";
+        files.push(("lib.bt".into(), lib.into()));
+        same_as_alone(&files, &["f0.bt", "f1.bt", "f2.bt", "f3.bt", "lib.bt"]);
+    }
+}
+
 #[test]
 fn leaves_must_agree_only_where_they_meet() {
     let mut files = vec![

@@ -11,6 +11,7 @@ mod lsp;
 mod page;
 mod pipes;
 mod search;
+mod settings;
 mod show;
 mod test;
 mod writing;

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod loaders;
+mod variants;
 mod warnings;
 
 use assert_cmd::cargo::cargo_bin_cmd;

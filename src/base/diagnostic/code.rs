@@ -64,6 +64,7 @@ codes! {
         Recursion = "recursion",
         NonExhaustive = "non-exhaustive",
         InvalidValue = "invalid-value",
+        Range = "range",
         TableShape = "table-shape",
         TableGap = "table-gap",
         Link = "link",
@@ -86,5 +87,6 @@ codes! {
         ChecksNothing = "checks-nothing",
         NotPositive = "not-positive",
         AlwaysNone = "always-none",
+        OnlyHides = "only-hides",
         DuplicateRule = "duplicate-rule";
 }

@@ -18,6 +18,7 @@ use session::Session;
 use side::Side;
 
 use super::console::{has_color, is_capable_terminal};
+use super::settings::Settings;
 use super::{Console, Stop};
 use crate::base::words::count;
 use crate::battle::leaves::Tree;
@@ -31,7 +32,7 @@ const FRAME: Duration = Duration::from_millis(25);
 /// Each tree comes with its file, unless it is the built-in one.
 pub fn watch(
     scenario: &Scenario,
-    trees: [(Tree, Option<&Path>); 2],
+    trees: [(Tree, Option<&Path>, Settings); 2],
     seed: u64,
     console: &mut Console,
 ) -> Result<Option<Tally>, Stop> {
@@ -41,8 +42,9 @@ pub fn watch(
                 .to_owned(),
         ));
     }
-    let [first, second] = trees.map(|(tree, path)| {
-        Side::new(tree, path).map_err(|error| Stop::Usage(format!("cannot watch for changes: {error}")))
+    let [first, second] = trees.map(|(tree, path, settings)| {
+        Side::new(tree, path, settings)
+            .map_err(|error| Stop::Usage(format!("cannot watch for changes: {error}")))
     });
     let mut session = Session::new(scenario, [first?, second?], seed);
     show(&mut session).map_err(|error| Stop::Usage(format!("cannot use the terminal: {error}")))?;

@@ -10,8 +10,9 @@ use crate::battle::leaves::{self, Tree};
 use crate::battle::soldier::{SoldierId, Team};
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller};
+use crate::cli::render;
 use crate::cli::run::BUILT_IN_NAME;
-use crate::cli::{programs, render};
+use crate::cli::settings::Settings;
 use crate::host::trace::Node;
 use crate::host::{Reload, Watcher};
 use crate::runtime::Agent;
@@ -25,6 +26,7 @@ pub struct Side {
     pub warnings: Diagnostics,
     tree: Tree,
     file: Option<(PathBuf, Watcher)>,
+    settings: Settings,
     /// The index of the team's first soldier.
     first: u32,
     agents: Vec<Agent>,
@@ -32,10 +34,11 @@ pub struct Side {
 
 impl Side {
     /// With no soldiers yet. With no path, the tree is the built-in one.
-    pub fn new(tree: Tree, path: Option<&Path>) -> io::Result<Side> {
+    pub fn new(tree: Tree, path: Option<&Path>, settings: Settings) -> io::Result<Side> {
         let name = printable(&path.unwrap_or(Path::new(BUILT_IN_NAME)).to_string_lossy());
         let warnings = Diagnostics::default();
-        let mut side = Side { name, problem: None, warnings, tree, file: None, first: 0, agents: Vec::new() };
+        let mut side =
+            Side { name, problem: None, warnings, tree, file: None, settings, first: 0, agents: Vec::new() };
         if let Some(path) = path {
             let mut watcher = Watcher::new()?;
             watcher.watch([path])?;
@@ -77,7 +80,7 @@ impl Side {
 
     fn load(&mut self) -> Option<Tree> {
         let (path, watcher) = self.file.as_mut()?;
-        let loaded = programs().load(&*path);
+        let loaded = self.settings.programs().load(&*path);
         // Even a failed load's files, since the fix may be to make a missing import.
         let files = loaded.as_ref().map_or_else(|errors| errors, |program| program.warnings()).files();
         let unwatched = watcher.watch(files.chain([path.as_path()])).err();

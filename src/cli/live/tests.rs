@@ -37,7 +37,9 @@ impl<'a> Files<'a> {
     }
 
     fn session<'s>(&self, scenario: &'s Scenario) -> Session<'s> {
-        let side = |team| Side::new(self.tree(team), Some(&self.0.path().join(self.1[team].0))).unwrap();
+        let side = |team| {
+            Side::new(self.tree(team), Some(&self.0.path().join(self.1[team].0)), Default::default()).unwrap()
+        };
         Session::new(scenario, [0, 1].map(side), 7)
     }
 

@@ -76,6 +76,7 @@ fn kind(client: &Client, declared: &Declared) -> SymbolKind {
         Kind::Type => SymbolKind::CLASS,
         Kind::Action => SymbolKind::METHOD,
         Kind::Input => SymbolKind::PROPERTY,
+        Kind::Event => SymbolKind::EVENT,
         Kind::Enum | Kind::Scale => SymbolKind::ENUM,
         Kind::Tree | Kind::Table | Kind::Let => SymbolKind::FUNCTION,
         Kind::Variable | Kind::Parameter { .. } => SymbolKind::VARIABLE,

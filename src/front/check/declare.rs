@@ -7,7 +7,7 @@ use super::{Checker, Constant, Item, Progress};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::ir::{Enum, Event, HostType, Id, Leaf, Let, Named, Scale, Table, Tree, Variable};
-use crate::front::syntax::ast::{Declaration, DeclarationKind, Name};
+use crate::front::syntax::ast::{Declaration, DeclarationKind, Name, Parameter};
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_all(&mut self) {
@@ -105,6 +105,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// As it is written, in parentheses unless it is empty.
+    pub(super) fn parameter_list(&self, syntax: &Declaration) -> String {
+        let written: Vec<&str> = syntax.parameters.iter().map(|it| self.text(whole_of(it))).collect();
+        if written.is_empty() { String::new() } else { format!("({})", written.join(", ")) }
+    }
+
     fn new_enum(&mut self, name: Named, written: &[Name]) -> Id<Enum> {
         let (mut members, mut indices) = (Vec::<Named>::new(), HashMap::<String, usize>::new());
         for member in written {
@@ -121,6 +127,11 @@ impl<'a> Checker<'a> {
 
 pub fn named(name: &Name) -> Named {
     Named { text: name.text.to_string(), span: name.span }
+}
+
+pub fn whole_of(parameter: &Parameter) -> Span {
+    let start = parameter.mode.map_or(parameter.name.span, |(_, span)| span);
+    start.to(parameter.default.as_ref().map_or(parameter.annotation.span, |default| default.span))
 }
 
 pub fn duplicate(name: &Name, first: Span, place: &str) -> Finding {

@@ -21,9 +21,11 @@ impl Checker<'_> {
             }
             let mark = self.findings.len();
             self.items[item].progress = Progress::Underway;
+            self.variants.begin_definition();
             self.define(item);
             if self.missing.is_empty() {
                 self.items[item].progress = Progress::Done;
+                self.variants.end_definition(item);
                 self.items[item].has_errors |= self.has_errors_since(mark);
             } else {
                 self.findings.truncate(mark);
@@ -36,7 +38,10 @@ impl Checker<'_> {
     /// Whether a declaration is defined and can be used here.
     pub(super) fn require(&mut self, entry: Entry, used_at: Span) -> bool {
         match self.items[entry.item].progress {
-            Progress::Done => return true,
+            Progress::Done => {
+                self.variants.depend_on(entry.item);
+                return true;
+            }
             Progress::Waiting => self.missing.push(entry.item),
             Progress::Underway => {
                 let message =
@@ -61,17 +66,21 @@ impl Checker<'_> {
             (Symbol::Event(id), DeclarationKind::Event { capacity, lifetime }) => {
                 self.define_event(item, id, syntax, capacity.as_ref(), lifetime.as_ref())
             }
-            (
-                Symbol::Constant(id),
-                DeclarationKind::Const(value) | DeclarationKind::Setting { value, .. },
-            ) => {
+            (Symbol::Constant(id), DeclarationKind::Setting { value, .. }) => {
+                self.constants[id] = Constant(self.define_setting(item, value));
+            }
+            (Symbol::Constant(id), DeclarationKind::Const(value)) => {
                 let value = self.initializer(syntax.annotation.as_ref(), value);
                 self.constants[id] = Constant(self.evaluate(value, "a `const`"));
             }
             (Symbol::Variable(id), DeclarationKind::Var(value)) => self.define_variable(id, syntax, value),
             (Symbol::Let(id), DeclarationKind::Let(value)) => {
                 self.program.lets[id].parameters = self.parameters(syntax, Owner::Let);
-                let value = self.initializer(syntax.annotation.as_ref(), value);
+                let value = if self.items[item].first == item {
+                    self.initializer(syntax.annotation.as_ref(), value)
+                } else {
+                    self.overriding_value(item, value)
+                };
                 self.program.lets[id].value = self.measure_let(id, value);
             }
             (Symbol::Tree(id), _) => self.program.trees[id].locals = self.parameters(syntax, Owner::Tree),

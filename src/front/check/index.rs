@@ -1,8 +1,9 @@
 //! What an editor asks of a program: what is declared, and what each name means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::declare::whole_of;
 use super::{Checker, Item, Symbol};
 use crate::base::source::{FileId, Sources, Span};
 use crate::front::ir::{Local, Role, Type};
@@ -15,6 +16,8 @@ pub struct Index {
     pub declarations: BTreeMap<Span, Declared>,
     /// Each name, in a use or a declaration, and the name in its first declaration.
     pub meanings: BTreeMap<Span, Span>,
+    /// From the name of what an override replaces, to that override's.
+    pub replaced: HashMap<Span, Span>,
     /// Each path or module that the first file imports, and where it leads.
     pub imports: Vec<(Span, FileId)>,
 }
@@ -41,6 +44,7 @@ pub enum Kind {
     Member,
     Action,
     Input,
+    Event,
     Tree,
     Table,
     Constant,
@@ -55,10 +59,13 @@ pub enum Kind {
 impl Checker<'_> {
     pub(super) fn index(&self) -> Index {
         let (sources, imports) = (self.program.sources.clone(), self.files[0].imports.clone());
-        let mut index = Index { sources, imports, ..Index::default() };
-        for item in &self.items {
+        let mut index =
+            Index { sources, imports, replaced: self.program.replaced.clone(), ..Index::default() };
+        let (overrides, others): (Vec<_>, Vec<_>) =
+            self.items.iter().partition(|item| item.syntax.is_override);
+        for item in others.into_iter().chain(overrides) {
             let Some((mut declared, children)) = self.describe(item) else { continue };
-            // A host's leaf or type may be declared in several files, and is one thing.
+            // A host's leaf or type may be declared in several files, and is one thing. So is what has overrides.
             let first = self.items[item.first].syntax.name.span;
             let twins =
                 index.declarations.get(&first).map(|first| first.children.clone()).unwrap_or_default();
@@ -71,6 +78,15 @@ impl Checker<'_> {
             }
             index.meanings.insert(declared.name.span, first);
             index.declarations.insert(declared.name.span, declared);
+        }
+        for local in &self.program.bound {
+            let (name, ty) = (Name::new(&local.name.text, local.name.span), self.program.type_name(local.ty));
+            if name.text != "_" && self.text(name.span) != "" {
+                index.meanings.insert(name.span, name.span);
+                index
+                    .declarations
+                    .insert(name.span, part(&name, Kind::Variable, format!("{}: {ty}", name.text), &ty));
+            }
         }
         for test in &self.files[0].syntax.tests {
             let whole = test.steps.last().map_or(test.name.span, |last| test.name.span.to(last.span));
@@ -96,7 +112,7 @@ impl Checker<'_> {
             Symbol::Scale(_) => (Kind::Scale, "scale", None, &[]),
             Symbol::Action(_) => (Kind::Action, "action", None, &[]),
             Symbol::Input(id) => (Kind::Input, "input", program.leaves[id].result, &[]),
-            Symbol::Event(_) => (Kind::Input, "event", None, &[]),
+            Symbol::Event(_) => (Kind::Event, "event", None, &[]),
             Symbol::Constant(id) => (Kind::Constant, "const", Some(self.constants[id].0.ty), &[]),
             Symbol::Let(id) => (Kind::Let, "let", Some(program.lets[id].value.ty), &[]),
             Symbol::Variable(id) => (Kind::Variable, "var", Some(program.variables[id].ty), &[]),
@@ -104,24 +120,27 @@ impl Checker<'_> {
             Symbol::Table(id) => (Kind::Table, "rules", Some(program.tables[id].result), &[]),
             Symbol::Member(..) | Symbol::Broken => return None,
         };
-        let (mut children, mut written) = (Vec::new(), Vec::new());
+        let mut children = Vec::new();
         for parameter in &syntax.parameters {
-            let start = parameter.mode.map_or(parameter.name.span, |(_, span)| span);
-            let end = parameter.default.as_ref().map_or(parameter.annotation.span, |default| default.span);
-            let (text, ty) = (self.text(start.to(end)), self.text(parameter.annotation.span));
+            let whole = whole_of(parameter);
+            let (text, ty) = (self.text(whole), self.text(parameter.annotation.span));
             let is_required = parameter.default.is_none() && ty != "tree";
             let child = part(&parameter.name, Kind::Parameter { is_required }, text.to_owned(), ty);
-            children.push(Declared { whole: start.to(end), ..child });
-            written.push(text);
+            children.push(Declared { whole, ..child });
         }
         for local in locals.iter().filter(|local| local.role == Role::Variable) {
             let (name, ty) = (Name::new(&local.name.text, local.name.span), program.type_name(local.ty));
-            children.push(part(&name, Kind::Variable, format!("var {}: {ty}", name.text), &ty));
+            let keyword = if local.is_kept { "keep var" } else { "var" };
+            children.push(part(&name, Kind::Variable, format!("{keyword} {}: {ty}", name.text), &ty));
         }
         let name = &syntax.name.text;
-        let list = if written.is_empty() { String::new() } else { format!("({})", written.join(", ")) };
+        let list = self.parameter_list(syntax);
         let type_name = &*ty.map(|ty| program.type_name(ty)).unwrap_or_default();
-        let mut signature = format!("{keyword} {name}{list}");
+        let mut signature = match syntax.kind {
+            DeclarationKind::Setting { .. } => format!("setting {name}"),
+            _ if syntax.is_override => format!("override {keyword} {name}{list}"),
+            _ => format!("{keyword} {name}{list}"),
+        };
         match (&syntax.kind, item.symbol) {
             (DeclarationKind::Condition, _) => signature = format!("condition {name}{list}"),
             (DeclarationKind::Rules(_), _) => {
@@ -144,6 +163,9 @@ impl Checker<'_> {
                 let value = &self.constants[id].0;
                 let shown = value.as_constant().map_or("?".into(), |word| program.show_value(word, value.ty));
                 signature += &format!(": {type_name} = {shown}");
+                if let DeclarationKind::Setting { range: Some(ends), .. } = &syntax.kind {
+                    signature += &format!(" in {}", self.text(ends[0].span.to(ends[1].span)));
+                }
             }
             _ if ty.is_some_and(|ty| ty != Type::Error) => signature += &format!(": {type_name}"),
             _ => {}
@@ -166,6 +188,14 @@ impl Index {
         (offset <= name.end as usize).then(|| (*name, &self.declarations[meaning]))
     }
 
+    /// Where the name at this offset leads: from a use to the override in force, and from that to the original.
+    pub fn definition(&self, offset: usize) -> Option<Span> {
+        let (name, declared) = self.at(offset)?;
+        let in_force =
+            self.replaced.get(&declared.name.span).filter(|_| !self.declarations.contains_key(&name));
+        Some(in_force.copied().unwrap_or(declared.name.span))
+    }
+
     pub fn top_level(&self) -> impl Iterator<Item = &Declared> {
         self.declarations.values().filter(|declared| declared.is_top_level)
     }
@@ -179,11 +209,12 @@ impl Index {
         let (source, start) = (self.sources.file(declared.whole.file), declared.whole.start as usize);
         let line = source.line_of(start);
         let before = source.text[source.line_range(line).start..start].trim_end();
-        if !before.strip_suffix("var").unwrap_or(before).trim_end().is_empty() {
+        if !before.split_whitespace().all(|word| matches!(word, "keep" | "var")) {
             return String::new();
         }
         let above = (0..line).rev().map(|line| source.text[source.line_range(line)].trim());
-        let comments = above.take_while(|line| line.starts_with("//"));
+        let comments =
+            above.take_while(|line| line.starts_with("//")).filter(|line| !line.starts_with("////"));
         let mut lines: Vec<&str> =
             comments.filter_map(|line| Some(line.strip_prefix("///")?.trim())).collect();
         lines.reverse();

@@ -27,6 +27,7 @@ mod test;
 pub mod together;
 mod tree;
 mod unknown;
+mod variants;
 
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -92,6 +93,7 @@ fn check_on_this_stack<T>(
     checker.intern("");
     checker.intern_list(Vec::new());
     checker.declare_all();
+    checker.choose_variants();
     checker.define_all();
     checker.check_trees(bodies);
     let mut test_findings = Vec::new();
@@ -101,6 +103,7 @@ fn check_on_this_stack<T>(
         test_findings.push(checker.findings.split_off(mark));
     }
     checker.analyze_tables();
+    checker.judge_variants();
     let seen = inspect(&checker, &test_findings);
     let Checker { program, mut findings, .. } = checker;
     allow::apply(test_findings.iter_mut().chain([&mut findings]), &files);
@@ -116,6 +119,7 @@ struct Checker<'a> {
     constants: Arena<Constant>,
     measures: Measures,
     flow: flow::Known,
+    variants: variants::Variants<'a>,
     string_indices: HashMap<String, usize>,
     list_indices: HashMap<Arc<[u64]>, usize>,
     /// Those that any test has needed, so that tests which need the same can share their code.
@@ -136,7 +140,7 @@ struct Checker<'a> {
 struct Item<'a> {
     syntax: &'a ast::Declaration,
     symbol: Symbol,
-    /// Itself, or the first declaration of the same host leaf.
+    /// Itself, the first declaration of the same host leaf, or the original of an override.
     first: usize,
     progress: Progress,
     has_errors: bool,
@@ -182,6 +186,10 @@ impl Checker<'_> {
     }
 
     fn note_use(&mut self, name: &ast::Name, declared: Span) {
+        if !self.frame.in_test {
+            let in_force = self.program.replaced.get(&declared).unwrap_or(&declared);
+            self.variants.note_use(*in_force, name.span.file);
+        }
         if let Some(uses) = &mut self.uses {
             uses.push((name.span, declared));
         }

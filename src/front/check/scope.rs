@@ -90,6 +90,8 @@ pub struct Scope<'a> {
     reaches: Vec<OnceCell<Reach>>,
     /// Names with many declarations, so that they are searched once for each viewer.
     crowded: HashMap<(Viewer, Namespace, &'a str), Option<Found>>,
+    /// The same for [`Scope::imported`], by reach: positions among the name's entries.
+    crowded_imports: HashMap<(usize, &'a str), Vec<usize>>,
 }
 
 /// So many declarations of one name are worth remembering a search of.
@@ -164,6 +166,54 @@ impl<'a> Scope<'a> {
         let found = search();
         self.crowded.insert((viewer, namespace, name), found);
         found
+    }
+
+    /// What the name would mean if the file did not declare it: all that are equally near.
+    pub fn imported(&mut self, file: FileId, name: &'a str) -> Vec<Entry> {
+        let count = self.entries(name).len();
+        if count < 2 || self.files[file as usize].imports.is_empty() {
+            return Vec::new();
+        }
+        // Files with the same imports find the same, unless those lead back to one of them.
+        let positions = if count < CROWD || self.view(file).reach.distances[file as usize] != u32::MAX {
+            self.nearest_imported(file, name, |_| false)
+        } else {
+            let key = (self.reach_indices[file as usize], name);
+            let known = self.crowded_imports.get(&key).cloned();
+            let positions = known.unwrap_or_else(|| self.nearest_imported(file, name, |_| false));
+            self.crowded_imports.insert(key, positions.clone());
+            positions
+        };
+        positions.into_iter().map(|position| self.entries(name)[position]).collect()
+    }
+
+    /// The first that [`Scope::imported`] would give without those that are `skipped`.
+    pub fn imported_but(&self, file: FileId, name: &str, skipped: impl Fn(Entry) -> bool) -> Option<Entry> {
+        self.nearest_imported(file, name, skipped).first().map(|&position| self.entries(name)[position])
+    }
+
+    fn nearest_imported(&self, file: FileId, name: &str, skipped: impl Fn(Entry) -> bool) -> Vec<usize> {
+        let (view, mut least, mut positions) = (self.view(file), u32::MAX - 1, Vec::new());
+        for (position, &entry) in self.entries(name).iter().enumerate() {
+            let distance = view.distance(entry.span.file);
+            if distance == 0 || distance > least || skipped(entry) {
+                continue;
+            }
+            if distance < least {
+                least = distance;
+                positions.clear();
+            }
+            positions.push(position);
+        }
+        positions
+    }
+
+    /// Makes the name that is declared there mean another item. It must come before any lookup.
+    pub fn redirect(&mut self, name: &str, declared: Span, symbol: Symbol, item: usize) {
+        let Some(entries) = self.names[Namespace::Declarations as usize].get_mut(name) else { return };
+        if let Ok(position) = entries.binary_search_by_key(&declared, |entry| entry.span) {
+            entries[position] = Entry { symbol, item, span: declared };
+        }
     }
 
     pub fn name_count(&self) -> usize {

@@ -1,7 +1,8 @@
 //! Checks several roots as one program, and tells where that is not the same as checking each alone.
 //!
 //! A name means the same in a file whichever file is the root. What depends on the root is the order of the files,
-//! which of them meet, and how much of each budget is left.
+//! which of them meet, and how much of each budget is left. So do `set` and `override`, and the roots must be
+//! of one [variant](crate::front::load::imports::variants).
 
 use super::index::Index;
 use super::{Checked, Checker, check_then};

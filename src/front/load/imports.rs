@@ -1,10 +1,10 @@
 //! Which file imports which, and what follows from that.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{File, Loader, Root, decode, load};
+use super::{File, Loaded, Loader, Root, decode, load};
 use crate::base::limits;
 use crate::base::source::FileId;
 use crate::front::syntax::token::{Kind, Tokens};
@@ -86,6 +86,34 @@ impl Walk<'_> {
     pub fn has_reached(&self, file: FileId) -> bool {
         self.is_reached[file as usize]
     }
+}
+
+/// A number for each root, which is the same for those that get the same from every `set` and `override`:
+/// they reach the same files that have any, and of any two the same one is nearer.
+pub fn variants(loaded: &Loaded) -> Vec<usize> {
+    let varies = |file: &File| {
+        !file.syntax.sets.is_empty() || file.syntax.declarations.iter().any(|it| it.is_override)
+    };
+    let varies: Vec<bool> = loaded.files.iter().map(varies).collect();
+    if !varies.contains(&true) {
+        return vec![0; loaded.roots.len()];
+    }
+    let (imports, mut numbers) = (Imports::of(&loaded.files), HashMap::new());
+    let mut number_of = |&root: &FileId| {
+        let (mut reached, mut level, mut by_nearness) = (HashSet::new(), vec![root], Vec::new());
+        while !level.is_empty() {
+            level.retain(|&file| reached.insert(file));
+            let mut varying: Vec<FileId> = level.iter().copied().filter(|&it| varies[it as usize]).collect();
+            if !varying.is_empty() {
+                varying.sort_unstable();
+                by_nearness.push(varying);
+            }
+            level = level.iter().flat_map(|&file| &imports.0[file as usize]).copied().collect();
+        }
+        let next = numbers.len();
+        *numbers.entry(by_nearness).or_insert(next)
+    };
+    loaded.roots.iter().map(&mut number_of).collect()
 }
 
 /// A number for each root, which is the same for those that imports of files connect.

@@ -2,6 +2,7 @@
 
 mod decode;
 pub mod disk;
+mod host_sets;
 #[cfg(feature = "cli")]
 pub mod imports;
 mod loader;
@@ -43,6 +44,8 @@ pub struct File {
     pub imports: Vec<(Span, FileId)>,
     /// It, or one of its imports, could not be read. That has been reported.
     pub is_incomplete: bool,
+    /// See [`Loaded::add_set`].
+    pub is_the_hosts_set: bool,
 }
 
 impl Loaded {
@@ -59,7 +62,7 @@ impl Loaded {
         self.files.push(File {
             syntax: ast::File { declarations, depth: tokens.deepest.get(), ..ast::File::default() },
             imports: vec![(Span::default(), 0)],
-            is_incomplete: false,
+            ..File::default()
         });
         self.sources.files.push(Source::new("<expression>".into(), None, text.into()));
     }
@@ -270,7 +273,7 @@ impl Graph<'_> {
         let id = self.loaded.files.len() as FileId;
         let (text, syntax) = self.parse(id, bytes);
         let file = match syntax {
-            Ok(syntax) => File { is_incomplete: syntax.has_broken_import, syntax, imports: Vec::new() },
+            Ok(syntax) => File { is_incomplete: syntax.has_broken_import, syntax, ..File::default() },
             Err(finding) => {
                 self.loaded.findings.push(finding);
                 File { is_incomplete: true, ..File::default() }

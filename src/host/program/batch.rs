@@ -15,7 +15,7 @@ use crate::front::check::index::Index;
 pub use crate::front::check::together::Names;
 use crate::front::check::together::{Together, check_together};
 use crate::front::ir;
-use crate::front::load::imports::{Imports, families};
+use crate::front::load::imports::{Imports, families, variants};
 use crate::front::load::{self, Loaded, Loader, Root};
 
 /// How often a file is checked with others, and put back, before it is checked alone.
@@ -50,12 +50,15 @@ pub struct Batches<'a> {
     next: usize,
     /// By their first file: positions, and how often they have been tried.
     groups: BTreeMap<usize, (Vec<usize>, usize)>,
+    /// Settings that the host sets, and that no file so far has.
+    untaken: Vec<&'a str>,
 }
 
 impl ProgramBuilder<'_> {
     /// Each of the files is a member of one batch. The batches come in the order of their first members.
     pub(crate) fn batches<'a>(&'a self, files: &'a [PathBuf], names: Names) -> Batches<'a> {
-        Batches { programs: self, files, names, next: 0, groups: BTreeMap::new() }
+        let untaken = self.options.sets.iter().map(|(name, _)| name.as_str()).collect();
+        Batches { programs: self, files, names, next: 0, groups: BTreeMap::new(), untaken }
     }
 
     /// What [`ProgramBuilder::load`] would report, and the program's names even if it has errors.
@@ -74,11 +77,11 @@ impl ProgramBuilder<'_> {
     /// Loads as this does, but with other texts for some files.
     pub(crate) fn with_texts<'a>(&'a self, texts: &'a HashMap<PathBuf, String>) -> ProgramBuilder<'a> {
         let loader = Box::new(WithTexts { texts, others: &*self.loader });
-        ProgramBuilder { loader, modules: self.modules.clone(), renamed: self.renamed.clone() }
+        ProgramBuilder { loader, options: self.options.clone() }
     }
 
     fn read(&self, roots: &[Root]) -> Loaded {
-        load::load(roots, &*self.loader, &self.modules)
+        load::load(roots, &*self.loader, &self.options.modules)
     }
 }
 
@@ -88,18 +91,27 @@ impl Iterator for Batches<'_> {
     fn next(&mut self) -> Option<Batch> {
         loop {
             let Some((_, (group, tries))) = self.groups.pop_first() else {
-                let loaded = self.programs.read(&[Root::File(self.files.get(self.next)?)]);
+                let mut loaded = self.programs.read(&[Root::File(self.files.get(self.next)?)]);
                 // Files that import nothing have nothing to share, and are not worth sorting.
                 let imports_a_file = loaded.sources.files[1..].iter().any(|source| source.path.is_some());
-                if imports_a_file && self.next + 1 < self.files.len() {
+                // What the host sets means what it does in each root, so with any, each is checked alone.
+                let can_share = imports_a_file && self.programs.options.sets.is_empty();
+                if can_share && self.next + 1 < self.files.len() {
                     with_stack_for(loaded.depth(), || drop(loaded));
                     self.sort_the_rest();
                     continue;
                 }
+                self.add_sets(&mut loaded);
                 self.next += 1;
                 return Some(check(loaded, &[self.next - 1], self.names).0);
             };
             let loaded = self.programs.read(&self.roots(&group));
+            let variants = variants(&loaded);
+            if variants.iter().any(|&variant| variant != variants[0]) {
+                with_stack_for(loaded.depth(), || drop(loaded));
+                self.split(&group, &variants, tries);
+                continue;
+            }
             let (batch, Unsettled { alone, together }) = check(loaded, &group, self.names);
             self.put_back(alone, MOST_TRIES);
             self.put_back(together, tries + 1);
@@ -111,13 +123,36 @@ impl Iterator for Batches<'_> {
 }
 
 impl<'a> Batches<'a> {
+    pub fn untaken_settings(&self) -> &[&str] {
+        &self.untaken
+    }
+
+    /// Of several files, each gets those that it has a setting for.
+    fn add_sets(&mut self, loaded: &mut Loaded) {
+        for (name, value) in &self.programs.options.sets {
+            if self.files.len() == 1 || loaded.has_setting(name) {
+                loaded.add_set(name, value);
+                self.untaken.retain(|untaken| untaken != name);
+            }
+        }
+    }
+
+    /// Into groups whose members have the same number.
+    fn split(&mut self, positions: &[usize], numbers: &[usize], tries: usize) {
+        let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (&position, &number) in positions.iter().zip(numbers) {
+            groups.entry(number).or_default().push(position);
+        }
+        groups.into_values().for_each(|group| self.put_back(group, tries));
+    }
+
     fn roots(&self, positions: &[usize]) -> Vec<Root<'a>> {
         positions.iter().map(|&position| Root::File(&self.files[position])).collect()
     }
 
     fn sort_the_rest(&mut self) {
         let rest: Vec<usize> = (self.next..self.files.len()).collect();
-        let families = families(&self.roots(&rest), self.programs.files(), &self.programs.modules);
+        let families = families(&self.roots(&rest), self.programs.files(), &self.programs.options.modules);
         for (&position, family) in rest.iter().zip(families) {
             self.groups.entry(rest[family]).or_default().0.push(position);
         }

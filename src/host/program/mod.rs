@@ -41,7 +41,7 @@ impl Program {
 
     /// A way to load programs that starts from the file system, with no modules.
     pub fn builder() -> ProgramBuilder<'static> {
-        ProgramBuilder { loader: Box::new(FileSystem), modules: Vec::new(), renamed: Vec::new() }
+        ProgramBuilder { loader: Box::new(FileSystem), options: Options::default() }
     }
 
     /// What is probably a mistake, though the program can run.
@@ -113,7 +113,14 @@ impl fmt::Debug for Program {
 /// ```
 pub struct ProgramBuilder<'a> {
     loader: Box<dyn Loader + Send + Sync + 'a>,
+    options: Options,
+}
+
+#[derive(Clone, Default)]
+struct Options {
     modules: Vec<(String, String)>,
+    /// The name of a setting, and the text of its value.
+    sets: Vec<(String, String)>,
     renamed: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -121,15 +128,34 @@ impl ProgramBuilder<'_> {
     /// Takes files from `loader`, and from nowhere else.
     #[must_use]
     pub fn loader<'b>(self, loader: impl Loader + Send + Sync + 'b) -> ProgramBuilder<'b> {
-        ProgramBuilder { loader: Box::new(loader), modules: self.modules, renamed: self.renamed }
+        ProgramBuilder { loader: Box::new(loader), options: self.options }
     }
 
     /// Serves `text` to any file that says `import name`. It usually comes from
     /// [`Host::declarations`](crate::Host::declarations).
     #[must_use]
     pub fn module(mut self, name: &str, text: impl Into<String>) -> Self {
-        self.modules.retain(|(earlier, _)| earlier != name);
-        self.modules.push((name.to_owned(), text.into()));
+        self.options.modules.retain(|(earlier, _)| earlier != name);
+        self.options.modules.push((name.to_owned(), text.into()));
+        self
+    }
+
+    /// Gives a `setting` this value, whatever the files `set`. The value is written as in a `.bt` file, so a
+    /// duration has its unit and a string its quotes. A program that lacks the setting fails to load.
+    ///
+    /// ```
+    /// use btlang::Program;
+    ///
+    /// let text = "setting sight = 8.0 in 2 .. 20\nsetting patience = 4s\ntree main { wait patience }";
+    /// assert!(Program::builder().set("sight", 12.5).set("patience", "15s").parse(text).is_ok());
+    ///
+    /// let errors = Program::builder().set("sight", 50).parse(text).unwrap_err();
+    /// assert!(errors.to_string().contains("`sight` must be from 2 to 20"));
+    /// ```
+    #[must_use]
+    pub fn set(mut self, name: &str, value: impl fmt::Display) -> Self {
+        self.options.sets.retain(|(earlier, _)| earlier != name);
+        self.options.sets.push((name.to_owned(), value.to_string()));
         self
     }
 
@@ -151,7 +177,7 @@ impl ProgramBuilder<'_> {
     /// ```
     #[must_use]
     pub fn renamed(mut self, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Self {
-        self.renamed.push((old.as_ref().to_owned(), new.as_ref().to_owned()));
+        self.options.renamed.push((old.as_ref().to_owned(), new.as_ref().to_owned()));
         self
     }
 
@@ -179,11 +205,12 @@ impl ProgramBuilder<'_> {
         root: Root,
         amend: impl FnOnce(&mut load::Loaded),
     ) -> Result<Program, Diagnostics> {
-        let mut loaded = load::load(&[root], &*self.loader, &self.modules);
+        let mut loaded = load::load(&[root], &*self.loader, &self.options.modules);
+        self.options.sets.iter().for_each(|(name, value)| loaded.add_set(name, value));
         amend(&mut loaded);
         let paths = std::mem::take(&mut loaded.paths);
         let mut checked = check(loaded);
-        checked.program.renamed.clone_from(&self.renamed);
+        checked.program.renamed.clone_from(&self.options.renamed);
         finish(checked, paths)
     }
 }
@@ -203,7 +230,7 @@ fn finish(checked: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics>
 
 impl fmt::Debug for ProgramBuilder<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let modules: Vec<&String> = self.modules.iter().map(|(name, _)| name).collect();
+        let modules: Vec<&String> = self.options.modules.iter().map(|(name, _)| name).collect();
         f.debug_struct("ProgramBuilder").field("modules", &modules).finish_non_exhaustive()
     }
 }

@@ -57,7 +57,7 @@ fn color_of(index: &Index, token: Token, text: &str) -> Option<Color> {
         (_, Some(Kind::Enum | Kind::Scale)) => Color::Enum,
         (_, Some(Kind::Member)) => Color::Member,
         (_, Some(Kind::Action)) => Color::Action,
-        (_, Some(Kind::Input)) => Color::Input,
+        (_, Some(Kind::Input | Kind::Event)) => Color::Input,
         (_, Some(Kind::Tree | Kind::Table)) => Color::Function,
         (_, Some(Kind::Constant | Kind::Let | Kind::Variable)) => Color::Variable,
         (_, Some(Kind::Parameter { .. })) => Color::Parameter,

@@ -67,7 +67,8 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
         Wanted::Node => {
             list.words(Sort::Variable, local_names());
             list.declared(|it| {
-                matches!(it.kind, Kind::Action | Kind::Tree | Kind::Input | Kind::Variable) || it.ty == "bool"
+                matches!(it.kind, Kind::Action | Kind::Tree | Kind::Input | Kind::Event | Kind::Variable)
+                    || it.ty == "bool"
             });
             list.words(Sort::Keyword, NODE_WORDS.into_iter().chain(["if", "while", "match", "not", "var"]));
         }
@@ -167,7 +168,7 @@ impl<'a> List<'a> {
             Kind::Type | Kind::Enum | Kind::Scale => Sort::Type,
             Kind::Member => Sort::Member,
             Kind::Action | Kind::Tree | Kind::Table => Sort::Function,
-            Kind::Input => Sort::Field,
+            Kind::Input | Kind::Event => Sort::Field,
             _ => Sort::Variable,
         };
         let (signature, comment) = (declared.signature.clone(), self.index.docs(declared));

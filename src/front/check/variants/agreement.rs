@@ -1,0 +1,109 @@
+//! An override must suit the original's callers.
+
+use foldhash::HashSet;
+
+use crate::base::diagnostic::{Code, Finding};
+use crate::front::check::definition::agree;
+use crate::front::check::scope::{Entry, Symbol};
+use crate::front::check::{Checker, Item};
+use crate::front::ir::{Expr, Id, Local, Scale, Type};
+use crate::front::syntax::ast;
+
+impl Checker<'_> {
+    /// The value of an `override let`, which takes the original's type if it does not settle its own.
+    pub(in crate::front::check) fn overriding_value(&mut self, item: usize, value: &ast::Expr) -> Expr {
+        let (mark, Item { syntax, first, .. }) = (self.findings.len(), &self.items[item]);
+        let (annotation, first) = (syntax.annotation.as_ref(), *first);
+        let alone = self.initializer(annotation, value);
+        if annotation.is_some() || matches!(alone.ty, Type::Bool | Type::Float | Type::Duration) {
+            return alone;
+        }
+        let Item { syntax: original, symbol: symbol @ Symbol::Let(id), .. } = self.items[first] else {
+            return alone;
+        };
+        self.findings.truncate(mark);
+        let is_known = self.require(Entry { symbol, item: first, span: original.name.span }, value.span);
+        let ty = if is_known { self.program.lets[id].value.ty } else { Type::Error };
+        let value = self.infer(value, Some(ty));
+        // Where it does not fit, `check_agreement` has the better words.
+        self.convert(value.clone(), ty).unwrap_or(value)
+    }
+
+    pub(super) fn check_agreement(&mut self) {
+        let mut misfits = Vec::new();
+        for (position, item) in self.items.iter().enumerate() {
+            if item.syntax.is_override && item.first != position {
+                misfits.extend(self.disagreement(item, &self.items[item.first]));
+            }
+        }
+        // The imported files were checked against the misfit, which is not their mistake.
+        let mut is_misled = vec![false; if misfits.is_empty() { 0 } else { self.files.len() }];
+        for file in misfits.iter().map(|misfit| misfit.span.file).collect::<HashSet<_>>() {
+            for (other, is_misled) in (0..).zip(&mut is_misled) {
+                *is_misled |= other != file && self.scope.view(file).sees(other);
+            }
+        }
+        self.findings.retain(|finding| {
+            let may_follow = matches!(
+                finding.code,
+                Code::Type | Code::Arguments | Code::UnknownName | Code::NonExhaustive | Code::NotAssignable
+            );
+            !may_follow || is_misled.get(finding.span.file as usize) != Some(&true)
+        });
+        self.findings.append(&mut misfits);
+    }
+
+    fn disagreement(&self, item: &Item, original: &Item) -> Option<Finding> {
+        let (new, old) = (self.outward_shape(item.symbol)?, self.outward_shape(original.symbol)?);
+        let (name, first) = (&item.syntax.name, original.syntax);
+        let (message, help) = if !agree(new.parameters, old.parameters) || new.scales != old.scales {
+            (
+                format!("`{}` has other parameters than the one that it replaces", name.text),
+                format!(
+                    "its callers stay as they are, so write `{}{}`",
+                    name.text,
+                    self.parameter_list(first)
+                ),
+            )
+        } else if let (Some(new), Some(old)) = (new.result, old.result)
+            && new != old
+        {
+            let (new, old) = (self.program.a_type(new), self.program.a_type(old));
+            (
+                format!("`{}` gives {new}, but the one that it replaces gives {old}", name.text),
+                format!("its callers stay as they are, so make it give {old}"),
+            )
+        } else {
+            return None;
+        };
+        Some(Finding::new(Code::Type, name.span, message).also(first.name.span, "the original").help(help))
+    }
+
+    /// Nothing after a mistake in it.
+    fn outward_shape(&self, symbol: Symbol) -> Option<Shape<'_>> {
+        let program = &self.program;
+        let shape = match symbol {
+            Symbol::Tree(id) => {
+                Shape { parameters: program.trees[id].parameters(), scales: &[], result: None }
+            }
+            Symbol::Let(id) => {
+                let it = &program.lets[id];
+                Shape { parameters: &it.parameters, scales: &[], result: Some(it.value.ty) }
+            }
+            Symbol::Table(id) => {
+                let it = &program.tables[id];
+                Shape { parameters: &it.parameters, scales: &it.scales, result: Some(it.result) }
+            }
+            _ => return None,
+        };
+        let mut types = shape.parameters.iter().map(|parameter| parameter.ty).chain(shape.result);
+        types.all(|ty| ty != Type::Error).then_some(shape)
+    }
+}
+
+/// What a caller depends on.
+struct Shape<'a> {
+    parameters: &'a [Local],
+    scales: &'a [Option<Id<Scale>>],
+    result: Option<Type>,
+}
