@@ -249,3 +249,41 @@ fn numeric_rules_with_one_condition_are_warned_of() {
         "if p is high and q is true then OTHER weight 0.5",
     ]));
 }
+
+#[test]
+fn the_names_of_loops_and_events_must_be_used() {
+    let with_event = |text: String| format!("event e(n: int)\n{text}");
+    assert_warns("unused", trees(["for i in [1, 2] { a }", "x = best i in [1, 2] by x"]));
+    assert_eq!(codes(&with_event("tree main { on e(n) { a } }".into())), ["unused"]);
+    assert_quiet(
+        trees(["for _ in [1, 2] { a }", "on e(_) { a }", "on e { a }", "on e(n) { x = n }"]).map(with_event),
+    );
+}
+
+#[test]
+fn a_selector_does_not_come_back_to_an_event() {
+    assert_eq!(codes("event e\ntree main { selector { on e { a }; b } }"), ["never-preempts"]);
+    assert_eq!(codes("event e\ntree main { selector { on e { a }; x = 1 } }"), [""; 0]);
+    assert_eq!(codes("event e\ntree main { priority { on e { a }; b } }"), [""; 0]);
+}
+
+#[test]
+fn a_recovery_needs_an_attempt_before_it_and_after_it() {
+    assert_warns(
+        "unreachable",
+        trees(["retry 1 { a } recover { b }", "retry 3 { optional { a } } recover { b }"]),
+    );
+    assert_quiet(trees(["retry 2 { a } recover { b }", "selector { retry { a } recover { b }; b }"]));
+}
+
+#[test]
+fn what_follows_a_loop_is_reached_if_the_list_can_be_empty() {
+    assert_warns("unreachable", trees(["for _ in [1] { wait }; a", "pipeline sequence { wait; a }"]));
+    assert_quiet(trees(["for _ in (if c then [1] else []) { wait }; a", "memory sequence { a; b }; a"]));
+}
+
+#[test]
+fn a_restart_needs_a_condition_that_changes() {
+    assert_warns("never-changes", trees(["restart when true { a }", "restart when false { a }"]));
+    assert_quiet(trees(["restart when c { a }", "restart when off { a }"]));
+}

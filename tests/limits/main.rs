@@ -1,6 +1,7 @@
 //! Every limit, just under and just over, on a thread with a small stack.
 
 mod imports;
+mod loops;
 mod mistakes;
 mod nesting;
 mod sizes;
