@@ -86,7 +86,7 @@ fn ticks_of_a_test() {
         format!("tree main {{ work }}; test \"t\" {{ run wait; tick 1ms times {times} -> running }}")
     });
     assert_limit(10_001, None, |times| {
-        let large = "tree large { wait until not ready; eager repeat 49_998 { succeed } }";
+        let large = "tree large { wait until not ready; eager repeat 49_997 { succeed } }";
         format!(
             "tree main {{ work }}; {large}; test \"t\" {{ run large; given ready = true; tick times {times} [] }}"
         )
