@@ -3,6 +3,7 @@
 use super::Checker;
 use super::declare::{duplicate, named};
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
 use crate::front::ir::{Expr, ExprKind, Local, Type};
 use crate::front::syntax::ast::Name;
 
@@ -38,12 +39,20 @@ impl Checker<'_> {
                 self.findings.push(finding.help("use it, or write `_` in its place").replace_with("_"));
             }
         }
-        (own.iter().map(|it| it.index).collect(), checked)
+        let indices: Vec<usize> = own.iter().map(|it| it.index).collect();
+        self.frame.out_of_sight.clone_from(&indices);
+        (indices, checked)
     }
 
     /// Its place in the frame. Such a name is nearer than any other.
     pub(super) fn find_bound(&self, name: &str) -> Option<usize> {
         self.frame.bound.iter().rposition(|it| self.program.bound[it.index].name.text == name)
+    }
+
+    /// Where the declaration at hand has lately bound this name, which is no longer in sight.
+    pub(super) fn out_of_sight(&self, name: &str) -> Option<Span> {
+        let mut ended = self.frame.out_of_sight.iter().map(|&index| &self.program.bound[index].name);
+        Some(ended.rfind(|it| it.text == name)?.span)
     }
 
     pub(super) fn bound_at(&self, place: usize) -> &Local {

@@ -166,6 +166,8 @@ struct Frame {
     usage: Vec<Usage>,
     /// The names of each `on`, `for` and `best` around here, innermost last.
     bound: Vec<bound::Bound>,
+    /// Those of the last one that has ended.
+    out_of_sight: Vec<usize>,
     calls: tree::Calls,
     /// The nesting of the expression being checked.
     level: u32,

@@ -152,7 +152,8 @@ impl Checker<'_> {
             let finding = match expected {
                 Some(ty) => {
                     Finding::new(Code::Type, span, format!("{} cannot be `none`", self.program.a_type(ty)))
-                        .help("only a host type can; so can the argument of an action or input that is declared with `= none`")
+                        .help("only a host type can. An action's or input's parameter with `= none` takes the bare word too: \
+                         to pass it only sometimes, choose between two calls")
                 }
                 None => Finding::new(Code::Type, span, "the type of this `none` is not known")
                     .help("write the type, as in `var spot: Place = none`"),

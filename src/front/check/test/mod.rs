@@ -58,7 +58,8 @@ impl Checker<'_> {
             }
             let size = test.run.as_ref().and_then(|node| self.measure_test(node));
             self.check_repeated_ticks(&test, size.unwrap_or(0));
-            sound.push(size.is_some() && !self.has_errors_since(mark));
+            // A scripted tree may answer what its body never would.
+            sound.push(size.is_some() && test.stand_ins.trees.is_empty() && !self.has_errors_since(mark));
             self.program.tests.push(test);
         }
         let mut flow = Flow::new(&self.program, &self.measures, &mut self.findings, &mut self.flow);

@@ -89,6 +89,12 @@ impl Checker<'_> {
             let finding = finding.help("it is a tree of the standard module: add `import std`");
             return self.fail(finding.fix("Import `std`", start, "import std\n"));
         }
+        if matches!(wanted, Wanted::Value(_))
+            && let Some(bound) = self.out_of_sight(text)
+        {
+            let finding = finding.also(bound, "this one is known only inside its `on`, `for` or `best`");
+            return self.fail(finding.help("to use it afterwards, assign it to a `var`"));
+        }
         let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
         // It may well be declared in the import that failed.
         if meant.is_none() && self.scope.view(self.frame.file).is_incomplete() {

@@ -49,7 +49,8 @@ impl Checker<'_> {
         }
         if wanted != Wanted::Type {
             names.extend(self.frame.locals.iter().map(|local| local.name.text.as_str()));
-            names.extend(self.frame.bound.iter().map(|it| self.program.bound[it.index].name.text.as_str()));
+            let bound = self.frame.bound.iter().map(|it| self.program.bound[it.index].name.text.as_str());
+            names.extend(bound.filter(|&name| name != "_"));
         }
         let compared = names.iter().filter(|name| self.may_compare(text, name)).count();
         (compared == names.len()).then(|| nearest(text, names))?.map(str::to_owned)
