@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::base::source::{Sources, Span};
 use crate::base::words::excerpt_of;
-use crate::front::ir::{Node, NodeKind, Program};
+use crate::front::ir::{Named, Node, NodeKind, Program};
 use crate::tools::testing::Coverage;
 
 /// Over all programs, since a file may be tested through those that import it.
@@ -32,10 +32,15 @@ struct Part {
 impl Tally {
     pub fn add(&mut self, program: &Program, coverage: &Coverage) {
         let mut nodes = Vec::new();
-        program.trees.iter().for_each(|(_, tree)| collect_heads(&tree.body, &mut nodes));
-        let rules = program.tables.iter().flat_map(|(_, table)| {
-            table.rule_spans.iter().copied().chain(table.otherwise.as_ref().map(|e| e.span))
-        });
+        // No test of this program can reach what it overrides.
+        let is_in_force = |name: &Named| !program.replaced.contains_key(&name.span);
+        for (_, tree) in program.trees.iter().filter(|(_, tree)| is_in_force(&tree.name)) {
+            collect_heads(&tree.body, &mut nodes);
+        }
+        let rules =
+            program.tables.iter().filter(|(_, table)| is_in_force(&table.name)).flat_map(|(_, table)| {
+                table.rule_spans.iter().copied().chain(table.otherwise.as_ref().map(|e| e.span))
+            });
         for (span, is_rule) in
             nodes.into_iter().map(|span| (span, false)).chain(rules.map(|span| (span, true)))
         {

@@ -34,6 +34,51 @@ fn spaces_follow_meaning() {
 }
 
 #[test]
+fn an_index_touches_its_list_and_other_brackets_do_not() {
+    formats(
+        "let a=xs [ - 1 ]+[ 1,2 ] [f (1) [0]]-( xs ) [[0][0]]",
+        "let a = xs[-1] + [1, 2][f(1)[0]] - (xs)[[0][0]]\n",
+    );
+    formats(
+        "test \"t\"{given xs=[ ];tick step[a];tick(xs [0])times 2[..,a ( _ ),..];given a=success after(1s)}",
+        "test \"t\" { given xs = []; tick step [a]; tick (xs[0]) times 2 [.., a(_), ..]; given a = success after (1s) }\n",
+    );
+}
+
+#[test]
+fn a_word_before_a_value_is_not_called_but_a_name_is() {
+    formats(
+        "setting s:int=- 1 in- 2..(3)\nset s=- 2\nevent e (a:int=- 1)keep(2)for(1s)\ninput xs:list  int",
+        "setting s: int = -1 in -2 .. (3)\nset s = -2\nevent e(a: int = -1) keep (2) for (1s)\ninput xs: list int\n",
+    );
+    formats(
+        "tree t{keep var k=- 1;for x in[1]{on e (a,_){send e (- 1)}};restart when(k>0){eager retry(2){a}recover{b (- 1)}}}",
+        "tree t { keep var k = -1; for x in [1] { on e(a, _) { send e(-1) } }; restart when (k > 0) { eager retry (2) { a } recover { b(-1) } } }\n",
+    );
+    formats("let a=best x in(xs)where(x>0)by- x", "let a = best x in (xs) where (x > 0) by -x\n");
+    formats(
+        "tree t{on (a){send (1)};by (2);x=best -1+in [0]}",
+        "tree t { on(a) { send(1) }; by(2); x = best - 1 + in[0] }\n",
+    );
+}
+
+#[test]
+fn lines_keep_their_meaning_around_by_recover_and_override() {
+    formats(
+        "let a = best x in xs\nwhere x > 0\nby x\ntree t {\ny = best x in xs\nby x\nby(1)\n}",
+        "let a = best x in xs\n  where x > 0\n  by x\ntree t {\n  y = best x in xs\n    by x\n  by(1)\n}\n",
+    );
+    formats(
+        "tree t {\nretry {\na } recover\n{\nb }\nretry {\na\n}\nrecover { b }\n}",
+        "tree t {\n  retry {\n    a\n  } recover {\n    b\n  }\n  retry {\n    a\n  }\n  recover { b }\n}\n",
+    );
+    formats(
+        "override rules r(a: A) -> int {\n|a|then|\n|long|1|\n}",
+        "override rules r(a: A) -> int {\n  | a    | then |\n  | long | 1    |\n}\n",
+    );
+}
+
+#[test]
 fn a_block_is_on_one_line_or_has_its_braces_apart() {
     formats("tree t\n{ a\nrepeat { b } }", "tree t {\n  a\n  repeat { b }\n}\n");
     formats(

@@ -20,6 +20,7 @@ mod saving;
 mod strings;
 mod tables;
 mod tracing;
+mod tracing_memory;
 mod values;
 mod warnings;
 #[cfg(feature = "watch")]

@@ -217,6 +217,29 @@ test("labels name their nodes in the tree and the strip, and stay text", () => {
   });
 });
 
+test("waiting events, kept locals, bound names and a loop's rounds are shown", () => {
+  write("loops.bt", `import battle
+    event heard(loudness: int) keep 20
+    tree count { keep var calls = 0; calls += 1 }
+    tree main {
+      for n in [${Array.from({ length: 15 }, (_, index) => index + 1)}] { send heard(n) }
+      count
+      repeat { on heard(loudness) { loudness > 0 } }
+    }`);
+  write("duel.toml", `max_updates = 16\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", "loops.bt", "--scenario", "duel.toml", "--replay", "loops.html");
+  return visit("loops.html", async (page) => {
+    const [waiting, calls, n, loudness] = await texts(page, ".variable");
+    assert.match(waiting, /^waiting: none → heard\(2\), heard\(3\), .*heard\(9\) and 6 more$/);
+    assert.deepEqual([calls, loudness], ["calls = 0 → 1 in count", "loudness = 1 in on heard(loudness)"]);
+    assert.match(n, /^n = 1 → 2 → 3 → 4 → 5 → 6 → \(3 more\) → 10 → 11 → 12 → 13 → 14 → 15 in for n/);
+    assert.deepEqual(await texts(page, ".node:has-text('send heard') b"), ["15×", "✓ succeeded"]);
+    assert.equal((await texts(page, "#source .keyword")).join(" "), "import event keep tree keep var tree for in send repeat on");
+    await scrub(page, 14);
+    assert.deepEqual((await texts(page, ".variable")).slice(0, 2), ["waiting: heard(15) → none", "calls = 1 in count"]);
+  });
+});
+
 test("a phone needs no scrolling sideways", () =>
   visit("paper.html", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

@@ -118,7 +118,17 @@ const repository = {
     declaration("rules", FUNCTION, BODY_END, "parameters", "result", "options", braces("rule")),
     span(r`(\btest\b)`, [KEYWORD], BODY_END, "literal", braces("step")),
     // What goes on from the line above.
+    "clause",
     span(r`(?=\S)(?![;}])`, [], LINE_END, "expression"),
+  ],
+  // The parts of a `best` can begin lines.
+  clause: [
+    span(
+      r`^\s*(${words("where by")})(?=\s+(?!${words("and or")})[\p{XID_Continue}(\[]|\s+-\S)[ \t]*`,
+      [KEYWORD],
+      r`(?=[,;})\]]|$)`,
+      "expression",
+    ),
   ],
   value: [span(r`(?==)`, [], LINE_END, "expression")],
   parameters: [
@@ -134,6 +144,7 @@ const repository = {
   type: [token(`(${words("bool int float duration string tree")})`, "support.type"), token(`(${NAME})`, TYPE)],
 
   node: [
+    "clause",
     // An arm's pattern or score, in which a node's word is a name.
     span(
       r`(?=[^\s,;}])(?=(?:[^{};,()\[\]"/=]|/(?![/*])|=(?!>)|${STRING}|([(\[](?:[^()\[\]]|\g<1>)*+[)\]]))*+=>)`,
@@ -159,6 +170,7 @@ const repository = {
   ],
 
   expression: [
+    "clause",
     "literal",
     keyword(words("margin within weight is in where by keep for times after"), AFTER_OPERAND),
     keyword(words("best"), "", BEFORE_BINDING),
@@ -215,6 +227,7 @@ const repository = {
   ],
 
   step: [
+    "clause",
     step("run", "node"),
     step("given", span("(=)", [OPERATOR], LINE_END, "answer", "expression"), "expression"),
     step("tick halt reset", keyword(words("times"), "", r`(?=\s+[0-9])`), "answer", "events", "expression"),

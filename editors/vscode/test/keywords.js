@@ -101,10 +101,17 @@ export default {
 «input» list(of: int): «list» list
 «override» «let» by(xs: «list» int) = «best» best «in» where «where» by «by» [by, 2][best]
 «let» a = (xs[0] + «best» x «in» [1, 2] «by» x)
+«let» b = «best» x «in» xs
+  «where» (x > 0)
+  «by» -x + («best» y «in» xs
+    «by» y)
 «override» «rules» r -> bool { «else» true }
 «override» «tree» for {
   «keep» «var» keep = 0
   «memory» «for» in «in» in { «on» on(at, _) { «send» send(1) } }
+  by = «best» x «in» xs
+    «by» wait
+  by(1)
   «for» x «in» [wait, fail] { «on» heard { «send» heard } }
   «restart» «when» when { «pipeline» «sequence» { «memory» «sequence» { a } } }
   «eager» «retry» times { recover } «recover» { «eager» «repeat» { a } }

@@ -5,6 +5,7 @@
 mod client;
 mod diagnostics;
 mod disk;
+mod modules;
 mod names;
 mod offer;
 mod params;

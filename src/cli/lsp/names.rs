@@ -1,12 +1,13 @@
 //! Hover, definition, occurrences and outline.
 
+use lsp_server::ErrorCode;
 use lsp_types::{
     DocumentHighlight, DocumentSymbol, Hover, HoverContents, Location, SymbolInformation, SymbolKind,
 };
 
 use super::client::Client;
 use super::view::Question;
-use super::{Answer, reply};
+use super::{Answer, Refusal, reply, uri};
 use crate::base::source::Span;
 use crate::front::check::index::{Declared, Kind};
 use crate::tools::editor::names;
@@ -27,8 +28,15 @@ pub fn occurrences(question: &Question) -> Answer {
 
 pub fn definition(question: &Question) -> Answer {
     let index = &question.analysis.index;
-    let target = names::definition(index, question.offset()?);
-    reply(target.and_then(|target| question.view.location(&index.sources, target)))
+    let Some(target) = names::definition(index, question.offset()?) else { return reply(()) };
+    let (view, source) = (question.view, index.sources.file(target.file));
+    if source.path.is_some() {
+        return reply(view.location(&index.sources, target));
+    }
+    let copy = view.workspace.modules.path(source).map_err(|error| {
+        Refusal(ErrorCode::RequestFailed, format!("cannot write a copy of {} to show: {error}", source.name))
+    })?;
+    reply(uri::from_path(&copy).map(|uri| Location::new(uri, view.ruler(source).range(target.range()))))
 }
 
 #[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use lsp_types::Uri;
 
 use super::disk::{Disk, identity};
+use super::modules::Copies;
 use super::uri;
 use crate::base::diagnostic::Diagnostics;
 use crate::tools::editor::Analysis;
@@ -18,6 +19,7 @@ pub struct Workspace {
     /// By file. A link gives a file several URIs, each with a buffer of its own. The last one edited stands last.
     pub buffers: HashMap<PathBuf, Vec<Buffer>>,
     pub disk: Disk,
+    pub modules: Copies,
     /// Since diagnostics were last published.
     pub has_changed: bool,
     /// Of the buffers whose diagnostics are known.

@@ -2,29 +2,30 @@
 
 use super::split::split;
 use super::token::{Kind, Tokens};
-use super::vocabulary::{DECLARATION_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
-
-/// These follow a value, where no name can stand.
-const AFTER_A_VALUE: [&str; 14] = [
-    "is", "then", "weight", "with", "margin", "within", "finally", "recover", "in", "where", "by", "keep",
-    "for", "times",
-];
+use super::vocabulary::{DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
 
 /// The text's tokens, and for each one of its code whether it is a keyword.
 pub fn keywords(text: &str) -> (Tokens<'_>, Vec<bool>) {
     let mut tokens = Tokens::new(0, text);
-    split(&mut tokens);
-    let mut reader = Reader { tokens: &tokens, found: Vec::new(), depth: 0, declaration: "", step: "" };
+    let starts: Vec<usize> = split(&mut tokens).iter().map(|chunk| chunk.range.start).collect();
+    starts.iter().for_each(|&start| tokens.code[start].follows_end = true);
+    let mut reader =
+        Reader { tokens: &tokens, found: Vec::new(), depth: 0, unscored: 0, declaration: "", step: "" };
     for (at, token) in tokens.code.iter().enumerate() {
-        if reader.starts_item(at) {
-            match reader.depth {
-                0 => reader.declaration = tokens.word(at + usize::from(tokens.word(at) == "override")),
-                1 if reader.declaration == "test" => reader.step = tokens.word(at),
-                _ => {}
-            }
+        if starts.binary_search(&at).is_ok() {
+            // What is left open spoils only its own declaration.
+            (reader.depth, reader.unscored) = (0, 0);
+            reader.declaration = tokens.word(at + usize::from(tokens.word(at) == "override"));
+        } else if reader.depth == 1 && reader.starts_item(at) {
+            reader.step = tokens.word(at);
         }
         let is_keyword = token.kind == Kind::Word && reader.is_keyword(at);
         reader.found.push(is_keyword);
+        match tokens.word(at) {
+            "best" if is_keyword => reader.unscored += 1,
+            "by" if is_keyword => reader.unscored = reader.unscored.saturating_sub(1),
+            _ => {}
+        }
         reader.depth += usize::from(token.kind.is_opener());
         reader.depth = reader.depth.saturating_sub(usize::from(token.kind.is_closer()));
     }
@@ -37,6 +38,8 @@ struct Reader<'a> {
     /// For the tokens before the one at hand.
     found: Vec<bool>,
     depth: usize,
+    /// How many `best`s have not come to their `by`.
+    unscored: usize,
     /// The first words of the declaration and the test step at hand.
     declaration: &'a str,
     step: &'a str,
@@ -51,13 +54,17 @@ impl Reader<'_> {
             return true;
         }
         if self.follows_value(at) {
-            return AFTER_A_VALUE.contains(&word) || word == "after" && in_test;
+            // No name can stand here.
+            return INNER_WORDS.contains(&word) || matches!(word, "keep" | "for" | "times" | "after");
         }
         if at > 0 && self.found[at - 1] && self.on_line(at) == word && go_together(previous, word) {
             return true;
         }
         match word {
-            "best" | "for" => self.is_name(at + 1) && self.on_line(at + 2) == "in",
+            "best" | "for" => {
+                self.is_name(at + 1) && self.on_line(at + 2) == "in" && self.on_line(at + 3) != "else"
+            }
+            "where" | "by" => self.unscored > 0 && self.tokens.code[at].follows_end,
             "list" => previous == ":" && self.is_name(at + 1),
             "live" | "out" => self.is_name(at + 1) && self.tokens.word(at + 2) == ":",
             "very" | "somewhat" => {
@@ -79,20 +86,14 @@ impl Reader<'_> {
         let (word, next) = (self.tokens.word(at), self.on_line(at + 1));
         let goes_on = matches!(next, "=" | "+=" | "-=" | "=>" | "," | "or" | "/" | "*");
         match word {
-            _ if self.depth == 0 => {
-                DECLARATION_WORDS.contains(&word)
-                    || matches!(word, "then" | "with")
-                    || matches!(word, "setting" | "set" | "event" | "override")
-            }
+            _ if self.depth == 0 => DECLARATION_WORDS.contains(&word) || matches!(word, "then" | "with"),
             _ if matches!(self.declaration, "enum" | "scale" | "rules") => false,
             _ if self.depth == 1 && self.declaration == "test" && self.tokens.word(at - 1) != "run" => {
-                STEP_WORDS.contains(&word) || word == "send"
+                STEP_WORDS.contains(&word)
             }
             "on" | "send" | "var" => self.is_name(at + 1),
             "finally" => next == "{" && self.tokens.word(at - 1) == "}",
-            "then" => {
-                self.is_name(at + 1) || matches!(self.tokens.kind(at + 1), Some(Kind::Number | Kind::String))
-            }
+            "then" => !goes_on && !matches!(next, "" | "{" | "}" | ";" | "and"),
             _ => go_together(word, next) || NODE_WORDS.contains(&word) && !goes_on,
         }
     }
@@ -172,6 +173,9 @@ mod tests {
             «event» keep(at: list) «keep» keep «for» for
             «input» list: «list» list
             «override» «let» by(«live» out: int) = «best» best «in» where «where» by «by» weight
+            «let» far = «best» x «in» xs
+              «where» (x > 0)
+              «by» -x
             «override» «tree» for {
               «keep» «var» keep = 0
               «memory» «for» in «in» in { «on» on(at, _) { «send» send(1) } }
@@ -184,6 +188,11 @@ mod tests {
               «tick» times «times» 2 -> «running» [«start» start, ..]; «tick» «times» 2
             }",
         );
+    }
+
+    #[test]
+    fn what_is_left_open_spoils_only_its_own_declaration() {
+        check("«tree» a { go(«best» x «in»\n«enum» B { wait\n«tree» c {\n  «wait»\n  by }");
     }
 
     #[test]

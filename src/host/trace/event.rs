@@ -22,13 +22,13 @@ use crate::runtime::{self, Operand, Store};
 pub enum Event<'a> {
     /// The tick or halt begins. A tick's time step has been added to the clock.
     Began(Moment<'a>),
-    /// A node starts. One that is resumed is not entered again.
+    /// A node starts. One that is resumed is not entered again. In a `for` or an `eager` node, it may start many times in a tick.
     Entered(Node<'a>),
     /// A node finishes, or stops until the next tick. The nodes inside it have answered before it.
     Answered(Node<'a>, Status),
     /// A running node is halted, after the nodes inside it.
     Halted(Node<'a>),
-    /// A variable gets another value, or a tree's parameter or local gets its first.
+    /// A variable gets another value, a tree's parameter or local gets its first, or an `on` or a `for` names a value.
     Changed(VariableValue<'a>),
     /// A rule table is evaluated.
     Inferred(Inference<'a>),
@@ -68,18 +68,15 @@ impl<'a> Moment<'a> {
         Duration::from_nanos(self.words[usize::from(runtime::CLOCK)])
     }
 
-    /// The top-level variables, then the parameters and locals of every tree that is running.
+    /// The top-level variables, then every `keep var`, then the parameters, locals and names of the nodes that are running.
     pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
         let (compiled, words, store) = (&**self.compiled, self.words, self.store);
         let running = compiled.plan.running(0, words).into_iter().map(|(id, _)| id);
         let calls = running.filter(|&id| compiled.plan.nodes[id].standing(words) != Standing::Restarting);
-        let globals = compiled.program.variables.ids().map(move |id| VariableValue {
-            compiled,
-            place: Place::Global(id),
-            words,
-            store,
-        });
-        globals.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words, store)))
+        let kept = (0..compiled.plan.locals.len()).filter(|&local| compiled.plan.locals[local].is_kept);
+        let places = compiled.program.variables.ids().map(Place::Global).chain(kept.map(Place::Local));
+        let lasting = places.map(move |place| VariableValue { compiled, place, words, store });
+        lasting.chain(calls.flat_map(move |id| VariableValue::of_call(compiled, id, words, store)))
     }
 }
 
@@ -124,6 +121,7 @@ impl<'a> Node<'a> {
 
     /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the words that begin
     /// the node, such as `priority`, `reactive sequence`, `wait until` or `do`. A chain with any `while` in it is a `while`.
+    /// `eager` is left out, and a block that has a label is a `sequence`.
     pub fn kind(self) -> &'static str {
         if self.is_block() { "sequence" } else { self.compiled.plan.nodes[self.id].kind.word() }
     }
@@ -145,7 +143,7 @@ impl<'a> Node<'a> {
         label_of(self.compiled.program.sources.file(self.head().file), self.head().start, self.is_block())
     }
 
-    /// The name of the action or tree that it calls.
+    /// The name of the action or tree that it calls, or of the event that it takes or sends.
     pub fn name(self) -> Option<&'a str> {
         self.compiled.plan.nodes[self.id].kind.name(&self.compiled.program)
     }
@@ -215,6 +213,7 @@ pub struct VariableValue<'a> {
 }
 
 impl<'a> VariableValue<'a> {
+    /// What a call, an `on` or a `for` sets as it begins.
     pub(super) fn of_call(
         compiled: &'a Compiled,
         id: NodeId,
@@ -223,7 +222,8 @@ impl<'a> VariableValue<'a> {
     ) -> impl Iterator<Item = VariableValue<'a>> {
         compiled.plan.nodes[id].description.fields.iter().filter_map(move |(field, _)| {
             let Field::Local(local, _) = *field else { return None };
-            Some(VariableValue { compiled, place: Place::Local(local), words, store })
+            let variable = VariableValue { compiled, place: Place::Local(local), words, store };
+            (variable.name() != "_").then_some(variable)
         })
     }
 
@@ -253,7 +253,7 @@ impl<'a> VariableValue<'a> {
         self.compiled.show(ty, value, self.words, self.store)
     }
 
-    /// The call that it belongs to, unless it is a top-level variable.
+    /// The call, `on` or `for` that it belongs to, unless it is a top-level variable.
     pub fn owner(self) -> Option<Node<'a>> {
         let Place::Local(local) = self.place else { return None };
         Node::visible(self.compiled, self.compiled.plan.locals[local].scope)

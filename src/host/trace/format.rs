@@ -88,6 +88,14 @@ pub struct Variable {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Queue {
+    pub name: String,
+    pub count: u32,
+    /// The first few to be taken. A queue can hold a thousand, and each tick has it anew.
+    pub oldest: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     Entered(u32),
     Succeeded(u32),
@@ -102,6 +110,11 @@ pub enum Step {
         fired: Vec<(u32, f64, String)>,
         result: String,
         reason: String,
+    },
+    /// A tick's first steps are its queues that are not empty. Its last are those that it has changed.
+    Waiting {
+        at_end: bool,
+        queue: Queue,
     },
     /// Every further kind of step. It says its length, so a reader that does not know the kind can skip it.
     Later {

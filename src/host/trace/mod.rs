@@ -27,6 +27,7 @@ mod inference;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) mod read;
 mod recorder;
+mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,6 +35,7 @@ use std::time::Duration;
 pub use event::{Cause, Event, Moment, Node, VariableValue};
 pub use inference::{FiredRule, Inference, TableInput};
 pub use recorder::Recorder;
+pub use waiting::Waiting;
 
 use crate::base::Status;
 use crate::base::arithmetic::Word;

@@ -88,7 +88,7 @@ impl Program {
                 | Step::Running(node)
                 | Step::Halted(node) => is_node(node),
                 Step::Changed(variable) => variable.owner.iter().all(is_node),
-                Step::Later { .. } => true,
+                Step::Waiting { .. } | Step::Later { .. } => true,
                 Step::Inferred { table, arguments, fired, .. } => {
                     self.tables.get(*table as usize).is_some_and(|table| {
                         arguments.len() == table.parameters.len()

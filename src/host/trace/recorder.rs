@@ -42,6 +42,9 @@ pub struct Recorder<W: Write> {
     tick: Tick,
 }
 
+/// Of each queue.
+const EVENTS_SHOWN: usize = 8;
+
 type Frame = Arc<Vec<u8>>;
 
 impl<W: Write> Recorder<W> {
@@ -116,10 +119,10 @@ impl<W: Write> Observer for Recorder<W> {
             self.program =
                 Some((compiled.id, Record::Program(format::Program::of(compiled)).framed().into()));
         }
+        self.tick.note(event);
         if let Event::Ended(_) = event {
             self.end_tick();
         }
-        self.tick.note(event);
     }
 }
 
@@ -135,11 +138,14 @@ impl Tick {
                 *self = Tick {
                     now: moment.now().as_nanos() as u64,
                     variables: moment.variables().map(variable).collect(),
-                    steps: Vec::new(),
+                    steps: queues(moment)
+                        .filter(|queue| queue.count > 0)
+                        .map(|queue| Step::Waiting { at_end: false, queue })
+                        .collect(),
                 };
                 return;
             }
-            Event::Ended(_) => return,
+            Event::Ended(moment) => return self.note_changed_queues(moment),
             Event::Entered(node) => Step::Entered(node.id() as u32),
             Event::Answered(node, Status::Success) => Step::Succeeded(node.id() as u32),
             Event::Answered(node, Status::Failure) => Step::Failed(node.id() as u32),
@@ -160,6 +166,31 @@ impl Tick {
         };
         self.steps.push(step);
     }
+
+    fn note_changed_queues(&mut self, moment: Moment<'_>) {
+        // Both lists are in the same order.
+        let mut next = 0;
+        for queue in queues(moment) {
+            let has_changed = match self.steps.get(next) {
+                Some(Step::Waiting { at_end: false, queue: before }) if before.name == queue.name => {
+                    next += 1;
+                    *before != queue
+                }
+                _ => queue.count > 0,
+            };
+            if has_changed {
+                self.steps.push(Step::Waiting { at_end: true, queue });
+            }
+        }
+    }
+}
+
+fn queues(moment: Moment<'_>) -> impl Iterator<Item = format::Queue> {
+    moment.queues().map(|waiting| format::Queue {
+        name: waiting.name().to_owned(),
+        count: waiting.events().len() as u32,
+        oldest: waiting.events().take(EVENTS_SHOWN).collect(),
+    })
 }
 
 impl<W: Write> Drop for Recorder<W> {

@@ -5,10 +5,8 @@ use std::ops::Range;
 use crate::base::source::Span;
 use crate::front::check::index::{Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
-use crate::front::syntax::token::{self, Token, Tokens};
-use crate::front::syntax::vocabulary::{
-    ANSWER_WORDS, DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, RESERVED, STEP_WORDS,
-};
+use crate::front::syntax::keywords::keywords;
+use crate::front::syntax::token::{self, Token};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Color {
@@ -30,15 +28,13 @@ pub enum Color {
     Parameter,
 }
 
-/// Words of the grammar that begin nothing.
-const WITHIN_STEPS: [&str; 4] = ["within", "start", "resume", "_"];
-
 /// In the order of the text. A block comment may span lines.
 pub fn colors(index: &Index) -> Vec<(Range<usize>, Color)> {
-    let tokens = Tokens::new(0, &index.sources.file(0).text);
+    let (tokens, are_keywords) = keywords(&index.sources.file(0).text);
     let mut colors = Vec::new();
-    for &token in tokens.code.iter().chain(&tokens.comments) {
-        if let Some(color) = color_of(index, token, tokens.text_of(token)) {
+    let comments = tokens.comments.iter().map(|comment| (comment, false));
+    for (&token, is_keyword) in tokens.code.iter().zip(are_keywords).chain(comments) {
+        if let Some(color) = color_of(index, token, tokens.text_of(token), is_keyword) {
             colors.push((token.start as usize..token.end as usize, color));
         }
     }
@@ -46,7 +42,7 @@ pub fn colors(index: &Index) -> Vec<(Range<usize>, Color)> {
     colors
 }
 
-fn color_of(index: &Index, token: Token, text: &str) -> Option<Color> {
+fn color_of(index: &Index, token: Token, text: &str, is_keyword: bool) -> Option<Color> {
     let meaning = index.meanings.get(&Span { file: 0, start: token.start, end: token.end });
     Some(match (token.kind, meaning.map(|meaning| index.declarations[meaning].kind)) {
         (token::Kind::LineComment | token::Kind::BlockComment, _) => Color::Comment,
@@ -61,23 +57,14 @@ fn color_of(index: &Index, token: Token, text: &str) -> Option<Color> {
         (_, Some(Kind::Tree | Kind::Table)) => Color::Function,
         (_, Some(Kind::Constant | Kind::Let | Kind::Variable)) => Color::Variable,
         (_, Some(Kind::Parameter { .. })) => Color::Parameter,
-        _ => return own_word(text),
+        _ if is_keyword || text == "_" => Color::Keyword,
+        _ => return built_in(text),
     })
 }
 
-/// The color of a word that the language itself gives a meaning.
-pub fn own_word(text: &str) -> Option<Color> {
-    let keywords = [
-        &RESERVED[..],
-        &DECLARATION_WORDS,
-        &NODE_WORDS,
-        &INNER_WORDS,
-        &STEP_WORDS,
-        &ANSWER_WORDS,
-        &WITHIN_STEPS,
-    ];
+/// The color of a name that needs no declaration.
+pub fn built_in(text: &str) -> Option<Color> {
     Some(match text {
-        _ if keywords.iter().any(|words| words.contains(&text)) => Color::Keyword,
         _ if BUILT_IN_TYPES.iter().any(|(name, _)| *name == text) => Color::Type,
         _ if BUILT_IN_VALUES.iter().chain(&SHAPES).any(|(name, _)| *name == text) => Color::Function,
         _ => return None,

@@ -6,7 +6,11 @@ const PAGES: [&str; 2] =
     [include_str!("../../../docs/language.md"), include_str!("../../../docs/testing.md")];
 
 /// The headers of the tables whose rows are a form and its meaning.
-const TABLES: [&str; 7] = ["Declaration", "Parameter", "Built in", "Node", "Shape", "Step", "Event"];
+const TABLES: [&str; 8] = ["Form", "Declaration", "Parameter", "Built in", "Node", "Shape", "Step", "Event"];
+
+/// The words that stand further on in their forms.
+const CONTINUING: [&str; 12] =
+    ["until", "finally", "within", "list", "in", "where", "by", "when", "recover", "keep", "times", "after"];
 
 static ROWS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     let cells = |line: &'static str| line.strip_prefix('|')?.strip_suffix('|')?.split_once('|');
@@ -21,8 +25,12 @@ static ROWS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
 
 /// In Markdown: each form that the word begins or, like `finally`, continues.
 pub fn explain(word: &str) -> Option<String> {
-    super::highlight::own_word(word)?;
-    let reach = if matches!(word, "until" | "finally" | "within") { usize::MAX } else { 1 };
+    let reach = match word {
+        _ if CONTINUING.contains(&word) => usize::MAX,
+        // As in `memory for`, but not the `for` of an event's declaration.
+        "for" | "sequence" | "repeat" | "retry" | "var" => 2,
+        _ => 1,
+    };
     let has_it = |form: &str| form.split([' ', '(']).take(reach).any(|it| it == word);
     let rows = ROWS.iter().filter(|(forms, _)| forms.split('`').skip(1).step_by(2).any(has_it));
     let rows: Vec<_> = rows.map(|(forms, meaning)| format!("{forms}: {}", unlinked(meaning))).collect();
@@ -42,10 +50,11 @@ fn unlinked(text: &str) -> String {
 #[test]
 fn every_word_that_begins_something_is_explained() {
     use crate::front::check::{BUILT_IN_VALUES, SHAPES};
-    use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+    use crate::front::syntax::vocabulary::{DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, STEP_WORDS};
 
     let functions = BUILT_IN_VALUES.iter().chain(&SHAPES).map(|(name, _)| name);
-    for word in DECLARATION_WORDS.iter().chain(&NODE_WORDS).chain(&STEP_WORDS).chain(functions) {
+    let words = [&DECLARATION_WORDS[..], &NODE_WORDS, &LEADING_WORDS, &STEP_WORDS, &CONTINUING].concat();
+    for word in words.iter().chain(functions) {
         let text = explain(word).unwrap_or_default();
         assert!(text.contains("`: ") && !text.ends_with(": "), "{word}: {text}");
         assert!(

@@ -1,21 +1,30 @@
 //! Hover, definition, occurrences and outline.
 
+use super::highlight::built_in;
 use super::{Explanation, manual};
 use crate::base::source::Span;
 use crate::front::check::index::{Declared, Index, Kind};
-use crate::front::syntax::token::{self, Tokens};
+use crate::front::syntax::keywords::keywords;
+use crate::front::syntax::token::{self, Token};
 
 /// The name or word at this offset, and what it is.
 pub fn hover(index: &Index, offset: usize) -> Option<(Span, Explanation)> {
     if let Some((name, declared)) = index.at(offset) {
+        // An override speaks for itself, and for each use of what it replaces.
+        let declared = match index.replaced.get(&declared.name.span) {
+            Some(in_force) => index.declarations.get(&name).or(index.declarations.get(in_force))?,
+            None => declared,
+        };
         let signature = declared.signature.clone();
         return Some((name, Explanation::Declaration { signature, comment: index.docs(declared) }));
     }
-    let tokens = Tokens::new(0, &index.sources.file(0).text);
-    let mut words = tokens.code.iter().filter(|it| it.kind == token::Kind::Word);
-    let word = words.find(|it| (it.start..=it.end).contains(&(offset as u32)))?;
-    let span = Span { file: 0, start: word.start, end: word.end };
-    Some((span, Explanation::Word(manual::explain(index.sources.text(span))?)))
+    let (tokens, are_keywords) = keywords(&index.sources.file(0).text);
+    let touches = |it: &Token| it.kind == token::Kind::Word && (it.start..=it.end).contains(&(offset as u32));
+    let at = tokens.code.iter().position(touches)?;
+    if !are_keywords[at] {
+        built_in(tokens.word(at))?;
+    }
+    Some((tokens.span(at), Explanation::Word(manual::explain(tokens.word(at))?)))
 }
 
 /// Each name in the file that means what this one does.
@@ -31,7 +40,7 @@ pub fn definition(index: &Index, offset: usize) -> Option<Span> {
     if let Some(&(_, file)) = index.imports.iter().find(|(path, _)| path.range().contains(&offset)) {
         return Some(Span::new(file, 0..0));
     }
-    index.at(offset).map(|(_, declared)| declared.name.span)
+    index.definition(offset)
 }
 
 /// The file's declarations, each with its locals, members or terms.

@@ -64,7 +64,7 @@ impl Writer<'_> {
     fn code(&mut self, at: usize) {
         let token = self.tokens.code[at];
         if self.starts_declaration(at) {
-            self.declaration = self.tokens.word(at);
+            self.declaration = self.tokens.word(at + usize::from(self.tokens.word(at) == "override"));
         }
         let starts_line = self.breaks[at] || self.starts_row(at);
         let depth = if starts_line { self.depth_of(at) } else { self.line().depth };
@@ -169,7 +169,7 @@ impl Writer<'_> {
             Inside::File => self.starts_declaration(at) || token.kind == Kind::Semicolon,
             _ if previous.kind.is_opener() => true,
             Inside::List => previous.kind == Kind::Comma,
-            _ if self.continues_if(at) => false,
+            _ if self.continues_expression(at) => false,
             Inside::Table if matches!(self.tokens.word(at), "|" | "else") => true,
             _ => token.follows_end,
         }
@@ -179,11 +179,11 @@ impl Writer<'_> {
         self.scope.inside == Inside::File
             && DECLARATION_WORDS.contains(&self.tokens.word(at))
             && (at == 0 || self.tokens.code[at].follows_end || self.tokens.word(at - 1) == ";")
-            && !self.continues_if(at)
+            && !self.continues_expression(at)
     }
 
-    /// Whether this is the `then` or `else` of an `if` expression, or comes right after one.
-    fn continues_if(&self, at: usize) -> bool {
+    /// Whether this is the `then` or `else` of an `if` expression, the `where` or `by` of a `best`, or comes right after one.
+    fn continues_expression(&self, at: usize) -> bool {
         self.tokens.code[at..].iter().take(2).any(|&token| self.roles.has(token, Role::Outcome))
     }
 
@@ -215,6 +215,7 @@ impl Writer<'_> {
             (OpenBrace, _) | (Bar, Colon) => true,
             (OpenParen | OpenBracket | Dot, _) => false,
             (_, CloseParen | CloseBracket | Comma | Semicolon | Colon | Dot) => false,
+            (_, OpenBracket) if self.roles.has(self.tokens.code[at + 1], Role::Index) => false,
             (Word, OpenParen) => {
                 self.roles.has(token, Role::Group) || RESERVED.contains(&self.tokens.text_of(last))
             }

@@ -14,8 +14,10 @@ pub enum Role {
     Negation,
     /// A `(` that groups, and calls nothing.
     Group,
-    /// What follows the `then` or `else` of an `if` expression.
+    /// What follows the `then` or `else` of an `if` expression, or the `where` or `by` of a `best`.
     Outcome,
+    /// What follows a `[` that takes an element.
+    Index,
     /// The `{` after `finally`.
     Cleanup,
 }
@@ -31,6 +33,7 @@ impl Roles {
             roles.exprs(declaration.parameters.iter().flat_map(|parameter| &parameter.default));
             roles.declaration(&declaration.kind);
         }
+        roles.exprs(file.sets.iter().map(|set| &set.value));
         file.tests.iter().flat_map(|test| &test.steps).for_each(|step| roles.step(&step.kind));
         roles
     }
@@ -139,8 +142,17 @@ impl Roles {
             Block(block) => self.block(block),
             Reference(reference) => self.reference(reference),
             List(elements) => self.exprs(elements),
-            Index(parts) => self.exprs(&**parts),
-            Best(best) => self.exprs(best.filter.iter().chain([&best.list, &best.score])),
+            Index(parts) => {
+                self.mark(parts[1].span, Role::Index);
+                self.exprs(&**parts);
+            }
+            Best(best) => {
+                self.expr(&best.list);
+                for part in best.filter.iter().chain([&best.score]) {
+                    self.mark(part.span, Role::Outcome);
+                    self.expr(part);
+                }
+            }
             Not(inner) => self.expr(inner),
             Parens(inner) => {
                 self.mark(expr.span, Role::Group);

@@ -59,7 +59,9 @@ fn shorten(step: &Step) -> ShortStep<'_> {
         Step::Failed(node) => (node, 2),
         Step::Running(node) => (node, 3),
         Step::Halted(node) => (node, 4),
-        Step::Changed(_) | Step::Inferred { .. } | Step::Later { .. } => return ShortStep::Other(step),
+        Step::Changed(_) | Step::Inferred { .. } | Step::Waiting { .. } | Step::Later { .. } => {
+            return ShortStep::Other(step);
+        }
     };
     ShortStep::Node(u64::from(node) * 5 + event)
 }

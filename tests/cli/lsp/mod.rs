@@ -3,6 +3,7 @@
 mod buffers;
 mod capabilities;
 mod editor;
+mod forms;
 mod names;
 mod protocol;
 
@@ -101,7 +102,7 @@ fn completion_knows_where_it_is_in_a_half_written_declaration() {
         (&format!("{TABLE}  | b | a | then |\n  | true | low | "), "calm angry"),
         (&format!("{TABLE}  if a is very "), "low high"),
         ("// go", ""),
-        ("import ", "battle"),
+        ("import ", "std battle"),
         ("rules r(a: Level) -> Mood with ", "and or aggregate implication samples"),
         ("rules r(a: Level) -> Mood with or: max, aggregate: ", "max sum probabilistic"),
         ("tree t { reactive s", "sequence selector"),

@@ -151,3 +151,30 @@ tree main
     let drawn: Vec<String> = texts(&show(source, "--as svg")).into_iter().map(|(text, ..)| text).collect();
     assert_eq!(drawn[2..], ["1", "Dine <b> \"well\"", "sequence", "eat", "eat", "2", "Doze", "wait"]);
 }
+
+#[test]
+fn events_lists_and_recoveries_are_drawn() {
+    let source = "event heard(at: int)\naction go(to: int)
+        tree main {
+          restart when heard { on heard(at) { go(at) } }
+          memory for post in [1, 2] { send heard(post) }
+          eager retry 2 { pipeline sequence { go(1); go(2) } } recover { memory sequence { go(3); go(4) } }
+        }";
+    let expected = "\
+tree main
+└─ sequence
+   ├─ restart when heard
+   │  └─ on heard(at)
+   │     └─ go(at)
+   ├─ memory for post in [1, 2]
+   │  └─ send heard(post)
+   └─ eager retry 2
+      ├─ pipeline sequence
+      │  ├─ go(1)
+      │  └─ go(2)
+      └─ recover => memory sequence
+         ├─ go(3)
+         └─ go(4)
+";
+    assert_eq!(show(source, ""), expected);
+}

@@ -2,6 +2,7 @@
 
 use super::Mistake;
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
 use crate::base::words::{excerpt, nearest, one_of};
 use crate::front::syntax::piece::Rule;
 use crate::front::syntax::token::Kind;
@@ -21,11 +22,20 @@ pub fn not_a_declaration(m: &Mistake) -> Option<Finding> {
         "fn" | "def" | "func" | "function" | "behavior" | "behaviour" | "subtree" => Some("tree"),
         "include" | "use" => Some("import"),
         "table" | "fuzzy" => Some("rules"),
+        "param" | "parameter" | "option" | "config" => Some("setting"),
+        "signal" | "message" => Some("event"),
         "struct" | "class" => Some("type"),
         _ => nearest(word, DECLARATION_WORDS),
     };
     let [second, third] = [1, 2].map(|offset| excerpt(m.tokens.word(m.piece.start + offset)));
     Some(match meant {
+        _ if word == "keep" && second == "var" => {
+            finding.help("a `var` at the top level is always kept; `keep var` is for a tree's locals").fix(
+                "Remove `keep`",
+                Span { end: m.tokens.span(m.piece.start + 1).start, ..m.tokens.span(m.piece.start) },
+                "",
+            )
+        }
         _ if second == "=" || third == "=" && meant.is_none() => {
             let name = if second == "=" { excerpt(word) } else { second };
             finding.help(format!("write `var {name} = …`, or `const {name} = …` if it never changes"))
@@ -34,7 +44,10 @@ pub fn not_a_declaration(m: &Mistake) -> Option<Finding> {
         _ if word == "<" => {
             finding.help("this looks like XML; a `.bt` file holds trees such as `tree main { … }`")
         }
-        _ if NODE_WORDS.contains(&word) || ["while", "if", "match"].contains(&word) => {
+        _ if NODE_WORDS.contains(&word)
+            || ["while", "if", "match", "on", "send", "for", "memory", "restart", "eager", "pipeline"]
+                .contains(&word) =>
+        {
             finding.help("nodes go inside a tree: `tree main { … }`")
         }
         Some(meant) => finding.did_you_mean(meant),

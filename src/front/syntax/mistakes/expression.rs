@@ -37,7 +37,7 @@ pub fn in_expression(m: &Mistake) -> Option<Finding> {
         ("+", "+", _) => error(both(m.at - 1), "there is no `++`").help("write `+= 1`"),
         _ if m.is_decrement() => error(both(m.statement() + 1), "there is no `--`").help("write `-= 1`"),
         ("*", "*", _) => {
-            error(both(m.at - 1), "there is no `**`").help("multiply, as in `x * x`, or use `sqrt(x)`")
+            error(both(m.at - 1), "there is no `**`").help("write `pow(x, y)`")
         }
         (name, "=", _) if m.expects(Rule::operator) && m.expects(Rule::colon) => m
             .error("a named argument takes `:`, not `=`")

@@ -47,6 +47,48 @@ pub fn in_table(m: &Mistake) -> Option<Finding> {
     })
 }
 
+/// How often a `tick` happens, and how long an answer takes.
+pub fn in_times(m: &Mistake) -> Option<Finding> {
+    if m.tokens.word(m.piece.start) != "test" {
+        return None;
+    }
+    let form = "write `tick 100ms times 20 -> running […]`";
+    let is_count = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    Some(match (m.tokens.word(m.statement()), m.found()) {
+        ("tick", _)
+            if m.before(1) == "times"
+                && is_count(m.before(2))
+                && !is_count(m.found())
+                && m.found_kind() != Some(Kind::Word)
+                && m.found() != "("
+                && m.found() != "-" =>
+        {
+            m.error_in(m.at - 1..m.at, "the count comes after `times`").help(form)
+        }
+        ("tick", _)
+            if m.before(1) == "times"
+                || m.before(2) == "times"
+                    && is_count(m.before(1))
+                    && m.found_kind() == Some(Kind::Operator)
+                    && !m.found().contains(['=', '>']) =>
+        {
+            m.error("the count after `times` is a whole number, written out").help(form)
+        }
+        ("tick", "times") => m.error("`times` comes before the answer and the events").help(form),
+        ("tick", "x" | "repeat" | "for") if is_count(m.after()) => {
+            m.error("a number of ticks follows `times`").help(form).replace_with("times")
+        }
+        ("tick" | "halt" | "reset", "_" | "*") if m.enclosing_word() == "[" => m
+            .error(format!("`{}` is not an event", m.found()))
+            .help("`..` fits any number of events, and `_` any argument, as in `[start walk(_), ..]`")
+            .replace_with(".."),
+        ("given", "for" | "in" | "within") if ANSWER_WORDS.contains(&m.before(1)) => m
+            .error(format!("an answer cannot be followed by `{}`", m.found()))
+            .help("for an action that runs for a time, write `given walk = success after 2s`"),
+        _ => return None,
+    })
+}
+
 pub fn in_test(m: &Mistake) -> Option<Finding> {
     if m.expects(Rule::answer) {
         let meant = match m.found() {
@@ -74,9 +116,11 @@ pub fn in_test(m: &Mistake) -> Option<Finding> {
             finding.help(format!("to set an input or a `var`, write `given {} = …`", excerpt(name)))
         }
         "repeat" | "retry" | "for" | "while" | "loop" => finding.help(
-            "a test has no loops: write a `tick` for each tick, as in `tick; tick; tick`. \
+            "a test has no loops: for many ticks, write `tick 100ms times 20`. \
              To let a long time pass, one is enough: `tick 10s`",
         ),
+        "set" => finding.help("a `set` stands at the top level, and holds for every test; for an input or a `var`, write `given`"),
+        "on" | "memory" | "restart" | "eager" | "pipeline" => finding.help("a node to be tested follows `run`"),
         "wait" | "sleep" => finding.help("time passes with a tick: `tick 2s`"),
         "if" | "match" => {
             finding.help("a test has no branches: write a test for each case, and check with `expect`")

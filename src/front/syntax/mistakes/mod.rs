@@ -2,9 +2,13 @@
 
 mod conflict;
 mod declaration;
+mod event;
 mod expression;
 mod line;
+mod list;
 mod node;
+mod pair;
+mod setting;
 mod table;
 mod token;
 
@@ -38,6 +42,16 @@ impl Mistake<'_> {
         let recognizers = [
             declaration::not_a_declaration,
             line::in_table,
+            line::in_times,
+            list::in_type,
+            list::in_for,
+            list::in_best,
+            setting::in_setting,
+            event::in_declaration,
+            event::in_node,
+            pair::in_two_words,
+            pair::in_second_block,
+            list::in_element,
             node::in_foreign_statement,
             expression::in_expression,
             declaration::in_head,
@@ -72,6 +86,10 @@ impl Mistake<'_> {
 
     fn error(&self, message: impl Into<String>) -> Finding {
         Finding::new(Code::Syntax, self.span(), message)
+    }
+
+    fn error_in(&self, tokens: Range<usize>, message: impl Into<String>) -> Finding {
+        Finding::new(Code::Syntax, self.tokens.span_of(tokens), message)
     }
 
     fn span(&self) -> Span {
@@ -112,8 +130,12 @@ impl Mistake<'_> {
 
     /// The innermost bracket that is open at the mistake.
     fn enclosing(&self) -> Option<usize> {
+        self.enclosing_at(self.at)
+    }
+
+    fn enclosing_at(&self, token: usize) -> Option<usize> {
         let mut depth = 0;
-        (self.piece.start..self.at).rev().find(|&index| {
+        (self.piece.start..token).rev().find(|&index| {
             let kind = self.tokens.code[index].kind;
             depth += i32::from(kind.is_closer()) - i32::from(kind.is_opener());
             depth < 0
@@ -172,7 +194,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         fat_arrow => "`=>`",
         dots => "`..`",
         equals => "`=`",
-        name | member | term | reference => "a name",
+        name | binder | member | term | reference => "a name",
         type_name => "a type",
         parameter => "a parameter",
         expr | argument | number | scored_arm => "a value",
@@ -185,6 +207,8 @@ fn describe(rule: Rule) -> Option<&'static str> {
         k_else => "`else`",
         k_then | if_rest => "`then`",
         k_finally => "`finally`",
+        k_in => "`in`",
+        k_by => "`by`",
         k_is => "`is`",
         k_with => "`with`",
         option | option_name => "an option",

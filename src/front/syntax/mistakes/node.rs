@@ -11,11 +11,8 @@ use crate::front::syntax::vocabulary::{DECLARATION_WORDS, NODE_WORDS};
 pub fn in_foreign_statement(m: &Mistake) -> Option<Finding> {
     let error = |at: usize, message| Finding::new(Code::Syntax, m.tokens.span(at), message);
     let first = m.statement();
-    // Both can be names too, so they must stand as they do in those languages.
+    // It can be a name too, so it must stand as it does in those languages.
     let is_spaced = first + 1 == m.at && m.found_kind() == Some(Kind::Word);
-    if m.tokens.word(first) == "for" && (is_spaced || m.tokens.word(first + 1) == "(" && first < m.at) {
-        return Some(error(first, "there is no `for` loop").help("write `repeat 3 { … }`"));
-    }
     let switch = if is_spaced && m.tokens.word(first) == "switch" {
         first
     } else {
@@ -82,6 +79,7 @@ pub fn in_statement(m: &Mistake) -> Option<Finding> {
         _ if follows_word && !m.at_line_end && DECLARATION_WORDS.contains(&word) => {
             let finding = at_word(format!("`{word}` declarations cannot stand inside braces"));
             finding.help(match word {
+                "set" => "to change a variable, write `name = value`; to change a setting, move this to the top level",
                 "let" | "const" => {
                     "move it to the top level of the file, or write `var` at the top of the tree"
                 }
@@ -119,7 +117,7 @@ pub fn in_statement(m: &Mistake) -> Option<Finding> {
             && m.found_kind() == Some(Kind::String) =>
         {
             m.error(format!("a `{word}` has no name"))
-                .help("write a `//` comment above it, or make it a `tree` of its own")
+                .help("write a `///` label on the line above it, or make it a `tree` of its own")
         }
         "elif" | "elsif" | "elseif" if follows_word => {
             at_word(format!("there is no `{word}`")).help("write `else if`").replace_with("else if")

@@ -9,6 +9,16 @@ pub fn in_token(tokens: &Tokens, index: usize) -> Option<Finding> {
     match tokens.code[index].kind {
         Kind::Number => in_number(tokens.word(index), tokens.span(index)),
         Kind::String => in_string(tokens.word(index), tokens.span(index)),
+        Kind::Invalid
+            if tokens.word(index) == "?"
+                && tokens.word(index.wrapping_sub(2)) == ":"
+                && matches!(tokens.word(index + 1), "," | ")" | "=") =>
+        {
+            Some(
+                Finding::new(Code::Syntax, tokens.span(index), "a type has no `?`")
+                    .help("for a parameter that can be left out, write `speed: float = none`"),
+            )
+        }
         Kind::Invalid => Some(invalid(tokens.word(index), tokens.span(index))),
         _ => None,
     }
@@ -104,7 +114,7 @@ fn invalid(text: &str, span: Span) -> Finding {
         _ if text.starts_with("```") => {
             error(span, "this is a Markdown code fence", "keep only the lines between the two fences")
         }
-        ("^", _) => error(span, "there is no `^`", "multiply, as in `x * x`, or use `sqrt(x)`"),
+        ("^", _) => error(span, "there is no `^`", "write `pow(x, y)`"),
         (_, '#') => error(opening(1), "`#` does not start a comment", "write `//`").replace_with("//"),
         (_, '\'') => error(span, "a string cannot be in single quotes", "write it in double quotes: `\"…\"`"),
         (_, '“' | '”' | '„' | '‘' | '’') => {

@@ -1,5 +1,7 @@
 //! Completion: the names and words that fit where the cursor is.
 
+mod bound;
+mod cursor;
 mod place;
 
 use std::collections::HashSet;
@@ -7,7 +9,9 @@ use std::collections::HashSet;
 use super::{Explanation, manual};
 use crate::front::check::index::{Declared, Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
-use crate::front::syntax::vocabulary::{ANSWER_WORDS, DECLARATION_WORDS, NODE_WORDS, STEP_WORDS};
+use crate::front::syntax::vocabulary::{
+    ANSWER_WORDS, DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, STEP_WORDS,
+};
 use place::{Place, Wanted};
 
 /// Something that may be written at the cursor.
@@ -33,24 +37,49 @@ pub enum Sort {
 /// Nearer names come first, and hide the others.
 pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
     let text = &index.sources.file(0).text;
-    let Place { wanted, locals } = place::place(text, offset);
+    let Place { wanted, locals, given } = place::place(text, offset);
     let has_arguments =
         text[offset..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with('(');
     let local_names = || locals.iter().map(|(name, _)| *name);
-    let mut list = List { index, needs_arguments: !has_arguments, items: Vec::new(), labels: HashSet::new() };
+    let mut list = List {
+        index,
+        needs_arguments: !has_arguments,
+        sends: false,
+        items: Vec::new(),
+        labels: HashSet::new(),
+    };
     match wanted {
         Wanted::Nothing => {}
         Wanted::Word(words) => list.words(Sort::Keyword, words.iter().copied()),
-        Wanted::Module => list.words(Sort::Module, ["battle"]),
-        Wanted::Setting(option) => list.words(Sort::Member, table_settings(option)),
-        Wanted::Event(phases) => {
-            // An event needs no arguments.
+        Wanted::Module => list.words(Sort::Module, ["std", "battle"]),
+        Wanted::Option(option) => list.words(Sort::Member, table_settings(option)),
+        Wanted::Setting => list.declared(|it| it.signature.starts_with("setting ")),
+        Wanted::Overridden(word) => {
+            list.needs_arguments = false;
+            let kind = match word {
+                "tree" => Kind::Tree,
+                "rules" => Kind::Table,
+                _ => Kind::Let,
+            };
+            list.declared(|it| it.kind == kind && it.whole.file != 0);
+        }
+        Wanted::Event { is_sent } => {
+            list.needs_arguments &= is_sent;
+            list.sends = is_sent;
+            list.declared(|it| it.kind == Kind::Event);
+        }
+        Wanted::Call(phases) => {
+            // A test need not say what the arguments are.
             list.needs_arguments = false;
             list.declared(|it| it.kind == Kind::Action);
+            // A tree is among a tick's events only if the test stands in for it.
+            list.declared(|it| it.kind == Kind::Tree && given.contains(it.name.text.as_str()));
             list.words(Sort::Keyword, phases.iter().copied());
         }
         Wanted::Given(leaf) => match list.named(leaf) {
-            Some(leaf) if leaf.kind == Kind::Action => list.words(Sort::Keyword, ANSWER_WORDS),
+            Some(leaf) if matches!(leaf.kind, Kind::Action | Kind::Tree) => {
+                list.words(Sort::Keyword, ANSWER_WORDS)
+            }
             Some(leaf) => {
                 list.members(&leaf.ty);
                 list.declared(|it| it.kind == Kind::Constant && it.ty == leaf.ty);
@@ -63,14 +92,19 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
         Wanted::Type => {
             list.declared(|it| matches!(it.kind, Kind::Type | Kind::Enum | Kind::Scale));
             list.words(Sort::Type, BUILT_IN_TYPES.map(|(name, _)| name));
+            list.words(Sort::Keyword, ["list"]);
         }
         Wanted::Node => {
             list.words(Sort::Variable, local_names());
             list.declared(|it| {
-                matches!(it.kind, Kind::Action | Kind::Tree | Kind::Input | Kind::Event | Kind::Variable)
+                matches!(it.kind, Kind::Action | Kind::Tree | Kind::Input | Kind::Variable)
+                    || it.kind == Kind::Event
                     || it.ty == "bool"
             });
-            list.words(Sort::Keyword, NODE_WORDS.into_iter().chain(["if", "while", "match", "not", "var"]));
+            list.words(
+                Sort::Keyword,
+                NODE_WORDS.into_iter().chain(LEADING_WORDS).chain(["if", "while", "match", "not", "var"]),
+            );
         }
         Wanted::Column => {
             list.words(Sort::Variable, local_names());
@@ -108,10 +142,10 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
                 }
             }
             list.words(Sort::Variable, local_names());
-            list.declared(|it| !it.ty.is_empty());
+            list.declared(|it| !it.ty.is_empty() || it.kind == Kind::Event);
             list.all_members();
             list.words(Sort::Function, BUILT_IN_VALUES.map(|(name, _)| name));
-            list.words(Sort::Keyword, ["true", "false", "none", "not"]);
+            list.words(Sort::Keyword, ["true", "false", "none", "not", "best"]);
         }
     }
     list.items
@@ -120,6 +154,8 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
 struct List<'a> {
     index: &'a Index,
     needs_arguments: bool,
+    /// Anywhere else, an event is named without its values.
+    sends: bool,
     items: Vec<Completion>,
     labels: HashSet<String>,
 }
@@ -173,7 +209,7 @@ impl<'a> List<'a> {
         };
         let (signature, comment) = (declared.signature.clone(), self.index.docs(declared));
         let mut blanks = Vec::new();
-        if self.needs_arguments {
+        if self.needs_arguments && (declared.kind != Kind::Event || self.sends) {
             let required =
                 self.index.children(declared).filter(|it| it.kind == Kind::Parameter { is_required: true });
             blanks.extend(required.map(|it| it.name.text.to_string()));

@@ -84,3 +84,25 @@ export function variablesOf(tick) {
   }
   return [...variables.values()];
 }
+
+/** For each node that the tick entered, how often. @param {Tick} tick */
+export function entriesOf(tick) {
+  /** @type {Map<number, number>} */
+  const entries = new Map();
+  for (const step of tick.steps) {
+    if (typeof step === "number" && step % 5 === 0) entries.set(step / 5, (entries.get(step / 5) ?? 0) + 1);
+  }
+  return entries;
+}
+
+/** Each queue that held an event as the tick began or ended. It has `after` only if it changed. @param {Tick} tick */
+export function queuesOf(tick) {
+  /** @type {Map<string, {before?: Queue, after?: Queue}>} */
+  const queues = new Map();
+  for (const step of tick.steps) {
+    if (typeof step !== "object" || !("Waiting" in step)) continue;
+    const { at_end: atEnd, queue } = step.Waiting;
+    queues.set(queue.name, { ...queues.get(queue.name), [atEnd ? "after" : "before"]: queue });
+  }
+  return [...queues.values()];
+}

@@ -7,7 +7,7 @@ const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", 
 
 /**
  * @param {Program} program @param {(place: Place) => void} onClick
- * @returns {(statuses: Map<number, Status[]>, focus: number | undefined) => void}
+ * @returns {(statuses: Map<number, Status[]>, entries: Map<number, number>, focus: number | undefined) => void}
  */
 export function showTree({ nodes, captions }, onClick) {
   const children = nodes.map(() => /** @type {number[]} */ ([]));
@@ -37,7 +37,7 @@ export function showTree({ nodes, captions }, onClick) {
 
   /** @type {{row: HTMLElement, badges: HTMLElement}[]} */
   let lit = [];
-  return (statuses, focus) => {
+  return (statuses, entries, focus) => {
     for (const { row, badges } of lit) {
       delete row.dataset.status;
       badges.replaceChildren();
@@ -47,6 +47,8 @@ export function showTree({ nodes, captions }, onClick) {
       const { parent } = nodes[id];
       // An arm takes the color of its latest node.
       const [own, arm] = [rows.get(id), nodes[parent].kind === "body" ? rows.get(parent) : undefined];
+      const times = entries.get(id) ?? 0;
+      if (times > 1) own?.badges.append(html("b", { title: `Entered ${times} times in this tick` }, [`${times}×`]));
       own?.badges.append(...all.map((status) => html("b", { "data-status": status }, [`${SIGNS[status]} ${status}`])));
       for (const entry of [own, arm].filter((entry) => entry !== undefined)) {
         entry.row.dataset.status = all.at(-1);

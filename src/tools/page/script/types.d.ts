@@ -49,8 +49,14 @@ interface Inference {
   reason: string;
 }
 
+interface Queue {
+  name: string;
+  count: number;
+  oldest: string[];
+}
+
 /** A number is five times a node, plus what became of it. */
-type Step = number | { Changed: Variable } | { Inferred: Inference };
+type Step = number | { Changed: Variable } | { Inferred: Inference } | { Waiting: { at_end: boolean; queue: Queue } };
 
 /** The clock alone stands for a tick like the one before it. */
 type StoredTick = number | [seconds: number, program: number, variables: Variable[], steps: Step[]];
