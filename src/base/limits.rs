@@ -42,7 +42,7 @@ pub const STEP_TICKS: u64 = 1_000_000;
 /// The calls in one step that has a list of events. One tick of the largest tree has fewer, unless it goes through the host's lists.
 pub const STEP_EVENTS: usize = 5_000_000;
 
-/// The size of what a test runs, for each tick that `times` adds.
+/// The size of what a test runs, for each tick that `times` adds. Also the comparisons that a `..` may need.
 pub const TEST_WORK: u64 = 1_000_000_000;
 
 /// Terms of one scale. With the next two, it bounds the stack space that inference needs.

@@ -122,6 +122,8 @@ struct Checker<'a> {
     variants: variants::Variants<'a>,
     string_indices: HashMap<String, usize>,
     list_indices: HashMap<Arc<[u64]>, usize>,
+    /// From a constant list of whole numbers to its twin, so that a long one is converted once.
+    lists_as_floats: HashMap<u64, u64>,
     /// Those that any test has needed, so that tests which need the same can share their code.
     stand_ins: StandIns,
     findings: Vec<Finding>,

@@ -133,6 +133,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "nothing else can be a list of constants")]
     fn ask(&mut self, list: &'a Expr, frame: Frame, query: Query<'a>) {
         match list.kind {
             ExprKind::Constant(index) => {
@@ -191,9 +192,10 @@ impl<'a> Lowering<'a> {
         };
         let [chosen, highest, is_found, element, own_score, wins] =
             [0, 1, 2, 3, 4, 5].map(|it| self.top - 4 + it);
-        let (equal, greater) = match score.ty {
-            Type::Float => (Comparison::EqualFloat, Comparison::GreaterFloat),
-            _ => (Comparison::Equal, Comparison::GreaterInt),
+        let (equal, greater) = if score.ty == Type::Float {
+            (Comparison::EqualFloat, Comparison::GreaterFloat)
+        } else {
+            (Comparison::Equal, Comparison::GreaterInt)
         };
         let outer = self.bound.insert(*name, element);
         self.push(score, frame);

@@ -24,7 +24,7 @@ pub use node::{Composite, Decorator, Node, NodeKind, Order, Pace, Use};
 pub use show::{show_duration, show_float, show_string};
 pub use table::{Inference, Table};
 pub use test::{
-    Answer, Expected, ExpectedCall, Pattern, Phase, Probe, StandIns, Test, TestStep, TestStepKind,
+    Answer, Expected, ExpectedCall, Given, Pattern, Phase, Probe, StandIns, Test, TestStep, TestStepKind,
 };
 pub use ty::{Element, Type};
 pub use view::{Choice, Match, Quorum, Rounds, Unmet, View};

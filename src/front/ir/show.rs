@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use super::{Event, Leaf, Local, Program, Role, Type};
 use crate::base::arithmetic::{Word, float, int};
 
+const SHOWN_ELEMENTS: usize = 32;
+
 impl Program {
     pub fn type_name(&self, ty: Type) -> Cow<'_, str> {
         Cow::Borrowed(match ty {
@@ -42,7 +44,9 @@ impl Program {
             Type::Host(id) => format!("{}({})", self.host_types[id].name, value as u32),
             Type::List(_) => {
                 let show = |&element: &Word| self.show_value(element, ty.element().unwrap_or_default());
-                format!("[{}]", self.lists[value as usize].iter().map(show).collect::<Vec<_>>().join(", "))
+                let elements = &self.lists[value as usize];
+                let shown: Vec<String> = elements.iter().take(SHOWN_ELEMENTS).map(show).collect();
+                format!("[{}{}]", shown.join(", "), if elements.len() > shown.len() { ", …" } else { "" })
             }
             Type::Tree | Type::Error => "?".to_owned(),
         }

@@ -1,9 +1,12 @@
 //! Typed `test` blocks.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::{Event, Expr, Id, Leaf, Let, Named, Node, Tree, Variable};
 use crate::base::Status;
+use crate::base::arithmetic::Word;
 use crate::base::source::Span;
 
 #[derive(Debug, Default)]
@@ -45,8 +48,7 @@ pub enum TestStepKind {
     GivenInput {
         input: Id<Leaf>,
         arguments: Option<Vec<Pattern>>,
-        /// One, or the elements of a list.
-        values: Vec<Probe>,
+        value: Given,
     },
     GivenVariable(Id<Variable>, Probe),
     Send(Id<Event>, Vec<Probe>),
@@ -73,6 +75,13 @@ pub struct Answer {
     pub outputs: Vec<(usize, Probe)>,
     /// How long the action runs first, in nanoseconds from its start.
     pub delay: i64,
+}
+
+#[derive(Debug)]
+pub enum Given {
+    /// One, or the elements of a list.
+    Values(Vec<Probe>),
+    ConstantList(Arc<[Word]>),
 }
 
 /// What an argument must be.

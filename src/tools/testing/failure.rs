@@ -5,7 +5,6 @@ use super::script::Event;
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float};
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::{excerpt, thousands};
 use crate::front::ir::{
@@ -172,8 +171,11 @@ pub fn false_claim(
     failed(test, step.span, format!("`{subject}` is {actual}")).help(help)
 }
 
-pub fn too_many_events(test: &Test, step: &TestStep) -> Finding {
-    let label = format!("this step has more than {} events", thousands(limits::STEP_EVENTS as u64));
+pub fn too_many_events(test: &Test, step: &TestStep, most: usize) -> Finding {
+    let label = format!(
+        "this step has more than the {} events that its list can be held against",
+        thousands(most as u64)
+    );
     failed(test, step.span, label).help("split it into several, or leave its list out")
 }
 

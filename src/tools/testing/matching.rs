@@ -2,6 +2,7 @@
 
 use super::by_arguments::{Wanted, fits};
 use super::script::Event;
+use crate::base::limits;
 use crate::front::ir::{Id, Leaf, Phase};
 
 /// One of the list, with its arguments worked out.
@@ -31,6 +32,12 @@ pub struct Parting {
     pub listed: usize,
     /// Nothing after a `..`, where no one call is to blame.
     pub actual: Option<usize>,
+}
+
+/// After a `..`, each of the list may have to be held against each call.
+pub fn most_calls(listed: &[Listed]) -> usize {
+    let loose = listed.iter().skip_while(|it| !matches!(it, Listed::AnyNumber)).count();
+    limits::STEP_EVENTS.min(limits::TEST_WORK as usize / loose.max(1))
 }
 
 /// Nothing if they agree.

@@ -10,8 +10,7 @@ use super::script::{Script, ScriptedAnswer, comparable};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Finding;
-use crate::base::limits;
-use crate::front::ir::{Event, Expected, Id, Pattern, Probe, Program, Test, TestStep, TestStepKind};
+use crate::front::ir::{Event, Expected, Given, Id, Pattern, Probe, Program, Test, TestStep, TestStepKind};
 use crate::host::Behavior;
 use crate::host::trace::Observer;
 use crate::runtime::{Agent, UNSEEN};
@@ -76,8 +75,12 @@ impl<'a> Runner<'a> {
                 let wanted = self.wanted(arguments.as_deref())?;
                 self.script.answers.entry(*action).or_default().insert(wanted, scripted);
             }
-            TestStepKind::GivenInput { input, arguments, values } => {
-                let (wanted, values) = (self.wanted(arguments.as_deref())?, self.all_needed(values)?);
+            TestStepKind::GivenInput { input, arguments, value } => {
+                let wanted = self.wanted(arguments.as_deref())?;
+                let values = match value {
+                    Given::Values(probes) => self.all_needed(probes)?.into(),
+                    Given::ConstantList(elements) => elements.clone(),
+                };
                 self.script.inputs.entry(*input).or_default().insert(wanted, values);
             }
             TestStepKind::Send(event, values) => {
@@ -133,11 +136,12 @@ impl<'a> Runner<'a> {
         expected: Option<&[Expected]>,
     ) -> Result<(), Finding> {
         let actual = std::mem::take(&mut self.script.events);
-        if expected.is_some() && actual.len() > limits::STEP_EVENTS {
-            return Err(failure::too_many_events(self.test, step));
-        }
         let listed =
             expected.unwrap_or_default().iter().map(|it| self.listed(it)).collect::<Result<Vec<_>, _>>()?;
+        let most = matching::most_calls(&listed);
+        if expected.is_some() && actual.len() > most {
+            return Err(failure::too_many_events(self.test, step, most));
+        }
         let parting = expected.and_then(|_| matching::parting(&listed, &actual));
         if parting.is_none() && answers.is_none_or(|(expected, given)| expected == given) {
             return Ok(());

@@ -1,6 +1,7 @@
 //! What a test has told its leaves to do, and what they have been asked.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
 use super::by_arguments::{Argument, ByArguments};
 use crate::base::Status;
@@ -14,7 +15,7 @@ pub struct Script {
     /// The last of each repeats.
     pub answers: HashMap<Id<Leaf>, ByArguments<VecDeque<ScriptedAnswer>>>,
     /// One value, or the elements of a list.
-    pub inputs: HashMap<Id<Leaf>, ByArguments<Vec<Word>>>,
+    pub inputs: HashMap<Id<Leaf>, ByArguments<Arc<[Word]>>>,
     /// The agent's clock.
     pub now: i64,
     /// When each place that calls an action last started it.
@@ -75,7 +76,7 @@ impl Script {
 
     /// Empty until it is given.
     pub fn read(&self, input: Id<Leaf>, arguments: &[Argument]) -> &[Word] {
-        self.inputs.get(&input).and_then(|given| given.get(arguments)).map_or(&[], Vec::as_slice)
+        self.inputs.get(&input).and_then(|given| given.get(arguments)).map_or(&[], |values| values)
     }
 
     fn note(&mut self, event: Event) {

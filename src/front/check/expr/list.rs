@@ -39,9 +39,7 @@ impl Checker<'_> {
         match list.kind {
             ExprKind::Constant(0) => Ok(Expr { ty, ..list }),
             ExprKind::Constant(index) if widens => {
-                let whole = &self.program.lists[index as usize];
-                let floats = whole.iter().map(|&number| Unary::IntToFloat.apply(number)).collect();
-                Ok(Expr { kind: ExprKind::Constant(self.intern_list(floats)), ty, ..list })
+                Ok(Expr { kind: ExprKind::Constant(self.as_floats(index)), ty, ..list })
             }
             ExprKind::List if widens => {
                 let widen = |number| self.apply(Unary::IntToFloat, number, Type::Float);
@@ -58,6 +56,15 @@ impl Checker<'_> {
             }
             _ => Err(self.mismatch(&list, ty)),
         }
+    }
+
+    fn as_floats(&mut self, list: Word) -> Word {
+        if !self.lists_as_floats.contains_key(&list) {
+            let whole = self.program.lists[list as usize].iter();
+            let floats = self.intern_list(whole.map(|&number| Unary::IntToFloat.apply(number)).collect());
+            self.lists_as_floats.insert(list, floats);
+        }
+        self.lists_as_floats[&list]
     }
 
     /// An expression that must be a list, and the type of its elements. `hint` is what is expected of those.

@@ -44,13 +44,10 @@ impl Flow<'_> {
         if !children.any(outlasts) {
             return;
         }
-        let (word, once) = match guard.kind {
-            NodeKind::On(..) | NodeKind::RestartWhen => {
-                ("on", "If events should wait until the later child ends, write `// allow(never-preempts)`")
-            }
-            _ => {
-                ("while", "If one test is enough, write `sequence { condition; … }` in place of the `while`")
-            }
+        let (word, once) = if matches!(guard.kind, NodeKind::On(..) | NodeKind::RestartWhen) {
+            ("on", "If events should wait until the later child ends, write `// allow(never-preempts)`")
+        } else {
+            ("while", "If one test is enough, write `sequence { condition; … }` in place of the `while`")
         };
         let message = format!("this `selector` will not switch back to an earlier `{word}`");
         let finding = Finding::new(Code::NeverPreempts, selector.head, message)

@@ -9,15 +9,15 @@ use crate::front::check::declare::named;
 use crate::front::check::scope::{Entry, Symbol};
 use crate::front::check::unknown::Wanted;
 use crate::front::ir::{
-    Answer, Expr, ExprKind, Id, Leaf, Local, Pattern, Probe, Role, Test, TestStep, TestStepKind, Type,
+    Answer, Expr, ExprKind, Given, Id, Leaf, Local, Pattern, Role, Test, TestStep, TestStepKind, Type,
 };
-use crate::front::syntax::ast::{self, Given, Reference};
+use crate::front::syntax::ast::{self, Reference};
 
 impl Checker<'_> {
     pub(super) fn given(
         &mut self,
         target: &ast::Expr,
-        values: &[Given],
+        values: &[ast::Given],
         has_ticked: bool,
         test: &mut Test,
     ) -> Option<TestStepKind> {
@@ -42,22 +42,28 @@ impl Checker<'_> {
             }
             Symbol::Input(input) => {
                 let arguments = self.patterns(input, call, test);
-                let values = self.given_value(call, values, self.program.leaves[input].result?, test);
-                Some(TestStepKind::GivenInput { input, arguments, values })
+                let value = self.given_value(call, values, self.program.leaves[input].result?, test);
+                Some(TestStepKind::GivenInput { input, arguments, value })
             }
             Symbol::Let(id) if self.program.lets[id].parameters.is_empty() => {
                 self.arguments(call, &[], Some(entry.span));
                 let [is_given, input] = self.inputs_for(id, named(name), test);
                 let yes = probe(test, Expr::constant(1, Type::Bool, name.span));
-                let kind = TestStepKind::GivenInput { input: is_given, arguments: None, values: vec![yes] };
+                let kind = TestStepKind::GivenInput {
+                    input: is_given,
+                    arguments: None,
+                    value: Given::Values(vec![yes]),
+                };
                 test.steps.push(TestStep { kind, span: name.span });
-                let values = self.given_value(call, values, self.program.lets[id].value.ty, test);
-                Some(TestStepKind::GivenInput { input, arguments: None, values })
+                let value = self.given_value(call, values, self.program.lets[id].value.ty, test);
+                Some(TestStepKind::GivenInput { input, arguments: None, value })
             }
             Symbol::Variable(id) => {
                 self.arguments(call, &[], Some(entry.span));
-                let values = self.given_value(call, values, self.program.variables[id].ty, test);
-                Some(TestStepKind::GivenVariable(id, *values.first()?))
+                match self.given_value(call, values, self.program.variables[id].ty, test) {
+                    Given::Values(values) => Some(TestStepKind::GivenVariable(id, values[0])),
+                    Given::ConstantList(_) => unreachable!("no variable is a list"),
+                }
             }
             _ => {
                 self.report(unscriptable(&name.text, name.span, entry));
@@ -70,7 +76,7 @@ impl Checker<'_> {
         &mut self,
         action: Id<Leaf>,
         call: &Reference,
-        written: &[Given],
+        written: &[ast::Given],
         test: &mut Test,
     ) -> TestStepKind {
         let arguments: Option<Vec<Pattern>> = self.patterns(action, call, test);
@@ -78,8 +84,7 @@ impl Checker<'_> {
         TestStepKind::GivenAnswers { action, arguments, answers }
     }
 
-    /// Of a list, its elements.
-    fn given_value(&mut self, call: &Reference, written: &[Given], ty: Type, test: &mut Test) -> Vec<Probe> {
+    fn given_value(&mut self, call: &Reference, written: &[ast::Given], ty: Type, test: &mut Test) -> Given {
         let name = &call.name.text;
         if let Some(extra) = written.get(1) {
             let finding = Finding::new(
@@ -89,7 +94,7 @@ impl Checker<'_> {
             );
             if ty.is_list() {
                 self.report(finding.help(format!("a list goes in brackets: `given {name} = [a, b]`")));
-                return Vec::new();
+                return Given::Values(Vec::new());
             }
             self.report(
                 finding.help("only an action has a list of answers; write another `given` after a `tick`"),
@@ -103,17 +108,20 @@ impl Checker<'_> {
             );
         }
         let mut value = self.expect(&written[0].value, ty);
-        let Some(element) = ty.element() else { return vec![probe(test, value)] };
-        if !matches!(value.kind, ExprKind::List) {
+        if ty.is_list() && !matches!(value.kind, ExprKind::List) {
             value = self.evaluate(value, "a list that is given by its name");
         }
-        let constants = self.constant_list(&value).unwrap_or_default().iter();
-        let constants: Vec<Expr> = constants.map(|&word| Expr::constant(word, element, value.span)).collect();
-        constants.into_iter().chain(value.operands).map(|element| probe(test, element)).collect()
+        match value.kind {
+            ExprKind::List => Given::Values(value.operands.into_iter().map(|it| probe(test, it)).collect()),
+            ExprKind::Constant(list) if ty.is_list() => {
+                Given::ConstantList(self.program.lists[list as usize].clone())
+            }
+            _ => Given::Values(vec![probe(test, value)]),
+        }
     }
 
     /// `running`, or `success(spot: Place(1)) after 2s`.
-    fn answer(&mut self, action: Id<Leaf>, written: &Given, test: &mut Test) -> Option<Answer> {
+    fn answer(&mut self, action: Id<Leaf>, written: &ast::Given, test: &mut Test) -> Option<Answer> {
         let syntax = &written.value;
         let reference =
             if let ast::ExprKind::Reference(reference) = &syntax.kind { Some(reference) } else { None };
