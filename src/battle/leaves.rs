@@ -1,8 +1,8 @@
 //! The module `battle`: a [`Turn`], as trees see it.
 
-use super::soldier::{Class, SoldierId};
+use super::soldier::{Class, SoldierId, Team};
 use super::turn::Turn;
-use crate::{Behavior, Host, HostType, borrowing, host_enum};
+use crate::{Behavior, Host, HostType, List, Listed, borrowing, host_enum};
 
 pub type Context = borrowing!(Turn<'_>);
 
@@ -30,6 +30,7 @@ pub fn host() -> Host<Context> {
     about_itself(&mut host);
     searches(&mut host);
     about_others(&mut host);
+    teamwork(&mut host);
     host
 }
 
@@ -105,4 +106,30 @@ fn about_others(host: &mut Host<Context>) {
         .doc("Whether that soldier is alive, and within this one's reach.");
     host.condition("alive(s)", |turn: &Turn, id: SoldierId| turn.living(id).is_some())
         .doc("False for `none` or the dead.");
+}
+
+/// Trees that were written without these may have their own, so these give way as a built-in does.
+pub const YIELDING_NAMES: &[&str] =
+    &["allies_in_sight", "enemies_in_sight", "call_allies", "was_hit", "ally_called"];
+
+fn teamwork(host: &mut Host<Context>) {
+    host.list("allies_in_sight", |turn: &Turn, list: List<SoldierId>| in_sight(turn, turn.me.team, list))
+        .doc("The others of its team that it can see, nearest first. Sight is normally 6 meters.");
+    host.list("enemies_in_sight", |turn: &Turn, list: List<SoldierId>| {
+        in_sight(turn, turn.me.team.other(), list)
+    })
+    .doc("Those of the other team that it can see, nearest first. Sight is normally 6 meters.");
+    host.action("call_allies(against)", |turn: &mut Turn, against: SoldierId| turn.call_allies(against)).doc(
+        "Sends `ally_called` to the allies in sight, for the next update. It is no deed.\n\
+         Fails unless `against` is a living enemy.",
+    );
+    host.event::<(SoldierId, f64)>("was_hit(attacker, damage) keep 4 for 1s")
+        .doc("A hit has landed on this soldier, and taken that much health.");
+    host.event::<(SoldierId, SoldierId)>("ally_called(ally, against) keep 4 for 1s")
+        .doc("An ally in sight has used `call_allies`.");
+}
+
+fn in_sight(turn: &Turn, team: Team, list: List<SoldierId>) -> Listed {
+    let seen = turn.in_sight(team);
+    list.from_fn(seen.len(), |index| seen[index].1)
 }

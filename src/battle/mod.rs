@@ -6,6 +6,7 @@
 
 pub mod deed;
 pub mod leaves;
+pub mod news;
 pub mod point;
 pub mod roster;
 pub mod scenario;

@@ -3,7 +3,7 @@
 //! Searches go through a k-d tree that is only an order: the middle of each stretch splits it, by x
 //! and y in turn. Ties go to the lowest index, so no answer depends on that order.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, Ref, RefCell};
 
 use super::point::Point;
 use super::soldier::{Soldier, SoldierId};
@@ -16,6 +16,14 @@ pub struct Roster {
     ids: Vec<SoldierId>,
     entries: Vec<Entry>,
     weakest: OnceCell<Option<SoldierId>>,
+    sighting: RefCell<Sighting>,
+}
+
+/// Those that the last soldier to ask can see. A tree reads a list an element at a time.
+struct Sighting {
+    by: Option<SoldierId>,
+    /// Each with its squared distance. It has room for the whole team.
+    seen: Vec<(f64, SoldierId)>,
 }
 
 /// What searches read, packed together.
@@ -35,7 +43,8 @@ impl Roster {
         let mut entries: Vec<Entry> = members.map(entry).collect();
         let ids = entries.iter().map(|entry| entry.id).collect();
         arrange(&mut entries, false);
-        Roster { ids, entries, weakest: OnceCell::new() }
+        let sighting = RefCell::new(Sighting { by: None, seen: Vec::with_capacity(entries.len()) });
+        Roster { ids, entries, weakest: OnceCell::new(), sighting }
     }
 
     /// Catches up with an update, and drops the dead.
@@ -50,6 +59,7 @@ impl Roster {
         }
         arrange(&mut self.entries, false);
         self.weakest.take();
+        self.sighting.get_mut().by = None;
     }
 
     pub fn count(&self) -> usize {
@@ -74,6 +84,19 @@ impl Roster {
         let health = |entry: &Entry| if of.reaches(entry.position) { entry.health } else { f64::NAN };
         // With room to spare, so that rounding in `reaches` cannot matter.
         self.least(of.position, health, |gap, _| gap.abs() <= of.reach * 1.001 + 1e-100)
+    }
+
+    /// All but `by` itself, nearest first, each with its squared distance. Drop the answer before asking again.
+    pub fn in_sight(&self, by: SoldierId, from: Point, sight: f64) -> Ref<'_, [(f64, SoldierId)]> {
+        if self.sighting.borrow().by != Some(by) {
+            let sighting = &mut *self.sighting.borrow_mut();
+            sighting.by = Some(by);
+            sighting.seen.clear();
+            gather(&self.entries, false, from, sight * sight, &mut sighting.seen);
+            sighting.seen.retain(|&(_, id)| id != by);
+            sighting.seen.sort_unstable_by_key(|&(distance, id)| (distance.to_bits(), id.0));
+        }
+        Ref::map(self.sighting.borrow(), |sighting| &sighting.seen[..])
     }
 
     /// Of those whose measure is not NaN. `may_beat` says whether anyone so far from `from` along an
@@ -121,6 +144,22 @@ fn search(
     if may_beat(gap, best.0) {
         best.consider(measure(&rest[0]), rest[0].id);
         search(far, !by_y, from, best, measure, may_beat);
+    }
+}
+
+/// Adds those whose squared distance is at most `most`.
+fn gather(entries: &[Entry], by_y: bool, from: Point, most: f64, found: &mut Vec<(f64, SoldierId)>) {
+    if entries.len() <= UNSPLIT {
+        let measured = entries.iter().map(|entry| (from.squared_distance(entry.position), entry.id));
+        return found.extend(measured.filter(|&(distance, _)| distance <= most));
+    }
+    let (before, rest) = entries.split_at(entries.len() / 2);
+    let gap = along(from, by_y) - along(rest[0].position, by_y);
+    let (near, far) = if gap < 0.0 { (before, &rest[1..]) } else { (&rest[1..], before) };
+    gather(near, !by_y, from, most, found);
+    if gap * gap <= most {
+        gather(&rest[..1], by_y, from, most, found);
+        gather(far, !by_y, from, most, found);
     }
 }
 

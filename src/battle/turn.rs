@@ -1,11 +1,11 @@
 //! What one soldier can see and do in one update.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, Ref};
 
 use super::deed::Deed;
 use super::roster::Roster;
 use super::scenario::Figures;
-use super::soldier::{Soldier, SoldierId};
+use super::soldier::{Soldier, SoldierId, Team};
 use super::world::Battle;
 use crate::Status;
 
@@ -15,6 +15,7 @@ pub struct Turn<'a> {
     pub id: SoldierId,
     pub me: &'a Soldier,
     deed: Deed,
+    called_against: Option<SoldierId>,
     // Each search is made when it is first asked for.
     nearest_enemy: OnceCell<Option<SoldierId>>,
     nearest_ally: OnceCell<Option<SoldierId>>,
@@ -29,6 +30,7 @@ impl<'a> Turn<'a> {
             id,
             me: &battle.soldiers()[id.index()],
             deed: Deed::Idle,
+            called_against: None,
             nearest_enemy: OnceCell::new(),
             nearest_ally: OnceCell::new(),
             weakest_enemy: OnceCell::new(),
@@ -71,6 +73,19 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// It is no deed. Of several in one update, the last counts.
+    pub fn call_allies(&mut self, against: SoldierId) -> Status {
+        if self.living(against).is_none_or(|other| other.team == self.me.team) {
+            return Status::Failure;
+        }
+        self.called_against = Some(against);
+        Status::Success
+    }
+
+    pub fn called_against(&self) -> Option<SoldierId> {
+        self.called_against
+    }
+
     /// One deed an update: a second must wait.
     fn choose(&mut self, deed: Deed, answer: Status) -> Status {
         if self.deed != Deed::Idle {
@@ -111,6 +126,10 @@ impl<'a> Turn<'a> {
 
     pub fn weakest_in_reach(&self) -> Option<SoldierId> {
         *self.weakest_in_reach.get_or_init(|| self.enemy_roster().weakest_in_reach(self.me))
+    }
+
+    pub fn in_sight(&self, team: Team) -> Ref<'a, [(f64, SoldierId)]> {
+        self.battle.in_sight(self.id, team)
     }
 
     pub fn distance(&self, to: Option<SoldierId>) -> f64 {

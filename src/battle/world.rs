@@ -1,11 +1,13 @@
 //! One battle, and the rules of an update.
 
+use std::cell::Ref;
 use std::time::Duration;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
 use super::deed::{ConductCounts, Deed};
+use super::news::{Call, Hit, News};
 use super::point::Point;
 use super::roster::Roster;
 use super::scenario::Scenario;
@@ -23,6 +25,9 @@ const STAMINA_PERIOD: u32 = 3;
 
 /// Chooses the deeds of one team.
 pub trait Controller {
+    /// Called at the start of each update, to pass on [`Battle::news`].
+    fn listen(&mut self, _battle: &Battle<'_>, _team: Team) {}
+
     /// Called once an update for each living soldier, in order of index.
     fn decide(&mut self, turn: &mut Turn<'_>, step: Duration);
 
@@ -44,6 +49,7 @@ pub struct Battle<'a> {
     conduct: [ConductCounts; 2],
     /// The last update's, kept so that the next allocates nothing.
     choices: Vec<Choice>,
+    news: News,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +77,8 @@ impl<'a> Battle<'a> {
         let rosters =
             Team::BOTH.map(|team| Roster::new(numbered().filter(|(_, soldier)| soldier.team == team)));
         let choices = Vec::with_capacity(soldiers.len());
-        Battle { scenario, soldiers, rosters, updates: 0, conduct: Default::default(), choices }
+        let news = News::with_room_for(soldiers.len());
+        Battle { scenario, soldiers, rosters, updates: 0, conduct: Default::default(), choices, news }
     }
 
     pub fn scenario(&self) -> &'a Scenario {
@@ -85,6 +92,16 @@ impl<'a> Battle<'a> {
 
     pub fn roster(&self, team: Team) -> &Roster {
         &self.rosters[team.index()]
+    }
+
+    /// See [`Roster::in_sight`].
+    pub fn in_sight(&self, by: SoldierId, team: Team) -> Ref<'_, [(f64, SoldierId)]> {
+        self.roster(team).in_sight(by, self.soldiers[by.index()].position, self.scenario.sight)
+    }
+
+    /// Of the last update.
+    pub fn news(&self) -> &News {
+        &self.news
     }
 
     /// How many have been played.
@@ -108,7 +125,13 @@ impl<'a> Battle<'a> {
 
     /// Plays one update of a battle that has no outcome yet. Allocates nothing.
     pub fn update(&mut self, controllers: [&mut dyn Controller; 2]) {
-        let mut choices = std::mem::take(&mut self.choices);
+        for team in Team::BOTH {
+            controllers[team.index()].listen(self, team);
+        }
+        self.news.hits.clear();
+        let (mut choices, mut calls) =
+            (std::mem::take(&mut self.choices), std::mem::take(&mut self.news.calls));
+        calls.clear();
         choices.clear();
         // As a difference, so that rounding never adds up: 30 thirtieths are one second on a tree's clock.
         let step = self.scenario.time_after(self.updates + 1) - self.scenario.time_after(self.updates);
@@ -116,6 +139,9 @@ impl<'a> Battle<'a> {
             for id in self.roster(team).ids() {
                 let mut turn = Turn::new(self, id);
                 controllers[team.index()].decide(&mut turn, step);
+                if let Some(against) = turn.called_against() {
+                    calls.push(Call { by: id, against });
+                }
                 choices.push(Choice {
                     id,
                     deed: turn.deed(),
@@ -145,7 +171,7 @@ impl<'a> Battle<'a> {
                 controllers[soldier.team.index()].dismiss(&mut Turn::new(self, choice.id));
             }
         }
-        self.choices = choices;
+        (self.choices, self.news.calls) = (choices, calls);
     }
 
     fn destination(&self, soldier: &Soldier, deed: Deed) -> Point {
@@ -161,8 +187,8 @@ impl<'a> Battle<'a> {
     }
 
     /// Whatever has already hit the attacker: hits land together.
-    fn land_hit(&mut self, attacker: SoldierId, victim: SoldierId, charge: bool) {
-        let attacker = &mut self.soldiers[attacker.index()];
+    fn land_hit(&mut self, by: SoldierId, on: SoldierId, charge: bool) {
+        let attacker = &mut self.soldiers[by.index()];
         attacker.ready_at = self.updates + attacker.attack_delay;
         let mut damage = self.scenario.figures(attacker.class).damage;
         if charge && attacker.can_charge() {
@@ -170,7 +196,7 @@ impl<'a> Battle<'a> {
             damage *= CHARGED_DAMAGE;
         }
 
-        let victim = &mut self.soldiers[victim.index()];
+        let victim = &mut self.soldiers[on.index()];
         let figures = self.scenario.figures(victim.class);
         let reduction = match victim.deed {
             Deed::Defend => figures.defense.reduction,
@@ -180,7 +206,9 @@ impl<'a> Battle<'a> {
             }
             _ => 0.0,
         };
-        victim.health -= (damage - reduction).max(0.0);
+        let damage = (damage - reduction).max(0.0);
+        victim.health -= damage;
+        self.news.hits.push(Hit { by, on, damage });
     }
 
     fn recover(&mut self, id: SoldierId) {

@@ -32,6 +32,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, ValueEnum};
 use console::{Console, Stop};
 
+use crate::battle::leaves;
+use crate::front::load::Module;
 use crate::host::{Program, ProgramBuilder};
 
 /// Checks, tests, draws and runs `.bt` behavior trees and fuzzy rule tables.
@@ -95,7 +97,8 @@ pub fn main() -> ExitCode {
 
 /// How every command loads programs.
 fn programs() -> ProgramBuilder<'static> {
-    Program::builder().module("battle", crate::battle::leaves::host().declarations())
+    let (text, yielding_names) = (leaves::host().declarations(), leaves::YIELDING_NAMES);
+    Program::builder().serving(Module { name: "battle".into(), text, yielding_names })
 }
 
 /// For a command that runs the program, and so shows its warnings too. Nothing if it has errors.

@@ -10,6 +10,7 @@ use crate::battle::deed::{Conduct, Deed};
 use crate::battle::leaves::Tree;
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::{Soldier, Team};
+use crate::battle::squad::Messenger;
 use crate::battle::tally::Tally;
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller, Outcome};
@@ -144,6 +145,7 @@ fn state(soldier: &Soldier) -> [u32; 4] {
 /// A [`Squad`](crate::battle::squad::Squad) that keeps every tick and halt of its soldiers.
 struct RecordedSquad<'a> {
     tree: &'a Tree,
+    messenger: Messenger,
     team: Team,
     /// The index of the team's first soldier.
     first: usize,
@@ -156,11 +158,15 @@ impl<'a> RecordedSquad<'a> {
         let first = battle.soldiers().iter().take_while(|soldier| soldier.team != team).count();
         let members = battle.soldiers().iter().filter(|soldier| soldier.team == team);
         let (agents, tracks) = members.map(|soldier| (tree.spawn(soldier.seed), Track::default())).unzip();
-        RecordedSquad { tree, team, first, agents, tracks }
+        RecordedSquad { tree, messenger: Messenger::new(tree), team, first, agents, tracks }
     }
 }
 
 impl Controller for RecordedSquad<'_> {
+    fn listen(&mut self, battle: &Battle<'_>, team: Team) {
+        self.messenger.deliver(battle, team, self.first, &mut self.agents);
+    }
+
     fn decide(&mut self, turn: &mut Turn<'_>, step: Duration) {
         let (member, mut tick) = (turn.id.index() - self.first, Tick::default());
         self.tree.tick_observed(&mut self.agents[member], turn, step, &mut |event: Event| tick.note(event));

@@ -6,7 +6,7 @@
 #[path = "../../src/battle/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "some of it serves only the command line")]
 mod battle;
-use btlang::{Agent, Behavior, Host, HostType, Status, borrowing, host_enum};
+use btlang::{Agent, Behavior, EventSender, Host, HostType, List, Listed, Status, borrowing, host_enum};
 
 mod commands;
 mod deeds;
@@ -14,5 +14,6 @@ mod leaves;
 mod scenarios;
 mod searches;
 mod support;
+mod teamwork;
 mod trees;
 mod updates;

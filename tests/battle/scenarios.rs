@@ -24,6 +24,7 @@ fn a_file_of_version_1_keeps_its_meaning() {
     let expected = Scenario {
         updates_per_second: 20.0,
         max_updates: 3_000,
+        sight: 6.0,
         field: Point { x: 12.5, y: 8.0 },
         teams: [[3, 2, 1], [0, 4, 3]],
         classes: [swordsman, Figures { damage: 12.0, ..archer }, Figures { health: 70.0, ..magician }],
@@ -36,6 +37,7 @@ fn a_file_of_version_1_keeps_its_meaning() {
 fn each_limit_is_allowed_and_what_is_past_it_is_pointed_at() {
     for (key, allowed, refused) in [
         ("version", "1", "0"),
+        ("sight", "0", "-1"),
         ("updates_per_second", "1", "0.99"),
         ("updates_per_second", "1000", "1001"),
         ("max_updates", "1e6", "1_000_001"),

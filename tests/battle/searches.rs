@@ -1,7 +1,7 @@
 //! The spatial index gives what reading through every soldier would.
 
 use crate::battle::scenario::Scenario;
-use crate::battle::soldier::{Soldier, SoldierId};
+use crate::battle::soldier::{Soldier, SoldierId, Team};
 use crate::battle::turn::Turn;
 use crate::battle::world::Battle;
 
@@ -27,6 +27,14 @@ fn searches_in_a_large_battle_find_the_least_and_break_ties_by_index() {
             (Turn::new(&battle, id), |other: &Soldier| me.position.squared_distance(other.position));
         assert_eq!(turn.nearest_enemy(), least(&|other| (other.team != me.team).then(|| distance(other))));
         assert_eq!(turn.nearest_ally(), least(&|other| (other.team == me.team).then(|| distance(other))));
+        for team in Team::BOTH {
+            let others =
+                (0..).map(SoldierId).zip(&soldiers).filter(|(other, it)| *other != id && it.team == team);
+            let mut seen: Vec<_> =
+                others.map(|(other, it)| (distance(it), other)).filter(|it| it.0 <= 36.0).collect();
+            seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+            assert_eq!(*turn.in_sight(team), seen);
+        }
         assert_eq!(turn.weakest_enemy(), least(&|other| (other.team != me.team).then_some(other.health)));
         assert_eq!(
             turn.weakest_in_reach(),

@@ -33,6 +33,7 @@ pub fn of_scenario<'a>(scenario: &'a mut Scenario, version: &'a mut u32) -> Keys
         ("version", Slot::Count(version, 1..=VERSION)),
         ("updates_per_second", Slot::Number(&mut scenario.updates_per_second, 1.0..=1_000.0)),
         ("max_updates", Slot::Count(&mut scenario.max_updates, 1..=1_000_000)),
+        ("sight", amount(&mut scenario.sight)),
         (
             "field",
             Slot::Table(vec![

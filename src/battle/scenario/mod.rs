@@ -18,6 +18,8 @@ pub struct Scenario {
     pub updates_per_second: f64,
     /// A battle that is undecided after this many is a draw.
     pub max_updates: u32,
+    /// How far a soldier sees others, and hears their calls.
+    pub sight: f64,
     /// The far corner.
     pub field: Point,
     /// For each team, how many it has of each class.
@@ -111,6 +113,7 @@ impl Default for Scenario {
         Scenario {
             updates_per_second: 30.0,
             max_updates: 10_000,
+            sight: 6.0,
             field: Point { x: 20.0, y: 20.0 },
             teams: [[10; 3]; 2],
             classes: [swordsman, archer, magician],

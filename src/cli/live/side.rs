@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Diagnostics, Severity};
 use crate::base::words::{count, printable};
 use crate::battle::leaves::{self, Tree};
 use crate::battle::soldier::{SoldierId, Team};
+use crate::battle::squad::Messenger;
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller};
 use crate::cli::render;
@@ -106,6 +107,11 @@ fn describe(diagnostics: &Diagnostics) -> String {
 }
 
 impl Controller for Side {
+    fn listen(&mut self, battle: &Battle<'_>, team: Team) {
+        // Made anew, as any save may change the tree.
+        Messenger::new(&self.tree).deliver(battle, team, self.first as usize, &mut self.agents);
+    }
+
     fn decide(&mut self, turn: &mut Turn<'_>, step: Duration) {
         self.tree.tick(&mut self.agents[(turn.id.0 - self.first) as usize], turn, step);
     }

@@ -18,6 +18,10 @@ impl<'a> Checker<'a> {
 
     fn declare(&mut self, syntax: &'a Declaration) {
         let (name, item) = (&syntax.name, self.items.len());
+        if self.is_displaced(syntax) {
+            let (symbol, progress) = (Symbol::Broken, Progress::Done);
+            return self.items.push(Item { syntax, symbol, first: item, progress, has_errors: false });
+        }
         let is_broken = matches!(syntax.kind, DeclarationKind::Broken(_));
         let earlier =
             self.scope.entries(&name.text).last().copied().filter(|entry| entry.span.file == name.span.file);
@@ -48,6 +52,15 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A program has one leaf of a name, so one that yields is left out if there is another.
+    fn is_displaced(&self, syntax: &Declaration) -> bool {
+        let (name, file) = (&syntax.name.text, syntax.span.file);
+        let is_rival =
+            |other: &Declaration| other.name.text == *name && other.span.file != file && is_leaf(other);
+        self.files[file as usize].yielding_names.contains(&name.as_str())
+            && self.files.iter().flat_map(|file| &file.syntax.declarations).any(is_rival)
+    }
+
     /// Host leaves, events and types go by name alone, so two files may declare the same one.
     fn same_elsewhere(&self, syntax: &Declaration) -> Option<Entry> {
         use DeclarationKind::{Action, Condition, Enum, Event, HostType, Input};
@@ -59,12 +72,7 @@ impl<'a> Checker<'a> {
             match (entry.symbol, &syntax.kind) {
                 (Symbol::HostType(_), DeclarationKind::HostType)
                 | (Symbol::Event(_), DeclarationKind::Event { .. }) => true,
-                (Symbol::Action(_) | Symbol::Input(_), kind) => {
-                    matches!(
-                        kind,
-                        DeclarationKind::Action | DeclarationKind::Input | DeclarationKind::Condition
-                    )
-                }
+                (Symbol::Action(_) | Symbol::Input(_), _) => is_leaf(syntax),
                 (Symbol::Enum(id), DeclarationKind::Enum(members)) => self.program.enums[id]
                     .members
                     .iter()
@@ -123,6 +131,10 @@ impl<'a> Checker<'a> {
         }
         self.program.enums.add(Enum { name, members, indices })
     }
+}
+
+pub fn is_leaf(syntax: &Declaration) -> bool {
+    matches!(syntax.kind, DeclarationKind::Action | DeclarationKind::Input | DeclarationKind::Condition)
 }
 
 pub fn named(name: &Name) -> Named {

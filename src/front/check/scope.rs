@@ -149,7 +149,7 @@ impl<'a> Scope<'a> {
         }
         let search = || {
             let view = self.view(file);
-            nearest(entries, |file| view.distance(file))
+            nearest(entries, |file| view.distance_of(name, file))
         };
         if entries.len() < CROWD {
             return search();
@@ -195,7 +195,7 @@ impl<'a> Scope<'a> {
     fn nearest_imported(&self, file: FileId, name: &str, skipped: impl Fn(Entry) -> bool) -> Vec<usize> {
         let (view, mut least, mut positions) = (self.view(file), u32::MAX - 1, Vec::new());
         for (position, &entry) in self.entries(name).iter().enumerate() {
-            let distance = view.distance(entry.span.file);
+            let distance = view.distance_of(name, entry.span.file);
             if distance == 0 || distance > least || skipped(entry) {
                 continue;
             }
@@ -229,7 +229,7 @@ impl<'a> Scope<'a> {
     pub fn visible(&self, file: FileId, namespace: Namespace) -> impl Iterator<Item = (&'a str, Entry)> {
         let view = self.view(file);
         self.names[namespace as usize].iter().filter_map(move |(&name, entries)| {
-            Some((name, nearest(entries, |file| view.distance(file))?.entry))
+            Some((name, nearest(entries, |file| view.distance_of(name, file))?.entry))
         })
     }
 }
@@ -249,6 +249,13 @@ fn nearest(entries: &[Entry], distance: impl Fn(FileId) -> u32) -> Option<Found>
 impl View<'_> {
     fn distance(self, to: FileId) -> u32 {
         if to == self.file { 0 } else { self.reach.distances[to as usize] }
+    }
+
+    /// To that file's declaration of the name.
+    fn distance_of(self, name: &str, file: FileId) -> u32 {
+        let (distance, yields) =
+            (self.distance(file), self.files[file as usize].yielding_names.contains(&name));
+        if yields { distance.max(u32::MAX - 1) } else { distance }
     }
 
     /// To each file, with `u32::MAX` for those that it does not import.

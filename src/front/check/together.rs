@@ -4,8 +4,9 @@
 //! which of them meet, and how much of each budget is left. So do `set` and `override`, and the roots must be
 //! of one [variant](crate::front::load::imports::variants).
 
+use super::declare::is_leaf;
 use super::index::Index;
-use super::{Checked, Checker, check_then};
+use super::{Checked, Checker, Item, check_then};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::FileId;
 use crate::front::load::Loaded;
@@ -63,6 +64,14 @@ impl Checker<'_> {
         for (position, item) in self.items.iter().enumerate() {
             if item.first != position && (item.has_errors || self.items[item.first].has_errors) {
                 files.push(item.syntax.span.file);
+            }
+        }
+        // Such a leaf displaces a module's, also for the roots that never meet it.
+        let yielding: Vec<&str> = self.files.iter().flat_map(|file| file.yielding_names).copied().collect();
+        for Item { syntax, .. } in &self.items {
+            let is_the_modules = !self.files[syntax.span.file as usize].yielding_names.is_empty();
+            if is_leaf(syntax) && !is_the_modules && yielding.contains(&syntax.name.text.as_str()) {
+                files.push(syntax.span.file);
             }
         }
         let is_one_program = self.is_one_program();

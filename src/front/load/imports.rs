@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{File, Loaded, Loader, Root, decode, load};
+use super::{File, Loaded, Loader, Module, Root, decode, load};
 use crate::base::limits;
 use crate::base::source::FileId;
 use crate::front::syntax::token::{Kind, Tokens};
@@ -118,7 +118,7 @@ pub fn variants(loaded: &Loaded) -> Vec<usize> {
 
 /// A number for each root, which is the same for those that imports of files connect.
 /// It goes by tokens alone, so it is quick, and may be wrong about a file with mistakes.
-pub fn families(roots: &[Root], loader: &dyn Loader, modules: &[(String, String)]) -> Vec<usize> {
+pub fn families(roots: &[Root], loader: &dyn Loader, modules: &[Module]) -> Vec<usize> {
     let loaded = load(roots, &OnlyImports(loader), modules);
     let mut links = Imports::of(&loaded.files);
     for imports in &mut links.0 {

@@ -46,6 +46,9 @@ pub struct File {
     pub is_incomplete: bool,
     /// See [`Loaded::add_set`].
     pub is_the_hosts_set: bool,
+    /// Those of its declarations that any other of the name hides, however far away. So a module can gain
+    /// names without taking them from the programs that import it.
+    pub yielding_names: &'static [&'static str],
 }
 
 impl Loaded {
@@ -68,6 +71,15 @@ impl Loaded {
     }
 }
 
+/// A text that the host serves.
+#[derive(Clone)]
+pub struct Module {
+    pub name: String,
+    pub text: String,
+    /// See [`File::yielding_names`].
+    pub yielding_names: &'static [&'static str],
+}
+
 /// Where a program starts.
 #[derive(Clone, Copy)]
 pub enum Root<'a> {
@@ -75,10 +87,10 @@ pub enum Root<'a> {
     Text(&'a str),
 }
 
-/// `modules` are the texts that the host serves, by name. A file that several roots reach is read once.
+/// A file that several roots reach is read once.
 ///
 /// The loader is the host's code, so it runs on the caller's stack. Dropping the result takes a deep one.
-pub fn load(roots: &[Root], loader: &dyn Loader, modules: &[(String, String)]) -> Loaded {
+pub fn load(roots: &[Root], loader: &dyn Loader, modules: &[Module]) -> Loaded {
     let mut graph = Graph {
         loader,
         modules,
@@ -110,7 +122,7 @@ enum Identity {
 
 struct Graph<'a> {
     loader: &'a dyn Loader,
-    modules: &'a [(String, String)],
+    modules: &'a [Module],
     loaded: Loaded,
     known: HashMap<Identity, FileId>,
     depths: Vec<usize>,
@@ -158,9 +170,11 @@ impl Graph<'_> {
                 Finding::new(Code::Limit, target.span, message).help("import the deeper files directly")
             );
         }
-        let served = self.modules.iter().find(|(name, _)| import.is_module && *name == target.text);
-        if let Some((name, text)) = served {
-            return Ok(self.module(name, text, depth));
+        let served = self.modules.iter().find(|module| import.is_module && module.name == target.text);
+        if let Some(module) = served {
+            let file = self.module(&module.name, &module.text, depth);
+            self.loaded.files[file as usize].yielding_names = module.yielding_names;
+            return Ok(file);
         }
         let source = &self.loaded.sources.files[from];
         let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
@@ -204,7 +218,7 @@ impl Graph<'_> {
         if is_standard {
             return Ok(self.module(STANDARD_NAME, STANDARD_TEXT, depth));
         }
-        let modules = self.modules.iter().map(|(name, _)| name.as_str()).chain([STANDARD_NAME]);
+        let modules = self.modules.iter().map(|module| module.name.as_str()).chain([STANDARD_NAME]);
         let finding =
             Finding::new(Code::Import, target.span, format!("there is no module `{}`", target.text));
         Err(match nearest(&target.text, modules) {

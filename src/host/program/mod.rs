@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::compile::{self, Purpose, Target};
 use crate::front::check::{Checked, check};
 use crate::front::ir::{self, Id, Tree};
-use crate::front::load::{self, FileSystem, Loader, NoFiles, Root};
+use crate::front::load::{self, FileSystem, Loader, Module, NoFiles, Root};
 
 /// A `.bt` file and all that it imports, checked and free of errors. Cloning it is cheap.
 #[derive(Clone)]
@@ -118,7 +118,7 @@ pub struct ProgramBuilder<'a> {
 
 #[derive(Clone, Default)]
 struct Options {
-    modules: Vec<(String, String)>,
+    modules: Vec<Module>,
     /// The name of a setting, and the text of its value.
     sets: Vec<(String, String)>,
     renamed: Vec<(PathBuf, PathBuf)>,
@@ -134,9 +134,13 @@ impl ProgramBuilder<'_> {
     /// Serves `text` to any file that says `import name`. It usually comes from
     /// [`Host::declarations`](crate::Host::declarations).
     #[must_use]
-    pub fn module(mut self, name: &str, text: impl Into<String>) -> Self {
-        self.options.modules.retain(|(earlier, _)| earlier != name);
-        self.options.modules.push((name.to_owned(), text.into()));
+    pub fn module(self, name: &str, text: impl Into<String>) -> Self {
+        self.serving(Module { name: name.to_owned(), text: text.into(), yielding_names: &[] })
+    }
+
+    pub(crate) fn serving(mut self, module: Module) -> Self {
+        self.options.modules.retain(|earlier| earlier.name != module.name);
+        self.options.modules.push(module);
         self
     }
 
@@ -230,7 +234,7 @@ fn finish(checked: Checked, paths: Vec<PathBuf>) -> Result<Program, Diagnostics>
 
 impl fmt::Debug for ProgramBuilder<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let modules: Vec<&String> = self.options.modules.iter().map(|(name, _)| name).collect();
+        let modules: Vec<&String> = self.options.modules.iter().map(|module| &module.name).collect();
         f.debug_struct("ProgramBuilder").field("modules", &modules).finish_non_exhaustive()
     }
 }
