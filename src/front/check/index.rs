@@ -81,7 +81,7 @@ impl Checker<'_> {
         }
         for local in &self.program.bound {
             let (name, ty) = (Name::new(&local.name.text, local.name.span), self.program.type_name(local.ty));
-            if name.text != "_" && self.text(name.span) != "" {
+            if name.text != "_" && !self.text(name.span).is_empty() {
                 index.meanings.insert(name.span, name.span);
                 index
                     .declarations

@@ -98,8 +98,7 @@ impl Checker<'_> {
         }
         let message = format!("no import has {} named `{}` to replace", symbol.noun(), name.text);
         let finding = Finding::new(Code::UnknownName, name.span, message);
-        let names =
-            self.names_where(file, |_, it| it.span.file != file && keyword(it.symbol) == keyword(symbol));
+        let names = self.candidates(name, |it| it.span.file != file && keyword(it.symbol) == keyword(symbol));
         self.report(match nearest(&name.text, names) {
             Some(meant) => finding.did_you_mean(meant),
             None => finding.help("import the file that declares it, or remove `override`").fix(

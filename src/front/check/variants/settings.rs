@@ -2,7 +2,7 @@
 
 use crate::base::arithmetic::{Comparison, Word};
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::source::{FileId, Span};
+use crate::base::source::Span;
 use crate::base::words::{all_of, nearest};
 use crate::front::check::scope::{Entry, Namespace, Symbol};
 use crate::front::check::{Checker, Frame, error};
@@ -64,8 +64,8 @@ impl<'a> Checker<'a> {
         }
         let message = format!("there is no setting named `{}`", name.text);
         let finding = Finding::new(Code::UnknownName, name.span, message);
-        let names = self.names_where(name.span.file, |checker, entry| {
-            matches!(checker.items[entry.item].syntax.kind, DeclarationKind::Setting { .. })
+        let names = self.candidates(name, |entry| {
+            matches!(self.items[entry.item].syntax.kind, DeclarationKind::Setting { .. })
         });
         self.report(match nearest(&name.text, names.iter().copied()) {
             Some(meant) => finding.did_you_mean(meant),
@@ -75,14 +75,16 @@ impl<'a> Checker<'a> {
         });
     }
 
-    /// For a suggestion, in the order of the alphabet.
-    pub(super) fn names_where(&self, file: FileId, fits: impl Fn(&Self, Entry) -> bool) -> Vec<&'a str> {
+    /// What `name` might have been meant as, in the order of the alphabet. Nothing once suggestions have run out.
+    pub(super) fn candidates(&self, name: &Name, fits: impl Fn(Entry) -> bool) -> Vec<&'a str> {
         if !self.may_suggest() {
             return Vec::new();
         }
-        self.suggestion_work.update(|work| work + 200 * self.scope.name_count());
-        let visible = self.scope.visible(file, Namespace::Declarations);
-        let mut names: Vec<&str> = visible.filter(|&(_, it)| fits(self, it)).map(|(name, _)| name).collect();
+        let visible = self.scope.visible(name.span.file, Namespace::Declarations);
+        let mut names: Vec<&str> = visible.filter(|&(_, it)| fits(it)).map(|(name, _)| name).collect();
+        let letters: usize = names.iter().map(|other| other.len() * name.text.len()).sum();
+        self.suggestion_work.update(|work| work + 100 * self.scope.name_count() + letters);
+        names.retain(|_| self.may_suggest());
         names.sort_unstable();
         names
     }
