@@ -79,6 +79,12 @@ fn a_memory_sequence_remembers_its_child_wherever_that_has_moved() {
 }
 
 #[test]
+fn a_memory_sequence_that_runs_its_first_child_remembers_it_after_others_are_put_before() {
+    let old = "tree main { memory sequence { timeout 1s { note(1); hold }; note(2) } }";
+    assert_moves(old, &old.replace("timeout", "note(0); timeout"), "//", ["", "1", ""]);
+}
+
+#[test]
 fn a_for_keeps_its_round_and_its_element() {
     let old = "tree main { memory for n in [1, 2, 3] { n == 1 or now > 1s; note(n) } }";
     assert_moves(old, &old.replace("3]", "3, 4]"), "//", ["2 3 4", "1 2 3 4", "1 2 3 4"]);

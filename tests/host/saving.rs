@@ -103,12 +103,9 @@ fn forged_bytes_with_a_valid_checksum_give_an_error_or_an_agent_that_runs() {
             let mut forged = body.to_vec();
             forged[index] = forged[index].wrapping_add(change);
             forged.extend(crc32fast::hash(&forged).to_le_bytes());
+            let Ok(forged) = SavedAgent::from_bytes(&forged) else { continue };
             for behavior in &behaviors {
-                let Ok(mut restored) =
-                    SavedAgent::from_bytes(&forged).and_then(|saved| behavior.restore(&saved))
-                else {
-                    continue;
-                };
+                let Ok(mut restored) = behavior.restore(&forged) else { continue };
                 // An agent in a possible state is restored from its own save to the very same state.
                 let saved = behavior.save(&restored.agent);
                 assert_eq!(behavior.save(&behavior.restore(&saved).unwrap().agent), saved, "byte {index}");

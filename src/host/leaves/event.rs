@@ -3,7 +3,7 @@
 use super::port::Codec;
 use super::signature::{LeafKind, LeafParameter, Signature};
 use super::value::{RustType, Value, Words, one_word, type_of_variable};
-use super::{Binder, Context, Host};
+use super::{Binder, Context, Host, RegisteredEvent};
 use crate::base::arithmetic::Word;
 use crate::runtime::Store;
 
@@ -79,17 +79,5 @@ impl<C: Context + ?Sized> Host<C> {
         let (offer, _) =
             self.register(heading, Signature { parameters, kind: LeafKind::Event }, Binder::Uncalled);
         RegisteredEvent(&mut offer.doc)
-    }
-}
-
-/// An event that has just been registered, to which more can be added.
-#[derive(Debug)]
-pub struct RegisteredEvent<'a>(&'a mut String);
-
-impl RegisteredEvent<'_> {
-    /// Sets its `///` comment in [`Host::declarations`].
-    pub fn doc(self, text: &str) -> Self {
-        *self.0 = text.to_owned();
-        self
     }
 }

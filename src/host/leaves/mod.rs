@@ -11,6 +11,7 @@ mod event;
 mod fit;
 mod function;
 mod heading;
+mod host_enum;
 mod host_type;
 mod layout;
 mod link;
@@ -20,6 +21,7 @@ mod object;
 mod parameter;
 mod plain;
 mod port;
+mod registered;
 mod sensors;
 mod signature;
 #[cfg(test)]
@@ -33,7 +35,7 @@ use std::sync::Arc;
 
 pub use context::Context;
 pub use declarations::snake_case;
-pub use event::{EventValues, RegisteredEvent};
+pub use event::EventValues;
 pub use fit::{Codecs, link_error};
 pub use function::{ActionFn, BoundAction, BoundInput, InputFn, ListFn};
 pub use host_type::HostType;
@@ -44,6 +46,7 @@ pub use object::{HostObject, ObjectType};
 pub use parameter::Run;
 pub use plain::Plain;
 pub use port::Codec;
+pub use registered::{RegisteredAction, RegisteredEvent, RegisteredInput};
 pub use signature::{HostValues, LeafParameter, LeafType};
 pub use untyped::LeafCall;
 
@@ -61,7 +64,7 @@ use signature::Signature;
 ///
 /// | In `.bt` | In the closure |
 /// |---|---|
-/// | `speed: float` | any [`Value`] of that type |
+/// | `speed: float` | any [`Value`](crate::Value) of that type |
 /// | `text: string` | the same, or `&str` |
 /// | `speed: float = none` | an `Option` of either |
 /// | `out spot: Place` | `&mut Option<Place>`, or `&mut` any other value |
@@ -120,7 +123,7 @@ impl<C: Context + ?Sized> Host<C> {
         RegisteredAction { offer, binder, wants }
     }
 
-    /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`], or an
+    /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`](crate::Value), or an
     /// `Option` of one if there may be no value to give.
     ///
     /// It may be called any number of times in a tick, or not at all.
@@ -215,13 +218,6 @@ fn binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(action: F) -> ActionBinder<
     Box::new(move |_, ports, halt| action.clone().bind(&typed::ports_for(&F::wants(), ports), halt))
 }
 
-fn hook_binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(hook: F) -> ActionBinder<C> {
-    let hook = Arc::new(hook);
-    Box::new(move |action, ports, _| {
-        hook.clone().bind(&typed::ports_for_hook(&F::wants(), action, ports), None)
-    })
-}
-
 impl<C: Context + ?Sized> Default for Host<C> {
     fn default() -> Host<C> {
         Host::new()
@@ -233,51 +229,5 @@ impl<C: Context + ?Sized> fmt::Debug for Host<C> {
         f.debug_struct("Host")
             .field("leaves", &self.catalog.offers().map(|offer| &offer.name).collect::<Vec<_>>())
             .finish()
-    }
-}
-
-/// An action that has just been registered, to which more can be added.
-pub struct RegisteredAction<'a, C: Context + ?Sized> {
-    offer: &'a mut Offer,
-    binder: &'a mut Binder<C>,
-    wants: Vec<Wants>,
-}
-
-impl<C: Context + ?Sized> RegisteredAction<'_, C> {
-    /// Sets what is called when the action is halted: it has answered running, and will not be
-    /// resumed. The closure takes `&mut` the context and, if it likes, the action's [`Run`]. It returns nothing.
-    ///
-    /// It may also take the action's `out` parameters, all of them and in their order, and write to them. It sees 0
-    /// for an integer that its type cannot hold.
-    pub fn on_halt<M, F: ActionFn<C, M, Output = ()>>(self, hook: F) -> Self {
-        if let Binder::Action { halt, .. } = self.binder {
-            *halt = Some(hook_binder(hook));
-        }
-        self.offer.add_halt_hook(typed::fault_of_hook(&F::wants(), &self.wants));
-        self
-    }
-
-    /// Sets its `///` comment in [`Host::declarations`].
-    pub fn doc(self, text: &str) -> Self {
-        self.offer.doc = text.to_owned();
-        self
-    }
-}
-
-impl<C: Context + ?Sized> fmt::Debug for RegisteredAction<'_, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("RegisteredAction").field(&self.offer.name).finish()
-    }
-}
-
-/// An input, a list or a condition that has just been registered, to which more can be added.
-#[derive(Debug)]
-pub struct RegisteredInput<'a>(&'a mut String);
-
-impl RegisteredInput<'_> {
-    /// Sets its `///` comment in [`Host::declarations`].
-    pub fn doc(self, text: &str) -> Self {
-        *self.0 = text.to_owned();
-        self
     }
 }

@@ -58,6 +58,11 @@ impl Placer<'_> {
         for &(field, slot) in node.description.fields.iter().filter(|(field, _)| field.life() == Life::Run) {
             self.field(node, field, slot, &mut source)?;
         }
+        // A save does not name a first child, which an edit may have put others before.
+        if let Some(&(_, slot)) = node.description.fields.iter().find(|(field, _)| *field == Field::NextChild)
+        {
+            self.set(slot, self.place_among(node, children.last?)? as Word);
+        }
         match node.description.halting {
             Halting::RunsCleanup(_) => {
                 if let Some(steps) = find!(kept, Kept::Cleanup(steps) => steps)? {
