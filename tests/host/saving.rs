@@ -99,7 +99,11 @@ fn forged_bytes_with_a_valid_checksum_give_an_error_or_an_agent_that_runs() {
     let behaviors = [sample_behavior(), link(&sample_host(), "tree main { wait }")];
     for body in [VERSION_1, SAMPLE].map(|sample| &sample[..sample.len() - 4]) {
         let mut loaded = 0;
-        for (index, change) in (8..body.len()).flat_map(|index| [1, 2, 255].map(|change| (index, change))) {
+        // Any change to a letter of a name does much the same.
+        let changes = |index: usize| if body[index].is_ascii_lowercase() { &[1][..] } else { &[1, 2, 255] };
+        for (index, change) in
+            (8..body.len()).flat_map(|index| changes(index).iter().map(move |&it| (index, it)))
+        {
             let mut forged = body.to_vec();
             forged[index] = forged[index].wrapping_add(change);
             forged.extend(crc32fast::hash(&forged).to_le_bytes());

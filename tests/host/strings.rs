@@ -129,3 +129,27 @@ fn traces_show_them() {
     );
     assert_eq!(changes, ["last = \"line 0\"", "last = \"line 0line 0\""]);
 }
+
+#[test]
+fn traces_show_those_of_events_loops_and_kept_locals() {
+    let text = "event told(news: string) keep 2
+        tree main {
+          keep var last = \"\"
+          send told(line); send told(shout(line))
+          on told(news) { for word in [shout(news)] { last = word; wait } }
+        }";
+    let (behavior, mut seen) = (link(&talking_host(), text), Vec::new());
+    behavior.tick_observed(
+        &mut behavior.spawn(0),
+        &mut Log::new(),
+        Default::default(),
+        &mut |event: Event| {
+            if let Event::Ended(moment) = event {
+                seen.extend(moment.variables().map(|variable| variable.to_string()));
+                seen.extend(moment.queues().flat_map(|queue| queue.events()));
+            }
+        },
+    );
+    seen.sort();
+    assert_eq!(seen, ["last = \"LINE 0\"", "news = \"line 0\"", "told(\"LINE 0\")", "word = \"LINE 0\""]);
+}

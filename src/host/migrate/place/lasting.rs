@@ -22,12 +22,12 @@ impl Placer<'_> {
             if heir.is_some_and(|node| self.lasting(old, node, kept)) {
                 continue;
             }
-            match kept {
-                Kept::Local(name, _) => {
-                    _ = self.lost.insert(Variable::Local { call: old, name: name.to_string() })
-                }
-                Kept::CooldownEnd(_) => dropped.cooldowns.push(old),
-                _ => dropped.memories.push(old),
+            if let Kept::Local(name, _) = kept {
+                self.lost.insert(Variable::Local { call: old, name: name.to_string() });
+            } else if let Kept::CooldownEnd(_) = kept {
+                dropped.cooldowns.push(old);
+            } else {
+                dropped.memories.push(old);
             }
         }
         dropped

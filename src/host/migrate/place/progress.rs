@@ -238,12 +238,12 @@ impl Placer<'_> {
 
 /// Those that may all go in one tick are limited by the program's size, whatever was left of another count.
 fn most_rounds(node: &PlanNode) -> Word {
-    match node.view() {
-        View::Rounds(rounds) if rounds.pace == Pace::AtOnce => {
-            rounds.count.and_then(Expr::as_constant).map_or(1, |count| int(count).max(1) as Word)
-        }
-        _ => Word::MAX,
+    if let View::Rounds(rounds) = node.view()
+        && rounds.pace == Pace::AtOnce
+    {
+        return rounds.count.and_then(Expr::as_constant).map_or(1, |count| int(count).max(1) as Word);
     }
+    Word::MAX
 }
 
 /// Whether a node can be running with so many children running.
