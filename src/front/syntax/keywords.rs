@@ -55,7 +55,8 @@ impl Reader<'_> {
         }
         if self.follows_value(at) {
             // No name can stand here.
-            return INNER_WORDS.contains(&word) || matches!(word, "keep" | "for" | "times" | "after");
+            return INNER_WORDS.contains(&word)
+                || matches!(word, "keep" | "for" | "times" | "after" | "within");
         }
         if at > 0 && self.found[at - 1] && self.on_line(at) == word && go_together(previous, word) {
             return true;
@@ -184,7 +185,7 @@ mod tests {
             }
             «test» \"t\" {
               «run» «on» a { run }
-              «send» send; «given» after = «success» «after» after, «running»
+              «expect» within «within» within; «send» send; «given» after = «success» «after» after, «running»
               «tick» times «times» 2 -> «running» [«start» start, ..]; «tick» «times» 2
             }",
         );

@@ -66,7 +66,14 @@ fn color_of(index: &Index, token: Token, text: &str, is_keyword: bool) -> Option
 pub fn built_in(text: &str) -> Option<Color> {
     Some(match text {
         _ if BUILT_IN_TYPES.iter().any(|(name, _)| *name == text) => Color::Type,
-        _ if BUILT_IN_VALUES.iter().chain(&SHAPES).any(|(name, _)| *name == text) => Color::Function,
+        _ if built_in_values().chain(SHAPES.map(|(name, _)| name)).any(|name| name == text) => {
+            Color::Function
+        }
         _ => return None,
     })
+}
+
+/// The checker keeps `count` apart, as it takes a list.
+pub fn built_in_values() -> impl Iterator<Item = &'static str> {
+    BUILT_IN_VALUES.iter().map(|(name, _)| *name).chain(["count"])
 }

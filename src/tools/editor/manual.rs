@@ -49,12 +49,12 @@ fn unlinked(text: &str) -> String {
 
 #[test]
 fn every_word_that_begins_something_is_explained() {
-    use crate::front::check::{BUILT_IN_VALUES, SHAPES};
+    use crate::front::check::SHAPES;
     use crate::front::syntax::vocabulary::{DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, STEP_WORDS};
 
-    let functions = BUILT_IN_VALUES.iter().chain(&SHAPES).map(|(name, _)| name);
+    let functions = super::highlight::built_in_values().chain(SHAPES.map(|(name, _)| name));
     let words = [&DECLARATION_WORDS[..], &NODE_WORDS, &LEADING_WORDS, &STEP_WORDS, &CONTINUING].concat();
-    for word in words.iter().chain(functions) {
+    for word in words.into_iter().chain(functions) {
         let text = explain(word).unwrap_or_default();
         assert!(text.contains("`: ") && !text.ends_with(": "), "{word}: {text}");
         assert!(

@@ -24,7 +24,11 @@ pub fn hover(index: &Index, offset: usize) -> Option<(Span, Explanation)> {
     if !are_keywords[at] {
         built_in(tokens.word(at))?;
     }
-    Some((tokens.span(at), Explanation::Word(manual::explain(tokens.word(at))?)))
+    let word = match tokens.word(at) {
+        "for" if tokens.word(at + 2) != "in" => "event",
+        word => word,
+    };
+    Some((tokens.span(at), Explanation::Word(manual::explain(word)?)))
 }
 
 /// Each name in the file that means what this one does.

@@ -169,6 +169,7 @@ fn completion_offers_what_each_form_takes() {
         ("set sight = ", "fixed", "tree"),
         ("event e keep ", "fixed", "for"),
         ("tree t { p", "pipeline", "by"),
+        ("let a = ", "count", "by"),
         ("tree t { while ", "heard", "on"),
         ("tree t { for x in ", "route", "x"),
         ("tree t { for x in route { go(", "x", "on"),

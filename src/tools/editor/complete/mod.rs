@@ -6,9 +6,10 @@ mod place;
 
 use std::collections::HashSet;
 
+use super::highlight::built_in_values;
 use super::{Explanation, manual};
 use crate::front::check::index::{Declared, Index, Kind};
-use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES, table_settings};
+use crate::front::check::{BUILT_IN_TYPES, SHAPES, table_settings};
 use crate::front::syntax::vocabulary::{
     ANSWER_WORDS, DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, STEP_WORDS,
 };
@@ -144,7 +145,7 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
             list.words(Sort::Variable, local_names());
             list.declared(|it| !it.ty.is_empty() || it.kind == Kind::Event);
             list.all_members();
-            list.words(Sort::Function, BUILT_IN_VALUES.map(|(name, _)| name));
+            list.words(Sort::Function, built_in_values());
             list.words(Sort::Keyword, ["true", "false", "none", "not", "best"]);
         }
     }
