@@ -96,6 +96,12 @@ impl Source {
         }
     }
 
+    /// Whether it is the module `std`, whose trees are shown as if they were nodes of the language.
+    #[cfg(feature = "cli")]
+    pub fn is_standard(&self) -> bool {
+        self.path.is_none() && self.name == "<std>"
+    }
+
     /// The line that holds `offset`, counted from 0.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start as usize <= offset) - 1

@@ -240,6 +240,16 @@ test("waiting events, kept locals, bound names and a loop's rounds are shown", (
   });
 });
 
+test("a tree of `std` is one row, and the page follows the author's own nodes", () => {
+  write("every.bt", "import battle\nimport std\ntree main { race { every(1s) { succeed }; defend } }");
+  write("duel.toml", `max_updates = 5\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", "every.bt", "--scenario", "duel.toml", "--replay", "every.html");
+  return visit("every.html", async (page) => {
+    assert.deepEqual(await texts(page, ".node .label"), ["main", "race", "every(1s)", "succeed", "defend"]);
+    assert.equal((await texts(page, "#strips .legend .current")).at(-1), "defend + every(1s)");
+  });
+});
+
 test("a phone needs no scrolling sideways", () =>
   visit("paper.html", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

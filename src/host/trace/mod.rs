@@ -27,14 +27,16 @@ mod inference;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) mod read;
 mod recorder;
+mod variable;
 mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use event::{Cause, Event, Moment, Node, VariableValue};
+pub use event::{Cause, Event, Moment, Node};
 pub use inference::{FiredRule, Inference, TableInput};
 pub use recorder::Recorder;
+pub use variable::VariableValue;
 pub use waiting::Waiting;
 
 use crate::base::Status;

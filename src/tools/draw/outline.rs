@@ -40,8 +40,10 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    fn of(node: &Node) -> Kind {
-        if matches!(node.kind, NodeKind::Call(_)) {
+    fn of(program: &Program, node: &Node) -> Kind {
+        if let NodeKind::Call(tree) = node.kind
+            && !program.sources.file(program.trees[tree].name.span.file).is_standard()
+        {
             Kind::Call
         } else if matches!(node.kind, NodeKind::Condition) {
             Kind::Condition
@@ -110,12 +112,13 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn node(&mut self, node: &Node, arm: Option<String>, parent: usize) {
         let program = self.program;
-        let (kind, is_body) = (Kind::of(node), matches!(node.kind, NodeKind::Body));
+        let (kind, is_body) = (Kind::of(program, node), matches!(node.kind, NodeKind::Body));
         let written = label_of(program.sources.file(node.head.file), node.head.start, is_body);
         if let (View::Body([only]), None) = (node.view(), written) {
             return self.node(only, arm, parent);
         }
         if let NodeKind::Call(tree) = node.kind
+            && kind == Kind::Call
             && self.seen.insert(tree)
         {
             self.trees.push(tree);

@@ -178,3 +178,10 @@ tree main
 ";
     assert_eq!(show(source, ""), expected);
 }
+
+#[test]
+fn a_tree_of_std_is_drawn_only_when_it_is_named() {
+    let source = "import std\ntree main { every(1s) { wait } }";
+    assert_eq!(show(source, ""), "tree main\n└─ every(1s)\n   └─ body => wait\n");
+    assert!(show(source, "--name every").contains("└─ repeat"));
+}

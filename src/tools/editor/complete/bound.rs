@@ -5,7 +5,8 @@ use crate::front::syntax::token::{Kind, Tokens};
 /// The innermost first. The declaration at hand begins at the token `start`.
 pub fn bound_names<'a>(tokens: &Tokens<'a>, are_keywords: &[bool], start: usize) -> Vec<&'a str> {
     // Each name, with how many brackets are open where it can be used.
-    let (mut in_blocks, mut in_scores): (Vec<(&str, usize)>, Vec<(&str, usize)>) = (Vec::new(), Vec::new());
+    let mut in_blocks: Vec<(&str, usize)> = Vec::new();
+    let mut in_scores: Vec<(&str, usize)> = Vec::new();
     // Those of an `on` or a `for` whose block has not begun.
     let (mut waiting, mut depth) = (Vec::new(), 0_usize);
     for (at, token) in tokens.code.iter().enumerate().skip(start) {

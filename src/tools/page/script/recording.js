@@ -43,11 +43,15 @@ export function statusesOf(tick) {
   return statuses;
 }
 
+/** Whether the node is inside a tree of `std`, which is shown as one node. @param {Program} program @param {number} node */
+export const isHidden = ({ nodes, sources }, node) => node > 0 && sources[nodes[node].head[0]][0] === "<std>";
+
 /**
  * What the agent is at: the innermost nodes that the tick left running or unfinished, or else the last action that answered.
  * @param {Program} program @param {Map<number, Status[]>} statuses
  */
-export function focusOf({ nodes }, statuses) {
+export function focusOf(program, statuses) {
+  const { nodes } = program;
   /** @param {Status[]} wanted */
   const endingIn = (...wanted) =>
     [...statuses].filter(([, all]) => wanted.includes(all[all.length - 1])).map(([node]) => node);
@@ -56,7 +60,12 @@ export function focusOf({ nodes }, statuses) {
   for (let node of open) {
     while (node > 0 && !outer.has((node = nodes[node].parent))) outer.add(node);
   }
-  if (open.length > 0) return open.filter((node) => !outer.has(node));
+  const innermost = open.filter((node) => !outer.has(node));
+  const calls = innermost.filter((node) => isHidden(program, node)).map((node) => {
+    while (isHidden(program, node)) node = nodes[node].parent;
+    return node;
+  });
+  if (open.length > 0) return [...innermost.filter((node) => !isHidden(program, node)), ...calls];
   return endingIn("succeeded", "failed").filter((node) => nodes[node].kind === "action").slice(-1);
 }
 

@@ -1,6 +1,7 @@
 // The tree as an outline, with what became of each node.
 
 import { byId, fill, html, reveal } from "page/dom.js";
+import { isHidden } from "page/recording.js";
 
 /** @type {Record<Status, string>} */
 const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", unfinished: "…" };
@@ -9,7 +10,8 @@ const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", 
  * @param {Program} program @param {(place: Place) => void} onClick
  * @returns {(statuses: Map<number, Status[]>, entries: Map<number, number>, focus: number | undefined) => void}
  */
-export function showTree({ nodes, captions }, onClick) {
+export function showTree(program, onClick) {
+  const { nodes, captions } = program;
   const children = nodes.map(() => /** @type {number[]} */ ([]));
   nodes.forEach(({ parent }, id) => id > 0 && children[parent].push(id));
 
@@ -21,7 +23,7 @@ export function showTree({ nodes, captions }, onClick) {
     const { kind, label, head } = nodes[id];
     const caption = captions[id];
     // Braces alone get no row.
-    const hasRow = label !== "" || caption !== undefined;
+    const hasRow = (label !== "" || caption !== undefined) && !isHidden(program, id);
     if (hasRow) {
       const badges = html("span", { class: "statuses" });
       const words = caption ? [html("span", { class: "caption" }, [caption]), " ", label] : [label];
