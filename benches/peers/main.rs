@@ -18,7 +18,7 @@ mod trees;
 mod battle;
 use std::time::{Duration, Instant};
 
-use btlang::{Agent, Behavior, Host, HostType, Status, borrowing, host_enum};
+use btlang::{Agent, Behavior, EventSender, Host, HostType, List, Listed, Status, borrowing, host_enum};
 
 /// Each implementation is timed this often, in turn with the others, and its best is kept: noise only adds time.
 const ROUNDS: usize = 9;
