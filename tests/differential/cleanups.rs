@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use crate::generate::edit::histories_with_cleanups;
 use crate::moving::{link, through_bytes};
+use crate::objects::all_are_released;
 use crate::print::Printed;
 use crate::script::{Compiled, Player, scripts};
 use crate::seeded;
@@ -34,6 +35,8 @@ proptest! {
             claims_add_up(&player, &world)?;
         }
         prop_assert!(world.claims.is_empty(), "never released: {:?}", world.claims);
+        drop(player);
+        all_are_released()?;
     }
 }
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 use btlang::{Agent, Behavior, Status};
 use proptest::prelude::*;
 
+use crate::objects::all_are_released;
 use crate::print::Printed;
 use crate::script::without_allocating;
-use crate::world::World;
+use crate::world::{EVENTS, World};
 use crate::{generate, host, seeded};
 
 /// Enough to be ticked in groups.
@@ -52,17 +53,19 @@ proptest! {
 
     #[test]
     fn a_crowd_of_guards_does_what_each_would_alone(text in guarded_trees()) {
-        compare(&host::host().link(&btlang::Program::parse(&text)?, "main")?)?;
+        compare(&host::host().link(&btlang::Program::parse(&text)?, "main")?, &[])?;
     }
 
     #[test]
     fn a_crowd_of_any_program_does_what_each_would_alone(program in generate::programs()) {
         let host = host::host();
-        compare(&host.link(&host::load(&host, &Printed::new(&program).text())?, "main")?)?;
+        compare(&host.link(&host::load(&host, &Printed::new(&program).text())?, "main")?, &EVENTS)?;
+        all_are_released()?;
     }
 }
 
-fn compare(behavior: &Behavior<World>) -> Result<(), TestCaseError> {
+/// The host sends `events` between ticks.
+fn compare(behavior: &Behavior<World>, events: &[&str]) -> Result<(), TestCaseError> {
     let spawn = || -> (Vec<Agent>, Vec<World>) {
         (0..AGENTS).map(|seed| (behavior.spawn(seed), World::new(seed))).unzip()
     };
@@ -70,6 +73,14 @@ fn compare(behavior: &Behavior<World>) -> Result<(), TestCaseError> {
     let (step, mut answers) = (Duration::from_millis(100), [Status::Running; AGENTS as usize]);
     for frame in 0..12 {
         worlds.iter_mut().chain(&mut own_worlds).for_each(|world| world.stir(3));
+        for (agents, worlds) in [(&mut crowd, &mut worlds), (&mut singles, &mut own_worlds)] {
+            for (index, (agent, world)) in agents.iter_mut().zip(worlds).enumerate() {
+                if let Some(event) = events.get((index + frame) % 5) {
+                    let values = world.event_values(event);
+                    host::send(behavior, agent, world, event, &values);
+                }
+            }
+        }
         match frame {
             #[cfg(feature = "parallel")]
             11 => behavior.tick_crowd_parallel(&mut crowd, &mut worlds, step, &mut answers),
@@ -103,7 +114,7 @@ fn a_crowd_spread_over_many_actions_resumes_each_in_its_own() {
     {
         let program =
             btlang::Program::parse(&format!("{}tree main {{ {tree} }}", host.declarations())).unwrap();
-        compare(&host.link(&program, "main").unwrap()).unwrap();
+        compare(&host.link(&program, "main").unwrap(), &[]).unwrap();
     }
 }
 

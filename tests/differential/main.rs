@@ -8,8 +8,10 @@ mod crowds;
 mod generate;
 mod host;
 mod moving;
+mod nesting;
 #[path = "../support/node_words.rs"]
 mod node_words;
+mod objects;
 mod observing;
 mod print;
 mod random;
@@ -20,17 +22,17 @@ mod script;
 mod seeded;
 mod world;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use btlang::Status;
+use btlang::{Sent, Status};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use print::Printed;
-use reference::Reference;
+use reference::{Record, Reference};
 use script::{Compiled, Player};
-use world::{Event, Phase, World};
+use world::{EVENTS, Event, Phase, World};
 
 proptest! {
     #![proptest_config(seeded::config(500))]
@@ -38,6 +40,7 @@ proptest! {
     #[test]
     fn random_programs_run_as_the_manual_says(program in generate::programs(), script in script::scripts()) {
         check(&program, &script)?;
+        objects::all_are_released()?;
     }
 }
 
@@ -48,19 +51,31 @@ fn random_programs_have_every_node() {
     assert_eq!(node_words::missing_node_words(&(0..100).map(text).collect::<String>()), [""; 0]);
 }
 
-fn check(program: &ast::Program, script: &script::Script) -> Result<(), TestCaseError> {
+fn check(program: &ast::Program, script: &script::Script) -> Result<Record, TestCaseError> {
     let (printed, host) = (Printed::new(program), host::host());
     let loaded = host::load(&host, &printed.text())?;
     let behavior = host.link(&loaded, "main")?;
     let spawn = || Compiled { behavior: &behavior, agent: behavior.spawn(script.agent_seed) };
     let new_world = || World::new(script.world_seed);
 
-    let mut world = new_world();
-    let run = spawn().play(&mut world, &script.steps);
-    let mut reference = Reference::new(program, script.agent_seed);
-    let expected = reference.play(&mut new_world(), &script.steps);
-    for (step, (actual, expected)) in run.iter().zip(&expected).enumerate() {
-        prop_assert_eq!(actual, expected, "step {} differs from the reference, on the right", step);
+    let is_ignored = |event: &&'static str| {
+        let mut world = new_world();
+        let values = world.event_values(event);
+        spawn().send(&world, event, &values) == Sent::Ignored
+    };
+    let ignored: Vec<_> = EVENTS.into_iter().filter(is_ignored).collect();
+
+    let (mut compiled, mut reference) = (spawn(), Reference::new(program, &ignored, script.agent_seed));
+    let (mut world, mut its_world, mut run) = (new_world(), new_world(), Vec::new());
+    for (index, step) in script.steps.chunks(1).enumerate() {
+        run.extend(compiled.play(&mut world, step));
+        let context = format!("step {index} differs from the reference, on the right");
+        prop_assert_eq!(&run[index..], reference.play(&mut its_world, step), "{}", context);
+        prop_assert_eq!(world.census.alive(), reference.objects(), "objects: {}", context);
+        let paths = behavior.running_paths(&compiled.agent).concat();
+        let labels: BTreeSet<usize> = paths.iter().filter_map(|node| node.label()?.parse().ok()).collect();
+        let running = reference.running().filter(|id| printed.labelled.contains(id)).collect();
+        prop_assert_eq!(labels, running, "labels: {}", context);
     }
     every_start_has_one_ending(&world.events)?;
 
@@ -71,9 +86,9 @@ fn check(program: &ast::Program, script: &script::Script) -> Result<(), TestCase
 
     for warning in loaded.warnings().iter().filter(|warning| warning.code() == "unreachable") {
         let node = printed.node_at(warning.location().start().line);
-        prop_assert!(!reference.ticked.contains(&node), "it was ticked: {}", warning);
+        prop_assert!(!reference.record.ticked.contains(&node), "it was ticked: {}", warning);
     }
-    Ok(())
+    Ok(reference.record)
 }
 
 /// The run must end with a halt. Only actions with a halt hook can tell.

@@ -4,6 +4,7 @@ use btlang::{Agent, Behavior, Reload, Restored, SavedAgent};
 use proptest::prelude::*;
 
 use crate::generate::{edit::histories, programs};
+use crate::objects::all_are_released;
 use crate::observing::{hears_halts, open_actions, running_agrees_with_the_world};
 use crate::print::Printed;
 use crate::script::{Compiled, Player, Script, scripts};
@@ -16,6 +17,7 @@ proptest! {
     #[test]
     fn a_move_to_the_same_tree_changes_nothing(program in programs(), script in scripts()) {
         check_unedited(&Printed::new(&program).text(), &script)?;
+        all_are_released()?;
     }
 
     #[test]
@@ -31,11 +33,12 @@ proptest! {
         };
         let versions = history.iter().enumerate().map(version).collect::<Result<Vec<_>, _>>()?;
         check_edited(&versions, &script, &moves)?;
+        all_are_released()?;
     }
 }
 
 /// Before every step, one agent goes through a save and another through a reload.
-fn check_unedited(text: &str, script: &Script) -> Result<(), TestCaseError> {
+pub fn check_unedited(text: &str, script: &Script) -> Result<(), TestCaseError> {
     let restyled = text.replace('\n', " // why\n\n\t").replace('(', "( ").replace(", ", " ,  ");
     let behaviors = [link(text)?, link(text)?, link(&restyled)?];
     let start = || {

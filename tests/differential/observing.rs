@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use btlang::trace::{Event, Node, Observer, VariableValue};
-use btlang::{Agent, Behavior, Status};
+use btlang::{Agent, Behavior, Sent, Status};
 use proptest::prelude::*;
 
+use crate::ast::Value;
+use crate::objects::all_are_released;
 use crate::script::{Compiled, Player};
 use crate::world::{ACTIONS, World};
 use crate::{generate, host, print::Printed, script, seeded};
@@ -30,6 +32,8 @@ proptest! {
             running_agrees_with_the_world(&behavior, &plain.agent, &worlds[1])?;
         }
         prop_assert!(observed.ledger.open.is_empty());
+        drop((observed, plain));
+        all_are_released()?;
     }
 }
 
@@ -83,6 +87,10 @@ impl Player for Observed<'_> {
     fn reset(&mut self, world: &mut World) {
         self.halt(world);
         self.behavior.reset(&mut self.agent, world);
+    }
+
+    fn send(&mut self, world: &World, event: &'static str, values: &[Value]) -> Sent {
+        host::send(self.behavior, &mut self.agent, world, event, values)
     }
 }
 

@@ -4,10 +4,12 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, Status};
+use btlang::{Agent, Behavior, Sent, Status};
 use proptest::prelude::*;
 
-use crate::world::World;
+use crate::ast::Value;
+use crate::host;
+use crate::world::{EVENTS, World};
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -24,6 +26,7 @@ pub enum Step {
         milliseconds: u64,
         changes: usize,
     },
+    Send(&'static str),
     Halt,
     Reset,
 }
@@ -32,6 +35,7 @@ impl fmt::Debug for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Step::Tick { milliseconds, changes } => write!(f, "{changes} changes, tick {milliseconds}ms"),
+            Step::Send(event) => write!(f, "send {event}"),
             Step::Halt => f.write_str("halt"),
             Step::Reset => f.write_str("reset"),
         }
@@ -41,7 +45,8 @@ impl fmt::Debug for Step {
 pub fn scripts() -> impl Strategy<Value = Script> {
     let tick = (prop::sample::select(&[0, 1, 100, 100, 150, 1000]), 0..4usize)
         .prop_map(|(milliseconds, changes)| Step::Tick { milliseconds, changes });
-    let step = prop_oneof![30 => tick, 3 => Just(Step::Halt), 1 => Just(Step::Reset)];
+    let send = prop::sample::select(&EVENTS).prop_map(Step::Send);
+    let step = prop_oneof![30 => tick, 12 => send, 3 => Just(Step::Halt), 1 => Just(Step::Reset)];
     let seeds = any::<[u64; 2]>().no_shrink();
     (seeds, prop::collection::vec(step, 1..100)).prop_map(|([agent_seed, world_seed], mut steps)| {
         steps.push(Step::Halt);
@@ -54,21 +59,26 @@ pub trait Player {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status;
     fn halt(&mut self, world: &mut World);
     fn reset(&mut self, world: &mut World);
+    fn send(&mut self, world: &World, event: &'static str, values: &[Value]) -> Sent;
 
     /// One line a step: its answer and its events. As text, NaN equals NaN and 0 differs from -0.
     fn play(&mut self, world: &mut World, steps: &[Step]) -> Vec<String> {
         let play_step = |step: &Step| {
-            let (before, mut answer) = (world.events.len(), None);
+            let (before, mut answer) = (world.events.len(), String::new());
             match *step {
                 Step::Tick { milliseconds, changes } => {
                     world.stir(changes);
-                    answer = Some(self.tick(world, Duration::from_millis(milliseconds)));
+                    answer = format!("{:?}", self.tick(world, Duration::from_millis(milliseconds)));
+                }
+                Step::Send(event) => {
+                    let values = world.event_values(event);
+                    answer = format!("{:?}", self.send(world, event, &values));
                 }
                 Step::Halt => self.halt(world),
                 Step::Reset => self.reset(world),
             }
             let events: Vec<String> = world.events[before..].iter().map(ToString::to_string).collect();
-            format!("{answer:?}: {}", events.join("; "))
+            format!("{answer}: {}", events.join("; "))
         };
         steps.iter().map(play_step).collect()
     }
@@ -96,6 +106,10 @@ impl Player for Compiled<'_> {
 
     fn reset(&mut self, world: &mut World) {
         without_allocating(|| self.behavior.reset(&mut self.agent, world));
+    }
+
+    fn send(&mut self, world: &World, event: &'static str, values: &[Value]) -> Sent {
+        host::send(self.behavior, &mut self.agent, world, event, values)
     }
 }
 

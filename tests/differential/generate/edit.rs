@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Generator, TYPES, programs, programs_with_cleanups};
+use super::{Generator, nesting, programs, programs_with_cleanups};
 use crate::ast::*;
 use crate::world::ACTIONS;
 
@@ -28,49 +28,35 @@ fn histories_of<S: Strategy<Value = Program>>(programs: fn() -> S) -> impl Strat
     })
 }
 
-fn edited(program: Program, tape: Vec<u8>) -> Program {
-    let mut generator = Generator { tape: tape.into_iter(), program, ..Generator::default() };
+fn edited(before: Program, tape: Vec<u8>) -> Program {
+    let mut generator = Generator { tape: tape.into_iter(), program: before.clone(), ..Generator::default() };
     let Program { constants, variables, .. } = &generator.program;
     generator.scope = named(constants, Role::Value).chain(named(variables, Role::Out)).collect();
-    match generator.below(10) {
+    match generator.below(12) {
         9 => generator.edit_variables(),
+        10 | 11 => generator.edit_events(),
         _ => generator.edit_tree(),
     }
-    generator.program
+    nesting::within_limit(generator.program).unwrap_or(before)
 }
 
 fn named(variables: &[Variable], role: fn(Type) -> Role) -> impl Iterator<Item = (String, Role)> {
     variables.iter().map(move |variable| (variable.name.clone(), role(variable.ty)))
 }
 
-/// The lists of nodes right inside a node. A cleanup is none of them, since few nodes are allowed there.
-fn blocks(node: &mut Node) -> Vec<&mut Body> {
-    match &mut node.kind {
-        Kind::Call(_, arguments) => arguments
-            .iter_mut()
-            .filter_map(
-                |argument| if let Passed::Block(body) = &mut argument.value { Some(body) } else { None },
-            )
-            .collect(),
-        Kind::Composite(_, body)
-        | Kind::Parallel(_, body)
-        | Kind::Race(body)
-        | Kind::Decorator(_, _, body)
-        | Kind::Finally(body, _) => vec![body],
-        Kind::Utility { arms, .. } | Kind::Random(arms) => arms.iter_mut().map(|(_, body)| body).collect(),
-        Kind::Match { arms, .. } => arms.iter_mut().map(|(_, body)| body).collect(),
-        Kind::Guard { body, otherwise, .. } => [body].into_iter().chain(otherwise).collect(),
-        _ => Vec::new(),
-    }
-}
-
 impl Generator {
     /// A new one goes first, so that all the others move.
     fn edit_variables(&mut self) {
-        self.only_constants = true;
-        let name = format!("global{}", self.program.variables.len());
-        let variable = self.variable(name, &TYPES[..8], Role::Out);
+        let variable = self.global(self.program.variables.len());
         self.program.variables.insert(0, variable);
+    }
+
+    /// One gets another size and lifetime, and goes first.
+    fn edit_events(&mut self) {
+        let index = self.below(self.program.events.len());
+        let name = self.program.events.remove(index).name;
+        let queue = self.queue(name);
+        self.program.events.insert(0, queue);
     }
 
     fn edit_tree(&mut self) {
@@ -79,9 +65,9 @@ impl Generator {
         // It can call only the trees that are left.
         let mut later = self.program.trees.split_off(index);
         let tree = &mut later[0];
-        self.scope.extend(tree.parameters.iter().map(|parameter| (parameter.name.clone(), parameter.role)));
+        self.scope.extend(tree.parameters.iter().map(Parameter::in_scope));
         if self.below(8) == 7 {
-            let local = self.variable(format!("local{}", tree.locals.len()), &TYPES, Role::Out);
+            let local = self.local(tree.locals.len());
             tree.locals.insert(0, local);
         } else {
             self.scope.extend(named(&tree.locals, Role::Out));
@@ -92,10 +78,12 @@ impl Generator {
 
     fn edit_block(&mut self, body: &mut Body) {
         let at = self.below(body.len());
+        let bound: Vec<_> =
+            body[at].kind.bound().into_iter().map(|(name, ty)| (name.to_owned(), ty)).collect();
         if self.below(4) > 0
-            && let Some(inner) = self.pick_any(blocks(&mut body[at]))
+            && let Some(inner) = self.pick_any(body[at].kind.blocks())
         {
-            self.edit_block(inner);
+            self.seeing(&bound, |own| own.edit_block(inner));
         } else {
             match self.below(8) {
                 0 if body.len() > 1 => return drop(body.remove(at)),
@@ -107,13 +95,13 @@ impl Generator {
                 }
                 4 => {
                     let mut wrapper = self.body(3).remove(0);
-                    if let Some(inner) = self.pick_any(blocks(&mut wrapper)) {
+                    if let Some(inner) = self.pick_any(wrapper.kind.blocks()) {
                         inner[0] = body[at].clone();
                     }
                     body[at] = wrapper;
                 }
-                5 => {
-                    if let Some(inner) = self.pick_any(blocks(&mut body[at])).cloned() {
+                5 if bound.is_empty() => {
+                    if let Some(inner) = self.pick_any(body[at].kind.blocks()).cloned() {
                         return drop(body.splice(at..=at, inner));
                     }
                 }
@@ -146,6 +134,8 @@ impl Generator {
                     ReactiveSequence,
                     ReactiveSelector,
                     RandomSelector,
+                    MemorySequence,
+                    Pipeline,
                 ]);
             }
             Kind::WaitForEver => *kind = Kind::Wait(self.literal(Type::Duration), None),
@@ -165,8 +155,25 @@ impl Generator {
                 let last = arms.len() - 1;
                 (arms[0].1, arms[last].1) = (arms[last].1.clone(), arms[0].1.clone());
             }
-            Kind::Decorator(Decorator::Repeat | Decorator::Retry, count, _) => {
-                *count = self.one_in(2, |own| own.expr(Type::Int, 1));
+            Kind::Rounds { retries, is_eager, count, recovery, .. } => {
+                *is_eager = self.pick(&[false, true]);
+                *count = self.count(*is_eager);
+                if *retries && self.pick(&[false, true]) {
+                    *recovery = recovery.is_none().then(|| self.body(1));
+                }
+            }
+            Kind::For { remembers, each, .. } => {
+                (*remembers, each.list) = (self.pick(&[false, true]), self.each(each.ty, 1).list);
+            }
+            // A value that had no name gets one.
+            Kind::On(_, names, _) => {
+                names
+                    .iter_mut()
+                    .filter(|(name, _)| name == "_")
+                    .for_each(|(name, _)| *name = self.fresh_name());
+            }
+            Kind::Decorator(Decorator::RestartWhen, condition, _) => {
+                *condition = Some(self.changing(Type::Bool))
             }
             Kind::Decorator(_, Some(time), _) => *time = self.literal(Type::Duration),
             Kind::Finally(_, cleanup) => cleanup.rotate_left(1),
@@ -174,7 +181,7 @@ impl Generator {
         }
     }
 
-    fn role_of(&self, callee: &str, parameter: &str) -> Role {
+    pub(super) fn role_of(&self, callee: &str, parameter: &str) -> Role {
         let actions = ACTIONS.iter().filter(|action| action.name == callee);
         let trees = self.program.trees.iter().filter(|tree| tree.name == callee);
         let mut roles = actions

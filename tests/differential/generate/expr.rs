@@ -3,9 +3,9 @@
 use super::{Generator, TYPES};
 use crate::ast::Operator::*;
 use crate::ast::*;
-use crate::world::INPUTS;
+use crate::world::{EVENTS, INPUTS};
 
-fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
+pub(super) fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
     Expr::Binary(operator, Box::new([left, right]))
 }
 
@@ -14,15 +14,17 @@ impl Generator {
     pub(super) fn expected(&mut self, ty: Type, depth: usize) -> Expr {
         match (ty, self.below(6)) {
             (Type::Float, 5) => Expr::Widen(self.expr(Type::Int, depth).into()),
-            (Type::Place, 5) => self.literal(ty),
-            (Type::Place, _) if self.only_constants => self.literal(ty),
+            (Type::Place | Type::Route, choice) if choice == 5 || self.only_constants => self.literal(ty),
+            (Type::List(element), choice) if choice == 5 || self.only_constants => {
+                self.elements(*element, depth.saturating_sub(1), true)
+            }
             _ => self.expr(ty, depth),
         }
     }
 
     pub(super) fn expr(&mut self, ty: Type, depth: usize) -> Expr {
         let deeper = depth.saturating_sub(1);
-        let compound = match self.below(if depth == 0 { 7 } else { 14 }) {
+        let compound = match self.below(if depth == 0 { 7 } else { 16 }) {
             0 | 1 => None,
             2..=4 => self.name(ty),
             5..=7 => self.call(ty, depth),
@@ -30,11 +32,16 @@ impl Generator {
                 let parts = [self.expr(Type::Bool, deeper), self.expr(ty, deeper), self.expected(ty, deeper)];
                 Some(Expr::If(parts.into()))
             }
+            14 | 15 if !self.only_constants && !matches!(ty, Type::List(_)) => {
+                Some(self.read_list(ty, deeper))
+            }
             _ if ty == Type::Bool => Some(self.logic(deeper)),
             _ => self.arithmetic(ty, deeper),
         };
         compound.unwrap_or_else(|| match ty {
             Type::Place => Expr::Call("target".into(), Vec::new()),
+            Type::Route => Expr::Call("trail".into(), Vec::new()),
+            Type::List(element) => self.elements(*element, deeper, false),
             _ => self.literal(ty),
         })
     }
@@ -61,7 +68,20 @@ impl Generator {
     }
 
     pub(super) fn literal(&mut self, ty: Type) -> Expr {
-        Expr::Literal(self.value(ty))
+        match ty {
+            Type::List(element) => Expr::List(self.several(0, 3, |own, _| own.literal(*element))),
+            _ => Expr::Literal(self.value(ty)),
+        }
+    }
+
+    /// From 0 to 3.
+    pub(super) fn small_constant(&mut self) -> Expr {
+        match self.below(5) {
+            4 => {
+                binary(Remainder, self.constantly(|own| own.expr(Type::Int, 1)), Expr::Literal(Value::Int(4)))
+            }
+            choice => Expr::Literal(Value::Int([2, 3, 1, 0][choice])),
+        }
     }
 
     pub(super) fn value(&mut self, ty: Type) -> Value {
@@ -73,26 +93,28 @@ impl Generator {
                 Value::Duration(self.pick(&[100_000_000, 0, 1, 250_000_000, 200_000_000, 1_000_000_000]))
             }
             Type::Mood => Value::Mood(self.pick(&MOODS)),
-            Type::Place => Value::Place(None),
+            Type::Place | Type::Route | Type::List(_) => ty.default_value(),
             Type::Text => Value::Text(self.pick(&TEXTS)),
         }
     }
 
-    fn name(&mut self, ty: Type) -> Option<Expr> {
+    pub(super) fn name(&mut self, ty: Type) -> Option<Expr> {
         let varies = !self.only_constants;
         let fits =
             |role| role == Role::Value(ty) || varies && [Role::Live(ty), Role::Out(ty)].contains(&role);
         self.name_with(fits).map(|(name, _)| Expr::Name(name))
     }
 
-    fn call(&mut self, ty: Type, depth: usize) -> Option<Expr> {
+    pub(super) fn call(&mut self, ty: Type, depth: usize) -> Option<Expr> {
         let fixed = INPUTS
             .into_iter()
             .chain([
                 ("now", &[][..], Type::Duration),
+                ("pi", &[][..], Type::Float),
                 ("is_high", &[Type::Float][..], Type::Bool),
                 ("feel", &[Type::Float, Type::Bool][..], Type::Mood),
             ])
+            .chain(EVENTS.map(|name| (name, &[][..], Type::Bool)))
             .map(|(name, parameters, ty)| (name.to_owned(), parameters.to_vec(), ty));
         let lets = self.program.lets.iter().map(|named| {
             (named.name.clone(), named.parameters.iter().map(|(_, ty)| *ty).collect(), named.ty)
@@ -101,7 +123,13 @@ impl Generator {
             *result == ty && !self.only_constants && (depth > 0 || parameters.is_empty())
         });
         let (name, parameters, _) = self.pick_any(fitting.collect())?;
-        Some(Expr::Call(name, parameters.into_iter().map(|ty| self.expected(ty, depth - 1)).collect()))
+        let arguments = parameters.into_iter().map(|ty| self.expected(ty, depth - 1)).collect();
+        // Its parameter is optional.
+        let arguments = match name.as_str() {
+            "guess" => self.pick(&[arguments, Vec::new(), vec![Expr::Literal(Value::Absent)]]),
+            _ => arguments,
+        };
+        Some(Expr::Call(name, arguments))
     }
 
     fn logic(&mut self, depth: usize) -> Expr {
@@ -129,8 +157,20 @@ impl Generator {
     fn arithmetic(&mut self, ty: Type, depth: usize) -> Option<Expr> {
         let call = |name: &str, arguments: &[Expr]| Expr::Call(name.into(), arguments.to_vec());
         let [int, float, duration] = [Type::Int, Type::Float, Type::Duration];
-        Some(match (ty, self.below(12)) {
-            (Type::Bool | Type::Mood | Type::Place | Type::Text, _) => return self.call(ty, depth + 1),
+        Some(match (ty, self.below(if ty == float { 15 } else { 12 })) {
+            _ if ![int, float, duration].contains(&ty) => return self.call(ty, depth + 1),
+            (_, 12..) => {
+                let (name, count) = self.pick(&[
+                    ("exp", 1),
+                    ("ln", 1),
+                    ("sin", 1),
+                    ("cos", 1),
+                    ("pow", 2),
+                    ("atan2", 2),
+                    ("lerp", 3),
+                ]);
+                call(name, &self.several(count, count, |own, _| own.expected(ty, depth)))
+            }
             (_, 0) => Expr::Negate(self.expr(ty, depth).into()),
             (_, 1) => call("abs", &[self.expr(ty, depth)]),
             (_, 2) => call(self.pick(&["min", "max"]), &self.pair(ty, depth)),

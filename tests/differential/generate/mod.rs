@@ -3,8 +3,12 @@
 //! Each part is read off a tape of random numbers. Zero is always the simplest choice, and a tape
 //! that has run out gives zeros, so shrinking the tapes shrinks the program.
 
+mod declaration;
 pub mod edit;
 mod expr;
+mod leaf;
+mod list;
+mod nesting;
 mod node;
 
 use std::fmt;
@@ -26,16 +30,25 @@ pub fn programs_with_cleanups() -> impl Strategy<Value = Program> {
 
 fn generated(favors_cleanups: bool) -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
-    (tape(0..150), vec(tape(0..150), 0..4), tape(0..600)).prop_map(move |(declarations, trees, main)| {
-        let mut generator =
-            Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
-        generator.declarations();
-        for (index, tape) in trees.into_iter().enumerate() {
-            generator.tree(format!("task{index}"), tape);
-        }
-        generator.tree("main".into(), main);
-        generator.program
+    let tapes = (tape(0..250), vec(tape(0..150), 0..4), tape(0..600));
+    tapes.prop_filter_map("loops nest too deeply", move |(declarations, trees, main)| {
+        from_tapes(declarations, trees, main, favors_cleanups)
     })
+}
+
+pub fn from_tapes(
+    declarations: Vec<u8>,
+    trees: Vec<Vec<u8>>,
+    main: Vec<u8>,
+    favors_cleanups: bool,
+) -> Option<Program> {
+    let mut generator = Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
+    generator.declarations();
+    for (index, tape) in trees.into_iter().enumerate() {
+        generator.tree(format!("task{index}"), tape);
+    }
+    generator.tree("main".into(), main);
+    nesting::within_limit(generator.program)
 }
 
 impl fmt::Debug for Program {
@@ -44,17 +57,20 @@ impl fmt::Debug for Program {
     }
 }
 
-/// Those that any variable can have, then `string`.
-const TYPES: [Type; 9] = {
+/// Those that can be stored.
+static TYPES: [Type; 11] = {
     use Type::*;
-    [Bool, Int, Float, Place, Bool, Int, Duration, Mood, Text]
+    [Bool, Int, Float, Place, Bool, Int, Duration, Mood, Text, Route, Route]
 };
+
+/// A `let` of a constant, from 0 to 3.
+const FEW: &str = "few";
 
 #[derive(Default)]
 struct Generator {
     tape: std::vec::IntoIter<u8>,
     program: Program,
-    /// What can be named here. A variable counts as `out`.
+    /// What can be named here. A constant counts as a value, a variable as `out`, and any other value as `live`.
     scope: Vec<(String, Role)>,
     only_constants: bool,
     favors_cleanups: bool,
@@ -91,56 +107,30 @@ impl Generator {
         self.pick_any(self.scope.iter().filter(|(_, role)| fits(*role)).cloned().collect())
     }
 
-    fn variable(&mut self, name: String, types: &[Type], role: fn(Type) -> Role) -> Variable {
-        let ty = self.pick(types);
-        let value = self.expected(ty, 1);
-        self.scope.push((name.clone(), role(ty)));
-        Variable { name, ty, value }
+    fn constantly<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.only_constants, true);
+        let made = make(self);
+        self.only_constants = before;
+        made
     }
 
-    fn declarations(&mut self) {
-        self.only_constants = true;
-        self.program.constants =
-            self.several(0, 2, |own, index| own.variable(format!("fixed{index}"), &TYPES, Role::Value));
-        self.program.variables =
-            self.several(2, 5, |own, index| own.variable(format!("global{index}"), &TYPES[..8], Role::Out));
-        self.only_constants = false;
-        self.program.table = self.several(2, 5, |own, index| Row {
-            level: index % 3,
-            alarmed: own.pick(&[None, None, Some(true), Some(false)]),
-            outcome: MOODS[(index + own.below(2)) % 3],
-            weight: own.pick(&[1.0, 1.0, 0.5]),
-        });
-        for index in 0..self.below(4) {
-            let (outer, ty) = (self.scope.len(), self.pick(&TYPES));
-            let parameters = self.several(0, 2, |own, index| (format!("x{index}"), own.pick(&TYPES)));
-            self.scope.extend(parameters.iter().map(|(name, ty)| (name.clone(), Role::Value(*ty))));
-            let value = self.expected(ty, 2);
-            self.scope.truncate(outer);
-            self.program.lets.push(Let { name: format!("named{index}"), parameters, ty, value });
-        }
-    }
-
-    fn tree(&mut self, name: String, tape: Vec<u8>) {
-        self.tape = tape.into_iter();
-        let (outer, is_main) = (self.scope.len(), name == "main");
-        let parameters = self.several(0, if is_main { 0 } else { 4 }, Generator::parameter);
-        self.scope.extend(parameters.iter().map(|parameter| (parameter.name.clone(), parameter.role)));
-        let locals =
-            self.several(0, 2, |own, index| own.variable(format!("local{index}"), &TYPES, Role::Out));
-        let body = self.body(if is_main { 4 } else { 3 });
+    /// With names that change, but cannot be assigned.
+    fn seeing<T>(&mut self, names: &[(impl AsRef<str>, Type)], make: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.len();
+        let names = names.iter().filter(|(name, _)| name.as_ref() != "_");
+        self.scope.extend(names.map(|(name, ty)| (name.as_ref().to_owned(), Role::Live(*ty))));
+        let made = make(self);
         self.scope.truncate(outer);
-        self.program.trees.push(Tree { name, parameters, locals, body });
+        made
     }
 
-    fn parameter(&mut self, index: usize) -> Parameter {
-        let ty = self.pick(&TYPES);
-        let role = self.pick(&[Role::Value(ty), Role::Live(ty), Role::Out(ty), Role::Tree]);
-        let default = match role {
-            Role::Value(_) | Role::Live(_) => self.one_in(4, |own| own.literal(ty)),
-            _ => None,
-        };
-        let role = if role == Role::Out(Type::Text) { Role::Tree } else { role };
-        Parameter { name: format!("given{index}"), role, default }
+    fn fresh_name(&mut self) -> String {
+        self.program.bound_names += 1;
+        format!("item{}", self.program.bound_names)
+    }
+
+    fn type_or_list(&mut self) -> Type {
+        let ty = &TYPES[self.below(TYPES.len())];
+        self.pick(&[*ty, *ty, *ty, Type::List(ty)])
     }
 }

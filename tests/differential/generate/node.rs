@@ -1,8 +1,9 @@
 //! Random nodes.
 
-use super::Generator;
+use super::expr::binary;
+use super::{FEW, Generator, TYPES};
 use crate::ast::*;
-use crate::world::ACTIONS;
+use crate::world::{EVENTS, event_parameters};
 
 impl Generator {
     pub(super) fn body(&mut self, depth: usize) -> Body {
@@ -16,38 +17,22 @@ impl Generator {
         self.numbered(kind)
     }
 
-    fn numbered(&mut self, kind: Kind) -> Node {
+    pub(super) fn numbered(&mut self, kind: Kind) -> Node {
         self.nodes += 1;
         Node { id: self.nodes, kind }
-    }
-
-    fn leaf(&mut self, depth: usize) -> Kind {
-        let kind = match self.below(if self.favors_cleanups { 32 } else { 24 }) {
-            0..=7 => None,
-            8..=11 => self.tree_call(depth),
-            12..=14 => {
-                self.name_with(|role| role == Role::Tree).map(|(name, _)| Kind::Call(name, Vec::new()))
-            }
-            15 | 16 => Some(Kind::Condition(self.changing(Type::Bool))),
-            17..=19 | 24.. => self.assignment(),
-            20 => Some(self.pick(&[Kind::Succeed, Kind::Fail, Kind::WaitForEver])),
-            21 => Some(Kind::WaitUntil(self.changing(Type::Bool))),
-            _ => Some(self.wait()),
-        };
-        kind.unwrap_or_else(|| self.action())
     }
 
     fn branch(&mut self, depth: usize) -> Kind {
         use Composite::*;
         let children = |own: &mut Self| own.several(1, 4, |own, _| own.node(depth));
         let arms = |own: &mut Self| own.several(1, 5, |own, _| (own.score(), own.body(depth / 2)));
-        match self.below(if self.favors_cleanups { 42 } else { 25 }) {
+        match self.below(if self.favors_cleanups { 56 } else { 39 }) {
             0..=2 => Kind::Composite(
                 self.pick(&[Sequence, Selector, RandomSequence, RandomSelector]),
                 children(self),
             ),
             3 | 4 => Kind::Composite(self.pick(&[ReactiveSequence, ReactiveSelector]), children(self)),
-            34.. => self.rivals(depth),
+            48.. => self.rivals(depth),
             5..=7 => {
                 let guarded = |own: &mut Self, _| match own.one_in(2, |own| own.guard(depth, false)) {
                     Some(guard) => own.numbered(guard),
@@ -64,14 +49,28 @@ impl Generator {
             13 => Kind::Random(arms(self)),
             14..=16 => self.guard(depth, true),
             17 | 18 => self.matching(depth),
-            19..=22 => self.decorator(depth),
+            19..=24 => self.decorator(depth),
+            25..=28 => self.rounds(depth),
+            29..=31 => Kind::Composite(self.pick(&[MemorySequence, Pipeline]), children(self)),
+            32 | 33 => self.on(depth),
+            34..=36 => {
+                let (remembers, ty) = (self.pick(&[false, true]), self.pick(&TYPES));
+                let each = self.each(ty, 2);
+                let body = self.seeing(&[(&each.name, ty)], |own| own.showing(&each.name, ty, depth));
+                Kind::For { remembers, each, body }
+            }
             _ => self.finally(depth),
         }
     }
 
     fn finally(&mut self, depth: usize) -> Kind {
         let cleanup = self.several(1, 3, |own, _| {
-            let kind = own.one_in(2, Generator::assignment).flatten().unwrap_or_else(|| own.action());
+            let kind = match own.below(5) {
+                0 | 1 => None,
+                2 | 3 => own.assignment(),
+                _ => Some(own.send()),
+            };
+            let kind = kind.unwrap_or_else(|| own.action());
             own.numbered(kind)
         });
         Kind::Finally(self.body(depth), cleanup)
@@ -133,29 +132,78 @@ impl Generator {
 
     fn decorator(&mut self, depth: usize) -> Kind {
         use Decorator::*;
-        let decorator = self.pick(&[Invert, Optional, Repeat, Retry, Timeout, Cooldown, Timeout, Cooldown]);
+        let decorator = self.pick(&[
+            Invert,
+            Optional,
+            Timeout,
+            Cooldown,
+            Timeout,
+            Cooldown,
+            RestartWhen,
+            RestartWhen,
+            Every,
+            Once,
+        ]);
         let amount = match decorator {
-            Invert | Optional => None,
-            Repeat | Retry => (self.below(4) > 0).then(|| self.expr(Type::Int, 1)),
+            Invert | Optional | Once => None,
+            RestartWhen => Some(self.changing(Type::Bool)),
             // Long enough that the next entry meets it.
             Cooldown if self.pick(&[true, false]) => Some(Expr::Literal(Value::Duration(2_000_000_000))),
-            Timeout | Cooldown => Some(self.time()),
+            Timeout | Cooldown | Every => Some(self.time()),
         };
         Kind::Decorator(decorator, amount, self.body(depth))
     }
 
-    fn wait(&mut self) -> Kind {
-        let time = self.time();
-        let longest = self.one_in(3, |own| {
-            // A range may be backward only if it is not constant.
-            let longer = Expr::Binary(Operator::Add, [time.clone(), own.literal(Type::Duration)].into());
-            own.pick(&[longer, Expr::Call("delay".into(), Vec::new())])
-        });
-        Kind::Wait(time, longest)
+    fn rounds(&mut self, depth: usize) -> Kind {
+        let [retries, is_eager, recovers] = [(); 3].map(|()| self.pick(&[false, true]));
+        let (count, body) = (self.count(is_eager), self.body(depth));
+        let recovery = (retries && recovers).then(|| self.body(depth / 2));
+        Kind::Rounds { retries, is_eager, count, body, recovery }
     }
 
-    fn time(&mut self) -> Expr {
-        self.one_in(2, |own| own.expr(Type::Duration, 1)).unwrap_or_else(|| self.literal(Type::Duration))
+    /// An eager one is small if it is a constant, and leaves no doubt about whether it is.
+    pub(super) fn count(&mut self, is_eager: bool) -> Option<Expr> {
+        let varies = |role| [Role::Live(Type::Int), Role::Out(Type::Int)].contains(&role);
+        match (is_eager, self.below(8)) {
+            (_, 0 | 1) => None,
+            (false, _) => Some(self.expr(Type::Int, 1)),
+            (true, 2 | 3) => Some(self.small_constant()),
+            (true, 4) => Some(Expr::Call(FEW.into(), Vec::new())),
+            (true, 5 | 6) if let Some((name, _)) = self.name_with(varies) => Some(Expr::Name(name)),
+            (true, _) => {
+                Some(binary(Operator::Add, Expr::Call("tally".into(), Vec::new()), self.small_constant()))
+            }
+        }
+    }
+
+    fn on(&mut self, depth: usize) -> Kind {
+        let (event, mut names) = (self.pick(&EVENTS), Vec::new());
+        if self.below(4) > 0 {
+            for Parameter { role, .. } in event_parameters(event) {
+                let Role::Value(ty) = role else { panic!("an event has only values") };
+                names.push((if self.below(4) > 0 { self.fresh_name() } else { "_".into() }, ty));
+            }
+        }
+        let shown = self.pick_any(names.iter().filter(|(name, _)| name != "_").collect());
+        let body = self.seeing(&names, |own| match shown {
+            Some((name, ty)) => own.showing(name, *ty, depth),
+            None => own.body(depth),
+        });
+        Kind::On(event, names, body)
+    }
+
+    /// A body that often gives the name's value to an action, where a wrong one is seen.
+    fn showing(&mut self, name: &str, ty: Type, depth: usize) -> Body {
+        let mut body = self.body(depth);
+        let Kind::Call(action, mut arguments) = self.action_with(ty) else { panic!("an action is a call") };
+        let fits = |argument: &&mut Argument| self.role_of(&action, &argument.parameter) == Role::Value(ty);
+        if let Some(argument) = arguments.iter_mut().find(fits) {
+            argument.value = Passed::Expr(Expr::Name(name.into()));
+        }
+        if self.pick(&[false, true]) {
+            body.insert(self.below(body.len() + 1), self.numbered(Kind::Call(action, arguments)));
+        }
+        body
     }
 
     fn score(&mut self) -> Expr {
@@ -166,53 +214,5 @@ impl Generator {
     fn margin(&mut self) -> Expr {
         let sensed = self.one_in(3, |_| Expr::Call("left".into(), Vec::new()));
         sensed.unwrap_or_else(|| self.literal(Type::Float))
-    }
-
-    fn assignment(&mut self) -> Option<Kind> {
-        let (name, Role::Out(ty)) = self.name_with(|role| matches!(role, Role::Out(_)))? else { return None };
-        let operator = match ty {
-            Type::Int | Type::Float | Type::Duration => {
-                self.pick(&[None, Some(Operator::Add), Some(Operator::Subtract)])
-            }
-            _ => None,
-        };
-        let flips = ty == Type::Bool && self.pick(&[true, false]);
-        let value = if flips { Expr::Not(Expr::Name(name.clone()).into()) } else { self.expected(ty, 2) };
-        Some(Kind::Assign(name, operator, value))
-    }
-
-    fn action(&mut self) -> Kind {
-        let action = self.pick(&ACTIONS);
-        let parameter = |&(name, role): &(&str, Role)| Parameter { name: name.into(), role, default: None };
-        Kind::Call(action.name.into(), self.arguments(action.parameters.iter().map(parameter).collect(), 0))
-    }
-
-    fn tree_call(&mut self, depth: usize) -> Option<Kind> {
-        let trees = self.program.trees.iter().map(|tree| (tree.name.clone(), tree.parameters.clone()));
-        let (name, parameters) = self.pick_any(trees.collect())?;
-        Some(Kind::Call(name, self.arguments(parameters, depth)))
-    }
-
-    fn arguments(&mut self, parameters: Vec<Parameter>, depth: usize) -> Vec<Argument> {
-        let (mut arguments, mut is_named) = (Vec::new(), false);
-        for Parameter { name, role, default } in parameters {
-            let is_left_out = default.is_some() && self.pick(&[true, false]);
-            is_named |= is_left_out || self.below(8) == 7;
-            let value = match role {
-                _ if is_left_out => continue,
-                Role::Value(ty) | Role::Live(ty) => Passed::Expr(self.expected(ty, 2)),
-                Role::Out(_) => match (self.below(4), self.name_with(|own| own == role)) {
-                    (1.., Some((name, _))) => Passed::Variable(name),
-                    _ => Passed::Discard,
-                },
-                Role::Tree if depth == 0 => {
-                    let action = self.action();
-                    Passed::Block(vec![self.numbered(action)])
-                }
-                Role::Tree => Passed::Block(self.body(depth / 2)),
-            };
-            arguments.push(Argument { parameter: name, is_named, value });
-        }
-        arguments
     }
 }

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 
 use super::Turn;
+use super::arithmetic::{binary, extreme, signed};
 use super::instance::{Binding, Scope};
 use crate::ast::Value::{Bool, Duration, Float, Int};
 use crate::ast::*;
+use crate::world::EVENTS;
 
 impl<'a> Turn<'a, '_> {
     pub fn is_true(&self, expr: &'a Expr, scope: &Scope<'a>) -> bool {
@@ -32,6 +34,7 @@ impl<'a> Turn<'a, '_> {
             Expr::Literal(value) => *value,
             Expr::Name(name) => match scope.get(name) {
                 Some(Binding::Live(expr, written_in)) => self.value(expr, written_in)?,
+                Some(Binding::Element(value, ..)) => *value,
                 _ => scope.variable(name).get(),
             },
             Expr::Call(name, arguments) => match self.agent.written_out(name, arguments, scope) {
@@ -61,6 +64,16 @@ impl<'a> Turn<'a, '_> {
                 _ => Bool(false),
             },
             Expr::If(parts) => value(&parts[if is_true(&parts[0]) { 1 } else { 2 }])?,
+            Expr::List(_) => panic!("`{expr}` is not a value"),
+            Expr::Count(list) => Int(self.list(list, scope)?.len() as i64),
+            Expr::Index(ty, parts) => {
+                let list = self.list(&parts[0], scope)?;
+                match usize::try_from(self.whole(&parts[1], scope)?) {
+                    Ok(index) if index < list.len() => self.element(&list, index)?,
+                    _ => ty.default_value(),
+                }
+            }
+            Expr::Best(each, filter, score) => self.best(each, filter.as_deref(), score, scope)?,
         })
     }
 
@@ -72,13 +85,22 @@ impl<'a> Turn<'a, '_> {
             ("max", &[a, b]) => extreme(Ordering::Greater, a, b),
             ("clamp", &[x, low, high]) => extreme(Ordering::Less, high, extreme(Ordering::Greater, low, x)),
             ("sqrt", &[Float(x)]) => Float(x.sqrt()),
+            ("pi", []) => Float(std::f64::consts::PI),
+            ("exp", &[Float(x)]) => Float(libm::exp(x)),
+            ("ln", &[Float(x)]) => Float(libm::log(x)),
+            ("sin", &[Float(x)]) => Float(libm::sin(x)),
+            ("cos", &[Float(x)]) => Float(libm::cos(x)),
+            ("pow", &[Float(x), Float(y)]) => Float(libm::pow(x, y)),
+            ("atan2", &[Float(y), Float(x)]) => Float(libm::atan2(y, x)),
+            ("lerp", &[Float(a), Float(b), Float(t)]) => Float(a + (b - a) * t),
+            (event, []) if EVENTS.contains(&event) => Bool(self.agent.queues.is_waiting(event)),
             ("floor", &[Float(x)]) => Int(x.floor() as i64),
             ("round", &[Float(x)]) => Int(x.round() as i64),
             ("feel", &[Float(level), Bool(alarmed)]) => self.feel(level, alarmed, None),
             ("is_high", &[Float(level)]) => Bool(level.partial_cmp(&3.0)?.is_gt()),
             ("badge", []) => Int(self.world.badge().try_into().ok()?),
             ("near", [Value::Place(None), _]) => Bool(false),
-            ("exit" | "gap", [Value::Place(None)]) => return None,
+            ("exit" | "gap", [Value::Place(None)]) | ("stretch", [Value::Route(None)]) => return None,
             _ => self.world.read(name, arguments),
         })
     }
@@ -104,71 +126,4 @@ impl<'a> Turn<'a, '_> {
 /// Within the range of an `f32`.
 fn is_f32_of(rounded: f64, exact: f64) -> bool {
     rounded == f64::from(exact as f32) && rounded != 0.0 && rounded.is_finite()
-}
-
-fn signed(value: Value, whole: fn(i64) -> i64, float: fn(f64) -> f64) -> Value {
-    match value {
-        Int(x) => Int(whole(x)),
-        Duration(x) => Duration(whole(x)),
-        Float(x) => Float(float(x)),
-        _ => panic!("{value:?} has no sign"),
-    }
-}
-
-fn compare(a: Value, b: Value) -> Option<Ordering> {
-    match (a, b) {
-        (Int(a), Int(b)) | (Duration(a), Duration(b)) => Some(a.cmp(&b)),
-        (Float(a), Float(b)) => a.partial_cmp(&b),
-        _ => panic!("{a:?} and {b:?} have no order"),
-    }
-}
-
-fn extreme(wanted: Ordering, a: Value, b: Value) -> Value {
-    let order = match (a, b) {
-        (Float(x), _) if x.is_nan() => return b,
-        (Float(x), Float(y)) if !y.is_nan() => Some(y.total_cmp(&x)),
-        _ => compare(b, a),
-    };
-    if order == Some(wanted) { b } else { a }
-}
-
-pub fn binary(operator: Operator, a: Value, b: Value) -> Value {
-    use Operator::*;
-    match (operator, a, b) {
-        (Equal, ..) => Bool(a == b),
-        (NotEqual, ..) => Bool(a != b),
-        (Less, ..) => Bool(compare(a, b).is_some_and(Ordering::is_lt)),
-        (LessOrEqual, ..) => Bool(compare(a, b).is_some_and(Ordering::is_le)),
-        (Greater, ..) => Bool(compare(a, b).is_some_and(Ordering::is_gt)),
-        (GreaterOrEqual, ..) => Bool(compare(a, b).is_some_and(Ordering::is_ge)),
-        (Add, Int(a), Int(b)) => Int(a.saturating_add(b)),
-        (Add, Duration(a), Duration(b)) => Duration(a.saturating_add(b)),
-        (Add, Float(a), Float(b)) => Float(a + b),
-        (Subtract, Int(a), Int(b)) => Int(a.saturating_sub(b)),
-        (Subtract, Duration(a), Duration(b)) => Duration(a.saturating_sub(b)),
-        (Subtract, Float(a), Float(b)) => Float(a - b),
-        (Multiply, Int(a), Int(b)) => Int(a.saturating_mul(b)),
-        (Multiply, Float(a), Float(b)) => Float(a * b),
-        (Multiply, Duration(time), Int(by)) | (Multiply, Int(by), Duration(time)) => {
-            Duration(time.saturating_mul(by))
-        }
-        (Multiply, Duration(time), Float(by)) | (Multiply, Float(by), Duration(time)) => {
-            Duration((time as f64 * by).round() as i64)
-        }
-        (Divide, Int(a), Int(b)) | (Divide, Duration(a), Duration(b)) => Float(a as f64 / b as f64),
-        (Divide, Float(a), Float(b)) => Float(a / b),
-        (Divide, Duration(time), Float(by)) => Duration((time as f64 / by).round() as i64),
-        (Divide, Duration(_), Int(0)) => binary(Divide, a, Float(0.0)),
-        (Divide, Duration(time), Int(by)) => {
-            let twice = 2 * i128::from(time) / i128::from(by);
-            Duration(((twice + twice.signum()) / 2).min(i64::MAX.into()) as i64)
-        }
-        (Remainder, Int(_), Int(0)) => Int(0),
-        (Remainder, Int(a), Int(b)) => Int(i128::from(a).rem_euclid(b.into()) as i64),
-        (Remainder, Float(_), Float(0.0)) => Float(0.0),
-        (Remainder, Float(a), Float(b)) => {
-            Float(if a % b < 0.0 { (a % b + b.abs()).min(b.abs().next_down()) } else { (a % b).abs() })
-        }
-        _ => panic!("{a:?} {operator} {b:?} has no meaning"),
-    }
 }

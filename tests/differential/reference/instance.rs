@@ -13,6 +13,8 @@ pub enum Binding<'a> {
     Stored(Rc<Cell<Value>>),
     Live(&'a Expr, Scope<'a>),
     Block(&'a [Node], Scope<'a>),
+    /// What a `best` is looking at, and the list that it is from.
+    Element(Value, &'a Expr, Scope<'a>),
 }
 
 impl<'a> Binding<'a> {
@@ -27,7 +29,15 @@ impl<'a> Scope<'a> {
     }
 
     pub fn with_variables(&self, variables: impl Iterator<Item = &'a Variable>) -> Scope<'a> {
-        self.with(variables.map(|variable| (&*variable.name, Binding::stored(variable.ty.default_value()))))
+        self.with_names(variables.map(|variable| (&*variable.name, variable.ty)))
+    }
+
+    fn with_names(&self, names: impl Iterator<Item = (&'a str, Type)>) -> Scope<'a> {
+        self.with(names.map(|(name, ty)| (name, Binding::stored(ty.default_value()))))
+    }
+
+    pub fn with_one(&self, name: &'a str, binding: Binding<'a>) -> Scope<'a> {
+        self.with([(name, binding)].into_iter())
     }
 
     pub fn get(&self, name: &str) -> Option<&Binding<'a>> {
@@ -50,6 +60,8 @@ pub struct Instance<'a> {
     pub memory: RefCell<Memory>,
     /// When a cooldown began, and its length.
     pub cooling: Cell<Option<(i64, i64)>>,
+    /// The child or round that a `memory` node is next entered at. For `once`, how often its body has succeeded.
+    pub place: Cell<usize>,
 }
 
 pub enum What<'a> {
@@ -69,6 +81,10 @@ pub struct Memory {
     pub finished: Vec<(usize, btlang::Status)>,
     pub outcome: Option<Value>,
     pub ticket: u32,
+    /// The last child that a pipeline has reached.
+    pub reached: usize,
+    /// How long after its entry an `every` is next due.
+    pub due: i64,
 }
 
 pub fn passed<'a>(arguments: &'a [Argument], parameter: &str) -> Option<&'a Passed> {
@@ -88,8 +104,13 @@ impl<'a> Instance<'a> {
     }
 
     fn new(id: Option<usize>, what: What<'a>, scope: &Scope<'a>, children: Vec<Rc<Self>>) -> Rc<Self> {
-        let (is_running, memory, cooling) = Default::default();
-        Rc::new(Instance { id, what, scope: scope.clone(), children, is_running, memory, cooling })
+        let (is_running, memory, cooling, place) = Default::default();
+        Rc::new(Instance { id, what, scope: scope.clone(), children, is_running, memory, cooling, place })
+    }
+
+    /// Itself, and all inside it.
+    pub fn all(&self) -> Vec<&Instance<'a>> {
+        [self].into_iter().chain(self.children.iter().flat_map(|child| child.all())).collect()
     }
 
     pub fn running_child(&self) -> Option<usize> {
@@ -126,8 +147,12 @@ impl<'a> Builder<'a, '_> {
                 arms.iter().map(|(_, arm)| body(arm)).collect()
             }
             Kind::Match { arms, .. } => arms.iter().map(|(_, arm)| body(arm)).collect(),
-            Kind::Guard { body: first, otherwise, .. } => {
-                [first].into_iter().chain(otherwise).map(body).collect()
+            Kind::Guard { body: first, otherwise: second, .. }
+            | Kind::Rounds { body: first, recovery: second, .. } => {
+                [first].into_iter().chain(second).map(body).collect()
+            }
+            Kind::On(_, _, nodes) | Kind::For { body: nodes, .. } => {
+                vec![self.body(None, nodes, &scope.with_names(node.kind.bound().into_iter()))]
             }
             Kind::Decorator(_, _, nodes) => vec![body(nodes)],
             Kind::Finally(nodes, cleanup) => vec![body(nodes), body(cleanup)],

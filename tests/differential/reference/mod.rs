@@ -1,88 +1,124 @@
 //! The language as the manual tells it: a tree of objects, walked on every tick.
 
+mod arithmetic;
+mod composite;
 mod dice;
 mod expr;
 mod instance;
+mod leaf;
+mod list;
+mod loops;
+mod narrow;
+mod queues;
 mod reading;
+mod record;
 mod tick;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use btlang::Status;
+use btlang::{Sent, Status};
 
-use crate::ast::Program;
+use crate::ast::{Program, Type, Value};
 use crate::script::Player;
 use crate::world::World;
 use dice::Dice;
-use instance::{Instance, Scope};
+use instance::{Binding, Instance, Scope, What};
+use queues::Queues;
+pub use record::Record;
 
 pub struct Reference<'a> {
-    /// The id of every node that has ever been ticked.
-    pub ticked: HashSet<usize>,
+    pub record: Record,
     program: &'a Program,
+    ignored: &'a [&'static str],
     seed: u64,
     clock: i64,
     dice: Dice,
+    queues: Queues<'a>,
     globals: Scope<'a>,
     root: Rc<Instance<'a>>,
     f32_variables: HashSet<reading::Address>,
+    /// Stands among those for the only `float` that an event has.
+    loudness: Rc<Cell<Value>>,
 }
 
 /// One tick or halt.
 struct Turn<'a, 'b> {
     agent: &'b mut Reference<'a>,
     world: &'b mut World,
+    is_tick: bool,
     /// The running children of the priorities whose earlier children are being tried.
     displaced: Vec<Rc<Instance<'a>>>,
+    /// The form of the node whose child is being ticked.
+    parent: &'static str,
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(program: &'a Program, seed: u64) -> Reference<'a> {
-        let declared = || program.constants.iter().chain(&program.variables);
-        let globals = Scope::default().with_variables(declared());
+    /// The library says which events are `ignored`, since it may see that a node never runs.
+    pub fn new(program: &'a Program, ignored: &'a [&'static str], seed: u64) -> Reference<'a> {
+        let constants = program.constants.iter().fold(Scope::default(), |scope, constant| {
+            scope.with_one(&constant.name, Binding::Live(&constant.value, scope.clone()))
+        });
+        let globals = constants.with_variables(program.variables.iter());
         let root = Instance::entry(program, &globals);
-        let (ticked, dice) = (HashSet::new(), Dice::new(seed));
-        let f32_variables = HashSet::new();
         let mut agent = Reference {
-            ticked,
+            record: Record::default(),
             program,
+            ignored,
             seed,
             clock: 0,
-            dice,
+            dice: Dice::new(seed),
+            queues: Queues::new(&program.events, ignored),
             globals: globals.clone(),
             root: root.clone(),
-            f32_variables,
+            f32_variables: HashSet::new(),
+            loudness: Rc::new(Cell::new(Type::Float.default_value())),
         };
-        for variable in declared() {
-            let value = agent.turn(&mut World::new(0)).value(&variable.value, &globals);
-            globals.variable(&variable.name).set(value.expect("a constant has a value"));
+        let mut lasting: Vec<_> = program.variables.iter().map(|variable| (variable, &globals)).collect();
+        for node in root.all() {
+            if let What::Call(tree, _) = node.what {
+                let kept = tree.locals.iter().filter(|local| local.is_kept);
+                lasting.extend(kept.map(|local| (local, &node.children[0].scope)));
+            }
+        }
+        let mut world = World::new(0);
+        for (variable, scope) in lasting {
+            let value = agent.turn(&mut world, false).value(&variable.value, scope);
+            scope.variable(&variable.name).set(value.expect("a constant has a value"));
         }
         while agent.spread_f32s(&root) {}
         agent
     }
 
-    fn turn<'b>(&'b mut self, world: &'b mut World) -> Turn<'a, 'b> {
-        Turn { agent: self, world, displaced: Vec::new() }
+    fn turn<'b>(&'b mut self, world: &'b mut World, is_tick: bool) -> Turn<'a, 'b> {
+        Turn { agent: self, world, is_tick, displaced: Vec::new(), parent: "" }
     }
 }
 
 impl Player for Reference<'_> {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status {
         self.clock += step.as_nanos() as i64;
+        self.queues.begin_tick(self.clock);
         let root = self.root.clone();
-        self.turn(world).tick(&root)
+        self.turn(world, true).tick(&root)
     }
 
     fn halt(&mut self, world: &mut World) {
         let root = self.root.clone();
-        self.turn(world).halt(&root);
+        self.turn(world, false).halt(&root);
     }
 
     fn reset(&mut self, world: &mut World) {
         self.halt(world);
-        *self =
-            Reference { ticked: std::mem::take(&mut self.ticked), ..Reference::new(self.program, self.seed) };
+        *self = Reference {
+            record: std::mem::take(&mut self.record),
+            ..Reference::new(self.program, self.ignored, self.seed)
+        };
+    }
+
+    fn send(&mut self, _: &World, event: &'static str, values: &[Value]) -> Sent {
+        self.queues.send(event, values.to_vec(), None)
     }
 }

@@ -1,10 +1,11 @@
-//! What is known of a program by reading it: which variables a step uses, and where an `f32` can get to.
+//! What is known of a program by reading it: which variables a step uses, and what is a constant.
 
 use std::cell::Cell;
 
 use super::Reference;
 use super::instance::{Binding, Instance, Scope, What, passed_expr};
 use crate::ast::*;
+use crate::world::INPUTS;
 
 /// A variable is known by where it is kept.
 pub type Address = *const Cell<Value>;
@@ -40,23 +41,38 @@ impl<'a> Reference<'a> {
     }
 
     pub fn note_reads(&self, expr: &'a Expr, scope: &Scope<'a>, uses: &mut Uses) {
-        let parts: &[Expr] = match expr {
-            Expr::Literal(_) => &[],
+        let mut scope = scope.clone();
+        match expr {
             Expr::Name(name) => match scope.get(name) {
-                Some(Binding::Live(expr, written_in)) => return self.note_reads(expr, written_in, uses),
-                _ => return uses.reads.push(scope.variable(name)),
+                Some(Binding::Live(expr, written_in)) => self.note_reads(expr, written_in, uses),
+                Some(Binding::Element(..)) => {}
+                _ => uses.reads.push(scope.variable(name)),
             },
-            Expr::Call(name, arguments) => {
-                if let Some((body, scope)) = self.written_out(name, arguments, scope) {
-                    self.note_reads(body, &scope, uses);
-                }
-                arguments
+            Expr::Call(name, arguments)
+                if let Some((body, inner)) = self.written_out(name, arguments, &scope) =>
+            {
+                self.note_reads(body, &inner, uses);
             }
-            Expr::Widen(inner) | Expr::Not(inner) | Expr::Negate(inner) => std::slice::from_ref(inner),
-            Expr::Binary(_, sides) => &sides[..],
-            Expr::If(parts) => &parts[..],
+            Expr::Best(each, ..) => {
+                scope =
+                    scope.with_one(&each.name, Binding::Element(Value::Absent, &each.list, scope.clone()));
+            }
+            _ => {}
+        }
+        expr.parts().into_iter().for_each(|part| self.note_reads(part, &scope, uses));
+    }
+
+    /// Where it is written, so a parameter never is.
+    pub fn is_constant(&self, expr: &Expr) -> bool {
+        let is_own_part_constant = match expr {
+            Expr::Name(name) => self.program.constants.iter().any(|constant| constant.name == *name),
+            Expr::Call(name, _) => match self.program.lets.iter().find(|named| named.name == *name) {
+                Some(named) => self.is_constant(&named.value),
+                None => INPUTS.iter().all(|(input, ..)| input != name),
+            },
+            _ => true,
         };
-        parts.iter().for_each(|part| self.note_reads(part, scope, uses));
+        is_own_part_constant && expr.parts().into_iter().all(|part| self.is_constant(part))
     }
 
     /// Of every `do` in it that can run.
@@ -71,7 +87,7 @@ impl<'a> Reference<'a> {
                     uses.writes.push(step.scope.variable(name));
                     self.note_reads(value, &step.scope, uses);
                 }
-                What::Node(Kind::Call(_, arguments)) => {
+                What::Node(Kind::Call(_, arguments) | Kind::Send(_, arguments)) => {
                     for argument in arguments {
                         match &argument.value {
                             Passed::Expr(value) => self.note_reads(value, &step.scope, uses),
@@ -80,44 +96,9 @@ impl<'a> Reference<'a> {
                         }
                     }
                 }
-                _ => unreachable!("a cleanup has only assignments and actions"),
+                _ => unreachable!("a cleanup has only assignments, actions and sends"),
             }
         }
-    }
-
-    pub fn may_be_f32(&self, expr: &'a Expr, scope: &Scope<'a>) -> bool {
-        let any = |parts: &'a [Expr]| parts.iter().any(|part| self.may_be_f32(part, scope));
-        match expr {
-            Expr::Name(name) => match scope.get(name) {
-                Some(Binding::Live(expr, written_in)) => self.may_be_f32(expr, written_in),
-                _ => self.f32_variables.contains(&(scope.variable(name) as Address)),
-            },
-            Expr::Call(name, arguments) => match (self.written_out(name, arguments, scope), name.as_str()) {
-                (Some((body, scope)), _) => self.may_be_f32(body, &scope),
-                (None, "left" | "right" | "gap") => true,
-                (None, "abs" | "min" | "max" | "clamp") => any(arguments),
-                _ => false,
-            },
-            Expr::Negate(inner) => self.may_be_f32(inner, scope),
-            Expr::If(parts) => any(&parts[1..]),
-            Expr::Literal(_) | Expr::Widen(_) | Expr::Not(_) | Expr::Binary(..) => false,
-        }
-    }
-
-    /// Follows each assignment one step. Says whether that found another variable.
-    pub fn spread_f32s(&mut self, node: &Instance<'a>) -> bool {
-        let copies = match node.what {
-            What::Node(Kind::Assign(name, None, value)) => {
-                vec![(node.scope.variable(name), value, &node.scope)]
-            }
-            What::Call(tree, arguments) => first_values(node, tree, arguments),
-            _ => Vec::new(),
-        };
-        let mut has_spread = false;
-        for (variable, value, scope) in copies {
-            has_spread |= self.may_be_f32(value, scope) && self.f32_variables.insert(variable);
-        }
-        node.children.iter().fold(has_spread, |has_spread, child| self.spread_f32s(child) | has_spread)
     }
 }
 
@@ -130,15 +111,14 @@ pub fn first_values<'a, 'n>(
     let callee = &call.children[0].scope;
     let by_value = tree.parameters.iter().filter(|parameter| matches!(parameter.role, Role::Value(_)));
     let parameters = by_value.map(|it| (callee.variable(&it.name), passed_expr(arguments, it), &call.scope));
-    parameters
-        .chain(tree.locals.iter().map(|local| (callee.variable(&local.name), &local.value, callee)))
-        .collect()
+    let locals = tree.locals.iter().filter(|local| !local.is_kept);
+    parameters.chain(locals.map(|local| (callee.variable(&local.name), &local.value, callee))).collect()
 }
 
 fn can_run(node: &Instance) -> bool {
     match node.what {
         What::Node(Kind::Call(..) | Kind::WaitForEver | Kind::Wait(..) | Kind::WaitUntil(_)) => true,
-        What::Node(Kind::Decorator(Decorator::Repeat | Decorator::Retry, ..)) => true,
+        What::Node(Kind::Rounds { .. } | Kind::Decorator(Decorator::Every, ..)) => true,
         What::Node(Kind::Finally(..)) => can_run(&node.children[0]),
         _ => node.children.iter().any(|child| can_run(child)),
     }

@@ -1,14 +1,40 @@
-//! Programs as plain data. The leaves, `Mood` and `Place` come from the host.
+//! Programs as plain data. The leaves, `Mood`, `Place` and `Route` come from the host.
+
+mod parts;
+mod value;
+
+pub use value::*;
 
 #[derive(Clone, Default)]
 pub struct Program {
     pub constants: Vec<Variable>,
+    pub events: Vec<Queue>,
     pub variables: Vec<Variable>,
     pub lets: Vec<Let>,
     /// The rows of `rules feel(level: Level, alarmed: bool) -> Mood`, which ends with `else calm`.
     pub table: Vec<Row>,
     /// Each calls only earlier ones. The last is `main`.
     pub trees: Vec<Tree>,
+    /// Numbers the names that `on`, `for` and `best` bind.
+    pub bound_names: usize,
+}
+
+/// Where the value of a setting, or the body of a tree or a `let`, is written. Each layer before it has a decoy.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Layer {
+    #[default]
+    Base,
+    Middle,
+    Main,
+    Host,
+}
+
+/// An `event`. The host knows its parameters.
+#[derive(Clone)]
+pub struct Queue {
+    pub name: &'static str,
+    pub keep: Option<usize>,
+    pub lifetime: Option<i64>,
 }
 
 #[derive(Clone)]
@@ -16,11 +42,16 @@ pub struct Variable {
     pub name: String,
     pub ty: Type,
     pub value: Expr,
+    /// Only a local can be.
+    pub is_kept: bool,
+    /// A constant that has one is a setting.
+    pub layer: Option<Layer>,
 }
 
 #[derive(Clone)]
 pub struct Let {
     pub name: String,
+    pub layer: Layer,
     pub parameters: Vec<(String, Type)>,
     pub ty: Type,
     pub value: Expr,
@@ -38,6 +69,7 @@ pub struct Row {
 #[derive(Clone)]
 pub struct Tree {
     pub name: String,
+    pub layer: Layer,
     pub parameters: Vec<Parameter>,
     pub locals: Vec<Variable>,
     pub body: Body,
@@ -102,6 +134,30 @@ pub enum Kind {
     },
     Decorator(Decorator, Option<Expr>, Body),
     Finally(Body, Body),
+    /// `retry` if it retries, and otherwise `repeat`, which has no recovery.
+    Rounds {
+        retries: bool,
+        is_eager: bool,
+        count: Option<Expr>,
+        body: Body,
+        recovery: Option<Body>,
+    },
+    /// It names all of the event's values, some perhaps `_`, or none.
+    On(&'static str, Vec<(String, Type)>, Body),
+    Send(&'static str, Vec<Argument>),
+    For {
+        remembers: bool,
+        each: Each,
+        body: Body,
+    },
+}
+
+/// The `name in list` of a `for` or a `best`.
+#[derive(Clone)]
+pub struct Each {
+    pub name: String,
+    pub ty: Type,
+    pub list: Expr,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,16 +169,19 @@ pub enum Composite {
     Priority,
     RandomSequence,
     RandomSelector,
+    MemorySequence,
+    Pipeline,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Decorator {
     Invert,
     Optional,
-    Repeat,
-    Retry,
     Timeout,
     Cooldown,
+    RestartWhen,
+    Every,
+    Once,
 }
 
 #[derive(Clone)]
@@ -142,11 +201,11 @@ pub enum Passed {
 
 #[derive(Clone)]
 pub enum Expr {
-    /// Never negative, infinite or NaN, and no `Place` but `none`.
+    /// Never negative, infinite or NaN, and no `Place` or `Route` but `none`.
     Literal(Value),
     /// A constant, a variable or a parameter.
     Name(String),
-    /// Of an input, a `let`, the table or a built-in.
+    /// Of an input, a `let`, the table or a built-in; or the name of an event.
     Call(String, Vec<Expr>),
     /// An `int` where a `float` is needed. It has no text of its own.
     Widen(Box<Expr>),
@@ -154,6 +213,12 @@ pub enum Expr {
     Negate(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
+    List(Vec<Expr>),
+    Count(Box<Expr>),
+    /// The type of the elements, then the list and the index.
+    Index(Type, Box<[Expr; 2]>),
+    /// With its `where` and its score.
+    Best(Box<Each>, Option<Box<Expr>>, Box<Expr>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -171,54 +236,4 @@ pub enum Operator {
     Multiply,
     Divide,
     Remainder,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Type {
-    Bool,
-    Int,
-    Float,
-    Duration,
-    Mood,
-    Place,
-    Text,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Duration(i64),
-    Mood(Mood),
-    Place(Option<Place>),
-    Text(&'static str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mood {
-    Calm,
-    Wary,
-    Angry,
-}
-
-/// Three words wide inside an agent.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place(pub [i64; 2]);
-
-pub const MOODS: [Mood; 3] = [Mood::Calm, Mood::Wary, Mood::Angry];
-pub const TEXTS: [&str; 3] = ["", "go", "say \"é\"\n"];
-
-impl Type {
-    pub fn default_value(self) -> Value {
-        match self {
-            Type::Bool => Value::Bool(false),
-            Type::Int => Value::Int(0),
-            Type::Float => Value::Float(0.0),
-            Type::Duration => Value::Duration(0),
-            Type::Mood => Value::Mood(Mood::Calm),
-            Type::Place => Value::Place(None),
-            Type::Text => Value::Text(""),
-        }
-    }
 }
