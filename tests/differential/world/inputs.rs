@@ -39,11 +39,11 @@ impl World {
     }
 
     /// Nothing if it refuses its argument.
-    pub fn list(
+    pub fn list<'a>(
         &self,
-        input: &'static str,
+        input: &'a str,
         arguments: &[Value],
-    ) -> Option<impl ExactSizeIterator<Item = Value> + Clone + use<>> {
+    ) -> Option<impl ExactSizeIterator<Item = Value> + Clone + use<'a>> {
         let given = match *arguments {
             [Value::Place(place)] => place?.0[1].unsigned_abs() as usize,
             [Value::Int(number)] => number.rem_euclid(5) as usize,
