@@ -65,10 +65,7 @@ impl<'a> Turn<'a, '_> {
         let (body, memory) = (&node.children[0], &mut *node.memory.borrow_mut());
         let (period, elapsed) = (memory.amount.unwrap(), self.agent.clock - memory.entered_at);
         let next = if period > 0 { (elapsed / period + 1).saturating_mul(period) } else { elapsed };
-        if body.is_running.get() && self.tick(body) != Running {
-            memory.due = next;
-        }
-        if !body.is_running.get() && elapsed >= memory.due && self.tick(body) != Running {
+        if elapsed >= memory.due && self.tick(body) != Running {
             memory.due = next;
         }
         Running
