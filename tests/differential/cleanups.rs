@@ -11,7 +11,7 @@ use crate::objects::all_are_released;
 use crate::print::Printed;
 use crate::script::{Compiled, Player, scripts};
 use crate::seeded;
-use crate::world::World;
+use crate::world::{AIM, FIND, PLOT, World};
 
 proptest! {
     #![proptest_config(seeded::config(100))]
@@ -54,10 +54,15 @@ fn moved<'a>(
     let report = Reload::new(player.behavior, new).apply(&mut player.agent, world);
     player.behavior = new;
     prop_assert_eq!(restored.lost_cleanups, 0);
-    if restored.skipped_assignments.is_empty() {
+    // Only a reload calls the halt hooks, and these write.
+    let has_hook_written =
+        restored.dropped_actions.iter().any(|it| [FIND.name, AIM.name, PLOT.name].contains(&&*it.name));
+    if restored.skipped_assignments.is_empty() && !has_hook_written {
         prop_assert_eq!(new.save(&restored.agent), new.save(&player.agent));
         prop_assert_eq!((restored.restarted, &restored_world.claims), (report.restarted, &world.claims));
         prop_assert_eq!(restored.dropped_cooldowns, report.dropped_cooldowns);
+        prop_assert_eq!(restored.dropped_memories, report.dropped_memories);
+        prop_assert_eq!(restored.dropped_events, report.dropped_events);
     }
     if by_save {
         (player.agent, *world) = (restored.agent, restored_world);

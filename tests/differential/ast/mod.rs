@@ -66,7 +66,7 @@ pub struct Row {
     pub weight: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Tree {
     pub name: String,
     pub layer: Layer,

@@ -71,6 +71,10 @@ impl Kind {
         }
     }
 
+    pub fn form(&self) -> &'static str {
+        if let Kind::Rounds { recovery: Some(_), .. } = self { "recover" } else { self.words() }
+    }
+
     /// The words that begin it, or nothing for a call, a condition and an assignment.
     pub fn words(&self) -> &'static str {
         match self {

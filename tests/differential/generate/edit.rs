@@ -181,7 +181,7 @@ impl Generator {
         }
     }
 
-    pub(super) fn role_of(&self, callee: &str, parameter: &str) -> Role {
+    fn role_of(&self, callee: &str, parameter: &str) -> Role {
         let actions = ACTIONS.iter().filter(|action| action.name == callee);
         let trees = self.program.trees.iter().filter(|tree| tree.name == callee);
         let mut roles = actions

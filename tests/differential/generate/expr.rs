@@ -158,7 +158,9 @@ impl Generator {
         let call = |name: &str, arguments: &[Expr]| Expr::Call(name.into(), arguments.to_vec());
         let [int, float, duration] = [Type::Int, Type::Float, Type::Duration];
         Some(match (ty, self.below(if ty == float { 15 } else { 12 })) {
-            (Type::Bool | Type::Mood | Type::Place | Type::Text | Type::Route | Type::List(_), _) => return self.call(ty, depth + 1),
+            (Type::Bool | Type::Mood | Type::Place | Type::Text | Type::Route | Type::List(_), _) => {
+                return self.call(ty, depth + 1);
+            }
             (_, 12..) => {
                 let (name, count) = self.pick(&[
                     ("exp", 1),

@@ -54,10 +54,20 @@ impl Generator {
         self.call_of(action)
     }
 
-    pub(super) fn action_with(&mut self, ty: Type) -> Kind {
-        let fits = |action: &&Action| action.parameters.iter().any(|(_, role)| *role == Role::Value(ty));
-        let action = self.pick_any(ACTIONS.into_iter().filter(fits).collect());
-        self.call_of(action.expect("some action takes each type"))
+    /// One that takes the name's value, where a wrong one is seen.
+    pub(super) fn action_given(&mut self, name: &str, ty: Type) -> Kind {
+        let taking = |action: &'static Action| {
+            Some((action, action.parameters.iter().find(|it| it.1 == Role::Value(ty))?.0))
+        };
+        let (action, parameter) =
+            self.pick_any(ACTIONS.into_iter().filter_map(taking).collect()).expect("an action");
+        let mut call = self.call_of(action);
+        if let Kind::Call(_, arguments) = &mut call
+            && let Some(argument) = arguments.iter_mut().find(|argument| argument.parameter == parameter)
+        {
+            argument.value = Passed::Expr(Expr::Name(name.into()));
+        }
+        call
     }
 
     fn call_of(&mut self, action: &Action) -> Kind {
@@ -100,7 +110,7 @@ impl Generator {
                     let action = self.action();
                     Passed::Block(vec![self.numbered(action)])
                 }
-                Role::Tree => Passed::Block(self.body(depth / 2)),
+                Role::Tree => Passed::Block(self.body(depth - 1)),
             };
             arguments.push(Argument { parameter: name, is_named, value });
         }

@@ -10,6 +10,7 @@ mod leaf;
 mod list;
 mod nesting;
 mod node;
+pub mod paired;
 
 use std::fmt;
 
@@ -32,23 +33,15 @@ fn generated(favors_cleanups: bool) -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
     let tapes = (tape(0..250), vec(tape(0..150), 0..4), tape(0..600));
     tapes.prop_filter_map("loops nest too deeply", move |(declarations, trees, main)| {
-        from_tapes(declarations, trees, main, favors_cleanups)
+        let mut generator =
+            Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
+        generator.declarations();
+        for (index, tape) in trees.into_iter().enumerate() {
+            generator.tree(format!("task{index}"), tape);
+        }
+        generator.tree("main".into(), main);
+        nesting::within_limit(generator.program)
     })
-}
-
-pub fn from_tapes(
-    declarations: Vec<u8>,
-    trees: Vec<Vec<u8>>,
-    main: Vec<u8>,
-    favors_cleanups: bool,
-) -> Option<Program> {
-    let mut generator = Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
-    generator.declarations();
-    for (index, tape) in trees.into_iter().enumerate() {
-        generator.tree(format!("task{index}"), tape);
-    }
-    generator.tree("main".into(), main);
-    nesting::within_limit(generator.program)
 }
 
 impl fmt::Debug for Program {

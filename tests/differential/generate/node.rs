@@ -22,10 +22,11 @@ impl Generator {
         Node { id: self.nodes, kind }
     }
 
-    fn branch(&mut self, depth: usize) -> Kind {
+    pub(super) fn branch(&mut self, depth: usize) -> Kind {
         use Composite::*;
         let children = |own: &mut Self| own.several(1, 4, |own, _| own.node(depth));
-        let arms = |own: &mut Self| own.several(1, 5, |own, _| (own.score(), own.body(depth / 2)));
+        let arms =
+            |own: &mut Self| own.several(1, 5, |own, _| (own.score(), own.body(depth.saturating_sub(1))));
         match self.below(if self.favors_cleanups { 56 } else { 39 }) {
             0..=2 => Kind::Composite(
                 self.pick(&[Sequence, Selector, RandomSequence, RandomSelector]),
@@ -126,7 +127,8 @@ impl Generator {
         let spells_out = ty == Type::Mood && self.pick(&[true, false]);
         let last = if spells_out { unmatched.collect() } else { Vec::new() };
         patterns.push(last);
-        let arms = patterns.into_iter().map(|patterns| (patterns, self.body(depth / 2))).collect();
+        let arms =
+            patterns.into_iter().map(|patterns| (patterns, self.body(depth.saturating_sub(1)))).collect();
         Kind::Match { subject, margin, arms }
     }
 
@@ -157,7 +159,7 @@ impl Generator {
     fn rounds(&mut self, depth: usize) -> Kind {
         let [retries, is_eager, recovers] = [(); 3].map(|()| self.pick(&[false, true]));
         let (count, body) = (self.count(is_eager), self.body(depth));
-        let recovery = (retries && recovers).then(|| self.body(depth / 2));
+        let recovery = (retries && recovers).then(|| self.body(depth.saturating_sub(1)));
         Kind::Rounds { retries, is_eager, count, body, recovery }
     }
 
@@ -192,16 +194,12 @@ impl Generator {
         Kind::On(event, names, body)
     }
 
-    /// A body that often gives the name's value to an action, where a wrong one is seen.
+    /// A body that often gives the name's value to an action.
     fn showing(&mut self, name: &str, ty: Type, depth: usize) -> Body {
         let mut body = self.body(depth);
-        let Kind::Call(action, mut arguments) = self.action_with(ty) else { panic!("an action is a call") };
-        let fits = |argument: &&mut Argument| self.role_of(&action, &argument.parameter) == Role::Value(ty);
-        if let Some(argument) = arguments.iter_mut().find(fits) {
-            argument.value = Passed::Expr(Expr::Name(name.into()));
-        }
         if self.pick(&[false, true]) {
-            body.insert(self.below(body.len() + 1), self.numbered(Kind::Call(action, arguments)));
+            let action = self.action_given(name, ty);
+            body.insert(self.below(body.len() + 1), self.numbered(action));
         }
         body
     }

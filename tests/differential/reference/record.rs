@@ -22,8 +22,7 @@ impl<'a> Turn<'a, '_> {
             What::Body => "block",
             What::Call(tree, _) if tree.locals.iter().any(|local| local.is_kept) => "keep var",
             What::Call(..) => "call",
-            What::Node(Kind::Rounds { recovery: Some(_), .. }) => "recover",
-            What::Node(kind) => kind.words(),
+            What::Node(kind) => kind.form(),
         };
         self.agent.record.nestings.insert((self.parent, form));
         std::mem::replace(&mut self.parent, form)
