@@ -115,6 +115,7 @@ impl Generator {
                 ("feel", &[Type::Float, Type::Bool][..], Type::Mood),
             ])
             .chain(EVENTS.map(|name| (name, &[][..], Type::Bool)))
+            .filter(|(.., result)| *result == ty)
             .map(|(name, parameters, ty)| (name.to_owned(), parameters.to_vec(), ty));
         let lets = self.program.lets.iter().map(|named| {
             (named.name.clone(), named.parameters.iter().map(|(_, ty)| *ty).collect(), named.ty)

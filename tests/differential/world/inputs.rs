@@ -59,7 +59,7 @@ impl World {
             "votes" => Value::Bool(index.is_multiple_of(3)),
             "moods" => Value::Mood(MOODS[index % MOODS.len()]),
             "signs" => Value::Text(HOST_TEXTS[index % HOST_TEXTS.len()]),
-            "branches" => Value::Route((index % 5 > 0).then_some(trail + index as u32 % 3)),
+            "branches" => Value::Route((!index.is_multiple_of(5)).then_some(trail + index as u32 % 3)),
             _ => panic!("`{input}` is not a list"),
         };
         Some((first..first + (self.length + given) % 5).map(element))
