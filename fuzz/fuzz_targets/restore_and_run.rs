@@ -17,17 +17,21 @@ use btlang::{Agent, Behavior, MemoryLoader, Reload, SavedAgent};
 use world::{HOST, Place, ROUTES, STEP, World, live};
 
 const EVERY_NODE: &str = include_str!("../../tests/support/every_node.bt");
-const ERRANDS: &str = include_str!("../seeds/errands.bt");
+const COURIER: &str = include_str!("../seeds/courier.bt");
 /// The magic number and the version.
 const HEADER: usize = 8;
 
-static BEHAVIOR: LazyLock<Behavior<World>> = LazyLock::new(|| link(EVERY_NODE, ERRANDS));
+static BEHAVIOR: LazyLock<Behavior<World>> = LazyLock::new(|| link(EVERY_NODE, COURIER));
 static EDITED: LazyLock<Behavior<World>> = LazyLock::new(|| {
     let text = EVERY_NODE.replace("stay", "leave").replace("parallel 5", "parallel 4");
     let text = text.replace("work_on(9)", "wait").replace("work_on(4)", "wait").replace("find(home)", "wait");
-    link(&text, &ERRANDS.replace("onward", "back").replace("follow(way)", "wait").replace("memory for", "for"))
+    link(
+        &text,
+        &COURIER.replace("onward", "back").replace("follow(way)", "wait").replace("memory for", "for"),
+    )
 });
-static IDLE: LazyLock<Behavior<World>> = LazyLock::new(|| link("tree main { wait }", "tree errands { wait }"));
+static IDLE: LazyLock<Behavior<World>> =
+    LazyLock::new(|| link("tree main { wait }", "tree courier { wait }"));
 /// One after each of an agent's first ticks, without its checksum.
 static SAVES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let (mut agent, mut world) = (BEHAVIOR.spawn(1), World::default());
@@ -53,7 +57,12 @@ fn restore_and_run(bytes: &[u8]) {
     }
     // Here every cleanup in the save is run.
     for call in IDLE.restore(&saved).iter().flat_map(|restored| &restored.cleanup_actions) {
-        black_box((call.to_string(), call.argument::<Place>(0).is_some(), call.argument::<i64>(0), call.argument::<String>(1)));
+        black_box((
+            call.to_string(),
+            call.argument::<Place>(0).is_some(),
+            call.argument::<i64>(0),
+            call.argument::<String>(1),
+        ));
     }
 }
 
@@ -91,11 +100,14 @@ fn run(agent: Agent) {
     live(&EDITED, moved, world, 2);
 }
 
-fn link(text: &str, errands: &str) -> Behavior<World> {
+fn link(text: &str, courier: &str) -> Behavior<World> {
     let files = MemoryLoader::new()
-        .file("main.bt", "import nodes; import errands; tree both { race { errands; repeat { optional { nodes } } } }")
+        .file(
+            "main.bt",
+            "import nodes; import courier; tree both { race { courier; repeat { optional { nodes } } } }",
+        )
         .file("nodes.bt", format!("import game\n{}", text.replace("tree main", "tree nodes")))
-        .file("errands.bt", errands);
+        .file("courier.bt", courier);
     let program = world::programs().loader(files).load("main.bt").unwrap_or_else(|errors| panic!("{errors}"));
     HOST.link(&program, "both").unwrap_or_else(|errors| panic!("{errors}"))
 }

@@ -15,7 +15,7 @@ pub static HOST: LazyLock<Host<World>> = LazyLock::new(host);
 pub static ROUTES: AtomicUsize = AtomicUsize::new(0);
 
 /// Its files can import the host's leaves as `game`.
-pub fn programs() -> ProgramBuilder {
+pub fn programs() -> ProgramBuilder<'static> {
     Program::builder().module("game", HOST.declarations())
 }
 
@@ -135,8 +135,10 @@ fn host() -> Host<World> {
     host.list("routes", |world: &World, list: List<Arc<Route>>| {
         list.from_fn(world.calls as usize / 3 % 4, |index| Route::new(index as u8))
     });
-    host.action("follow(way, pace)", |world: &mut World, run: Run<u32>, _: Arc<Route>, _: Option<f32>| world.act(run))
-        .on_halt(World::end);
+    host.action("follow(way, pace)", |world: &mut World, run: Run<u32>, _: Arc<Route>, _: Option<f32>| {
+        world.act(run)
+    })
+    .on_halt(World::end);
     host.action("plot(way, words)", |world: &mut World, run: Run<u32>, way: &mut Way, words: &mut Text| {
         (*way, *words) = (Some(Route::new(world.calls as u8)), world.sign(1));
         world.act(run)
