@@ -19,7 +19,7 @@ use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::compile::{self, Plan};
-use crate::front::ir::{self, Expr, Id, StandIns, Test};
+use crate::front::ir::{self, Id, Test};
 use crate::host::leaves::Linker;
 use crate::host::trace::{Event, Observer};
 use crate::host::{Behavior, Host, Program};
@@ -96,12 +96,12 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
 #[cfg(feature = "cli")]
 pub fn evaluate(
     program: &Arc<ir::Program>,
-    expr: &Expr,
+    expr: &ir::Expr,
     mut on_table: impl FnMut(crate::host::explain::Call, Option<u64>),
 ) -> Result<(Option<u64>, Vec<ir::Id<ir::Leaf>>), Finding> {
     let host = stand_ins::host(program);
     let probes =
-        compile::expand(program, None, std::slice::from_ref(expr), &StandIns::default(), Span::default());
+        compile::expand(program, None, std::slice::from_ref(expr), &ir::StandIns::default(), Span::default());
     let probes = Stage::new(program, &host).link(probes)?;
     let mut observer = |event: Event| {
         if let Event::Inferred(inference) = event {

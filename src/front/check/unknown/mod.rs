@@ -89,6 +89,9 @@ impl Checker<'_> {
             let finding = finding.help("it is a tree of the standard module: add `import std`");
             return self.fail(finding.fix("Import `std`", start, "import std\n"));
         }
+        if let Some(help) = half_a_form(text).filter(|_| wanted == Wanted::Node(true)) {
+            return self.fail(finding.help(help));
+        }
         if matches!(wanted, Wanted::Value(_))
             && let Some(bound) = self.out_of_sight(text)
         {
@@ -115,6 +118,9 @@ impl Checker<'_> {
             }
             (None, Wanted::Value(_)) if matches!(text, "random" | "rand" | "chance") => finding.help(
                 "chance is a node, not a value: `random { 3 => rest, 7 => work }` draws an arm by weight",
+            ),
+            (None, Wanted::Value(_)) if text == "range" => finding.help(
+                "to do something several times, write `repeat 3`; for the numbers, list them: `[0, 1, 2]`",
             ),
             (None, Wanted::Node(true)) => {
                 finding.help(format!("to take a block, declare `tree {text}(body: tree)`"))
@@ -164,6 +170,19 @@ impl Checker<'_> {
             None => finding.help(format!("write {}", one_of(known))),
         }
     }
+}
+
+/// Words that are part of a node, but alone before a block are only a name.
+fn half_a_form(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "recover" => "`recover` goes on the line of the `}` that closes its `retry`: `} recover {`",
+        "pipeline" => "write `pipeline sequence { … }`",
+        "memory" => "write `memory sequence { … }` or `memory for item in … { … }`",
+        "eager" => "write `eager repeat { … }` or `eager retry { … }`",
+        "restart" => "say on what condition: `restart when heard { … }`",
+        "on" => "name an event, as in `on heard(at) { … }`; to follow a condition, write `while`",
+        _ => return None,
+    })
 }
 
 pub fn texts(names: &[Named]) -> impl Iterator<Item = &str> + Clone {
