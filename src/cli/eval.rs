@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::fuzzy::brief;
 use crate::base::source::FileId;
 use crate::base::words::{all_of, excerpt_of};
+use crate::front::ir::{Program, Type};
 use crate::front::load::Root;
 use crate::host::explain::Call;
 use crate::tools::testing;
@@ -47,18 +48,27 @@ impl Eval {
         let mut explanations = String::new();
         let explain =
             |call: Call, result| explanations.extend(self.explain.then(|| explanation(call, result)));
-        let (value, inputs) = testing::evaluate(&program, &expression.value, explain)
+        let evaluated = testing::evaluate(&program, &expression.value, explain)
             .map_err(|finding| console.reject(&Diagnostics::new(vec![finding], &program.sources)))?;
-        if !inputs.is_empty() {
-            let inputs = all_of(inputs.iter().map(|&leaf| &program.leaves[leaf].name));
+        if !evaluated.inputs.is_empty() {
+            let inputs = all_of(evaluated.inputs.iter().map(|&leaf| &program.leaves[leaf].name));
             console.remark(&format!(
-                "note: with no host, {inputs} can only give a default: false, 0, the first member or none"
+                "note: with no host, {inputs} can only give a default: false, 0, the first member, none or empty"
             ))?;
         }
-        console.has_failed |= value.is_none();
-        let shown = value.map(|value| program.show_value(value, expression.value.ty));
+        console.has_failed |= evaluated.values.is_none();
+        let shown = evaluated.values.map(|values| show(&program, &values, expression.value.ty));
         console.print(&(explanations + shown.as_deref().unwrap_or("no value")))
     }
+}
+
+/// One value, or all the elements of a list.
+fn show(program: &Program, values: &[Word], ty: Type) -> String {
+    let Some(element) = ty.element() else { return program.show_value(values[0], ty) };
+    format!(
+        "[{}]",
+        values.iter().map(|&value| program.show_value(value, element)).collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn explanation(call: Call, result: Option<Word>) -> String {

@@ -78,3 +78,11 @@ fn a_table_too_costly_for_a_tree_can_still_be_evaluated_and_plotted() {
     let plot = folder.btc(&["show", "a.bt", "--name", "big"]);
     assert!(plot.status == 0 && !plot.out.contains("sampled at only"), "{plot:?}");
 }
+
+#[test]
+fn it_prints_a_list_whole() {
+    let folder = Folder::with(&[("a.bt", "input stops: list int\nvar v = 4\nlet pair = [v, v / 8]")]);
+    let long = format!("[{}]", ["1"; 40].join(", "));
+    let values = ["stops", "pair", "[\"a\"]", &long].map(|list| folder.btc(&["eval", "a.bt", list]).out);
+    assert_eq!(values, ["[]\n", "[4, 0.5]\n", "[\"a\"]\n", &format!("{long}\n")]);
+}

@@ -92,3 +92,16 @@ fn ticks_of_a_test() {
         )
     });
 }
+
+#[test]
+fn the_lists_that_a_test_gives_count_toward_its_ticks() {
+    let test = |times: usize| {
+        let steps = format!(
+            "run for _ in xs {{ for _ in xs {{ for _ in xs {{ wait }} }} }}; given xs = {}",
+            ones(100)
+        );
+        load(vec![format!("input xs: list int; test \"t\" {{ {steps}; tick times {times} -> running }}")])
+    };
+    assert_eq!(test(100).unwrap().run_tests().unwrap(), 1);
+    assert_one_error(test(1_000), "limit");
+}

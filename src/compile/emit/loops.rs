@@ -39,7 +39,7 @@ impl Emitter<'_> {
         }
         self.loops -= goes_round_in_a_tick;
         if rounds.pace == Pace::AtOnce {
-            self.go_round(&self.plan.nodes[*rounds.body], round);
+            self.go_round(node, round);
         } else if node.supervises() {
             self.out.push(Op::Mark { position: node.slot(Field::Position), point: runtime::IDLE });
             self.out.push(Op::JumpIfEqual {
@@ -78,9 +78,9 @@ impl Emitter<'_> {
     }
 
     /// An action that has finished leaves its point behind, and would take the next round for a resumption.
-    fn go_round(&mut self, body: &PlanNode, round: Label) {
-        if body.can_run {
-            self.out.push(Op::Mark { position: body.position, point: runtime::IDLE });
+    fn go_round(&mut self, node: &PlanNode, round: Label) {
+        if node.can_run {
+            self.out.push(Op::Mark { position: node.position, point: runtime::IDLE });
         }
         self.out.jump(round);
     }
@@ -115,7 +115,7 @@ impl Emitter<'_> {
         self.node(body, exits);
         self.loops -= 1;
         self.binary(Binary::AddInt, index, index, Operand::Constant(1));
-        self.go_round(&self.plan.nodes[body], round);
+        self.go_round(node, round);
         self.out.bind(done);
         if is_remembered {
             self.out.push(Op::Set { to: index, value: 0 });

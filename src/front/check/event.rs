@@ -86,11 +86,27 @@ impl Checker<'_> {
         written = &written[..written.len().min(limits::PARAMETERS)];
         types.resize(written.len(), Type::Error);
         let names: Vec<(&Name, Type)> = written.iter().zip(types).collect();
+        let outer = self.frame.unnamed.len();
+        self.frame.unnamed.extend(event.filter(|_| written.is_empty()));
         let (indices, body) = self.binding(&names, |checker| checker.body(&syntax.body));
+        self.frame.unnamed.truncate(outer);
         let mut bound: Vec<Option<usize>> =
             written.iter().zip(indices).map(|(name, index)| (name.text != "_").then_some(index)).collect();
         bound.resize(values, None);
         (event.map_or(NodeKind::Error, |id| NodeKind::On(id, bound)), vec![], vec![body])
+    }
+
+    /// Help for an unknown name that is a parameter of an event which has been taken here.
+    pub(super) fn unnamed_value(&self, name: &str) -> Option<String> {
+        let mut events = self.frame.unnamed.iter().map(|&id| &self.program.events[id]);
+        let event = events.rfind(|event| event.parameters.iter().any(|it| it.name.text == name))?;
+        let names: Vec<&str> =
+            event.parameters.iter().map(|it| if it.name.text == name { name } else { "_" }).collect();
+        Some(format!(
+            "an event's values have only the names that the `on` gives them: `on {}({})`",
+            event.name,
+            names.join(", ")
+        ))
     }
 
     fn miscounted_names(&self, id: Id<Event>, written: &[Name]) -> Finding {

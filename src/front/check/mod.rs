@@ -46,7 +46,7 @@ pub use {
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};
 use crate::base::stack::with_stack_for;
-use crate::front::ir::{Arena, Expr, ExprKind, Local, Program, StandIns, Type};
+use crate::front::ir::{Arena, Event, Expr, ExprKind, Id, Local, Program, StandIns, Type};
 use crate::front::load::{File, Loaded};
 use crate::front::syntax::ast;
 
@@ -170,6 +170,8 @@ struct Frame {
     bound: Vec<bound::Bound>,
     /// Those of the last one that has ended.
     out_of_sight: Vec<usize>,
+    /// The events of the `on`s around here that name none of their values.
+    unnamed: Vec<Id<Event>>,
     calls: tree::Calls,
     /// The nesting of the expression being checked.
     level: u32,

@@ -3,6 +3,7 @@
 use super::{Expr, Program, Type, View};
 use crate::base::arithmetic::Word;
 use crate::base::words::excerpt;
+use crate::front::syntax::token::code_excerpt;
 
 pub enum Arm<'a> {
     /// The node's first line says all.
@@ -79,7 +80,7 @@ impl<'a, Child> View<'a, Child> {
 impl Arm<'_> {
     /// Nothing if the node's own label says it.
     pub fn label(&self, program: &Program) -> Option<String> {
-        let text = |expr: &Expr| excerpt(program.sources.text(expr.span));
+        let text = |expr: &Expr| code_excerpt(program.sources.text(expr.span));
         Some(match *self {
             Arm::Bare | Arm::FirstLink { is_alone: true, .. } => return None,
             Arm::Argument(name) => name.to_owned(),

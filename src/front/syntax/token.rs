@@ -6,6 +6,7 @@ use logos::{Lexer, Logos};
 use pest::unicode::{XID_CONTINUE, XID_START};
 
 use crate::base::source::{FileId, Span};
+use crate::base::words::excerpt;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -173,4 +174,24 @@ impl<'a> Tokens<'a> {
     pub fn span_of(&self, range: std::ops::Range<usize>) -> Span {
         self.span(range.start).to(self.span(range.end - 1))
     }
+}
+
+/// The start of some code, on one line. Comments are left out, as one would seem to swallow the rest.
+pub fn code_excerpt(text: &str) -> String {
+    /// Far more than is shown.
+    const READ_BYTES: usize = 4096;
+    let start = &text[..text.floor_char_boundary(READ_BYTES)];
+    if !start.contains('/') {
+        return excerpt(text);
+    }
+    let is_comment = |kind| matches!(kind, Ok(Kind::LineComment | Kind::BlockComment));
+    let parts =
+        Kind::lexer(start).spanned().map(|(kind, range)| if is_comment(kind) { " " } else { &start[range] });
+    excerpt(&parts.collect::<String>())
+}
+
+#[test]
+fn an_excerpt_has_no_comments() {
+    assert_eq!(code_excerpt("best x in xs // all\n  by /* low */ -x / 2"), "best x in xs by -x / 2");
+    assert_eq!(code_excerpt("open(\"a//b\")"), "open(\"a//b\")");
 }

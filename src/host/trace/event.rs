@@ -9,10 +9,11 @@ use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Location;
 use crate::base::source::Span;
-use crate::base::words::{excerpt, printable};
+use crate::base::words::printable;
 use crate::compile::NodeId;
 use crate::front::ir::{Arm, NodeKind};
 use crate::front::syntax::label::label_of;
+use crate::front::syntax::token::code_excerpt;
 use crate::host::behavior::Compiled;
 use crate::runtime::{self, Store};
 
@@ -182,7 +183,7 @@ impl fmt::Display for Node<'_> {
             return f.pad(self.kind());
         }
         let link = self.later_link().and_then(|arm| arm.label(&self.compiled.program));
-        f.pad(&printable(&link.unwrap_or_else(|| excerpt(self.location().text()))))
+        f.pad(&printable(&link.unwrap_or_else(|| code_excerpt(self.location().text()))))
     }
 }
 

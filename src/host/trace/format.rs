@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::fuzzy::Shape;
 use crate::base::source::Span;
-use crate::base::words::excerpt;
 use crate::compile::PlanNode;
 use crate::front::ir::{self, Id, NodeKind};
 use crate::front::load::portable::without_absolute_imports;
+use crate::front::syntax::token::code_excerpt;
 use crate::host::behavior::Compiled;
 
 pub const MAGIC: &[u8; 7] = b"BTTRACE";
@@ -144,7 +144,7 @@ impl Program {
             label: if matches!(node.kind, NodeKind::Body) {
                 String::new()
             } else {
-                excerpt(program.sources.text(node.head))
+                code_excerpt(program.sources.text(node.head))
             },
             head: place(node.head),
             whole: place(node.span),

@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use super::label;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::words::{excerpt, excerpt_of, thousands};
+use crate::base::words::{excerpt_of, thousands};
 use crate::front::ir::{Id, Node, NodeKind, Program, Tree, View};
 use crate::front::syntax::label::label_of;
+use crate::front::syntax::token::code_excerpt;
 
 /// Boxes in one drawing. Nobody reads more, and each may be indented by hundreds of columns.
 const BOXES: usize = 50_000;
@@ -123,7 +124,8 @@ impl Walk<'_> {
         {
             self.trees.push(tree);
         }
-        let text = if is_body { "sequence".to_owned() } else { excerpt(program.sources.text(node.head)) };
+        let text =
+            if is_body { "sequence".to_owned() } else { code_excerpt(program.sources.text(node.head)) };
         let (item, view) = (self.add(&text, kind, arm, Some(parent)), node.view());
         self.items[item].label = written.map(label);
         for (index, child) in node.children.iter().enumerate() {

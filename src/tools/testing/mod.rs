@@ -1,6 +1,8 @@
 //! Runs `test` blocks: one more host, whose leaves follow a script.
 
 mod by_arguments;
+#[cfg(feature = "cli")]
+mod evaluate;
 mod failure;
 mod matching;
 mod runner;
@@ -11,6 +13,8 @@ mod stand_ins;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub use evaluate::evaluate;
 use runner::Runner;
 use script::Script;
 use sharing::Group;
@@ -90,26 +94,6 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
         }
     });
     failures
-}
-
-/// The value of an expression in a new agent, where every input has its type's default. Also the inputs that it names.
-#[cfg(feature = "cli")]
-pub fn evaluate(
-    program: &Arc<ir::Program>,
-    expr: &ir::Expr,
-    mut on_table: impl FnMut(crate::host::explain::Call, Option<u64>),
-) -> Result<(Option<u64>, Vec<ir::Id<ir::Leaf>>), Finding> {
-    let host = stand_ins::host(program);
-    let probes =
-        compile::expand(program, None, std::slice::from_ref(expr), &ir::StandIns::default(), Span::default());
-    let probes = Stage::new(program, &host).link(probes)?;
-    let mut observer = |event: Event| {
-        if let Event::Inferred(inference) = event {
-            on_table(inference.call, inference.result);
-        }
-    };
-    let value = probes.probe(0, &probes.spawn(0), &mut Script::default(), Some(&mut observer));
-    Ok((value, probes.compiled.plan.leaves.iter().map(|&(leaf, _)| leaf).collect()))
 }
 
 /// What all the tests of a program share.

@@ -151,11 +151,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Its size, if it is sound and within the limits.
-    pub(super) fn measure_test(&mut self, node: &Node) -> Option<u64> {
+    /// The work of a tick with lists of the host that are so long, if it is sound and within the limits.
+    pub(super) fn measure_test(&mut self, node: &Node, longest_list: u64) -> Option<u64> {
         let measure = self.walk(&[], |walk| walk.node(node, 1, 0));
         let measure = self.within_limits(measure, limits::EXPANDED_SIZE, node.span, "what this test runs")?;
-        (!measure.has_errors).then_some(measure.size)
+        (!measure.has_errors)
+            .then_some(measure.size.saturating_mul(longest_list.saturating_pow(measure.loops.0)))
     }
 
     /// Catches too many variables even where no entry is compiled. Each takes at least one word.

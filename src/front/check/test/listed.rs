@@ -20,7 +20,8 @@ impl Checker<'_> {
         let leaf = &self.program.leaves[leaf];
         let parameters: Vec<Local> =
             leaf.parameters.iter().filter(|parameter| parameter.role != Role::Out).cloned().collect();
-        let mut patterns = Vec::new();
+        let (mut patterns, is_made_up, mark) =
+            (Vec::new(), leaf.written_name() != leaf.name.text, self.findings.len());
         for (parameter, argument) in
             parameters.iter().zip(self.pair_up(call, &parameters, Some(leaf.name.span)))
         {
@@ -32,6 +33,12 @@ impl Checker<'_> {
                     .default_argument(call.name.span)
                     .map_or(Pattern::Any, |it| Pattern::Is(probe(test, it))),
             });
+        }
+        for finding in self.findings[mark..].iter_mut().filter(|it| is_made_up && it.code == Code::Arguments)
+        {
+            *finding = finding.clone().help(
+                "of a scripted tree, a test sees no blocks, lists or `out` parameters: leave those out",
+            );
         }
         Some(patterns)
     }

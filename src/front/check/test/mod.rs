@@ -16,7 +16,7 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::source::FileId;
 use crate::base::words::thousands;
-use crate::front::ir::{Expr, Probe, Test, TestStep, TestStepKind, Type};
+use crate::front::ir::{Expr, Given, Probe, Test, TestStep, TestStepKind, Type};
 use crate::front::syntax::ast::{self, Name, StepKind};
 
 const ANSWERS: [(&str, Status); 3] =
@@ -56,7 +56,7 @@ impl Checker<'_> {
                     "say what must happen, as in `tick -> success`, `tick [start open]` or `expect laps == 2`",
                 ));
             }
-            let size = test.run.as_ref().and_then(|node| self.measure_test(node));
+            let size = test.run.as_ref().and_then(|node| self.measure_test(node, longest_given(&test)));
             self.check_repeated_ticks(&test, size.unwrap_or(0));
             // A scripted tree may answer what its body never would.
             sound.push(size.is_some() && test.stand_ins.trees.is_empty() && !self.has_errors_since(mark));
@@ -71,14 +71,15 @@ impl Checker<'_> {
         runs.for_each(|node| flow.check_test(node));
     }
 
-    /// `size` is that of what it runs.
+    /// `size` is the most work that one tick can take.
     fn check_repeated_ticks(&mut self, test: &Test, size: u64) {
         let added =
             |step: &TestStep| if let TestStepKind::Tick { times, .. } = step.kind { times - 1 } else { 0 };
         if test.steps.iter().map(added).sum::<u64>().saturating_mul(size) > limits::TEST_WORK {
             let most = thousands(limits::TEST_WORK / size);
-            let message =
-                format!("this test repeats more ticks than the {most} that a tree of this size may have");
+            let message = format!(
+                "this test repeats more ticks than the {most} that it may, for the size of its tree and lists"
+            );
             self.report(Finding::new(Code::Limit, test.name.span, message).help("take fewer, longer steps"));
         }
     }
@@ -181,6 +182,16 @@ impl Checker<'_> {
         };
         Some(self.settle(found, name)).filter(|entry| entry.symbol != Symbol::Broken)
     }
+}
+
+/// Of its lists, or 1.
+fn longest_given(test: &Test) -> u64 {
+    let length = |step: &TestStep| match &step.kind {
+        TestStepKind::GivenInput { value: Given::Values(values), .. } => values.len(),
+        TestStepKind::GivenInput { value: Given::ConstantList(values), .. } => values.len(),
+        _ => 1,
+    };
+    test.steps.iter().map(length).fold(1, usize::max) as u64
 }
 
 fn checks_something(step: &StepKind) -> bool {

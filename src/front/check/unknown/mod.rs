@@ -98,7 +98,20 @@ impl Checker<'_> {
             let finding = finding.also(bound, "this one is known only inside its `on`, `for` or `best`");
             return self.fail(finding.help("to use it afterwards, assign it to a `var`"));
         }
-        let meant = foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
+        if matches!(wanted, Wanted::Value(_))
+            && let Some(help) = self.unnamed_value(text)
+        {
+            return self.fail(finding.help(help));
+        }
+        if wanted == Wanted::Type && text == "list" {
+            return self.fail(finding.help("say what it holds, as in `list int` or `list Place`"));
+        }
+        // What the host sets has often lost its quotes to a shell.
+        let lacks_quotes = wanted == Wanted::Value(Some(Type::String))
+            && self.files[self.frame.file as usize].is_the_hosts_set;
+        let mut meant =
+            foreign_word(text, wanted).map(str::to_owned).or_else(|| self.nearest_name(text, wanted));
+        meant.take_if(|_| lacks_quotes);
         // It may well be declared in the import that failed.
         if meant.is_none() && self.scope.view(self.frame.file).is_incomplete() {
             return error(name.span);

@@ -82,6 +82,7 @@ pub fn foreign_word(text: &str, wanted: Wanted) -> Option<&'static str> {
         (Wanted::Node(false), "running" | "delay" | "sleep") => "wait",
         (Wanted::Value(Some(Type::Bool)), "yes") => "true",
         (Wanted::Value(Some(Type::Bool)), "no") => "false",
+        (Wanted::Value(_), "log") => "ln",
         (Wanted::Value(_), "null" | "nil" | "nullptr") => "none",
         _ => return None,
     })

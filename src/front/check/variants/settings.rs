@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
     pub(in crate::front::check) fn define_setting(&mut self, item: usize, value: &ast::Expr) -> Expr {
         let own = self.own_value(item, value);
         let Some(set) = self.variants.sets.get(&item).map(|sets| sets[0]) else { return own };
-        let value = self.value_of(set, own.ty);
+        let value = self.value_of(set, item, own.ty);
         self.variants.cause = Some(set.value.span);
         value
     }
@@ -104,13 +104,26 @@ impl<'a> Checker<'a> {
         self.evaluate(value, "a `setting`")
     }
 
-    fn value_of(&mut self, set: &ast::Set, ty: Type) -> Expr {
+    fn value_of(&mut self, set: &ast::Set, item: usize, ty: Type) -> Expr {
         if ty == Type::Error {
             return error(set.value.span);
         }
         self.frame = Frame { file: set.value.span.file, ..Frame::default() };
-        let value = self.expect(&set.value, ty);
-        self.evaluate(value, "the value of a `set`")
+        let value = self.infer(&set.value, Some(ty));
+        let (found, name) = (value.ty, &self.items[item].syntax.name);
+        match self.convert(value, ty) {
+            Ok(value) => self.evaluate(value, "the value of a `set`"),
+            Err(mut finding) => {
+                if (found, ty) == (Type::Float, Type::Int) {
+                    let help = format!(
+                        "give it a whole number, or let it take fractions: `setting {}: float = …`",
+                        name.text
+                    );
+                    finding = finding.help(help);
+                }
+                self.fail(finding.also(name.span, format!("this setting is {}", self.program.a_type(ty))))
+            }
+        }
     }
 
     /// Ranges are left until every value is known, as two settings may each bound the other.
@@ -128,7 +141,7 @@ impl<'a> Checker<'a> {
             let sets = self.variants.sets.get(&item).cloned().unwrap_or_default();
             let mut others = Vec::new();
             for set in sets.iter().skip(1) {
-                let value = self.value_of(set, in_force.ty);
+                let value = self.value_of(set, item, in_force.ty);
                 let is_rival = self.rank(set.name.span.file) == self.rank(sets[0].name.span.file);
                 if is_rival && value.ty != Type::Error && value.as_constant() != in_force.as_constant() {
                     self.report(conflict(set, sets[0]));

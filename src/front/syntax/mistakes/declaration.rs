@@ -36,6 +36,9 @@ pub fn not_a_declaration(m: &Mistake) -> Option<Finding> {
                 "",
             )
         }
+        _ if matches!(word, "keep" | "for") && m.follows_an_event() => {
+            finding.help("put it on the line of its `event`")
+        }
         _ if second == "=" || third == "=" && meant.is_none() => {
             let name = if second == "=" { excerpt(word) } else { second };
             finding.help(format!("write `var {name} = …`, or `const {name} = …` if it never changes"))

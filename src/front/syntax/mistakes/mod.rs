@@ -24,6 +24,9 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::{excerpt, join};
 
+/// In tokens. Looking no further back keeps a line of many mistakes cheap.
+const LONGEST_EVENT: usize = 200;
+
 /// Where pest gave up, and what it would have accepted there.
 pub struct Mistake<'a> {
     pub tokens: &'a Tokens<'a>,
@@ -140,6 +143,16 @@ impl Mistake<'_> {
             depth += i32::from(kind.is_closer()) - i32::from(kind.is_opener());
             depth < 0
         })
+    }
+
+    /// Whether the line before the piece declares one.
+    fn follows_an_event(&self) -> bool {
+        let line = self.tokens.code[..self.piece.start]
+            .iter()
+            .rev()
+            .take(LONGEST_EVENT)
+            .position(|token| token.starts_line);
+        line.is_some_and(|back| self.tokens.word(self.piece.start - 1 - back) == "event")
     }
 
     fn enclosing_word(&self) -> &str {
