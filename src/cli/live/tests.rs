@@ -209,12 +209,12 @@ fn any_window_and_any_field_can_be_drawn() {
 #[cfg(unix)]
 #[test]
 fn control_characters_are_shown_escaped() {
-    let tree = "tree main { wait /* \u{9b} */ 9s }";
+    let tree = "tree main { wait until \"\u{9b}\" == \"\" }";
     let files = [("\x1b[2J.bt", tree), ("b.bt", DEFEND)];
     let (files, scenario) = (Files::new(&files), Scenario::default());
     let mut session = files.session(&scenario);
     press(&mut session, ".");
     files.save(&mut session, "b.bt", "tree main { nothing } // \x07", r"// \u{7}");
     let shown = screen(&session);
-    assert!(shown.contains(r"\u{1b}[2J.bt") && shown.contains(r"wait /* \u{9b} */ 9s"), "{shown}");
+    assert!(shown.contains(r"\u{1b}[2J.bt") && shown.contains(r#"until "\u{9b}""#), "{shown}");
 }

@@ -97,9 +97,9 @@ fn nothing_overlaps_in_a_large_tree_with_wide_characters() {
 fn the_authors_text_stays_text_in_every_form() {
     let call = r#"say("</script> \"q\" &lt; --> \\N ]]> #35; `*a*` $$ |")"#;
     let source = format!(
-        "action say(text: string)\ntree main {{\n{call}\nsay( // \u{1b}[2J\u{ffff}\u{202e}\n\"\") }}"
+        "action say(text: string)\ntree main {{\n{call}\nsay( // gone\n\"\u{1b}[2J\u{ffff}\u{202e}\") }}"
     );
-    let escaped = r#"say( // \u{1b}[2J\u{ffff}\u{202e} "")"#;
+    let escaped = r#"say( "\u{1b}[2J\u{ffff}\u{202e}")"#;
     let folder = crate::Folder::with(&[("a&'--.bt", &source)]);
     let form = |form| {
         assert_eq!(folder.btc(&["show", "a&'--.bt", "--as", form, "-o", "out"]).err, "");
