@@ -3,6 +3,7 @@
 use btlang::{Agent, Behavior, Reload, Restored, SavedAgent};
 use proptest::prelude::*;
 
+use crate::ast::{Expr, Layer, Program, Type, Value, Variable};
 use crate::generate::{edit::histories, programs};
 use crate::objects::all_are_released;
 use crate::observing::{hears_halts, open_actions, running_agrees_with_the_world};
@@ -17,6 +18,12 @@ proptest! {
     #[test]
     fn a_move_to_the_same_tree_changes_nothing(program in programs(), script in scripts()) {
         check_unedited(&Printed::new(&program).text(), &script)?;
+        all_are_released()?;
+    }
+
+    #[test]
+    fn a_move_to_a_rearranged_program_changes_nothing(program in programs(), script in scripts()) {
+        check_rearranged(&program, &script)?;
         all_are_released()?;
     }
 
@@ -63,6 +70,40 @@ pub fn check_unedited(text: &str, script: &Script) -> Result<(), TestCaseError> 
     Ok(())
 }
 
+/// Every variable and queue moves, nothing is overridden, and a string that only the host had becomes a literal.
+fn check_rearranged(program: &Program, script: &Script) -> Result<(), TestCaseError> {
+    let mut other = program.clone();
+    let value = Expr::Literal(Value::Text("north"));
+    other
+        .variables
+        .insert(0, Variable { name: "spare".into(), ty: Type::Text, value, is_kept: false, layer: None });
+    other.events.reverse();
+    other.constants.iter_mut().for_each(|constant| constant.layer = None);
+    other.lets.iter_mut().for_each(|named| named.layer = Layer::Base);
+    other.trees.iter_mut().for_each(|tree| tree.layer = Layer::Base);
+
+    let behaviors = [link(&Printed::new(program).text())?, link(&Printed::new(&other).text())?];
+    let mut left_alone = Compiled { behavior: &behaviors[0], agent: behaviors[0].spawn(script.agent_seed) };
+    let (mut moved, mut worlds) = (left_alone.clone(), [(); 2].map(|()| World::new(script.world_seed)));
+    for (index, step) in script.steps.chunks(1).enumerate() {
+        let new = &behaviors[(index + 1) % 2];
+        if index % 3 == 0 {
+            moved.agent = through_bytes(moved.behavior, &moved.agent, new)?.agent;
+        } else {
+            Reload::new(moved.behavior, new).apply(&mut moved.agent, &mut worlds[0]);
+        }
+        moved.behavior = new;
+        prop_assert_eq!(
+            moved.play(&mut worlds[0], step),
+            left_alone.play(&mut worlds[1], step),
+            "step {}",
+            index
+        );
+        prop_assert_eq!(worlds[0].events.len(), worlds[1].events.len(), "step {}", index);
+    }
+    Ok(())
+}
+
 /// Before each step, each of its `moves` picks a version to reload to, and whether a save follows.
 fn check_edited(
     versions: &[Behavior<World>],
@@ -79,7 +120,10 @@ fn check_edited(
                 let restored = through_bytes(new, &player.agent, new)?;
                 prop_assert!(restored.dropped_actions.is_empty() && restored.dropped_variables.is_empty());
                 prop_assert_eq!(new.save(&restored.agent), new.save(&player.agent));
+                // The reloaded agent must hold no object that its save lacks.
+                let held = world.census.alive();
                 player.agent = restored.agent;
+                prop_assert_eq!(held, world.census.alive());
             }
         }
         player.play(&mut world, step);
