@@ -3,6 +3,7 @@
 //! Each part is read off a tape of random numbers. Zero is always the simplest choice, and a tape
 //! that has run out gives zeros, so shrinking the tapes shrinks the program.
 
+mod corner;
 mod declaration;
 pub mod edit;
 mod expr;

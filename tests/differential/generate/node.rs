@@ -27,13 +27,13 @@ impl Generator {
         let children = |own: &mut Self| own.several(1, 4, |own, _| own.node(depth));
         let arms =
             |own: &mut Self| own.several(1, 5, |own, _| (own.score(), own.body(depth.saturating_sub(1))));
-        match self.below(if self.favors_cleanups { 56 } else { 39 }) {
+        match self.below(if self.favors_cleanups { 61 } else { 44 }) {
             0..=2 => Kind::Composite(
                 self.pick(&[Sequence, Selector, RandomSequence, RandomSelector]),
                 children(self),
             ),
             3 | 4 => Kind::Composite(self.pick(&[ReactiveSequence, ReactiveSelector]), children(self)),
-            48.. => self.rivals(depth),
+            53.. => self.rivals(depth),
             5..=7 => {
                 let guarded = |own: &mut Self, _| match own.one_in(2, |own| own.guard(depth, false)) {
                     Some(guard) => own.numbered(guard),
@@ -60,6 +60,7 @@ impl Generator {
                 let body = self.seeing(&[(&each.name, ty)], |own| own.showing(&each.name, ty, depth));
                 Kind::For { remembers, each, body }
             }
+            37..=41 => self.corner(),
             _ => self.finally(depth),
         }
     }
