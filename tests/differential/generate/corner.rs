@@ -8,12 +8,19 @@ fn input(name: &str) -> Expr {
     Expr::Call(name.into(), Vec::new())
 }
 
+fn argument((name, value): (&str, Expr)) -> Argument {
+    Argument { parameter: name.into(), is_named: false, value: Passed::Expr(value) }
+}
+
 impl Generator {
     pub(super) fn corner(&mut self) -> Kind {
-        match self.below(6) {
-            0..=3 => self.lopsided(),
-            4 => self.best_level(),
-            _ => self.copied_level(),
+        match self.below(9) {
+            4 | 5 => self.best_level(),
+            6 => self.copied_level(),
+            7 | 8 if let Some((name, _)) = self.name_with(|role| role == Role::Out(Type::Int)) => {
+                self.sent_by_cleanup(name)
+            }
+            _ => self.lopsided(),
         }
     }
 
@@ -36,12 +43,23 @@ impl Generator {
         Kind::Rounds { retries: true, is_eager, count, body, recovery: Some(recovery) }
     }
 
+    /// A branch assigns what the other's cleanup sends, and fails.
+    fn sent_by_cleanup(&mut self, name: String) -> Kind {
+        let values = [("words", input("sign")), ("way", input("trail")), ("n", Expr::Name(name.clone()))];
+        let [work, send] = [self.action(), Kind::Send("told", values.map(argument).into())]
+            .map(|kind| vec![self.numbered(kind)]);
+        let steps = [Kind::Assign(name, None, input("tally")), Kind::Fail].map(|kind| self.numbered(kind));
+        let branches = [Kind::Composite(Composite::Sequence, steps.into()), Kind::Finally(work, send)];
+        Kind::Composite(Composite::Priority, branches.map(|kind| self.numbered(kind)).into())
+    }
+
     /// NaN and minus infinity are among the levels, and few others pass.
     fn best_level(&mut self) -> Kind {
         let each = Each { name: self.fresh_name(), ty: Type::Float, list: input("levels") };
         let level = Expr::Name(each.name.clone());
-        let filter =
-            Expr::Not(binary(Operator::Greater, level.clone(), Expr::Literal(Value::Float(0.0))).into());
+        let filter = Expr::Not(
+            binary(Operator::Greater, level.clone(), Expr::Negate(self.literal(Type::Float).into())).into(),
+        );
         let list = Expr::List(vec![Expr::Best(each.into(), Some(filter.into()), level.into())]);
         let each = Each { name: self.fresh_name(), ty: Type::Float, list };
         let action = self.action_given(&each.name, Type::Float);
@@ -52,11 +70,6 @@ impl Generator {
     fn copied_level(&mut self) -> Kind {
         let each = Each { name: self.fresh_name(), ty: Type::Float, list: input("levels") };
         let values = [("at", input("target")), ("loudness", Expr::Name(each.name.clone()))];
-        let argument = |(name, value): (&str, Expr)| Argument {
-            parameter: name.into(),
-            is_named: false,
-            value: Passed::Expr(value),
-        };
         let (loudness, tenth) = (self.fresh_name(), Expr::Literal(Value::Float(0.1)));
         let (condition, action) =
             (binary(Operator::Equal, Expr::Name(loudness.clone()), tenth), self.action());
