@@ -22,8 +22,7 @@ pub struct Agent(Storage);
 #[derive(Clone, Debug)]
 enum Storage {
     Inline { behavior: u32, words: [Word; INLINE_WORDS] },
-    Heap { behavior: u32, words: Box<[Word]> },
-    WithStore { behavior: u32, words: Box<[Word]>, store: Store },
+    Heap { behavior: u32, words: Box<[Word]>, store: Store },
 }
 
 impl Agent {
@@ -33,12 +32,12 @@ impl Agent {
                 behavior,
                 words: std::array::from_fn(|index| initial.get(index).copied().unwrap_or(0)),
             },
-            _ => Storage::Heap { behavior, words: initial.into() },
+            _ => Storage::Heap { behavior, words: initial.into(), store: Store::default() },
         })
     }
 
     pub(crate) fn with_store(behavior: u32, initial: &[Word], store: Store) -> Agent {
-        Agent(Storage::WithStore { behavior, words: initial.into(), store })
+        Agent(Storage::Heap { behavior, words: initial.into(), store })
     }
 
     /// The id of its behavior, and its words.
@@ -46,9 +45,7 @@ impl Agent {
     pub(crate) fn parts(&self) -> (u32, &[Word]) {
         match &self.0 {
             Storage::Inline { behavior, words } => (*behavior, words),
-            Storage::Heap { behavior, words } | Storage::WithStore { behavior, words, .. } => {
-                (*behavior, words)
-            }
+            Storage::Heap { behavior, words, .. } => (*behavior, words),
         }
     }
 
@@ -60,16 +57,16 @@ impl Agent {
 
     #[inline(always)]
     pub(crate) fn store(&self) -> &Store {
-        if let Storage::WithStore { store, .. } = &self.0 { store } else { &NO_STORE }
+        if let Storage::Heap { store, .. } = &self.0 { store } else { &NO_STORE }
     }
 
-    /// Nothing if it has a store, or another owner.
+    /// Nothing if it has another owner.
     #[inline(always)]
-    pub(crate) fn flat_words(&mut self, owner: u32) -> Option<&mut [Word]> {
+    pub(crate) fn words_if_of(&mut self, owner: u32) -> Option<&mut [Word]> {
         match &mut self.0 {
             Storage::Inline { behavior, words } if *behavior == owner => Some(words),
-            Storage::Heap { behavior, words } if *behavior == owner => Some(words),
-            Storage::Inline { .. } | Storage::Heap { .. } | Storage::WithStore { .. } => None,
+            Storage::Heap { behavior, words, .. } if *behavior == owner => Some(words),
+            Storage::Inline { .. } | Storage::Heap { .. } => None,
         }
     }
 
@@ -78,9 +75,8 @@ impl Agent {
     pub(crate) fn words_and_store(&mut self, owner: u32) -> (&mut [Word], &Store) {
         match &mut self.0 {
             Storage::Inline { behavior, words } if *behavior == owner => (words, &NO_STORE),
-            Storage::Heap { behavior, words } if *behavior == owner => (words, &NO_STORE),
-            Storage::WithStore { behavior, words, store } if *behavior == owner => (words, store),
-            Storage::Inline { .. } | Storage::Heap { .. } | Storage::WithStore { .. } => foreign_agent(),
+            Storage::Heap { behavior, words, store } if *behavior == owner => (words, store),
+            Storage::Inline { .. } | Storage::Heap { .. } => foreign_agent(),
         }
     }
 
@@ -117,15 +113,8 @@ impl Clone for Agent {
     fn clone_from(&mut self, source: &Agent) {
         match (&mut self.0, &source.0) {
             (
-                Storage::Heap { behavior, words },
-                Storage::Heap { behavior: its_behavior, words: its_words },
-            ) => {
-                *behavior = *its_behavior;
-                words.clone_from(its_words);
-            }
-            (
-                Storage::WithStore { behavior, words, store },
-                Storage::WithStore { behavior: its_behavior, words: its_words, store: its_store },
+                Storage::Heap { behavior, words, store },
+                Storage::Heap { behavior: its_behavior, words: its_words, store: its_store },
             ) => {
                 *behavior = *its_behavior;
                 words.clone_from(its_words);

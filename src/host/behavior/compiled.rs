@@ -14,6 +14,8 @@ use crate::runtime::{self, Agent, Bytecode, Operand, Store, Stored};
 pub struct Compiled {
     /// Marks its agents.
     pub id: u32,
+    /// The same if they have no store, and otherwise no agent's. So a tick finds out both with one comparison.
+    pub flat_id: u32,
     pub program: Arc<Program>,
     pub plan: Plan,
     pub target: Arc<Target>,
@@ -48,8 +50,10 @@ impl Compiled {
         code: Bytecode,
     ) -> Compiled {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let mut compiled = Compiled {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id,
+            flat_id: id,
             program,
             plan,
             target,
@@ -62,6 +66,9 @@ impl Compiled {
             table_checksums: OnceLock::new(),
         };
         compiled.roots = Roots::new(&compiled);
+        if compiled.has_store() {
+            compiled.flat_id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        }
         compiled
     }
 

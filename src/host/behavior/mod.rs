@@ -52,7 +52,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     #[inline(always)]
     #[track_caller]
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
-        let Some(words) = agent.flat_words(self.compiled.id) else {
+        let Some(words) = agent.words_if_of(self.compiled.flat_id) else {
             std::hint::cold_path();
             return self.tick_with_store(agent, context, step);
         };
