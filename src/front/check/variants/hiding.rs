@@ -1,44 +1,58 @@
 //! `only-hides`: a declaration that looks as if it changed an imported one.
 
+use foldhash::HashSet;
+
 use super::overrides::keyword;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 use crate::front::check::scope::{Entry, Symbol};
 use crate::front::check::{Checker, Item};
 use crate::front::syntax::ast::DeclarationKind;
 
 impl Checker<'_> {
-    pub(super) fn find_hiders(&mut self) {
-        for item in 0..self.items.len() {
-            let Item { syntax, symbol, .. } = self.items[item];
-            if syntax.is_override || !could_stand_for(symbol, symbol) {
-                continue;
-            }
-            for hidden in self.scope.imported(syntax.span.file, &syntax.name.text) {
-                // In a circle of imports, it may be what the other one replaces.
-                let is_replaced_by_it = self.items[hidden.item].first == item;
-                if could_stand_for(symbol, hidden.symbol) && !is_replaced_by_it {
-                    self.variants.hiders.push((item, hidden));
-                    self.variants.users.entry(self.name_in_force(hidden)).or_default();
-                }
+    /// From here on, the uses of whatever could be hidden are noted.
+    pub(super) fn watch_namesakes(&mut self) {
+        for &Item { syntax, symbol, .. } in &self.items {
+            if could_stand_for(symbol, symbol) && self.scope.entries(&syntax.name.text).len() > 1 {
+                self.variants.users.insert(syntax.name.span, Vec::new());
             }
         }
-    }
-
-    fn name_in_force(&self, entry: Entry) -> Span {
-        self.items[entry.item].syntax.name.span
     }
 
     pub(super) fn warn_of_hiders(&mut self) {
-        let mut warned = None;
-        for (item, hidden) in std::mem::take(&mut self.variants.hiders) {
-            let file = self.items[item].syntax.span.file;
-            let mut users = self.variants.users[&self.name_in_force(hidden)].iter();
-            if warned != Some(item) && users.any(|&user| user != file && self.scope.view(file).sees(user)) {
-                warned = Some(item);
+        // Many files have a `main`, which nothing uses. Each need not be held against all the others.
+        let names = self.items.iter().map(|item| &item.syntax.name);
+        let used: HashSet<&str> = names
+            .filter(|name| !self.users_of(name.span).is_empty())
+            .map(|name| name.text.as_str())
+            .collect();
+        for item in 0..self.items.len() {
+            let Item { syntax, symbol, .. } = self.items[item];
+            if syntax.is_override
+                || !could_stand_for(symbol, symbol)
+                || !used.contains(syntax.name.text.as_str())
+            {
+                continue;
+            }
+            let imported = self.scope.imported(syntax.span.file, &syntax.name.text);
+            if let Some(hidden) = imported.into_iter().find(|&hidden| self.is_still_used(hidden, item)) {
                 self.report(self.only_hides(&self.items[item], hidden));
             }
         }
+    }
+
+    /// By the imports of the file whose `hider` seems to change it.
+    fn is_still_used(&self, hidden: Entry, hider: usize) -> bool {
+        let (in_force, Item { syntax, symbol, .. }) = (&self.items[hidden.item], &self.items[hider]);
+        let (file, users) = (syntax.span.file, self.users_of(in_force.syntax.name.span));
+        // In a circle of imports, the hider may be what the other one replaces.
+        could_stand_for(*symbol, hidden.symbol)
+            && in_force.first != hider
+            && users.iter().any(|&user| user != file && self.scope.view(file).sees(user))
+    }
+
+    fn users_of(&self, declared: Span) -> &[FileId] {
+        self.variants.users.get(&declared).map_or(&[], Vec::as_slice)
     }
 
     fn only_hides(&self, item: &Item, hidden: Entry) -> Finding {

@@ -10,7 +10,6 @@ mod settings;
 use foldhash::{HashMap, HashSet};
 
 use super::Checker;
-use super::scope::Entry;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::{FileId, Span};
 use crate::front::syntax::ast;
@@ -25,9 +24,7 @@ pub struct Variants<'a> {
     cause: Option<Span>,
     /// Values of `set`s that are outside their ranges.
     refused: HashSet<Span>,
-    /// Each item that hides an imported declaration, and that declaration.
-    hiders: Vec<(usize, Entry)>,
-    /// For the name of each hidden declaration, the files that use it outside their tests.
+    /// For the name of each declaration that another could hide, the files that use it outside their tests.
     users: HashMap<Span, Vec<FileId>>,
 }
 
@@ -60,7 +57,7 @@ impl Checker<'_> {
     pub(super) fn choose_variants(&mut self) {
         self.apply_overrides();
         self.gather_sets();
-        self.find_hiders();
+        self.watch_namesakes();
     }
 
     /// Once all else has been found.
