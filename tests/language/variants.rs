@@ -144,3 +144,18 @@ rules f(x: Size) -> bool { if x is small then true }";
     let mended = "import base\nset top = 20\noverride rules f(x: Size) -> bool { if x is small then true; else false }";
     assert_eq!(codes(programs.parse(mended)), [""; 0]);
 }
+
+#[test]
+fn overrides_may_turn_around_what_depends_on_what() {
+    let load = |overrides: &str| {
+        let files = MemoryLoader::new().file("base.bt", "let a = b + 1\nlet b = 2");
+        let text = format!("import base\n{overrides}\ntest \"b\" {{ expect b == 10 }}");
+        Program::builder().loader(files.file("main.bt", text)).load("main.bt")
+    };
+    let (a, b) = ("override let a = 5", "override let b = a * 2");
+    for overrides in [format!("{a}\n{b}"), format!("{b}\n{a}")] {
+        assert_eq!(load(&overrides).unwrap().run_tests().unwrap(), 1);
+    }
+    let circle = load(b).unwrap_err().to_string();
+    assert!(circle.starts_with("main.bt:2:14: error[recursion]"), "{circle}");
+}

@@ -23,7 +23,10 @@ impl Checker<'_> {
             self.items[item].progress = Progress::Underway;
             self.variants.begin_definition();
             self.define(item);
-            if self.missing.is_empty() {
+            if let Some(original) = self.original_in_a_circle(mark) {
+                self.findings.truncate(mark);
+                self.put_back(original, &mut stack);
+            } else if self.missing.is_empty() {
                 self.items[item].progress = Progress::Done;
                 self.variants.end_definition(item);
                 self.items[item].has_errors |= self.has_errors_since(mark);
@@ -33,6 +36,19 @@ impl Checker<'_> {
             }
         }
         self.check_variable_space();
+    }
+
+    /// Leaves an item that another has asked for, and all that it needs, to be defined later.
+    fn put_back(&mut self, asked_for: usize, stack: &mut Vec<usize>) {
+        self.missing.clear();
+        while let Some(item) = stack.pop() {
+            if self.items[item].progress == Progress::Underway {
+                self.items[item].progress = Progress::Waiting;
+            }
+            if item == asked_for {
+                break;
+            }
+        }
     }
 
     /// Whether a declaration is defined and can be used here.
@@ -50,7 +66,7 @@ impl Checker<'_> {
                     .label("needed here, before it has a value");
                 self.report(
                     finding
-                        .also(entry.span, "its definition")
+                        .also(self.items[entry.item].syntax.name.span, "its definition")
                         .help("give one link of the circle a value of its own"),
                 );
             }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::base::diagnostic::{Code, Finding};
 use crate::front::check::definition::agree;
 use crate::front::check::scope::{Entry, Symbol};
-use crate::front::check::{Checker, Item};
+use crate::front::check::{Checker, Item, Progress};
 use crate::front::ir::{Expr, Id, Local, Scale, Type};
 use crate::front::syntax::ast;
 
@@ -21,12 +21,31 @@ impl Checker<'_> {
         let Item { syntax: original, symbol: symbol @ Symbol::Let(id), .. } = self.items[first] else {
             return alone;
         };
+        match self.items[first].progress {
+            Progress::Done => {}
+            Progress::Waiting if !self.variants.not_awaited.contains(&first) => {
+                self.variants.awaited.push(first)
+            }
+            Progress::Waiting | Progress::Underway => return alone,
+        }
         self.findings.truncate(mark);
         let is_known = self.require(Entry { symbol, item: first, span: original.name.span }, value.span);
         let ty = if is_known { self.program.lets[id].value.ty } else { Type::Error };
         let value = self.infer(value, Some(ty));
         // Where it does not fit, `check_agreement` has the better words.
         self.convert(value.clone(), ty).unwrap_or(value)
+    }
+
+    /// An original may use what is now defined through its override. That is no real circle, as nothing calls the
+    /// original, so the override settles its own type instead. `mark` is where the last definition's findings begin.
+    pub(in crate::front::check) fn original_in_a_circle(&mut self, mark: usize) -> Option<usize> {
+        if self.findings[mark..].iter().all(|finding| finding.code != Code::Recursion) {
+            return None;
+        }
+        let mut latest_first = std::iter::from_fn(|| self.variants.awaited.pop());
+        let original = latest_first.find(|&item| self.items[item].progress == Progress::Underway)?;
+        self.variants.not_awaited.insert(original);
+        Some(original)
     }
 
     pub(super) fn check_agreement(&mut self) {

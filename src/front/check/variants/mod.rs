@@ -24,6 +24,9 @@ pub struct Variants<'a> {
     cause: Option<Span>,
     /// Values of `set`s that are outside their ranges.
     refused: HashSet<Span>,
+    /// The originals whose types an `override let` has waited for, and those that cannot be waited for.
+    awaited: Vec<usize>,
+    not_awaited: HashSet<usize>,
     /// For the name of each declaration that another could hide, the files that use it outside their tests.
     users: HashMap<Span, Vec<FileId>>,
 }
