@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Editor;
+use super::{Editor, assert_renamed_everywhere};
 
 const BASE: &str = "/// How far it sees.
 setting sight = 8.0 in 2 .. 20
@@ -31,17 +31,7 @@ const FILES: [(&str, &str); 2] = [("base.bt", BASE), ("main.bt", MAIN)];
 
 #[test]
 fn each_name_is_renamed_wherever_it_is_used() {
-    let mut editor = Editor::with(&FILES);
-    for old in "sight heard loudness route react haste spot laps volume post".split(' ') {
-        let answer = editor.ask("rename", "main.bt", old, json!({ "newName": "renamed" }));
-        for (name, text) in FILES {
-            assert_eq!(
-                editor.edited(name, &answer["result"]),
-                text.replace(old, "renamed"),
-                "{old}: {answer}"
-            );
-        }
-    }
+    assert_renamed_everywhere(&FILES, "sight heard loudness route react haste spot laps volume post");
 }
 
 #[test]

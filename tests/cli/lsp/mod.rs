@@ -10,6 +10,21 @@ mod protocol;
 use editor::Editor;
 use serde_json::{Value, json};
 
+/// Renames each of these words from its first place in `main.bt`.
+fn assert_renamed_everywhere(files: &[(&str, &str)], words: &str) {
+    let mut editor = Editor::with(files);
+    for old in words.split(' ') {
+        let answer = editor.ask("rename", "main.bt", old, json!({ "newName": "renamed" }));
+        for (name, text) in files {
+            assert_eq!(
+                editor.edited(name, &answer["result"]),
+                text.replace(old, "renamed"),
+                "{old}: {answer}"
+            );
+        }
+    }
+}
+
 #[test]
 fn diagnostics_follow_unsaved_buffers_across_imports() {
     let mut editor = Editor::with(&[("é b.bt", "action eat")]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Editor;
+use super::{Editor, assert_renamed_everywhere};
 
 const HOST: &str =
     "enum Mood { calm, angry }\n/// Walks there.\naction stroll(pace: float = 1)\nvar tally = 0\n";
@@ -59,17 +59,10 @@ fn hover_definition_references_and_outline() {
 
 #[test]
 fn renaming_reaches_every_kind_of_use_in_every_file() {
-    let mut editor = Editor::with(&FILES);
-    for old in "Mood calm angry stroll pace tally Level faint loud feel noise twice body heard".split(' ') {
-        let answer = editor.ask("rename", "main.bt", old, json!({ "newName": "renamed" }));
-        for (name, text) in FILES {
-            assert_eq!(
-                editor.edited(name, &answer["result"]),
-                text.replace(old, "renamed"),
-                "{old}: {answer}"
-            );
-        }
-    }
+    assert_renamed_everywhere(
+        &FILES,
+        "Mood calm angry stroll pace tally Level faint loud feel noise twice body heard",
+    );
 }
 
 #[test]
