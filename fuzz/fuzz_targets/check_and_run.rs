@@ -17,7 +17,7 @@ use btlang::{Diagnostics, MemoryLoader};
 use world::{HOST, ROUTES, World};
 
 const TICK_MAIN: &[u8] = br#"
-test "main survives" { run main; tick; tick 1s; halt; tick 1min; tick 0s; reset; tick 1ms; tick 1e6min }
+test "main survives" { run main; tick; tick 1s; halt; tick 1min; stop; stop 1s; tick 0s; reset; tick 1ms; tick 1e6min }
 "#;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -23,7 +23,8 @@ const HEADER: usize = 8;
 
 static BEHAVIOR: LazyLock<Behavior<World>> = LazyLock::new(|| link(EVERY_NODE, COURIER));
 static EDITED: LazyLock<Behavior<World>> = LazyLock::new(|| {
-    let text = EVERY_NODE.replace("stay", "leave").replace("parallel 5", "parallel 4");
+    let text =
+        EVERY_NODE.replace("stay", "leave").replace("parallel 7", "parallel 6").replace("back", "away");
     let text = text.replace("work_on(9)", "wait").replace("work_on(4)", "wait").replace("find(home)", "wait");
     link(
         &text,

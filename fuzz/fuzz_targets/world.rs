@@ -19,7 +19,7 @@ pub fn programs() -> ProgramBuilder<'static> {
     Program::builder().module("game", HOST.declarations())
 }
 
-/// Ticks and halts. Each action that was running, or starts, must end once.
+/// Ticks, stops and halts. Each action that was running, or starts, must end once.
 pub fn live(behavior: &Behavior<World>, mut agent: Agent, mut world: World, ticks: usize) {
     let mut show = |event: Event| match event {
         Event::Began(moment) => moment.variables().for_each(|reading| _ = black_box(reading.value())),
@@ -28,8 +28,9 @@ pub fn live(behavior: &Behavior<World>, mut agent: Agent, mut world: World, tick
     };
     for tick in 0..ticks {
         world.send_events(behavior, &mut agent);
-        match tick % 3 {
-            1 => behavior.tick_observed(&mut agent, &mut world, STEP, &mut show),
+        match tick % 5 {
+            3 => behavior.stop(&mut agent, &mut world, STEP),
+            1 | 4 => behavior.tick_observed(&mut agent, &mut world, STEP, &mut show),
             _ => behavior.tick(&mut agent, &mut world, STEP),
         };
         assert_eq!(world.open, running_actions(behavior, &agent));
@@ -40,7 +41,8 @@ pub fn live(behavior: &Behavior<World>, mut agent: Agent, mut world: World, tick
 }
 
 fn running_actions(behavior: &Behavior<World>, agent: &Agent) -> usize {
-    behavior.running_paths(agent).iter().flatten().filter(|node| node.kind() == "action").count()
+    let paths = behavior.running_paths(agent);
+    paths.iter().flatten().filter(|node| node.kind() == "action" && !node.is_held_back()).count()
 }
 
 pub struct Place(u32);

@@ -64,10 +64,17 @@ impl Assembler {
 
     /// Out of the straight path: these instructions, then `last`, which must not go on.
     pub fn aside(&mut self, ops: impl IntoIterator<Item = Op>, last: Op) -> Label {
+        self.routine(|out| {
+            out.extend(ops);
+            out.push(last);
+        })
+    }
+
+    /// The same for code with labels of its own. It must not run off its end, or set anything aside itself.
+    pub fn routine(&mut self, emit: impl FnOnce(&mut Assembler)) -> Label {
         self.section = 1;
         let label = self.here();
-        self.extend(ops);
-        self.push(last);
+        emit(self);
         self.section = 0;
         label
     }
@@ -98,7 +105,7 @@ pub fn entries(code: &mut Bytecode) -> impl Iterator<Item = &mut Pc> {
     });
     of_points
         .chain(&mut code.switches)
-        .chain([&mut code.halt])
+        .chain([&mut code.halt, &mut code.stop])
         .chain(code.lone_halts.iter_mut().map(|(_, start)| start))
         .chain(code.probes.iter_mut().flat_map(|(start, _)| start))
 }

@@ -14,8 +14,15 @@ pub fn clashes(program: &Program, plan: &Plan) -> HashMap<Use<Place>, Vec<PointI
         return clashes;
     }
     for node in plan.nodes.iter().filter(|node| node.can_run) {
-        let Halting::RunsCleanup(cleanup) = node.description.halting else { continue };
-        for other in plan.steps(cleanup).flat_map(|step| uses(program, step)).flat_map(Use::clashes) {
+        let (Halting::RunsCleanup(cleanup) | Halting::BeginsSlowCleanup(cleanup)) = node.description.halting
+        else {
+            continue;
+        };
+        for other in plan.nodes[plan.subtree(cleanup)]
+            .iter()
+            .flat_map(|step| uses(program, step))
+            .flat_map(Use::clashes)
+        {
             let points = clashes.entry(other).or_default();
             if points.last() != Some(&node.points.first) {
                 points.push(node.points.first);
@@ -25,7 +32,7 @@ pub fn clashes(program: &Program, plan: &Plan) -> HashMap<Use<Place>, Vec<PointI
     clashes
 }
 
-/// Of an assignment or an action.
+/// Of the node itself.
 fn uses(program: &Program, step: &PlanNode) -> Vec<Use<Place>> {
     let mut uses = Vec::from_iter(step.kind.writes(program, &step.exprs).into_iter().map(Use::Write));
     step.exprs.iter().for_each(|expr| reads(expr, &mut uses));
@@ -44,7 +51,7 @@ pub fn branches(plan: &Plan) -> Vec<Points> {
     let mut of_nodes = vec![Points::default(); plan.nodes.len()];
     let mut of_points = vec![Points::default(); plan.point_count as usize];
     for (id, node) in plan.nodes.iter().enumerate() {
-        for point in node.point().into_iter().chain(node.restart_point()) {
+        for point in node.own_points() {
             of_points[point as usize] = of_nodes[id];
         }
         let halts_first = node.description.children == Children::Preempting;

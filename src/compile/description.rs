@@ -11,10 +11,22 @@ use crate::runtime::Slot;
 pub struct NodeDescription {
     /// It can answer running with no child running.
     pub waits: bool,
+    /// It can answer running before it starts, while another branch stops.
+    pub may_be_held_back: bool,
     pub children: Children,
     pub halting: Halting,
     /// Each with its first word, once it is laid out.
     pub fields: Vec<(Field, Slot)>,
+}
+
+/// What a node's description depends on, besides the node.
+#[derive(Clone, Copy)]
+pub struct Circumstances {
+    pub has_child_that_can_run: bool,
+    pub is_slow: bool,
+    pub slow_children: usize,
+    /// It is in a branch that can take over from a slow one, and not in a cleanup.
+    pub is_beside_slow_branch: bool,
 }
 
 /// How a node runs its children.
@@ -42,6 +54,8 @@ pub enum Halting {
     CallsHook(Id<Leaf>),
     BeginsCooldown,
     RunsCleanup(NodeId),
+    /// Unless that has begun.
+    BeginsSlowCleanup(NodeId),
 }
 
 /// What some of a node's words mean.
@@ -51,7 +65,11 @@ pub enum Field {
     Position,
     /// For each child, its point, or how it has finished.
     Positions,
-    /// How many of those have succeeded and failed.
+    /// For each of so many slow children, its point. It may be stopping while another runs.
+    SlowPositions(usize),
+    /// The place of the one of those that it waits for, counted from 1, or else 0.
+    StoppingChild,
+    /// How many children have succeeded and failed.
     Tally(Quorum),
     /// A time on the agent's clock.
     Deadline,
@@ -88,6 +106,8 @@ pub enum Field {
     Data(Id<Leaf>),
     /// Where to go on after the work that all of a node's endings share.
     Ending,
+    /// The same in a slow node, where that work can take many ticks.
+    PendingEnding,
 }
 
 /// How long a field is live. At any other time its words hold anything.
@@ -101,7 +121,28 @@ pub enum Life {
     Agent,
 }
 
-pub fn describe(view: View<NodeId>, has_child_that_can_run: bool, locals: &[PlanLocal]) -> NodeDescription {
+pub fn describe(view: View<NodeId>, circumstances: Circumstances, locals: &[PlanLocal]) -> NodeDescription {
+    let acts_or_assigns = matches!(view, View::Action { .. } | View::Assign { .. })
+        || matches!(view, View::Scope { locals: own, .. } if own.iter().any(|&local| !locals[local].is_kept));
+    let mut node = describe_alone(view, circumstances.has_child_that_can_run, locals);
+    node.may_be_held_back = acts_or_assigns && circumstances.is_beside_slow_branch;
+    if !circumstances.is_slow {
+        return node;
+    }
+    match node.children {
+        Children::Unwatched => node,
+        Children::Watched | Children::Together => {
+            node.fields.retain(|(field, _)| *field != Field::Ending);
+            node.keeping(Field::PendingEnding)
+        }
+        Children::Overlapping | Children::Preempting => node
+            .keeping(Field::PendingEnding)
+            .keeping(Field::SlowPositions(circumstances.slow_children))
+            .keeping(Field::StoppingChild),
+    }
+}
+
+fn describe_alone(view: View<NodeId>, has_child_that_can_run: bool, locals: &[PlanLocal]) -> NodeDescription {
     let plain = NodeDescription::default();
     let waiting = NodeDescription { waits: true, ..NodeDescription::default() };
     let with_local = |node: NodeDescription, &local: &usize| match locals[local] {
@@ -147,12 +188,19 @@ pub fn describe(view: View<NodeId>, has_child_that_can_run: bool, locals: &[Plan
             .keeping(Field::CooldownLength)
             .keeping(Field::CooldownEnd)
             .halted_by(Halting::BeginsCooldown),
+        View::Finally { cleanup, is_slow: true, .. } => {
+            waiting.running(Children::Watched).halted_by(Halting::BeginsSlowCleanup(*cleanup))
+        }
         View::Finally { cleanup, .. } => {
             plain.keeping(Field::Ending).halted_by(Halting::RunsCleanup(*cleanup))
         }
 
         // With no child that can run, these have nothing to watch.
-        View::Choice(_) | View::Match(_) | View::Timeout { .. } | View::RestartWhen { .. }
+        View::Choice(_)
+        | View::Match(_)
+        | View::Timeout { .. }
+        | View::Within { .. }
+        | View::RestartWhen { .. }
             if !has_child_that_can_run =>
         {
             plain
@@ -163,7 +211,9 @@ pub fn describe(view: View<NodeId>, has_child_that_can_run: bool, locals: &[Plan
             None => plain.running(Children::Watched),
         },
         View::RestartWhen { .. } => plain.running(Children::Watched),
-        View::Timeout { .. } => plain.running(Children::Watched).keeping(Field::Deadline),
+        View::Timeout { .. } | View::Within { .. } => {
+            plain.running(Children::Watched).keeping(Field::Deadline)
+        }
 
         View::Body(_)
         | View::Parameter { .. }
@@ -211,6 +261,9 @@ impl Field {
             Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => Life::Tick,
             Field::Position
             | Field::Positions
+            | Field::SlowPositions(_)
+            | Field::StoppingChild
+            | Field::PendingEnding
             | Field::Tally(_)
             | Field::Deadline
             | Field::Rounds

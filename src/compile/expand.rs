@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::description::{Halting, describe};
 use super::plan::{NodeId, Plan, PlanLocal, PlanNode};
+use super::survey::survey;
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
 use crate::front::ir::{
@@ -51,6 +51,7 @@ pub fn expand(
     });
     expander.plan.events.sort_unstable_by_key(|event| event.index());
     expander.plan.events.dedup();
+    survey(&mut expander.plan);
     expander.plan
 }
 
@@ -81,19 +82,8 @@ impl<'a> Expander<'a> {
         let id = self.plan.nodes.len();
         self.plan.nodes.push(PlanNode::default());
         let (kind, exprs, children) = self.parts(node, frame);
-        let has_child_that_can_run = children.iter().any(|&child| self.plan.nodes[child].can_run);
-        let description = describe(kind.view(&exprs, &children), has_child_that_can_run, &self.plan.locals);
-        let mut can_run = description.waits || has_child_that_can_run;
-        if let Halting::RunsCleanup(cleanup) = description.halting {
-            // It was expanded last, and its steps end within the tick.
-            for step in &mut self.plan.nodes[cleanup..] {
-                (step.can_run, step.description.waits) = (false, false);
-            }
-            can_run = children.iter().any(|&child| self.plan.nodes[child].can_run);
-        }
         let (span, head) = (node.span, node.head);
-        self.plan.nodes[id] =
-            PlanNode { kind, exprs, children, span, head, description, can_run, ..PlanNode::default() };
+        self.plan.nodes[id] = PlanNode { kind, exprs, children, span, head, ..PlanNode::default() };
         id
     }
 
@@ -145,7 +135,8 @@ impl<'a> Expander<'a> {
             | NodeKind::Decorator(_)
             | NodeKind::Repeat(_)
             | NodeKind::Retry(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
+            | NodeKind::Within
             | NodeKind::Pipeline
             | NodeKind::RestartWhen
             | NodeKind::Send(_)

@@ -19,6 +19,12 @@ pub fn lay_out(program: &Program, plan: &mut Plan, target: &Target) -> Result<()
         plan.globals.push(next as Slot);
         next += 1;
     }
+    let is_slow = plan.nodes.first().is_some_and(|root| root.is_slow);
+    let holds_back = is_slow && plan.nodes.iter().any(|node| node.description.may_be_held_back);
+    for (is_needed, slot) in [(is_slow, &mut plan.hurry), (holds_back, &mut plan.stopping_rival)] {
+        *slot = is_needed.then_some(next as Slot);
+        next += usize::from(is_needed);
+    }
     for id in 0..plan.nodes.len() {
         next = place_fields(plan, target, id, next, |life| life == Life::Agent);
     }
@@ -52,18 +58,21 @@ fn place(plan: &mut Plan, target: &Target, id: NodeId, position: Slot, first: us
     let own_end = place_fields(plan, target, id, first, |life| life != Life::Agent);
     let node = &mut plan.nodes[id];
     (node.position, node.points.first) = (position, plan.point_count);
-    plan.point_count += u32::from(node.point().is_some()) + u32::from(node.restart_point().is_some());
+    plan.point_count += node.own_points().count() as u32;
     let mut halt_matters = match node.description.halting {
         Halting::Nothing => false,
         Halting::CallsHook(leaf) => target.leaves[leaf.index()].has_halt_hook,
-        Halting::BeginsCooldown | Halting::RunsCleanup(_) => true,
+        Halting::BeginsCooldown | Halting::RunsCleanup(_) | Halting::BeginsSlowCleanup(_) => true,
     };
-    let mut end = own_end;
+    let (mut end, mut slow_positions) = (own_end, node.slow_positions());
     for index in 0..node.children.len() {
         let node = &plan.nodes[id];
         let (child, children) = (node.children[index], node.description.children);
         let inner = match children {
             Children::Unwatched => position,
+            Children::Overlapping | Children::Preempting if plan.nodes[child].is_slow => {
+                slow_positions.next().expect("each slow child has a position")
+            }
             Children::Watched | Children::Overlapping | Children::Preempting => node.slot(Field::Position),
             // A node too wide for this is refused below.
             Children::Together => node.slot(Field::Positions).wrapping_add(index as Slot),
@@ -114,7 +123,10 @@ pub fn width(field: Field, children: usize, locals: &[PlanLocal], target: &Targe
         | Field::Index { .. }
         | Field::Length
         | Field::Fresh
-        | Field::Ending => 1,
+        | Field::Ending
+        | Field::PendingEnding
+        | Field::StoppingChild => 1,
+        Field::SlowPositions(count) => count,
         Field::Positions | Field::Scores => children,
         Field::Shuffled | Field::Ranked => runtime::order_words(children),
         Field::Local(local, _) if matches!(locals[local].value, Operand::Constant(_)) => 0,

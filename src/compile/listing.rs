@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::assembler::Assembly;
-use super::{Plan, PlanNode, Purpose, Target, emit, optimize};
+use super::{Plan, Purpose, Target, emit, optimize};
 use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::base::words::{count, excerpt, join, printable};
 use crate::front::ir::{Id, NodeKind, Program, Type};
@@ -39,7 +39,10 @@ fn list(program: &Program, plan: &Plan, Assembly { code, origins }: &Assembly) -
     let mut marks = vec![Vec::new(); code.ops.len()];
     marks[0].push("tick".to_owned());
     marks[code.halt as usize].push("halt the agent".to_owned());
-    for id in plan.nodes.iter().filter_map(PlanNode::point) {
+    if code.stop != code.halt {
+        marks[code.stop as usize].push("stop the agent".to_owned());
+    }
+    for id in plan.nodes.iter().flat_map(|node| [node.point(), node.held_point()]).flatten() {
         let point = code.points[id as usize];
         marks[point.resume as usize].push(format!("resume p{id}"));
         if point.halt != runtime::NO_ROUTINE {
@@ -74,6 +77,9 @@ fn slot_names(program: &Program, plan: &Plan, code: &Bytecode) -> Vec<String> {
         .chain(plan.globals.iter().copied().zip(variables))
     {
         names[usize::from(slot)] = name.to_owned();
+    }
+    for (slot, name) in [(plan.hurry, "hurry"), (plan.stopping_rival, "rival")] {
+        slot.into_iter().for_each(|slot| names[usize::from(slot)] = name.to_owned());
     }
     for (event, queue) in &plan.queues {
         names[usize::from(queue.slot)] = program.events[*event].name.text.clone();
@@ -198,11 +204,18 @@ impl Lister<'_> {
             Op::Dismiss { points } => format!("halt displaced if in {}", range(points)),
             Op::Preempt => "preempt displaced".to_owned(),
             Op::PreemptFor { cleanups } => {
-                let points = self.code.cleanups[cleanups as usize].iter().map(|point| format!("p{point}"));
-                format!("preempt displaced if its branch has {}", excerpt(&join(points, "or")))
+                format!("preempt displaced if its branch has {}", self.cleanups(cleanups))
             }
+            Op::HasCleanup { to, point, cleanups } => {
+                format!("{} = the branch of {} has {}", s(to), s(point), self.cleanups(cleanups))
+            }
+            Op::Linger { position, point } => format!("{} = p{point}, stopping", s(position)),
             Op::Note(note) => format!("note {note:?}"),
         }
+    }
+
+    fn cleanups(&self, list: u32) -> String {
+        excerpt(&join(self.code.cleanups[list as usize].iter().map(|point| format!("p{point}")), "or"))
     }
 
     fn event(&self, queue: u32) -> &str {

@@ -1,12 +1,13 @@
 //! One entry of a typed program to bytecode. Of hosts it knows only the [`Target`].
 //!
-//! `expand` inlines every call into a [`Plan`], `description` says what each node needs, `layout` gives
-//! it those words and points, `emit` writes instructions, and `optimize` tidies them.
+//! `expand` inlines every call into a [`Plan`], `survey` has `description` say what each node needs,
+//! `layout` gives it those words and points, `emit` writes instructions, and `optimize` tidies them.
 
 mod assembler;
 mod cleanups;
 mod description;
 mod emit;
+mod ending;
 mod expand;
 mod layout;
 #[cfg(feature = "cli")]
@@ -14,8 +15,10 @@ pub mod listing;
 mod optimize;
 mod plan;
 mod precision;
+mod survey;
 
 pub use description::{Children, Field, Halting, Life};
+pub use ending::Ending;
 pub use expand::{expand, expand_tree};
 pub use layout::lay_out;
 #[cfg(test)]

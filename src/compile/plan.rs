@@ -3,7 +3,9 @@
 //! It outlives compiling: saving, reloading and tracing read an agent's words through it.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
+use super::Ending;
 use super::description::{Children, Field, NodeDescription};
 use crate::base::arithmetic::Word;
 use crate::base::source::Span;
@@ -26,6 +28,10 @@ pub struct Plan {
     pub queues: Vec<(Id<Event>, Queue)>,
     /// If events can expire: the word that says when one that is sent now begins to wait. It is live only within a tick or halt.
     pub sending_time: Option<Slot>,
+    /// If it is slow: the word that is 1 during the host's `halt`, which does not wait, and otherwise 0.
+    pub hurry: Option<Slot>,
+    /// If a node can be held back: the word that has a point of the branch that it must wait for. Between ticks it is 0.
+    pub stopping_rival: Option<Slot>,
     /// The name of the entry.
     pub span: Span,
     /// How many variables of one word it reads beyond the program's own, which whoever runs it sets.
@@ -48,8 +54,10 @@ pub struct PlanNode {
     pub span: Span,
     pub head: Span,
     pub description: NodeDescription,
-    /// It may answer running. An action in a cleanup cannot.
+    /// It may answer running. An action in a plain cleanup cannot.
     pub can_run: bool,
+    /// It is or holds a `do` with a slow cleanup, so it may take time to stop.
+    pub is_slow: bool,
     /// Halting it has an effect besides forgetting it.
     pub halt_matters: bool,
     /// The word that holds its point while it runs.
@@ -62,7 +70,10 @@ pub struct PlanNode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Idle,
+    /// Or stopping.
     Running,
+    /// It starts when it is next ticked.
+    HeldBack,
     /// A reload has halted it, and it starts afresh on the next tick.
     Restarting,
 }
@@ -103,9 +114,27 @@ impl Plan {
         Some((place, &self.queues[place].1))
     }
 
-    /// The actions, assignments and sends of a cleanup.
-    pub fn steps(&self, cleanup: NodeId) -> impl Iterator<Item = &PlanNode> {
-        self.nodes[cleanup].children.iter().map(|&step| &self.nodes[step])
+    /// A node, and all inside it.
+    pub fn subtree(&self, id: NodeId) -> Range<NodeId> {
+        let last = std::iter::successors(Some(id), |&node| self.nodes[node].children.last().copied()).last();
+        id..last.unwrap_or(id) + 1
+    }
+
+    /// Given that it is running. A node that does not supervise is stopping if its child is.
+    pub fn is_stopping(&self, mut id: NodeId, words: &[Word]) -> bool {
+        loop {
+            let node = &self.nodes[id];
+            if !node.is_slow || node.standing(words) != Standing::Running {
+                return false;
+            }
+            if node.supervises() {
+                return node.pending_ending(words) == Ending::Halted;
+            }
+            let point = words[usize::from(node.position)] as PointId;
+            let place = node.children.partition_point(|&child| self.nodes[child].points.end() <= point);
+            let Some(&child) = node.children.get(place) else { return false };
+            id = child;
+        }
     }
 
     /// Every node that is not idle from `root` down, each before those inside it, with its parent's place in the list.
@@ -115,7 +144,7 @@ impl Plan {
             let node = &self.nodes[id];
             match node.standing(words) {
                 Standing::Idle => continue,
-                Standing::Restarting => {}
+                Standing::HeldBack | Standing::Restarting => {}
                 Standing::Running => {
                     for &child in node.children.iter().rev() {
                         if !self.nodes[child].is_idle(words) {
@@ -146,6 +175,29 @@ impl PlanNode {
         self.description.children != Children::Unwatched
     }
 
+    /// Whether it may have to wait for a child to stop.
+    pub fn can_wait(&self) -> bool {
+        self.is_slow && self.supervises()
+    }
+
+    /// Of a running node that can wait.
+    pub fn pending_ending(&self, words: &[Word]) -> Ending {
+        Ending::of(words[usize::from(self.slot(Field::PendingEnding))])
+    }
+
+    pub fn slow_positions(&self) -> impl Iterator<Item = Slot> + use<> {
+        let found = self.description.fields.iter().find_map(|&(field, slot)| {
+            if let Field::SlowPositions(count) = field { Some((slot, count)) } else { None }
+        });
+        let (first, count) = found.unwrap_or_default();
+        // A node too wide for this is refused.
+        (0..count).map(move |index| first.wrapping_add(index as Slot))
+    }
+
+    pub fn own_points(&self) -> impl Iterator<Item = PointId> + use<> {
+        [self.point(), self.restart_point(), self.held_point()].into_iter().flatten()
+    }
+
     pub fn point(&self) -> Option<PointId> {
         (self.description.waits || self.supervises()).then_some(self.points.first)
     }
@@ -158,12 +210,21 @@ impl PlanNode {
         Some(self.points.first + u32::from(self.point().is_some()))
     }
 
+    /// Where an agent stands when this node is held back.
+    pub fn held_point(&self) -> Option<PointId> {
+        let before = self.restart_point().or(self.point());
+        self.description.may_be_held_back.then(|| before.map_or(self.points.first, |point| point + 1))
+    }
+
     /// Given that its parent is running.
     pub fn standing(&self, words: &[Word]) -> Standing {
+        let point = Some(words[usize::from(self.position)] as PointId);
         if self.is_idle(words) {
             Standing::Idle
-        } else if self.restart_point() == Some(words[usize::from(self.position)] as PointId) {
+        } else if self.restart_point() == point {
             Standing::Restarting
+        } else if self.held_point() == point {
+            Standing::HeldBack
         } else {
             Standing::Running
         }

@@ -91,7 +91,7 @@ impl Agent {
         std::time::Duration::from_nanos(self.parts().1[usize::from(super::CLOCK)])
     }
 
-    /// Whether its last tick answered running, and it has not been halted since.
+    /// Whether its last tick or `stop` answered running, and it has not been halted since.
     pub fn is_running(&self) -> bool {
         self.parts().1[usize::from(super::ROOT)] != Word::from(super::IDLE)
     }

@@ -71,12 +71,14 @@ pub struct Bytecode {
     pub lists: Vec<Arc<[Word]>>,
     /// For each [`Op::Snap`].
     pub edges: Vec<Edges>,
-    /// For each [`Op::PreemptFor`], a point of each of its `do` nodes, in rising order.
+    /// For each [`Op::PreemptFor`] and [`Op::HasCleanup`], a point of each of its `do` nodes, in rising order.
     pub cleanups: Vec<Vec<PointId>>,
     /// If there are any of those: for each point, the branch of a `priority` or `utility` that it is in.
     pub branches: Vec<Points>,
     /// Where to start in order to halt an agent.
     pub halt: Pc,
+    /// The same for a halt that waits, once the clock has been moved on. It is over when the root position is idle.
+    pub stop: Pc,
     /// For the nodes whose halt does any work, in order: where to start in order to do only that work.
     /// A reload halts part of a tree so. Code that is only for ticking has none.
     pub lone_halts: Vec<(usize, Pc)>,

@@ -83,10 +83,12 @@ pub enum Op {
     Resume { position: Slot },
     /// `if [position] in points, resume it; else halt it`
     Branch { position: Slot, points: Points },
-    /// `if [position] in points, halt it`: its routine runs, and the position is idle.
+    /// `if [position] in points, halt it`: its routine runs, and the position is idle unless that lingers.
     Halt { position: Slot, points: Points },
     /// Ends a halt routine. The way back is kept in the upper half of `[position]`, so there is no stack.
     Return { position: Slot },
+    /// `[position] = point`, but for the way back. Whoever called the routine then finds its node still stopping.
+    Linger { position: Slot, point: PointId },
 
     /// `if [position] is a point { displaced = it; [position] = idle }`, so that earlier children can be tried.
     Displace { position: Slot, is_preemptible: bool },
@@ -98,6 +100,8 @@ pub enum Op {
     Preempt,
     /// `if displaced is preemptible, and its branch has one of these cleanups, halt it`
     PreemptFor { cleanups: u32 },
+    /// `[to] = whether the branch that [point] is in has one of these cleanups`
+    HasCleanup { to: Slot, point: Slot, cleanups: u32 },
 
     /// Tells the observer.
     Note(Note),
@@ -123,6 +127,8 @@ pub enum Note {
     LocalsSet(u32),
     Answered(u32, Status),
     Halted(u32),
+    Stopping(u32),
+    HeldBack(u32),
     Inferred {
         table: u32,
         arguments: Slot,
@@ -224,6 +230,8 @@ impl Op {
             | Op::Dismiss { .. }
             | Op::Preempt
             | Op::PreemptFor { .. }
+            | Op::HasCleanup { .. }
+            | Op::Linger { .. }
             | Op::Note(_) => None,
         }
     }

@@ -25,8 +25,8 @@ pub fn tick(code: &Bytecode, words: &mut [Word], leaves: &mut impl Leaves) -> St
     run(code, start, words, leaves)
 }
 
-/// Runs from `start` to a [`Op::Finish`]. Only a halt's return, the next child of a shuffled or ranked order,
-/// and the next of a limited number of rounds jump backward, so every instruction runs a bounded number of times.
+/// Runs from `start` to a [`Op::Finish`]. Only a halt's return, a node that has waited, the next child of a shuffled or
+/// ranked order, and the next of a limited number of rounds go back, so every instruction runs a bounded number of times.
 #[inline(never)]
 pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Leaves) -> Status {
     let ops = &code.ops[..];
@@ -115,7 +115,9 @@ pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Lea
             | Op::Element { .. }
             | Op::Send { .. }
             | Op::Take { .. }
-            | Op::AgeEvents { .. } => compute(code, op, words),
+            | Op::AgeEvents { .. }
+            | Op::Linger { .. }
+            | Op::HasCleanup { .. } => compute(code, op, words),
 
             Op::Jump { target } => pc = target as usize,
             Op::JumpIf { test, a, b, target } => jump_if(test.passes(words[at(a)], words[at(b)]), target),
@@ -291,7 +293,7 @@ fn infer(code: &Bytecode, op: &Op, words: &[Word]) -> Option<Word> {
     }
 }
 
-/// The instructions that do much work each. Kept out of the loop, so that it stays small.
+/// The instructions that do much work each, or are rare. Kept out of the loop, so that it stays small.
 #[inline(never)]
 #[expect(clippy::wildcard_enum_match_arm, reason = "the loop says which come here")]
 fn compute(code: &Bytecode, op: &Op, words: &mut [Word]) {
@@ -330,6 +332,10 @@ fn compute(code: &Bytecode, op: &Op, words: &mut [Word]) {
         Op::AgeEvents { since } => {
             words[at(since)] = words[at(CLOCK)];
             code.queues.iter().for_each(|queue| queue.age(words));
+        }
+        Op::Linger { position, point } => words[at(position)] |= Word::from(point),
+        Op::HasCleanup { to, point, cleanups } => {
+            words[at(to)] = has_cleanup(code, point_in(words, point), cleanups).into()
         }
         _ => unreachable!("{op:?} belongs to the loop"),
     }

@@ -34,6 +34,18 @@ fn spaces_follow_meaning() {
 }
 
 #[test]
+fn a_slow_cleanup_joins_its_do() {
+    formats(
+        "tree t{do{\na\n}\nfinally  within(1s)\n{b};do{a}finally within- x{b}}",
+        "tree t {\n  do {\n    a\n  } finally within (1s) { b }; do { a } finally within -x { b }\n}\n",
+    );
+    formats(
+        "test \"t\"{stop(1s)times 2->running[stop (1)];stop[a]}",
+        "test \"t\" { stop (1s) times 2 -> running [stop(1)]; stop [a] }\n",
+    );
+}
+
+#[test]
 fn an_index_touches_its_list_and_other_brackets_do_not() {
     formats(
         "let a=xs [ - 1 ]+[ 1,2 ] [f (1) [0]]-( xs ) [[0][0]]",

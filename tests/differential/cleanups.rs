@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use btlang::trace::Event;
 use btlang::{Behavior, Reload};
 use proptest::prelude::*;
 
@@ -51,13 +52,20 @@ fn moved<'a>(
     for call in restored.cleanup_actions.iter().filter(|call| call.name == "release") {
         restored_world.release(call.argument(0).expect("a seat is no input"));
     }
-    let report = Reload::new(player.behavior, new).apply(&mut player.agent, world);
+    // Only a reload can tell how far such a cleanup gets in one tick.
+    let mut has_begun_slow_cleanup = false;
+    let mut observer = |event: Event| {
+        has_begun_slow_cleanup |= matches!(event, Event::Entered(node) if node.kind() == "finally within")
+    };
+    let reload = Reload::new(player.behavior, new);
+    reload.apply_observed(&mut player.agent.clone(), &mut world.clone(), &mut observer);
+    let report = reload.apply(&mut player.agent, world);
     player.behavior = new;
-    prop_assert_eq!(restored.lost_cleanups, 0);
+    prop_assert!(restored.lost_cleanups == 0 || has_begun_slow_cleanup);
     // Only a reload calls the halt hooks, and these write.
     let has_hook_written =
         restored.dropped_actions.iter().any(|it| [FIND.name, AIM.name, PLOT.name].contains(&&*it.name));
-    if restored.skipped_assignments.is_empty() && !has_hook_written {
+    if restored.skipped_assignments.is_empty() && !has_hook_written && !has_begun_slow_cleanup {
         prop_assert_eq!(new.save(&restored.agent), new.save(&player.agent));
         prop_assert_eq!((restored.restarted, &restored_world.claims), (report.restarted, &world.claims));
         prop_assert_eq!(restored.dropped_cooldowns, report.dropped_cooldowns);

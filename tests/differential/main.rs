@@ -23,7 +23,9 @@ mod seeded;
 mod world;
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
+use btlang::trace::Node;
 use btlang::{Sent, Status};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -73,9 +75,14 @@ fn check(program: &ast::Program, script: &script::Script) -> Result<Record, Test
         prop_assert_eq!(&run[index..], reference.play(&mut its_world, step), "{}", context);
         prop_assert_eq!(world.census.alive(), reference.objects(), "objects: {}", context);
         let paths = behavior.running_paths(&compiled.agent).concat();
-        let labels: BTreeSet<usize> = paths.iter().filter_map(|node| node.label()?.parse().ok()).collect();
-        let running = reference.running().filter(|id| printed.labelled.contains(id)).collect();
+        let labelled =
+            |node: &Node| Some((node.label()?.parse().ok()?, node.is_stopping(), node.is_held_back()));
+        let labels: BTreeSet<(usize, bool, bool)> = paths.iter().filter_map(labelled).collect();
+        let running = reference.running().filter(|(id, ..)| printed.labelled.contains(id)).collect();
         prop_assert_eq!(labels, running, "labels: {}", context);
+        if index % 4 == 0 {
+            stops_in_time(compiled.clone(), world.clone(), reference.most_steps_to_stop(STOP_STEP))?;
+        }
     }
     every_start_has_one_ending(&world.events)?;
 
@@ -89,6 +96,14 @@ fn check(program: &ast::Program, script: &script::Script) -> Result<Record, Test
         prop_assert!(!reference.record.ticked.contains(&node), "it was ticked: {}", warning);
     }
     Ok(reference.record)
+}
+
+const STOP_STEP: Duration = Duration::from_millis(50);
+
+fn stops_in_time(mut agent: Compiled, mut world: World, most_steps: i64) -> Result<(), TestCaseError> {
+    let has_stopped = (0..=most_steps).any(|_| agent.stop(&mut world, STOP_STEP) == Status::Success);
+    prop_assert!(has_stopped, "it is still stopping after {} more steps", most_steps);
+    every_start_has_one_ending(&world.events)
 }
 
 /// The run must end with a halt. Only actions with a halt hook can tell.

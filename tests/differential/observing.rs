@@ -29,6 +29,10 @@ proptest! {
 
             let running: BTreeSet<usize> = behavior.running_paths(&plain.agent).concat().into_iter().map(Node::id).collect();
             prop_assert_eq!(&running, &observed.ledger.open, "`running` is on the left");
+            for node in behavior.running_paths(&plain.agent).concat() {
+                prop_assert_eq!(node.is_stopping(), observed.ledger.stopping.contains(&node.id()), "{:?}", node);
+                prop_assert!(!node.is_held_back() || observed.ledger.held_back.contains(&node.id()), "{:?}", node);
+            }
             running_agrees_with_the_world(&behavior, &plain.agent, &worlds[1])?;
         }
         prop_assert!(observed.ledger.open.is_empty());
@@ -60,8 +64,9 @@ pub fn running_agrees_with_the_world(
 ) -> Result<(), TestCaseError> {
     let paths = behavior.running_paths(agent);
     prop_assert_eq!(paths.is_empty(), !agent.is_running());
+    let started = paths.iter().filter_map(|path| path.last()).filter(|node| !node.is_held_back());
     let mut listed: Vec<&str> =
-        paths.iter().filter_map(|path| path.last()?.name()).filter(|name| hears_halts(name)).collect();
+        started.filter_map(|node| node.name()).filter(|name| hears_halts(name)).collect();
     let mut open: Vec<&str> = open_actions(world).into_values().collect();
     listed.sort_unstable();
     open.sort_unstable();
@@ -78,6 +83,10 @@ struct Observed<'a> {
 impl Player for Observed<'_> {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status {
         self.behavior.tick_observed(&mut self.agent, world, step, &mut self.ledger)
+    }
+
+    fn stop(&mut self, world: &mut World, step: Duration) -> Status {
+        self.behavior.stop_observed(&mut self.agent, world, step, &mut self.ledger)
     }
 
     fn halt(&mut self, world: &mut World) {
@@ -98,6 +107,9 @@ impl Player for Observed<'_> {
 #[derive(Default)]
 struct Ledger {
     open: BTreeSet<usize>,
+    stopping: BTreeSet<usize>,
+    /// At any time so far.
+    held_back: BTreeSet<usize>,
     /// By owner and name.
     variables: BTreeMap<(Option<usize>, String), String>,
 }
@@ -107,9 +119,23 @@ impl Observer for Ledger {
         let key = |reading: VariableValue| (reading.owner().map(Node::id), reading.name().to_owned());
         match event {
             Event::Entered(node) => assert!(self.open.insert(node.id()), "{event:?}"),
-            Event::Answered(node, Status::Running) => assert!(self.open.contains(&node.id()), "{event:?}"),
-            Event::Answered(node, _) | Event::Halted(node) => {
-                assert!(self.open.remove(&node.id()), "{event:?}")
+            Event::Stopping(node) => {
+                assert!(self.open.contains(&node.id()), "{event:?}");
+                self.stopping.insert(node.id());
+            }
+            Event::HeldBack(node) => {
+                assert!(self.open.contains(&node.id()), "{event:?}");
+                self.held_back.insert(node.id());
+            }
+            Event::Answered(node, status) => {
+                assert!(self.open.contains(&node.id()) && !self.stopping.contains(&node.id()), "{event:?}");
+                if status != Status::Running {
+                    self.open.remove(&node.id());
+                }
+            }
+            Event::Halted(node) => {
+                assert!(self.open.remove(&node.id()), "{event:?}");
+                self.stopping.remove(&node.id());
             }
             Event::Began(moment) => {
                 self.variables = moment.variables().map(|it| (key(it), it.value())).collect()

@@ -26,6 +26,9 @@ pub enum Step {
         milliseconds: u64,
         changes: usize,
     },
+    Stop {
+        milliseconds: u64,
+    },
     Send(&'static str),
     Halt,
     Reset,
@@ -35,6 +38,7 @@ impl fmt::Debug for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Step::Tick { milliseconds, changes } => write!(f, "{changes} changes, tick {milliseconds}ms"),
+            Step::Stop { milliseconds } => write!(f, "stop {milliseconds}ms"),
             Step::Send(event) => write!(f, "send {event}"),
             Step::Halt => f.write_str("halt"),
             Step::Reset => f.write_str("reset"),
@@ -46,7 +50,8 @@ pub fn scripts() -> impl Strategy<Value = Script> {
     let tick = (prop::sample::select(&[0, 1, 100, 100, 150, 1000]), 0..4usize)
         .prop_map(|(milliseconds, changes)| Step::Tick { milliseconds, changes });
     let send = prop::sample::select(&EVENTS).prop_map(Step::Send);
-    let step = prop_oneof![30 => tick, 12 => send, 3 => Just(Step::Halt), 1 => Just(Step::Reset)];
+    let stop = prop::sample::select(&[0, 100, 150]).prop_map(|milliseconds| Step::Stop { milliseconds });
+    let step = prop_oneof![30 => tick, 12 => send, 4 => stop, 2 => Just(Step::Halt), 1 => Just(Step::Reset)];
     let seeds = any::<[u64; 2]>().no_shrink();
     (seeds, prop::collection::vec(step, 1..100)).prop_map(|([agent_seed, world_seed], mut steps)| {
         steps.push(Step::Halt);
@@ -57,6 +62,7 @@ pub fn scripts() -> impl Strategy<Value = Script> {
 /// An agent of the library, or of the reference interpreter.
 pub trait Player {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status;
+    fn stop(&mut self, world: &mut World, step: Duration) -> Status;
     fn halt(&mut self, world: &mut World);
     fn reset(&mut self, world: &mut World);
     fn send(&mut self, world: &World, event: &'static str, values: &[Value]) -> Sent;
@@ -69,6 +75,9 @@ pub trait Player {
                 Step::Tick { milliseconds, changes } => {
                     world.stir(changes);
                     answer = format!("{:?}", self.tick(world, Duration::from_millis(milliseconds)));
+                }
+                Step::Stop { milliseconds } => {
+                    answer = format!("{:?}", self.stop(world, Duration::from_millis(milliseconds)))
                 }
                 Step::Send(event) => {
                     let values = world.event_values(event);
@@ -84,7 +93,7 @@ pub trait Player {
     }
 }
 
-/// Panics if a tick, a halt or a reset allocates.
+/// Panics if a tick, a stop, a halt or a reset allocates.
 #[derive(Clone)]
 pub struct Compiled<'a> {
     pub behavior: &'a Behavior<World>,
@@ -95,6 +104,13 @@ impl Player for Compiled<'_> {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status {
         let mut answer = Status::Running;
         without_allocating(|| answer = self.behavior.tick(&mut self.agent, world, step));
+        assert_eq!(self.agent.is_running(), answer == Status::Running);
+        answer
+    }
+
+    fn stop(&mut self, world: &mut World, step: Duration) -> Status {
+        let mut answer = Status::Running;
+        without_allocating(|| answer = self.behavior.stop(&mut self.agent, world, step));
         assert_eq!(self.agent.is_running(), answer == Status::Running);
         answer
     }

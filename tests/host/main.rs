@@ -17,6 +17,7 @@ mod precision;
 mod reloading;
 mod restoring;
 mod saving;
+mod stopping;
 mod strings;
 mod tables;
 mod tracing;

@@ -287,3 +287,50 @@ fn a_restart_needs_a_condition_that_changes() {
     assert_warns("never-changes", trees(["restart when true { a }", "restart when false { a }"]));
     assert_quiet(trees(["restart when c { a }", "restart when off { a }"]));
 }
+
+#[test]
+fn a_timeout_must_outlast_the_stopping_of_the_branches_that_it_takes_over_from() {
+    let aim = "tree aim { do { a } finally within 300ms { b } }
+        tree braking(body: tree) { do { body } finally within 300ms { b } }
+        tree hurry { c; x = 1; timeout 300ms { b } }\n";
+    let with_aim = |text: String| text + "\n" + aim;
+    assert_warns(
+        "times-out-waiting",
+        trees([
+            "priority { while c { timeout 200ms { b } }; aim }",
+            "priority { hurry; while d { a }; aim }",
+            "priority { while c { timeout 600ms { b } }; braking { aim } }",
+            "priority { while c { timeout 9s { selector { d; hurry } } }; parallel { a; aim } }",
+            "utility { 1 => aim, x => timeout 200ms { b } }",
+        ])
+        .map(with_aim),
+    );
+    assert_quiet(
+        trees([
+            "priority { while c { timeout 301ms { b } }; parallel { aim; aim }}",
+            "priority { while c { aim }; timeout 200ms { b } }",
+            "priority { while c { a; timeout 200ms { b } }; aim }",
+            "priority { while c { selector { a; timeout 200ms { b } } }; aim }",
+            "priority { while c { timeout 200ms { b } }; do { a } finally within 1s { x = 0; wait 100ms } }",
+            "priority { while c { timeout 200ms { b } }; do { a } finally within x * 1s { b } }",
+            "while c { timeout 200ms { b } } else { aim }",
+        ])
+        .map(with_aim),
+    );
+}
+
+#[test]
+fn the_lines_of_a_slow_cleanup_run_whatever_they_answer_until_its_time_is_up() {
+    let cleanups = |lines: &str| format!("tree main {{ do {{ a }} finally within 1s {{ {lines} }} }}");
+    assert_warns(
+        "unreachable",
+        ["wait; b", "wait 400ms; a; wait 600ms .. 2s; b", "sequence { fail; b }"].map(cleanups),
+    );
+    assert_quiet(["fail; b", "wait 999ms; b", "repeat { a }; b", "a; wait"].map(cleanups));
+    assert_warns("not-positive", trees(["do { a } finally within -1s { b }"]));
+    assert_warns(
+        "halts-early",
+        trees(["priority { sequence { x = 2; c; b }; do { a } finally within 1s { if d { instant } } }"]),
+    );
+    assert_warns("restarts", trees(["reactive sequence { do { c } finally within 2s { wait 1s }; a }"]));
+}

@@ -21,9 +21,31 @@ fn nodes() {
         ("match ready { false => fail, true => { ", " } }"),
         ("timeout 1s { ", " }"),
         ("do { ", " } finally { n += 1 }"),
+        ("do { ", " } finally within 1s { n += 1; wait }"),
     ] {
         assert_limit(200, FAR, |depth| {
             format!("var n = 0; tree main {{ {} }}", nest(depth, open, "work", close))
+        });
+    }
+}
+
+#[test]
+fn nodes_that_wait_for_a_slow_cleanup_or_are_in_one() {
+    for (open, close) in [
+        ("priority { not ready; ", " }"),
+        ("parallel { wait; ", " }"),
+        ("utility { x => ", " }"),
+        ("while ready { ", " }"),
+    ] {
+        assert_limit(200, FAR, |depth| {
+            let slow = "do { work } finally within 1s { wait }";
+            format!("tree main {{ {} }}", nest(depth - 1, open, slow, close))
+        });
+        assert_limit(200, FAR, |depth| {
+            format!(
+                "tree main {{ do {{ work }} finally within 1s {{ {} }} }}",
+                nest(depth - 1, open, "wait", close)
+            )
         });
     }
 }

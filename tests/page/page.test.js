@@ -250,6 +250,25 @@ test("a tree of `std` is one row, and the page follows the author's own nodes", 
   });
 });
 
+test("a branch that is stopping, and the action that waits for it, are shown as that", () => {
+  write("slow.bt", `import battle
+    tree main {
+      priority {
+        while now > 300ms { approach(nearest_enemy) }
+        do { wait } finally within 1s { repeat { defend } }
+      }
+    }`);
+  write("duel.toml", `max_updates = 12\n${team("first", 1)}${team("second", 1)}`);
+  btc("run", "slow.bt", "--scenario", "duel.toml", "--replay", "slow.html");
+  return visit("slow.html", async (page) => {
+    let frame = 0;
+    while (frame < 12 && (await lit(page, "held back")).length === 0) await scrub(page, ++frame);
+    assert.deepEqual([await lit(page, "held back"), await lit(page, "stopping")], [["approach(nearest_enemy)"], ["do"]]);
+    assert.deepEqual(await texts(page, ".node:has-text('approach') b"), ["‖ held back"]);
+    assert.deepEqual(await texts(page, ".node:has-text('finally within 1s') b"), ["▶ running"]);
+  });
+});
+
 test("a phone needs no scrolling sideways", () =>
   visit("paper.html", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

@@ -21,6 +21,9 @@ export default {
   «do» { go } «finally» { finally }
   «do» { go }
   «finally» { stop }
+  «do» { go } «finally» «within» within { «wait» 1s }
+  «do» { go }
+  «finally» «within» 1s { within }
   guard(wait, { «wait» }) { «fail» }
 }`,
 
@@ -91,6 +94,7 @@ export default {
   «tick» 1s -> «running» [«start» start, «resume» halt(running), resume,
     «halt» run]
   «halt» [halt]; «reset»
+  «stop» 1s «times» 2 -> «success» [stop, «halt» stop]
   «expect» within «within» within
   «expect» stance == running
 }`,

@@ -84,6 +84,7 @@ codes! {
         FaintRules = "faint-rules",
         CleanupClash = "cleanup-clash",
         HaltsEarly = "halts-early",
+        TimesOutWaiting = "times-out-waiting",
         ChecksNothing = "checks-nothing",
         NotPositive = "not-positive",
         AlwaysNone = "always-none",

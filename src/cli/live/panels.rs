@@ -120,9 +120,20 @@ fn branch(session: &Session<'_>, width: usize) -> Vec<Line<'static>> {
     for path in &paths {
         let shared = path.iter().zip(previous).take_while(|(node, earlier)| node == earlier).count();
         for (depth, node) in path.iter().enumerate().skip(shared) {
-            let text = format!("{}{node:#}", " ".repeat(depth.min(DEEPEST)));
+            let state = match (node.is_stopping(), node.is_held_back()) {
+                (true, _) => "stopping: ",
+                (_, true) => "held back: ",
+                _ => "",
+            };
+            let text = format!("{}{state}{node:#}", " ".repeat(depth.min(DEEPEST)));
             let text = beginning(&text, width.saturating_sub(4));
-            let text = if depth + 1 == path.len() { text.green().bold() } else { text.into() };
+            let text = if !state.is_empty() {
+                text.yellow()
+            } else if depth + 1 == path.len() {
+                text.green().bold()
+            } else {
+                text.into()
+            };
             lines.push(Line::from(vec![format!("{:>3} ", node.location().start().line).dim(), text]));
         }
         previous = path;

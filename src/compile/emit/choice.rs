@@ -2,7 +2,7 @@
 
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Comparison};
-use crate::compile::{Field, NodeId, PlanNode};
+use crate::compile::{Ending, Field, NodeId, PlanNode};
 use crate::front::ir::{Choice, Expr, ExprKind, Match, Unmet};
 use crate::runtime::{Op, Operand, Slot};
 
@@ -12,27 +12,32 @@ const HEAVIEST: f64 = 1e300;
 impl Emitter<'_> {
     pub(super) fn choice(&mut self, node: &PlanNode, choice: &Choice<NodeId>, exits: Exits) {
         let (inner, done) = (self.supervise_from_here(node, exits), self.out.label());
-        for link in choice.links() {
+        for (place, link) in choice.links().enumerate() {
             let (arm, [taken, next]) = (&self.plan.nodes[*link.arm], [(); 2].map(|()| self.out.label()));
             if node.supervises() && !link.follows {
                 // An `if` stays with the side that it took on entry.
                 let position = node.slot(Field::Position);
+                self.out.extend(node.is_slow.then(|| Ending::Undecided.jump_if(false, node, next)));
                 for (points, target) in [(arm.points, taken), (node.points.after(arm.points), next)] {
                     self.out.push(Op::JumpIfAt { when: true, position, points, target });
                 }
             }
+            if link.follows {
+                self.look_once_stopped(node, place, exits);
+            }
             self.branch(link.condition, false, next);
             self.out.bind(taken);
-            self.arm(node, *link.arm, inner);
+            self.arm(node, *link.arm, place, inner);
             self.out.jump(done);
             self.out.bind(next);
             if node.supervises() && link.follows {
                 // Before the next condition is tested, since a cleanup may change it.
-                self.out.extend(self.halt(arm, node.slot(Field::Position)));
+                let halt = self.halt_or_wait(node, arm, Ending::GoesOn(place), exits);
+                self.out.extend(halt);
             }
         }
         if let Some(&otherwise) = choice.otherwise {
-            self.arm(node, otherwise, inner);
+            self.arm(node, otherwise, 0, inner);
         } else if choice.unmet() == Unmet::Fails {
             self.out.jump(exits.failure);
         }
@@ -41,6 +46,7 @@ impl Emitter<'_> {
 
     pub(super) fn matching(&mut self, node: &PlanNode, matching: &Match<NodeId>, exits: Exits) {
         let (inner, done) = (self.supervise_from_here(node, exits), self.out.label());
+        self.look_once_stopped(node, 0, exits);
         let subject = self.subject(node, matching, exits);
         let starts = self.labels(matching.arms.len());
         for (index, (values, &start)) in matching.patterns.iter().zip(&starts).enumerate() {
@@ -56,7 +62,7 @@ impl Emitter<'_> {
         }
         for (&arm, start) in matching.arms.iter().zip(starts) {
             self.out.bind(start);
-            self.arm(node, arm, inner);
+            self.arm(node, arm, 0, inner);
             self.out.jump(done);
         }
         self.out.bind(done);
@@ -72,7 +78,8 @@ impl Emitter<'_> {
             return self.value(subject);
         }
         let position = node.slot(Field::Position);
-        self.missing = self.out.aside(self.halt(node, position), Op::Jump { target: exits.failure });
+        let halt = self.halt_or_wait(node, node, Ending::GoesOn(0), exits);
+        self.missing = self.out.aside(halt, Op::Jump { target: exits.failure });
         let (Some(margin), &ExprKind::Table(table)) = (margin, &subject.kind) else {
             return self.value(subject);
         };
@@ -100,13 +107,28 @@ impl Emitter<'_> {
         inner
     }
 
-    /// Resumes the child if it is the one that runs. Otherwise halts that one, and starts this.
-    fn arm(&mut self, node: &PlanNode, id: NodeId, exits: Exits) {
-        if node.supervises() {
-            self.out.push(Op::Branch {
-                position: node.slot(Field::Position),
-                points: self.plan.nodes[id].points,
-            });
+    /// Each link of a chain waits by itself, and those before it go on looking.
+    fn look_once_stopped(&mut self, node: &PlanNode, link: usize, exits: Exits) {
+        let look = self.out.label();
+        self.go_on_waiting(node, Ending::GoesOn(link), look, exits);
+        self.out.bind(look);
+    }
+
+    /// Resumes the child if it is the one that runs. Otherwise `link` halts that one, and starts this.
+    fn arm(&mut self, node: &PlanNode, id: NodeId, link: usize, exits: Exits) {
+        let PlanNode { position, points, .. } = self.plan.nodes[id];
+        if node.can_wait() {
+            let (waits, resume) =
+                (self.ending_as(Ending::GoesOn(link), node, exits.running), self.out.label());
+            // A later link has halted it already.
+            self.out.push(Ending::Undecided.jump_if(false, node, waits));
+            self.out.push(Op::JumpIfAt { when: true, position, points, target: resume });
+            let halt = self.halt_or_wait(node, node, Ending::GoesOn(link), exits);
+            self.out.extend(halt);
+            self.out.bind(resume);
+            self.out.push(Op::Resume { position });
+        } else if node.supervises() {
+            self.out.push(Op::Branch { position, points });
         }
         self.node(id, exits);
     }

@@ -1,9 +1,9 @@
 //! Nodes around one body.
 
-use super::ending::{Ending, STOP};
+use super::ending::STOP;
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Comparison};
-use crate::compile::{Field, NodeId, PlanNode};
+use crate::compile::{Ending, Field, NodeId, PlanNode};
 use crate::front::ir::Expr;
 use crate::runtime::{self, Op, Operand};
 
@@ -32,10 +32,12 @@ impl Emitter<'_> {
         let inner = self.supervise(node, resume, exits);
         self.out.jump(start);
         self.out.bind(resume);
+        self.go_on_waiting(node, Ending::GoesOn(0), start, exits);
         self.branch(condition, true, restart);
         self.out.push(Op::Resume { position });
         self.out.bind(restart);
-        self.out.extend(self.halt(node, position));
+        let halt = self.halt_or_wait(node, node, Ending::GoesOn(0), exits);
+        self.out.extend(halt);
         self.out.push(Op::Mark { position, point: runtime::IDLE });
         self.out.bind(start);
         self.node(body, inner);
@@ -46,18 +48,31 @@ impl Emitter<'_> {
             self.require_value(time);
             return self.node(body, exits);
         }
+        let inner = self.limit(node, exits, |emitter| emitter.value(time));
+        self.node(body, inner);
+    }
+
+    /// Enters a node that fails when its `time` is up. Gives the children's exits.
+    pub(super) fn limit(
+        &mut self,
+        node: &PlanNode,
+        exits: Exits,
+        time: impl FnOnce(&mut Self) -> Operand,
+    ) -> Exits {
         let (position, deadline) = (node.slot(Field::Position), node.slot(Field::Deadline));
         let [resume, in_time] = [(); 2].map(|()| self.out.label());
         let inner = self.supervise(node, resume, exits);
-        let time = self.value(time);
+        let time = time(self);
         self.binary(Binary::AddInt, deadline, runtime::CLOCK, time);
         self.out.jump(in_time);
         self.out.bind(resume);
-        let expired = self.out.aside(self.halt(node, position), Op::Jump { target: exits.failure });
+        self.go_on_waiting(node, Ending::Failed, exits.failure, exits);
+        let halt = self.halt_or_wait(node, node, Ending::Failed, exits);
+        let expired = self.out.aside(halt, Op::Jump { target: exits.failure });
         self.compare(Comparison::GreaterOrEqualInt, NOW, Operand::Slot(deadline), true, expired);
         self.out.push(Op::Resume { position });
         self.out.bind(in_time);
-        self.node(body, inner);
+        inner
     }
 
     pub(super) fn cooldown(&mut self, node: &PlanNode, time: &Expr, body: NodeId, exits: Exits) {
@@ -66,7 +81,7 @@ impl Emitter<'_> {
         self.value_into(time, length);
         let begin = Op::Binary { operation: Binary::AddInt, to: end, a: runtime::CLOCK, b: length };
         let halted = self.out.aside([begin], Op::Jump { target: exits.halted });
-        self.lone_halt(begin, STOP);
+        self.lone_halt([begin], STOP);
         self.node(body, Exits { halted, ..exits });
         self.out.push(begin);
     }
@@ -75,7 +90,7 @@ impl Emitter<'_> {
         let cleaning = self.out.label();
         let failure = self.ending_as(Ending::Failed, node, cleaning);
         let halted = self.ending_as(Ending::Halted, node, cleaning);
-        self.lone_halt(Ending::HaltedAlone.noted_in(node), Op::Jump { target: cleaning });
+        self.lone_halt([Ending::HaltedAlone.noted_in(node)], Op::Jump { target: cleaning });
         self.node(body, Exits { failure, halted, ..exits });
         self.out.push(Ending::Succeeded.noted_in(node));
         self.out.bind(cleaning);

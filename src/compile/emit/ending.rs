@@ -2,28 +2,26 @@
 
 use super::{Emitter, Exits};
 use crate::base::Status;
-use crate::base::arithmetic::Word;
 use crate::compile::assembler::Label;
-use crate::compile::{Field, PlanNode, Purpose};
-use crate::runtime::Op;
+use crate::compile::{Ending, Field, PlanNode, Purpose};
+use crate::runtime::{Op, Slot};
 
 /// Ends a run of the interpreter, and changes nothing.
 pub const STOP: Op = Op::Finish { status: Status::Running };
 
-/// In the order of the targets in [`Emitter::go_on_by_ending`].
-#[derive(Clone, Copy)]
-pub enum Ending {
-    Succeeded,
-    Failed,
-    Halted,
-    /// By a reload, which halts the nodes around it one by one, if at all.
-    HaltedAlone,
+impl Ending {
+    pub(super) fn noted_in(self, node: &PlanNode) -> Op {
+        Op::Set { to: ending_of(node), value: self.word() }
+    }
+
+    /// Goes to `target` if the node's ending is this one, or with `when` false, if it is another.
+    pub(super) fn jump_if(self, when: bool, node: &PlanNode, target: Label) -> Op {
+        Op::JumpIfEqual { when, a: ending_of(node), value: self.word(), target }
+    }
 }
 
-impl Ending {
-    pub fn noted_in(self, node: &PlanNode) -> Op {
-        Op::Set { to: node.slot(Field::Ending), value: self as Word }
-    }
+pub fn ending_of(node: &PlanNode) -> Slot {
+    node.slot(if node.can_wait() { Field::PendingEnding } else { Field::Ending })
 }
 
 impl Emitter<'_> {
@@ -38,14 +36,14 @@ impl Emitter<'_> {
         if self.purpose != Purpose::Ticking {
             targets.push(self.out.aside([], STOP));
         }
-        self.out.switch(node.slot(Field::Ending), &targets);
+        self.out.switch(ending_of(node), &targets);
         self.out.bind(done);
     }
 
     /// Sets what halts the node at hand, and none around it. It must come before the node's children.
-    pub(super) fn lone_halt(&mut self, work: Op, last: Op) {
+    pub(super) fn lone_halt(&mut self, work: impl IntoIterator<Item = Op>, last: Op) {
         if self.purpose != Purpose::Ticking {
-            let start = self.out.aside(self.between_ticks().into_iter().chain([work]), last);
+            let start = self.out.aside(self.between_ticks().into_iter().chain(work), last);
             self.out.code.lone_halts.push((self.out.origin, start));
         }
     }

@@ -6,7 +6,7 @@ use crate::base::arithmetic::{Binary, Comparison};
 use crate::compile::assembler::Label;
 use crate::compile::{Field, NodeId, PlanLocal, PlanNode};
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Tree};
-use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot};
+use crate::runtime::{self, Note, Op, Operand, Part, Points, Site, Slot};
 
 impl Emitter<'_> {
     pub(super) fn action(&mut self, node: &PlanNode, leaf: Id<Leaf>, arguments: &[Expr], exits: Exits) {
@@ -15,10 +15,10 @@ impl Emitter<'_> {
         let (resume, site) = (self.out.here(), self.out.code.actions.len() as u32);
         let hook = (node.can_run && traits.has_halt_hook).then_some(Op::HaltAction { site });
         if let Some(hook) = hook {
-            self.lone_halt(hook, STOP);
+            self.lone_halt([hook], STOP);
             if arguments.iter().any(|argument| self.may_lack_value(argument)) {
-                let unless_running =
-                    Op::JumpIfAt { when: false, position, points: node.points, target: exits.failure };
+                let points = Points { first: node.points.first, count: 1 };
+                let unless_running = Op::JumpIfAt { when: false, position, points, target: exits.failure };
                 self.missing = self.out.aside([unless_running, hook], Op::Jump { target: exits.failure });
             }
         }

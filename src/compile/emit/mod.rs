@@ -16,6 +16,9 @@ mod loops;
 mod missing;
 mod parallel;
 mod preempt;
+mod reactive;
+mod slow_cleanup;
+mod stopping;
 
 use std::collections::HashMap;
 
@@ -36,6 +39,8 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         presences: HashMap::new(),
         tables: HashMap::new(),
         missing: START,
+        held_back: None,
+        stopping_tree: START,
         loops: 0,
         rivals: Vec::new(),
         clashes: cleanups::clashes(program, plan),
@@ -79,6 +84,10 @@ struct Emitter<'a> {
     tables: HashMap<Id<Table>, u32>,
     /// Where the expression at hand goes if it has no value.
     missing: Label,
+    /// Where the node at hand goes if it must wait for another branch to stop.
+    held_back: Option<Label>,
+    /// Where a tick goes on with the host's `stop`.
+    stopping_tree: Label,
     /// Those around this node that can enter it again within a tick.
     loops: usize,
     /// The other branches of each `priority` and `utility` around this node, one of which may have been set aside.
@@ -97,7 +106,9 @@ struct Exits {
     running: Label,
     /// Where a halt routine goes on: through the nodes around it that must know, to a `Return`.
     halted: Label,
-    /// It is a cleanup, whose steps all run whatever they answer.
+    /// The same if the node is still stopping. Those around it have nothing to do yet.
+    stopping: Label,
+    /// It is a plain cleanup, whose steps all run whatever they answer.
     carries_on: bool,
 }
 
@@ -105,17 +116,16 @@ impl<'a> Emitter<'a> {
     fn entry(&mut self) {
         let finish = |status| Op::Finish { status };
         self.out.extend(self.age_events());
+        let start = self.out.here();
+        self.stopping_tree = self.go_on_stopping_tree(start);
         if !self.plan.nodes.is_empty() {
             let (failure, running) =
                 (self.out.aside([], finish(Status::Failure)), self.out.aside([], finish(Status::Running)));
             let halted = self.out.aside([], Op::Return { position: runtime::ROOT });
-            self.node(0, Exits { failure, running, halted, carries_on: false });
+            self.node(0, Exits { failure, running, halted, stopping: halted, carries_on: false });
         }
         self.out.push(finish(Status::Success));
-        let points =
-            Points { first: runtime::FIRST_POINT, count: self.plan.point_count - runtime::FIRST_POINT };
-        let halt = self.between_ticks().into_iter().chain([Op::Halt { position: runtime::ROOT, points }]);
-        self.out.code.halt = self.out.aside(halt, finish(Status::Running));
+        self.halt_and_stop();
         self.age_events_on_resuming();
         for probe in &self.plan.probes {
             if let Some(value) = probe.as_constant() {
@@ -147,8 +157,12 @@ impl<'a> Emitter<'a> {
             exits.failure = noting(Note::Answered(id as u32, Status::Failure), exits.failure);
             exits.running = noting(Note::Answered(id as u32, Status::Running), exits.running);
             exits.halted = noting(Note::Halted(id as u32), exits.halted);
+            if node.is_slow {
+                exits.stopping = noting(Note::Stopping(id as u32), exits.stopping);
+            }
             self.out.push(Op::Note(Note::Entered(id as u32)));
         }
+        self.held_back = self.hold_back(id, exits);
         (self.free, self.missing) = (self.plan.state_words, exits.failure);
         match node.view() {
             View::Body(steps) if exits.carries_on => self.cleanup(steps, exits),
@@ -198,7 +212,9 @@ impl<'a> Emitter<'a> {
             View::Send { event, arguments } => self.send(event, arguments),
             View::Timeout { time, body } => self.timeout(node, time, *body, exits),
             View::Cooldown { time, body } => self.cooldown(node, time, *body, exits),
-            View::Finally { body, cleanup } => self.finally(node, *body, *cleanup, exits),
+            View::Finally { body, cleanup, is_slow: false } => self.finally(node, *body, *cleanup, exits),
+            View::Finally { body, cleanup, is_slow: true } => self.slow_finally(node, *body, *cleanup, exits),
+            View::Within { limit, lines } => self.within(node, limit, lines, exits),
             View::Call { .. } | View::Error => unreachable!("a plan has no {:?}", node.kind),
         }
         if self.is_traced() {
@@ -222,9 +238,20 @@ impl<'a> Emitter<'a> {
     /// Enters a node whose children share one position. It resumes at `resume`. Gives the children's exits.
     fn supervise(&mut self, node: &PlanNode, resume: Label, exits: Exits) -> Exits {
         let inner = node.slot(Field::Position);
-        let point = self.point(node, resume, self.halt(node, inner), exits);
+        let point = if node.is_slow {
+            self.slow_point(node, resume, exits)
+        } else {
+            self.point(node, resume, self.halt(node, inner), exits)
+        };
         self.out.push(Op::Open { position: node.position, point, inner });
-        Exits { halted: self.out.aside([], Op::Return { position: inner }), ..exits }
+        self.wait_for_nothing(node);
+        self.returning_through(inner, exits)
+    }
+
+    /// The exits of a child that has this position.
+    fn returning_through(&mut self, position: Slot, exits: Exits) -> Exits {
+        let back = self.out.aside([], Op::Return { position });
+        Exits { halted: back, stopping: back, ..exits }
     }
 
     fn is_traced(&self) -> bool {

@@ -1,10 +1,9 @@
 //! Nodes whose children run side by side: `parallel`, `race` and `pipeline sequence`.
 
-use super::ending::Ending;
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Word};
 use crate::compile::assembler::Label;
-use crate::compile::{Field, NodeId, PlanNode};
+use crate::compile::{Ending, Field, NodeId, PlanNode};
 use crate::front::ir::Quorum;
 use crate::runtime::{self, Op, Operand, PointId, Points, Slot};
 
@@ -19,8 +18,8 @@ impl Emitter<'_> {
             let [next, failure] = [(); 2].map(|()| self.out.label());
             self.out.push(Op::JumpIfAt { when: true, position, points: FINISHED, target: next });
             self.out.push(Op::Resume { position });
-            let halted = self.out.aside([], Op::Return { position });
-            self.node(child, Exits { failure, running: next, halted, ..exits });
+            let inner = self.returning_through(position, exits);
+            self.node(child, Exits { failure, running: next, ..inner });
             self.finish_child(position, runtime::SUCCEEDED, tally, quorum.to_succeed, succeeded);
             self.out.jump(next);
             self.out.bind(failure);
@@ -47,10 +46,10 @@ impl Emitter<'_> {
                 Op::JumpIfEqual { when: true, a: furthest, value: place, target: exits.running };
             let running = self.out.aside([is_furthest], Op::Jump { target: next });
             let failure = self.out.aside([finished], Op::Jump { target: failed });
-            let halted = self.out.aside([], Op::Return { position });
+            let inner = self.returning_through(position, exits);
             self.binary(Binary::MaxInt, furthest, furthest, Operand::Constant(place));
             self.out.push(Op::Resume { position });
-            self.node(child, Exits { failure, running, halted, ..exits });
+            self.node(child, Exits { failure, running, ..inner });
             self.out.push(finished);
             self.out.bind(next);
         }
@@ -60,19 +59,32 @@ impl Emitter<'_> {
 
     /// On entry no child runs, and the `counter` is zero. It resumes after that.
     fn begin_together(&mut self, node: &PlanNode, counter: Slot, halt_all: Label, exits: Exits) {
-        let (resume, halted) = (self.out.label(), self.ending_as(Ending::Halted, node, halt_all));
-        let point = self.point(node, resume, None, Exits { halted, ..exits });
+        let resume = self.out.label();
+        let point = if node.is_slow {
+            self.slow_point(node, resume, exits)
+        } else {
+            let halted = self.ending_as(Ending::Halted, node, halt_all);
+            self.point(node, resume, None, Exits { halted, ..exits })
+        };
         self.out.push(Op::Mark { position: node.position, point });
         for to in (node.slot(Field::Positions)..).take(node.children.len()).chain([counter]) {
             self.out.push(Op::Set { to, value: 0 });
         }
+        self.wait_for_nothing(node);
         self.out.bind(resume);
+        self.out.extend(node.is_slow.then(|| Ending::Undecided.jump_if(false, node, halt_all)));
     }
 
     fn end_together(&mut self, node: &PlanNode, halt_all: Label, exits: Exits) {
         self.out.bind(halt_all);
-        for (&child, position) in node.children.iter().zip(node.slot(Field::Positions)..) {
-            self.out.extend(self.halt(&self.plan.nodes[child], position));
+        if node.is_slow {
+            let seats = self.seats(node);
+            self.out.extend(seats.iter().map(|seat| seat.halt()));
+            self.out.extend(seats.iter().flat_map(|seat| seat.if_stopping(exits.running)));
+        } else {
+            for child in node.children.iter().map(|&child| &self.plan.nodes[child]) {
+                self.out.extend(self.halt(child, child.position));
+            }
         }
         self.go_on_by_ending(node, exits);
     }

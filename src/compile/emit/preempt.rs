@@ -1,16 +1,30 @@
 //! Halts the branch that a `priority` or `utility` has set aside, just before the new one could disturb it.
 //!
 //! What fails for want of a value does nothing, so it is tried out first, and halts nothing.
+//! If the old branch is then still stopping, what would disturb it is held back.
 
 use std::collections::HashSet;
 
-use super::Emitter;
+use super::{Emitter, Exits};
 use crate::base::arithmetic::{Comparison, Word};
-use crate::compile::{Accepts, LeafTraits, cleanups};
+use crate::compile::assembler::{Label, START};
+use crate::compile::{Accepts, LeafTraits, NodeId, cleanups};
 use crate::front::ir::{Expr, Id, Place, Tree, Use};
-use crate::runtime::{Op, Operand};
+use crate::runtime::{Note, Op, Operand, Point};
 
 impl Emitter<'_> {
+    /// At the top of a node, which is where it starts again. Gives the way to hold it back, if it can be.
+    pub(super) fn hold_back(&mut self, id: NodeId, exits: Exits) -> Option<Label> {
+        let (position, point) = (self.plan.nodes[id].position, self.plan.nodes[id].held_point()?);
+        self.out.code.points[point as usize] =
+            Point { resume: self.out.here(), halt: exits.halted, running: START, position };
+        let note = self.is_traced().then_some(Op::Note(Note::HeldBack(id as u32)));
+        Some(self.out.aside(
+            note.into_iter().chain([Op::Mark { position, point }]),
+            Op::Jump { target: exits.running },
+        ))
+    }
+
     pub(super) fn preempt_for_action(&mut self, arguments: &[Expr], traits: &LeafTraits) {
         if self.rivals.iter().all(|branches| branches.count == 0) {
             return;
@@ -21,6 +35,9 @@ impl Emitter<'_> {
             self.or_else(refused, |emitter| emitter.require_accepted(argument, accepts));
         }
         self.out.push(Op::Preempt);
+        if let Some((target, a)) = self.held_back.zip(self.plan.stopping_rival) {
+            self.out.push(Op::JumpIfEqual { when: false, a, value: 0, target });
+        }
         self.out.bind(refused);
     }
 
@@ -50,7 +67,21 @@ impl Emitter<'_> {
                 lists.len() as u32 - 1
             });
             self.out.push(Op::PreemptFor { cleanups });
+            self.hold_back_for(cleanups);
         }
+    }
+
+    fn hold_back_for(&mut self, cleanups: u32) {
+        let Some((held_back, point)) = self.held_back.zip(self.plan.stopping_rival) else { return };
+        let (free, to, goes_on) = (self.free, self.temporary(1), self.out.label());
+        let ops = [
+            Op::HasCleanup { to, point, cleanups },
+            Op::JumpIfEqual { when: true, a: to, value: 1, target: held_back },
+        ];
+        let target = self.out.aside(ops, Op::Jump { target: goes_on });
+        self.out.push(Op::JumpIfEqual { when: false, a: point, value: 0, target });
+        self.out.bind(goes_on);
+        self.free = free;
     }
 
     /// So that one of a call's arguments halts nothing when a later one has no value.

@@ -46,7 +46,7 @@ impl<'a, Child> View<'a, Child> {
                 Some(link) => Arm::LaterLink { condition: link.condition, follows: link.follows },
                 None => Arm::Else,
             },
-            View::Finally { .. } if index == 1 => Arm::Finally,
+            View::Finally { is_slow: false, .. } if index == 1 => Arm::Finally,
             View::Rounds(_) if index == 1 => Arm::Recover,
             View::Body(_)
             | View::Action { .. }
@@ -72,6 +72,7 @@ impl<'a, Child> View<'a, Child> {
             | View::Timeout { .. }
             | View::Cooldown { .. }
             | View::Finally { .. }
+            | View::Within { .. }
             | View::Error => Arm::Bare,
         }
     }

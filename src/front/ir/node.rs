@@ -47,7 +47,11 @@ pub enum NodeKind {
     Repeat(Pace),
     /// A second child is its recovery.
     Retry(Pace),
-    Finally,
+    Finally {
+        is_slow: bool,
+    },
+    /// A slow cleanup. It stands in a `Finally` where a plain one has a `Body`.
+    Within,
     Pipeline,
     RestartWhen,
     /// For each value, the name that it binds, if any. Here and in `For`, that is a local once expanded.
@@ -133,7 +137,8 @@ impl NodeKind {
             | NodeKind::Decorator(_)
             | NodeKind::Repeat(_)
             | NodeKind::Retry(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
+            | NodeKind::Within
             | NodeKind::Pipeline
             | NodeKind::RestartWhen
             | NodeKind::On(..)
@@ -179,7 +184,8 @@ impl NodeKind {
             NodeKind::Retry(_) => "retry",
             NodeKind::Decorator(Decorator::Timeout) => "timeout",
             NodeKind::Decorator(Decorator::Cooldown) => "cooldown",
-            NodeKind::Finally => "do",
+            NodeKind::Finally { .. } => "do",
+            NodeKind::Within => "finally within",
             NodeKind::Pipeline => "pipeline sequence",
             NodeKind::RestartWhen => "restart when",
             NodeKind::On(..) => "on",

@@ -52,7 +52,9 @@ pub enum TestStepKind {
     },
     GivenVariable(Id<Variable>, Probe),
     Send(Id<Event>, Vec<Probe>),
+    /// Or the host's `stop`.
     Tick {
+        stops: bool,
         time: i64,
         times: u64,
         answer: Option<Status>,

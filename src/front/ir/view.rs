@@ -70,6 +70,12 @@ pub enum View<'a, Child> {
     Finally {
         body: &'a Child,
         cleanup: &'a Child,
+        is_slow: bool,
+    },
+    /// The `cleanup` of a `Finally`, if it is slow.
+    Within {
+        limit: &'a Expr,
+        lines: &'a [Child],
     },
     Pipeline(&'a [Child]),
     RestartWhen {
@@ -234,7 +240,10 @@ impl NodeKind {
                     Decorator::Cooldown => View::Cooldown { time: &exprs[0], body },
                 }
             }
-            NodeKind::Finally => View::Finally { body: &children[0], cleanup: &children[1] },
+            &NodeKind::Finally { is_slow } => {
+                View::Finally { body: &children[0], cleanup: &children[1], is_slow }
+            }
+            NodeKind::Within => View::Within { limit: &exprs[0], lines: children },
             &NodeKind::Repeat(pace) | &NodeKind::Retry(pace) => View::Rounds(Rounds {
                 retries: matches!(self, NodeKind::Retry(_)),
                 pace,

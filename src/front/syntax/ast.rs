@@ -168,10 +168,7 @@ pub enum NodeKind {
         arms: Vec<(Vec<Expr>, Block)>,
     },
     Decorator(Decorator, Option<Box<Expr>>, Block),
-    Finally {
-        body: Block,
-        cleanup: Box<Block>,
-    },
+    Finally(Block, Box<Cleanup>),
     Rounds(Box<Rounds>),
     Pipeline(Block),
     RestartWhen(Box<Expr>, Block),
@@ -181,6 +178,15 @@ pub enum NodeKind {
 }
 
 /// `repeat` or `retry`.
+/// What follows the body of a `do`.
+#[derive(Debug)]
+pub struct Cleanup {
+    /// After `within`. It makes the cleanup a slow one.
+    pub limit: Option<Expr>,
+    pub block: Block,
+    pub span: Span,
+}
+
 #[derive(Debug)]
 pub struct Rounds {
     pub retries: bool,
@@ -417,12 +423,25 @@ pub struct Step {
 pub enum StepKind {
     Run(Block),
     Seed(Expr),
-    Given { target: Expr, values: Vec<Given> },
+    Given {
+        target: Expr,
+        values: Vec<Given>,
+    },
     Send(Reference),
-    Tick { time: Option<Expr>, times: Option<Expr>, answer: Option<Name>, events: Option<Vec<Event>> },
+    /// Or a `stop`, which has the same parts.
+    Tick {
+        stops: bool,
+        time: Option<Expr>,
+        times: Option<Expr>,
+        answer: Option<Name>,
+        events: Option<Vec<Event>>,
+    },
     Halt(Option<Vec<Event>>),
     Reset(Option<Vec<Event>>),
-    Expect { claim: Expr, tolerance: Option<Expr> },
+    Expect {
+        claim: Expr,
+        tolerance: Option<Expr>,
+    },
 }
 
 /// A value, or an answer.

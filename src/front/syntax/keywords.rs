@@ -55,8 +55,7 @@ impl Reader<'_> {
         }
         if self.follows_value(at) {
             // No name can stand here.
-            return INNER_WORDS.contains(&word)
-                || matches!(word, "keep" | "for" | "times" | "after" | "within");
+            return INNER_WORDS.contains(&word) || matches!(word, "keep" | "for" | "times" | "after");
         }
         if at > 0 && self.found[at - 1] && self.on_line(at) == word && go_together(previous, word) {
             return true;
@@ -72,7 +71,11 @@ impl Reader<'_> {
                 next == "not" || self.is_name(at + 1) && !matches!(next, "then" | "weight")
             }
             "then" | "weight" if previous == "|" => next == "|" && (word == "then" || self.found[at - 2]),
-            "times" => in_test && previous == "tick" && self.tokens.kind(at + 1) == Some(Kind::Number),
+            "times" => {
+                in_test
+                    && matches!(previous, "tick" | "stop")
+                    && self.tokens.kind(at + 1) == Some(Kind::Number)
+            }
             "start" | "resume" | "halt" if matches!(previous, "[" | ",") => self.is_name(at + 1),
             "success" | "failure" | "running" => {
                 in_test
@@ -93,7 +96,7 @@ impl Reader<'_> {
                 STEP_WORDS.contains(&word)
             }
             "on" | "send" | "var" => self.is_name(at + 1),
-            "finally" => next == "{" && self.tokens.word(at - 1) == "}",
+            "finally" => matches!(next, "{" | "within") && self.tokens.word(at - 1) == "}",
             "then" => !goes_on && !matches!(next, "" | "{" | "}" | ";" | "and"),
             _ => go_together(word, next) || NODE_WORDS.contains(&word) && !goes_on,
         }
@@ -145,6 +148,7 @@ fn go_together(first: &str, second: &str) -> bool {
             | ("eager", "repeat" | "retry")
             | ("restart", "when")
             | ("wait", "until")
+            | ("finally", "within")
             | ("utility", "margin")
             | ("keep", "var")
             | ("override", "tree" | "rules" | "let")
@@ -182,11 +186,14 @@ mod tests {
               «memory» «for» in «in» in { «on» on(at, _) { «send» send(1) } }
               «restart» «when» when { «pipeline» «sequence» { «wait» «until» until } }
               «eager» «retry» times { recover } «recover» { «memory» «sequence» { timeout = 1s } }
+              «do» { stop } «finally» «within» within { «do» { within }
+                «finally» «within» 1s { finally } }
             }
             «test» \"t\" {
               «run» «on» a { run }
               «expect» within «within» within; «send» send; «given» after = «success» «after» after, «running»
               «tick» times «times» 2 -> «running» [«start» start, ..]; «tick» «times» 2
+              «stop» «times» 2 [«halt» stop]
             }",
         );
     }

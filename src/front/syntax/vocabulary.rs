@@ -39,12 +39,12 @@ pub const LEADING_WORDS: [&str; 9] =
 
 /// The words of trees and tables that begin nothing.
 #[cfg(any(feature = "cli", test))]
-pub const INNER_WORDS: [&str; 17] = [
+pub const INNER_WORDS: [&str; 18] = [
     "is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out", "list",
-    "in", "where", "by", "when", "recover",
+    "in", "where", "by", "when", "recover", "within",
 ];
 
-pub const STEP_WORDS: [&str; 8] = ["run", "seed", "given", "tick", "halt", "reset", "expect", "send"];
+pub const STEP_WORDS: [&str; 9] = ["run", "seed", "given", "tick", "stop", "halt", "reset", "expect", "send"];
 
 pub const ANSWER_WORDS: [&str; 3] = ["success", "failure", "running"];
 
@@ -70,7 +70,7 @@ mod tests {
 
     #[test]
     fn the_lists_hold_the_grammars_words() {
-        let inside_steps = ["start", "resume", "within", "times", "after"];
+        let inside_steps = ["start", "resume", "times", "after"];
         let lists: [&[&str]; 8] = [
             &RESERVED,
             &DECLARATION_WORDS,

@@ -69,7 +69,37 @@ impl<C: Context + ?Sized> Behavior<C> {
         })
     }
 
+    /// Halts whatever the agent is running, and gives its slow cleanups their time. Allocates nothing.
+    ///
+    /// Call it in place of [`Behavior::tick`] for as long as it answers running; then it answers success. A tick that
+    /// comes meanwhile goes on with the cleanups, and starts the tree afresh when they have ended.
+    ///
+    /// ```
+    /// use btlang::{Host, Program, Status};
+    /// use std::time::Duration;
+    ///
+    /// let program = Program::parse("tree main { do { wait } finally within 1s { wait 300ms } }")?;
+    /// let behavior = Host::<()>::new().link(&program, "main")?;
+    /// let mut agent = behavior.spawn(0);
+    /// behavior.tick(&mut agent, &mut (), Duration::ZERO);
+    ///
+    /// while behavior.stop(&mut agent, &mut (), Duration::from_millis(100)) == Status::Running {}
+    /// assert_eq!((agent.is_running(), agent.now().as_millis()), (false, 400));
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    #[track_caller]
+    pub fn stop(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
+        let code = &self.compiled.code;
+        self.compiled.change(agent, |words, store| {
+            runtime::advance_clock(words, nanoseconds(step));
+            runtime::run(code, code.stop, words, &mut World::new(&self.closures, context, store));
+        });
+        answer_of_stop(agent)
+    }
+
     /// Halts whatever the agent is running. Its variables, cooldowns and clock stay.
+    ///
+    /// It does not wait: a slow cleanup that has not begun gets one tick, and whatever then runs is halted.
     #[track_caller]
     pub fn halt(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         let code = &self.compiled.code;
@@ -112,6 +142,10 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn owns(&self, agent: &Agent) -> bool {
         agent.parts().0 == self.compiled.id
     }
+}
+
+pub fn answer_of_stop(agent: &Agent) -> Status {
+    if agent.is_running() { Status::Running } else { Status::Success }
 }
 
 impl<C: Context + ?Sized> fmt::Debug for Behavior<C> {

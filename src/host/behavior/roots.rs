@@ -75,7 +75,7 @@ impl Roots {
             next += 1;
             match plan.nodes[holder.node].standing(words) {
                 Standing::Running => visit_all(&holder.slots),
-                Standing::Idle | Standing::Restarting => next += holder.inside,
+                Standing::Idle | Standing::HeldBack | Standing::Restarting => next += holder.inside,
             }
         }
     }
@@ -141,6 +141,9 @@ fn value_type(plan: &Plan, field: Field) -> Option<Type> {
         Field::Local(_, ty) | Field::KeptLocal(_, ty) | Field::Held(ty) => Some(ty),
         Field::Position
         | Field::Positions
+        | Field::SlowPositions(_)
+        | Field::StoppingChild
+        | Field::PendingEnding
         | Field::Tally(_)
         | Field::Deadline
         | Field::Rounds

@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::object::SavedObject;
-use super::state::{Kept, NodeIndex, Progress, State, Waiting};
+use super::state::{Afterwards, Kept, NodeIndex, Progress, State, Waiting};
 use super::value::Value;
 use crate::base::arithmetic::{Word, int};
-use crate::compile::{Field, Halting, Life, NodeId, PlanNode, Standing};
-use crate::front::ir::{Event, Type};
+use crate::compile::{Ending, Field, Halting, Life, NodeId, PlanNode, Standing};
+use crate::front::ir::{Event, NodeKind, Type};
 use crate::host::behavior::Compiled;
 use crate::runtime::{self, Operand, PointId, Queue, Slot, Store, Stored};
 
@@ -90,6 +90,7 @@ impl<'a> Reader<'a, '_> {
         let (compiled, node) = (self.compiled, &self.compiled.plan.nodes[id]);
         match node.standing(self.words) {
             Standing::Idle | Standing::Restarting => return Progress::Restarts,
+            Standing::HeldBack => return Progress::HeldBack,
             Standing::Running => {}
         }
         let mut kept = Vec::new();
@@ -99,7 +100,18 @@ impl<'a> Reader<'a, '_> {
             Halting::RunsCleanup(_) => {
                 kept.push(Kept::Cleanup(Some(Cow::Borrowed(&compiled.identities().cleanups[&id]))))
             }
-            Halting::Nothing | Halting::CallsHook(_) | Halting::BeginsCooldown => {}
+            Halting::BeginsSlowCleanup(_)
+                if compiled.plan.nodes[node.children[0]].standing(self.words) != Standing::Idle =>
+            {
+                kept.push(Kept::SlowCleanup(Cow::Borrowed(&compiled.identities().slow_cleanups[&id])))
+            }
+            Halting::Nothing
+            | Halting::CallsHook(_)
+            | Halting::BeginsCooldown
+            | Halting::BeginsSlowCleanup(_) => {}
+        }
+        if compiled.plan.is_stopping(id, self.words) {
+            kept.push(Kept::Stopping);
         }
         Progress::GoesOn(kept)
     }
@@ -120,8 +132,21 @@ impl<'a> Reader<'a, '_> {
         let (compiled, words) = (self.compiled, self.words);
         let own = &words[usize::from(slot)..];
         Some(match field {
-            // These follow from which children run or have finished.
-            Field::Position | Field::Tally(_) | Field::Furthest => return None,
+            // These follow from which children run, are stopping or have finished.
+            Field::Position
+            | Field::SlowPositions(_)
+            | Field::StoppingChild
+            | Field::Tally(_)
+            | Field::Furthest => return None,
+            Field::PendingEnding => Kept::Waits(match Ending::of(own[0]) {
+                Ending::Undecided | Ending::Halted | Ending::HaltedAlone => return None,
+                Ending::Succeeded => Afterwards::Succeeds,
+                Ending::Failed => Afterwards::Fails,
+                Ending::GoesOn(link) if matches!(node.kind, NodeKind::Choice(_)) => {
+                    Afterwards::LooksAgain(node.children[link] as NodeIndex)
+                }
+                Ending::GoesOn(_) => Afterwards::GoesOn,
+            }),
             Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => {
                 unreachable!("{field:?} does not outlast a tick")
             }

@@ -84,6 +84,12 @@ pub enum Number {
     Duration,
 }
 
+impl Variable {
+    pub fn call_mut(&mut self) -> Option<&mut NodeIndex> {
+        if let Variable::Local { call, .. } = self { Some(call) } else { None }
+    }
+}
+
 impl Step {
     pub fn variables_mut(&mut self) -> impl Iterator<Item = &mut Variable> {
         let reads = self
@@ -95,26 +101,19 @@ impl Step {
 }
 
 pub fn steps(compiled: &Compiled, cleanup: NodeId) -> Vec<Step> {
-    let program = &*compiled.program;
-    let step = |step: &PlanNode| {
-        let mut lowering = Lowering { compiled, terms: Vec::new(), arguments: HashMap::new() };
-        lowering.push_all(&step.exprs, 0);
-        let mut action = step.kind.name(program).map(str::to_owned);
-        if let Some(event) = action.take_if(|_| matches!(step.kind, NodeKind::Send(_))) {
-            lowering.terms.push(Term::Send { event, values: step.exprs.len() as u32 });
-        }
-        Step {
-            action,
-            writes: step
-                .kind
-                .writes(program, &step.exprs)
-                .into_iter()
-                .map(|it| lowering.variable(it))
-                .collect(),
-            terms: lowering.terms,
-        }
-    };
-    compiled.plan.steps(cleanup).map(step).collect()
+    compiled.plan.nodes[cleanup].children.iter().map(|&line| step(compiled, line)).collect()
+}
+
+pub fn step(compiled: &Compiled, id: NodeId) -> Step {
+    let (program, PlanNode { kind, exprs, .. }) = (&*compiled.program, &compiled.plan.nodes[id]);
+    let mut lowering = Lowering { compiled, terms: Vec::new(), arguments: HashMap::new() };
+    lowering.push_all(exprs, 0);
+    let mut action = kind.name(program).map(str::to_owned);
+    if let Some(event) = action.take_if(|_| matches!(kind, NodeKind::Send(_))) {
+        lowering.terms.push(Term::Send { event, values: exprs.len() as u32 });
+    }
+    let writes = kind.writes(program, exprs).into_iter().map(|it| lowering.variable(it)).collect();
+    Step { action, writes, terms: lowering.terms }
 }
 
 struct Lowering<'a> {

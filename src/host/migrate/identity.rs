@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use super::cleanup::{self, Step};
 use super::files;
+use super::slow_cleanup::SlowCleanup;
 use super::state::{Description, EventName, Identity, NodeIndex, Origin, VariableName};
 use crate::base::source::Span;
 use crate::compile::{Halting, Life, NodeId, Plan, PlanNode};
@@ -20,6 +21,7 @@ pub struct Identities {
     pub lasting: Vec<NodeId>,
     /// For each `do` that can run.
     pub cleanups: HashMap<NodeId, Vec<Step>>,
+    pub slow_cleanups: HashMap<NodeId, SlowCleanup>,
 }
 
 impl Identities {
@@ -44,7 +46,7 @@ impl Identities {
             events: plan.events.iter().map(|&id| event_name(&program.events[id])).collect(),
             layouts: layouts.collect(),
         };
-        let (mut lasting, mut cleanups) = (Vec::new(), HashMap::new());
+        let (mut lasting, mut cleanups, mut slow_cleanups) = (Vec::new(), HashMap::new(), HashMap::new());
         program.with_stack(|| {
             for (id, node) in plan.nodes.iter().enumerate() {
                 if node.description.fields.iter().any(|(field, _)| field.life() == Life::Agent) {
@@ -54,10 +56,12 @@ impl Identities {
                     && node.can_run
                 {
                     cleanups.insert(id, cleanup::steps(compiled, cleanup));
+                } else if let Halting::BeginsSlowCleanup(cleanup) = node.description.halting {
+                    slow_cleanups.insert(id, SlowCleanup::new(compiled, cleanup, &description.nodes));
                 }
             }
         });
-        Identities { description, lasting, cleanups }
+        Identities { description, lasting, cleanups, slow_cleanups }
     }
 }
 

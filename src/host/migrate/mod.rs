@@ -16,6 +16,7 @@ mod place;
 mod reload;
 mod save;
 mod saved;
+mod slow_cleanup;
 mod state;
 mod table_checksum;
 #[cfg(test)]

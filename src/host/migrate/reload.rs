@@ -7,6 +7,7 @@ use super::pairing::Pairing;
 use super::place::{Placed, place};
 use crate::base::arithmetic::Word;
 use crate::compile::{NodeId, Plan, Standing};
+use crate::front::ir::NodeKind;
 use crate::host::behavior::World;
 use crate::host::trace::{Cause, Observer, observing};
 use crate::host::{Behavior, Context};
@@ -17,6 +18,7 @@ use crate::runtime::{self, Agent, Bytecode, Leaves, Note, Store};
 /// An agent keeps its clock, its random numbers, each variable whose file and name still match, and
 /// the state of every node that still exists. Where a running node is gone, or a running `do` has another
 /// cleanup, the nearest node that survives is halted under the old program, and starts afresh on the next tick.
+/// That halt does not wait for slow cleanups.
 ///
 /// ```
 /// use btlang::{Host, Program, Reload, Status};
@@ -128,7 +130,8 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     }
 }
 
-/// Halts a running node and all inside it, each after its children, and leaves it to start afresh.
+/// Halts a running node and all inside it, each after its children, and leaves it to start afresh
+/// unless it was ending.
 /// A tick's halt routines will not do, since they go on into the nodes around it.
 fn halt_part(plan: &Plan, code: &Bytecode, root: NodeId, words: &mut [Word], leaves: &mut impl Leaves) {
     let (running, mut open, mut inside_out) = (plan.running(root, words), Vec::new(), Vec::new());
@@ -139,18 +142,22 @@ fn halt_part(plan: &Plan, code: &Bytecode, root: NodeId, words: &mut [Word], lea
         open.push(entry);
     }
     inside_out.extend(open.into_iter().rev());
+    let is_ending = plan.is_stopping(root, words) || matches!(plan.nodes[root].kind, NodeKind::Within);
     for id in inside_out.into_iter().map(|entry| running[entry].0) {
         match plan.nodes[id].standing(words) {
             Standing::Idle | Standing::Restarting => continue,
-            Standing::Running => {}
-        }
-        if let Ok(found) = code.lone_halts.binary_search_by_key(&id, |&(node, _)| node) {
-            runtime::run(code, code.lone_halts[found].1, words, leaves);
+            Standing::HeldBack => {}
+            Standing::Running => {
+                if let Ok(found) = code.lone_halts.binary_search_by_key(&id, |&(node, _)| node) {
+                    runtime::run(code, code.lone_halts[found].1, words, leaves);
+                }
+            }
         }
         leaves.note(Note::Halted(id as u32), words);
     }
     let root = &plan.nodes[root];
-    words[usize::from(root.position)] = root.restart_point().unwrap_or(runtime::IDLE).into();
+    words[usize::from(root.position)] =
+        root.restart_point().filter(|_| !is_ending).unwrap_or(runtime::IDLE).into();
 }
 
 impl<C: Context + ?Sized> fmt::Debug for Reload<'_, C> {

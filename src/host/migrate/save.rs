@@ -32,7 +32,8 @@ pub struct Restored {
     /// Variables that those cleanups would have written from an input, a list or an edited table, or through an action's `out`
     /// parameter. They are left as they were. A local is named as `tree.name`, and an event that was not sent as `send name`.
     pub skipped_assignments: Vec<String>,
-    /// How many cleanups were pending and will never run. Only a save of format 1, which holds none, can have any.
+    /// How many cleanups were pending and will never run whole: any in a save of format 1, which holds none, and each slow
+    /// one that has more than actions, assignments and sends. Of those, the lines before the first other node are done as usual.
     pub lost_cleanups: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value. So too those
     /// whose [object](crate::HostObject) was not saved, or cannot be restored.

@@ -122,14 +122,14 @@ fn is_well_formed(Description { nodes, variables, events, .. }: &Description, st
     if !is_sound || !state.running.is_sorted_by(|(a, _), (b, _)| a < b) {
         return false;
     }
-    // The nodes around this one. One that is to start afresh has nothing running inside it.
+    // The nodes around this one. One that is yet to start has nothing running inside it.
     let mut path: Vec<NodeIndex> = Vec::new();
     for (node, progress) in &state.running {
         while path.pop_if(|last| *last != nodes[*node as usize].parent).is_some() {}
         if path.is_empty() && *node != 0 {
             return false;
         }
-        if !matches!(progress, Progress::Restarts) {
+        if matches!(progress, Progress::GoesOn(_)) {
             path.push(*node);
         }
     }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cleanup::{Step, Variable};
 use super::object::SavedObject;
+use super::slow_cleanup::SlowCleanup;
 use super::value::Value;
+use crate::front::ir::NodeKind;
 use crate::host::leaves::Layout;
 
 /// An index into [`Description::nodes`].
@@ -94,9 +96,11 @@ pub enum Progress<'a> {
     Restarts,
     /// With all that there is to know, besides which of its children run.
     GoesOn(Vec<Kept<'a>>),
+    /// It has not started, since another branch was still stopping.
+    HeldBack,
 }
 
-/// One thing that a node keeps. Each but the cleanup is one of its [`Field`](crate::compile::Field)s.
+/// One thing that a node keeps. Each but a cleanup and `Stopping` is one of its [`Field`](crate::compile::Field)s.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Kept<'a> {
     Deadline(i64),
@@ -125,14 +129,34 @@ pub enum Kept<'a> {
     Index(i64),
     /// What a `for`'s list had on entry.
     Length(i64),
+    /// Of a `do`, until that begins.
+    SlowCleanup(Cow<'a, SlowCleanup>),
+    /// It has been halted, and a slow cleanup in it has not ended.
+    Stopping,
+    /// For its children to stop, or for its own slow cleanup.
+    Waits(Afterwards),
+}
+
+/// What a node does when it has waited.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Afterwards {
+    Succeeds,
+    Fails,
+    GoesOn,
+    /// A chain of `while` and `if` does, from the link that leads to this child.
+    LooksAgain(NodeIndex),
 }
 
 impl<'a> Progress<'a> {
     pub fn kept_mut(&mut self) -> &mut [Kept<'a>] {
         match self {
-            Progress::Restarts => &mut [],
+            Progress::Restarts | Progress::HeldBack => &mut [],
             Progress::GoesOn(kept) => kept,
         }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        matches!(self, Progress::GoesOn(kept) if kept.iter().any(|kept| matches!(kept, Kept::Stopping)))
     }
 }
 
@@ -142,13 +166,15 @@ impl Kept<'_> {
             Kept::Order { tried: one, to_come: other } | Kept::Finished { succeeded: one, failed: other } => {
                 one.iter_mut().chain(other).for_each(visit);
             }
-            Kept::NextChild(child) => visit(child),
-            Kept::Cleanup(Some(steps)) => {
-                for variable in steps.to_mut().iter_mut().flat_map(Step::variables_mut) {
-                    if let Variable::Local { call, .. } = variable {
-                        visit(call);
-                    }
-                }
+            Kept::NextChild(child) | Kept::Waits(Afterwards::LooksAgain(child)) => visit(child),
+            Kept::Cleanup(Some(steps)) => steps
+                .to_mut()
+                .iter_mut()
+                .flat_map(Step::variables_mut)
+                .filter_map(Variable::call_mut)
+                .for_each(visit),
+            Kept::SlowCleanup(cleanup) => {
+                cleanup.to_mut().variables_mut().filter_map(Variable::call_mut).for_each(visit)
             }
             Kept::Deadline(_)
             | Kept::Rounds(_)
@@ -159,7 +185,9 @@ impl Kept<'_> {
             | Kept::Index(_)
             | Kept::Length(_)
             | Kept::Data(..)
-            | Kept::Cleanup(None) => {}
+            | Kept::Cleanup(None)
+            | Kept::Stopping
+            | Kept::Waits(Afterwards::Succeeds | Afterwards::Fails | Afterwards::GoesOn) => {}
         }
     }
 }
@@ -186,6 +214,10 @@ impl State<'_> {
 }
 
 impl Description {
+    pub fn is_slow_cleanup(&self, node: NodeIndex) -> bool {
+        self.nodes[node as usize].kind == NodeKind::Within.word()
+    }
+
     /// As reports show it: with its file, if another has the same name.
     pub fn variable_names(&self, indices: impl IntoIterator<Item = usize>) -> Vec<String> {
         let mut counts = HashMap::new();

@@ -71,6 +71,9 @@ fn words_that_are_not_live_may_hold_anything() {
         let variables = compiled.program.variables.iter().map(|(_, it)| compiled.target.width(it.ty));
         let mut is_live = vec![false; words.len()];
         is_live[..FIRST_FREE_SLOT + variables.sum::<usize>()].fill(true);
+        for slot in [plan.hurry, plan.stopping_rival].into_iter().flatten() {
+            is_live[usize::from(slot)] = true;
+        }
         for (_, queue) in &plan.queues {
             is_live[usize::from(queue.slot)] = true;
             for values in (0..queue.len(words)).map(|age_rank| queue.values(words, age_rank)) {

@@ -41,7 +41,7 @@ impl<'a> Unwinder<'a> {
         }
     }
 
-    /// Halts these running nodes, of which none is inside another, to start afresh.
+    /// Halts these running nodes, of which none is inside another. They start afresh, unless they were ending.
     pub fn halt(&mut self, nodes: &[NodeIndex]) {
         let (mut open, mut halted): (Vec<usize>, HashSet<NodeIndex>) = (Vec::new(), HashSet::new());
         for entry in 0..self.state.running.len() {
@@ -54,6 +54,9 @@ impl<'a> Unwinder<'a> {
             }
             if nodes.binary_search(&node).is_ok() {
                 open.push(entry);
+                if self.state.running[entry].1.is_stopping() || self.old.is_slow_cleanup(node) {
+                    halted.insert(node);
+                }
             } else if !open.is_empty() {
                 open.push(entry);
                 halted.insert(node);
@@ -81,6 +84,10 @@ impl<'a> Unwinder<'a> {
                         .push((node, Kept::CooldownEnd(self.state.clock.saturating_add(length))));
                 }
                 Kept::Cleanup(Some(steps)) => steps.iter().for_each(|step| self.step(step)),
+                Kept::SlowCleanup(cleanup) => {
+                    cleanup.steps.iter().for_each(|step| self.step(step));
+                    self.lost_cleanups += usize::from(cleanup.rest.is_some());
+                }
                 Kept::Cleanup(None) => self.lost_cleanups += 1,
                 Kept::Deadline(_)
                 | Kept::Rounds(_)
@@ -92,7 +99,9 @@ impl<'a> Unwinder<'a> {
                 | Kept::Held(_)
                 | Kept::NextChild(_)
                 | Kept::Index(_)
-                | Kept::Length(_) => {}
+                | Kept::Length(_)
+                | Kept::Stopping
+                | Kept::Waits(_) => {}
             }
         }
     }

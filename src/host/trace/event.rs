@@ -17,7 +17,7 @@ use crate::front::syntax::token::code_excerpt;
 use crate::host::behavior::Compiled;
 use crate::runtime::{self, Store};
 
-/// One step of an observed tick or halt.
+/// One step of an observed tick, stop or halt.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -27,8 +27,12 @@ pub enum Event<'a> {
     Entered(Node<'a>),
     /// A node finishes, or stops until the next tick. The nodes inside it have answered before it.
     Answered(Node<'a>, Status),
-    /// A running node is halted, after the nodes inside it.
+    /// A running node is halted, after the nodes inside it. With a slow cleanup in it, this is when that has ended.
     Halted(Node<'a>),
+    /// A halted node is left stopping until a later tick, after the nodes inside it.
+    Stopping(Node<'a>),
+    /// An action, an assignment or a call does not start, since another branch is still stopping. It then answers running.
+    HeldBack(Node<'a>),
     /// A variable gets another value, a tree's parameter or local gets its first, or an `on` or a `for` names a value.
     Changed(VariableValue<'a>),
     /// A rule table is evaluated.
@@ -47,6 +51,8 @@ pub enum Cause {
     Halt,
     /// A reload halts a part of it that cannot go on.
     Reload,
+    /// The host stops it, or goes on doing so.
+    Stop,
 }
 
 /// An agent just before or after a tick or halt.
@@ -59,7 +65,7 @@ pub struct Moment<'a> {
 }
 
 impl<'a> Moment<'a> {
-    /// Whether this is a tick or a halt.
+    /// Whether this is a tick, a stop or a halt.
     pub fn cause(self) -> Cause {
         self.cause
     }
@@ -84,12 +90,14 @@ pub struct Node<'a> {
     id: NodeId,
     /// In a chain of `while` and `if`, the link that is shown.
     branch: usize,
+    pub(super) is_stopping: bool,
+    pub(super) is_held_back: bool,
 }
 
 impl<'a> Node<'a> {
     /// Nothing for the sequence that braces imply, which nobody wrote, unless it has a label.
     pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
-        let node = Node { compiled, id, branch: 0 };
+        let node = Node { compiled, id, branch: 0, is_stopping: false, is_held_back: false };
         (!node.is_block() || node.label().is_some()).then_some(node)
     }
 
@@ -110,7 +118,7 @@ impl<'a> Node<'a> {
     }
 
     /// `action`, `tree`, `condition`, `assignment`, `block` (a `tree` parameter), or the words that begin
-    /// the node, such as `priority`, `reactive sequence`, `wait until` or `do`. A chain with any `while` in it is a `while`.
+    /// the node, such as `priority`, `reactive sequence`, `wait until`, `do` or `finally within`. A chain with any `while` in it is a `while`.
     /// `eager` is left out, and a block that has a label is a `sequence`.
     pub fn kind(self) -> &'static str {
         if self.is_block() { "sequence" } else { self.compiled.plan.nodes[self.id].kind.word() }
@@ -131,6 +139,16 @@ impl<'a> Node<'a> {
     /// ```
     pub fn label(self) -> Option<&'a str> {
         label_of(self.compiled.program.sources.file(self.head().file), self.head().start, self.is_block())
+    }
+
+    /// In a [running path](crate::Behavior::running_paths): it has been halted, and a slow cleanup in it has not ended.
+    pub fn is_stopping(self) -> bool {
+        self.is_stopping
+    }
+
+    /// In a [running path](crate::Behavior::running_paths): it has not started, since another branch was still stopping.
+    pub fn is_held_back(self) -> bool {
+        self.is_held_back
     }
 
     /// The name of the action or tree that it calls, or of the event that it takes or sends.

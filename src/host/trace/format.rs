@@ -70,7 +70,7 @@ pub enum Curve {
     Sigmoid([f64; 2]),
 }
 
-/// A tick, or a halt by the host.
+/// A tick, or a stop or halt by the host.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
     /// In nanoseconds.
@@ -116,6 +116,8 @@ pub enum Step {
         at_end: bool,
         queue: Queue,
     },
+    Stopping(u32),
+    HeldBack(u32),
     /// Every further kind of step. It says its length, so a reader that does not know the kind can skip it.
     Later {
         kind: u32,

@@ -41,7 +41,8 @@ pub use waiting::Waiting;
 
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::host::behavior::{Compiled, World};
+use crate::compile::Standing;
+use crate::host::behavior::{Compiled, World, answer_of_stop};
 use crate::host::explain::Call;
 use crate::host::leaves::value::nanoseconds;
 use crate::host::{Behavior, Context};
@@ -76,6 +77,22 @@ impl<C: Context + ?Sized> Behavior<C> {
         })
     }
 
+    /// As [`Behavior::stop`], telling the observer of each step.
+    pub fn stop_observed(
+        &self,
+        agent: &mut Agent,
+        context: &mut C::Lent<'_>,
+        step: Duration,
+        observer: &mut dyn Observer,
+    ) -> Status {
+        let start = self.compiled.for_observing().stop;
+        self.compiled.change(agent, |words, store| {
+            runtime::advance_clock(words, nanoseconds(step));
+            self.run_observed(Cause::Stop, start, words, store, context, observer);
+        });
+        answer_of_stop(agent)
+    }
+
     /// As [`Behavior::halt`], telling the observer of each step.
     pub fn halt_observed(&self, agent: &mut Agent, context: &mut C::Lent<'_>, observer: &mut dyn Observer) {
         let start = self.compiled.for_observing().halt;
@@ -85,7 +102,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     }
 
     /// What the agent is running: for each node that has stopped to go on later, the path to it from
-    /// the entry tree. There are several only inside a `parallel` or a `race`, and none if it is idle.
+    /// the entry tree. There are several where children run side by side or one is stopping, and none if it is idle.
     /// Just after a reload, a path may end at the node that is about to start afresh.
     ///
     /// ```
@@ -99,7 +116,8 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// # Ok::<(), btlang::Diagnostics>(())
     /// ```
     pub fn running_paths(&self, agent: &Agent) -> Vec<Vec<Node<'_>>> {
-        let running = self.compiled.plan.running(0, agent.words(self.compiled.id));
+        let (plan, words) = (&self.compiled.plan, agent.words(self.compiled.id));
+        let running = plan.running(0, words);
         let is_innermost =
             |&entry: &usize| running.get(entry + 1).is_none_or(|(_, parent)| *parent != Some(entry));
         let path_to = |innermost: usize| {
@@ -107,7 +125,11 @@ impl<C: Context + ?Sized> Behavior<C> {
                 Some((running[entry].1?, Some(running[entry].0)))
             });
             let step = |(entry, child): (usize, _)| {
-                Some(Node::visible(&self.compiled, running[entry].0)?.toward(child))
+                let id = running[entry].0;
+                let mut node = Node::visible(&self.compiled, id)?.toward(child);
+                node.is_stopping = plan.is_stopping(id, words);
+                node.is_held_back = plan.nodes[id].standing(words) == Standing::HeldBack;
+                Some(node)
             };
             let mut path: Vec<Node> = outward.filter_map(step).collect();
             path.reverse();
@@ -167,6 +189,8 @@ fn relay(
     };
     let event = match note {
         Note::Entered(id) => node(id).map(Event::Entered),
+        Note::Stopping(id) => node(id).map(Event::Stopping),
+        Note::HeldBack(id) => node(id).map(Event::HeldBack),
         Note::Halted(id) => {
             report_writes(id);
             node(id).map(Event::Halted)

@@ -86,7 +86,9 @@ impl Program {
                 | Step::Succeeded(node)
                 | Step::Failed(node)
                 | Step::Running(node)
-                | Step::Halted(node) => is_node(node),
+                | Step::Halted(node)
+                | Step::Stopping(node)
+                | Step::HeldBack(node) => is_node(node),
                 Step::Changed(variable) => variable.owner.iter().all(is_node),
                 Step::Waiting { .. } | Step::Later { .. } => true,
                 Step::Inferred { table, arguments, fired, .. } => {

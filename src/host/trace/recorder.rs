@@ -151,6 +151,8 @@ impl Tick {
             Event::Answered(node, Status::Failure) => Step::Failed(node.id() as u32),
             Event::Answered(node, Status::Running) => Step::Running(node.id() as u32),
             Event::Halted(node) => Step::Halted(node.id() as u32),
+            Event::Stopping(node) => Step::Stopping(node.id() as u32),
+            Event::HeldBack(node) => Step::HeldBack(node.id() as u32),
             Event::Changed(reading) => Step::Changed(variable(reading)),
             Event::Inferred(inference) => Step::Inferred {
                 table: inference.call.table.index() as u32,

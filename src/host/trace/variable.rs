@@ -24,7 +24,7 @@ impl<'a> Moment<'a> {
     pub fn variables(self) -> impl Iterator<Item = VariableValue<'a>> {
         let (compiled, words, store) = (&**self.compiled, self.words, self.store);
         let running = compiled.plan.running(0, words).into_iter().map(|(id, _)| id);
-        let calls = running.filter(|&id| compiled.plan.nodes[id].standing(words) != Standing::Restarting);
+        let calls = running.filter(|&id| compiled.plan.nodes[id].standing(words) == Standing::Running);
         let kept = (0..compiled.plan.locals.len()).filter(|&local| compiled.plan.locals[local].is_kept);
         let places = compiled.program.variables.ids().map(Place::Global).chain(kept.map(Place::Local));
         let lasting = places.map(move |place| VariableValue { compiled, place, words, store });

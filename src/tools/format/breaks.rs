@@ -31,7 +31,7 @@ fn moves_up(tokens: &Tokens, roles: &Roles, at: usize, previous_starts_line: boo
     let belongs_above = if token.kind == Kind::OpenBrace {
         !matches!(previous.kind, Kind::OpenParen | Kind::Comma)
     } else {
-        let is_finally = tokens.code.get(at + 1).is_some_and(|&next| roles.has(next, Role::Cleanup));
+        let is_finally = roles.has(token, Role::Cleanup);
         previous.kind == Kind::CloseBrace && previous_starts_line && (is_finally || tokens.word(at) == "else")
     };
     belongs_above && tokens.text[previous.end as usize..token.start as usize].trim().is_empty()

@@ -18,7 +18,7 @@ pub enum Role {
     Outcome,
     /// What follows a `[` that takes an element.
     Index,
-    /// The `{` after `finally`.
+    /// The `finally` of a `do`.
     Cleanup,
 }
 
@@ -118,10 +118,10 @@ impl Roles {
                 self.exprs(margin.as_deref().into_iter().chain([&**subject]));
                 arms.iter().for_each(|(patterns, body)| self.headed(patterns, body));
             }
-            Finally { body, cleanup } => {
+            Finally(body, cleanup) => {
                 self.mark(cleanup.span, Role::Cleanup);
                 self.block(body);
-                self.block(cleanup);
+                self.headed(&cleanup.limit, &cleanup.block);
             }
         }
     }

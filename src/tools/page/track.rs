@@ -16,7 +16,7 @@ pub struct Track {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum ShortStep<'a> {
-    /// Five times the node, plus what became of it.
+    /// Seven times the node, plus what became of it.
     Node(u64),
     Other(&'a Step),
 }
@@ -59,9 +59,11 @@ fn shorten(step: &Step) -> ShortStep<'_> {
         Step::Failed(node) => (node, 2),
         Step::Running(node) => (node, 3),
         Step::Halted(node) => (node, 4),
+        Step::Stopping(node) => (node, 5),
+        Step::HeldBack(node) => (node, 6),
         Step::Changed(_) | Step::Inferred { .. } | Step::Waiting { .. } | Step::Later { .. } => {
             return ShortStep::Other(step);
         }
     };
-    ShortStep::Node(u64::from(node) * 5 + event)
+    ShortStep::Node(u64::from(node) * 7 + event)
 }

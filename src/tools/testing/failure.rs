@@ -14,7 +14,7 @@ use crate::front::ir::{
 /// Events shown of one step.
 const LISTED: usize = 200;
 
-/// A `tick`, `halt` or `reset` that went otherwise.
+/// A `tick`, `stop`, `halt` or `reset` that went otherwise.
 pub struct Mismatch<'a> {
     pub program: &'a Program,
     pub test: &'a Test,
@@ -69,9 +69,10 @@ impl Mismatch<'_> {
             self.actual.iter().enumerate().take(LISTED + 1).map(correct).collect()
         };
         let start = match self.step.kind {
-            TestStepKind::Tick { time, times, .. } => {
+            TestStepKind::Tick { stops, time, times, .. } => {
+                let word = if stops { "stop" } else { "tick" };
                 let time = if time == 0 { String::new() } else { format!(" {}", show_duration(time)) };
-                if times == 1 { format!("tick{time}") } else { format!("tick{time} times {times}") }
+                if times == 1 { format!("{word}{time}") } else { format!("{word}{time} times {times}") }
             }
             TestStepKind::Halt(_) => "halt".to_owned(),
             _ => "reset".to_owned(),

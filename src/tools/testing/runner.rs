@@ -91,10 +91,10 @@ impl<'a> Runner<'a> {
                 let value = self.needed(*value)?;
                 self.set(id.index(), value);
             }
-            TestStepKind::Tick { time, times, answer, events } => {
+            TestStepKind::Tick { stops, time, times, answer, events } => {
                 let mut status = Status::Running;
                 for _ in 0..*times {
-                    status = self.tick(*time);
+                    status = self.tick(*stops, *time);
                     if events.is_none() && *times > 1 {
                         self.script.events.clear();
                     }
@@ -193,12 +193,15 @@ impl<'a> Runner<'a> {
         self.probes.probe(probe, &self.agent, &mut self.script, observer)
     }
 
-    fn tick(&mut self, nanoseconds: i64) -> Status {
+    fn tick(&mut self, stops: bool, nanoseconds: i64) -> Status {
         self.script.now = (self.agent.now().as_nanos() as i64).saturating_add(nanoseconds);
         let step = Duration::from_nanos(nanoseconds as u64);
-        match &mut self.observer {
-            Some(observer) => self.tree.tick_observed(&mut self.agent, &mut self.script, step, *observer),
-            None => self.tree.tick(&mut self.agent, &mut self.script, step),
+        let Runner { tree, agent, script, observer, .. } = self;
+        match observer {
+            Some(observer) if stops => tree.stop_observed(agent, script, step, *observer),
+            Some(observer) => tree.tick_observed(agent, script, step, *observer),
+            None if stops => tree.stop(agent, script, step),
+            None => tree.tick(agent, script, step),
         }
     }
 

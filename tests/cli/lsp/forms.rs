@@ -23,7 +23,7 @@ tree main {
   send heard(loudness: 1)
   restart when heard { on heard(volume) { react(volume) } }
   for post in route { go(post + farthest + laps) }
-  every(1s) { laps += 1 }
+  do { every(1s) { laps += 1 } } finally within sight * 1s { go(laps + 1) }
 }
 test \"t\" { run main; send heard(2); given react = running; tick [.., start react(_)] }
 ";
@@ -47,6 +47,7 @@ fn hover_definition_and_outline() {
         ("react(volume", "override tree react(haste: float)"),
         ("every", "tree every("),
         ("when", "`restart when"),
+        ("within", "slow cleanup"),
         ("by spot", "`best "),
     ] {
         let hover = editor.ask("hover", "main.bt", at, json!({}));
@@ -148,6 +149,8 @@ fn completion_offers_what_each_form_takes() {
         ("test \"t\" { given react = ", "success failure running"),
         ("test \"t\" { given go = success ", "after"),
         ("test \"t\" { tick 1s ", "times"),
+        ("test \"t\" { stop 1s ", "times"),
+        ("tree t { do { wait } finally ", "within"),
         ("test \"t\" { given react = running; tick [start ", "go react"),
     ] {
         assert_eq!(complete(text).join(" "), all, "{text}");
@@ -159,6 +162,8 @@ fn completion_offers_what_each_form_takes() {
         ("set sight = ", "fixed", "tree"),
         ("event e keep ", "fixed", "for"),
         ("tree t { p", "pipeline", "by"),
+        ("tree t { do { wait } finally within ", "fixed", "pipeline"),
+        ("test \"t\" { s", "stop", "within"),
         ("let a = ", "count", "by"),
         ("tree t { while ", "heard", "on"),
         ("tree t { for x in ", "route", "x"),

@@ -134,6 +134,8 @@ pub enum Kind {
     },
     Decorator(Decorator, Option<Expr>, Body),
     Finally(Body, Body),
+    /// With its limit: a literal, or the `min` of a time and a literal.
+    SlowFinally(Body, Expr, Body),
     /// `retry` if it retries, and otherwise `repeat`, which has no recovery.
     Rounds {
         retries: bool,

@@ -27,6 +27,7 @@ impl Kind {
             Kind::Condition(expr) | Kind::Assign(_, _, expr) | Kind::WaitUntil(expr) => vec![expr],
             Kind::Guard { condition, .. } => vec![condition],
             Kind::For { each, .. } => vec![&each.list],
+            Kind::SlowFinally(_, limit, _) => vec![limit],
             Kind::Wait(first, second) | Kind::Match { subject: first, margin: second, .. } => {
                 [first].into_iter().chain(second).collect()
             }
@@ -37,7 +38,7 @@ impl Kind {
         }
     }
 
-    /// A cleanup is none of them, since few nodes are allowed there.
+    /// A plain cleanup is none of them, since few nodes are allowed there.
     pub fn blocks(&mut self) -> Vec<&mut Body> {
         match self {
             Kind::Call(_, arguments) => arguments
@@ -58,6 +59,7 @@ impl Kind {
             Kind::Guard { body, otherwise: other, .. } | Kind::Rounds { body, recovery: other, .. } => {
                 [body].into_iter().chain(other).collect()
             }
+            Kind::SlowFinally(body, _, cleanup) => vec![body, cleanup],
             _ => Vec::new(),
         }
     }
@@ -72,7 +74,11 @@ impl Kind {
     }
 
     pub fn form(&self) -> &'static str {
-        if let Kind::Rounds { recovery: Some(_), .. } = self { "recover" } else { self.words() }
+        match self {
+            Kind::Rounds { recovery: Some(_), .. } => "recover",
+            Kind::SlowFinally(..) => "slow do",
+            _ => self.words(),
+        }
     }
 
     /// The words that begin it, or nothing for a call, a condition and an assignment.
@@ -110,7 +116,7 @@ impl Kind {
                 Decorator::Every => "every",
                 Decorator::Once => "once",
             },
-            Kind::Finally(..) => "do",
+            Kind::Finally(..) | Kind::SlowFinally(..) => "do",
             Kind::Rounds { retries: false, is_eager: false, .. } => "repeat",
             Kind::Rounds { retries: true, is_eager: false, .. } => "retry",
             Kind::Rounds { retries: false, is_eager: true, .. } => "eager repeat",

@@ -30,6 +30,7 @@ fn histories_of<S: Strategy<Value = Program>>(programs: fn() -> S) -> impl Strat
 
 fn edited(before: Program, tape: Vec<u8>) -> Program {
     let mut generator = Generator { tape: tape.into_iter(), program: before.clone(), ..Generator::default() };
+    generator.allows_slow_cleanup = generator.below(2) == 1;
     let Program { constants, variables, .. } = &generator.program;
     generator.scope = named(constants, Role::Value).chain(named(variables, Role::Out)).collect();
     match generator.below(12) {
@@ -176,7 +177,14 @@ impl Generator {
                 *condition = Some(self.changing(Type::Bool))
             }
             Kind::Decorator(_, Some(time), _) => *time = self.literal(Type::Duration),
-            Kind::Finally(_, cleanup) => cleanup.rotate_left(1),
+            Kind::Finally(body, cleanup) if self.allows_slow_cleanup => {
+                *kind = Kind::SlowFinally(
+                    body.clone(),
+                    Expr::Literal(Value::Duration(300_000_000)),
+                    cleanup.clone(),
+                )
+            }
+            Kind::Finally(_, cleanup) | Kind::SlowFinally(_, _, cleanup) => cleanup.rotate_left(1),
             _ => {}
         }
     }

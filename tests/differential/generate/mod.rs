@@ -22,20 +22,24 @@ use crate::ast::*;
 use crate::print::Printed;
 
 pub fn programs() -> impl Strategy<Value = Program> {
-    prop_oneof![2 => generated(false), 1 => generated(true)]
+    prop_oneof![2 => generated(false, false), 1 => generated(false, true), 2 => programs_with_cleanups()]
 }
 
 /// With many `do` nodes and assignments, which then often share variables.
 pub fn programs_with_cleanups() -> impl Strategy<Value = Program> {
-    generated(true)
+    prop_oneof![1 => generated(true, false), 2 => generated(true, true)]
 }
 
-fn generated(favors_cleanups: bool) -> impl Strategy<Value = Program> {
+fn generated(favors_cleanups: bool, allows_slow_cleanup: bool) -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
     let tapes = (tape(0..250), vec(tape(0..150), 0..4), tape(0..600));
-    tapes.prop_filter_map("loops nest too deeply", move |(declarations, trees, main)| {
-        let mut generator =
-            Generator { tape: declarations.into_iter(), favors_cleanups, ..Generator::default() };
+    tapes.prop_filter_map("loops or cleanups nest too deeply", move |(declarations, trees, main)| {
+        let mut generator = Generator {
+            tape: declarations.into_iter(),
+            favors_cleanups,
+            allows_slow_cleanup,
+            ..Generator::default()
+        };
         generator.declarations();
         for (index, tape) in trees.into_iter().enumerate() {
             generator.tree(format!("task{index}"), tape);
@@ -68,6 +72,7 @@ struct Generator {
     scope: Vec<(String, Role)>,
     only_constants: bool,
     favors_cleanups: bool,
+    allows_slow_cleanup: bool,
     nodes: usize,
 }
 

@@ -1,6 +1,6 @@
-//! `for` and `best` may nest only so deep. This counts too many at times, but never too few.
+//! `for` and `best` may nest only so deep, and slow cleanups not at all. This counts too many at times, but never too few.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::ast::*;
 
@@ -13,7 +13,41 @@ pub fn within_limit(mut program: Program) -> Option<Program> {
         let locals = locals.iter().map(|local| depths.expr(&local.value));
         depths.0.insert(name.clone(), locals.fold(depths.body(body), usize::max));
     }
+    let mut cleanups = SlowCleanups::default();
+    for Tree { name, body, .. } in &mut program.trees {
+        cleanups.tree = name.clone();
+        cleanups.visit(body, false)?;
+    }
     depths.0.values().all(|&depth| depth <= 3).then_some(program)
+}
+
+#[derive(Default)]
+struct SlowCleanups {
+    tree: String,
+    /// The trees that have one, and those that use a block inside one.
+    owners: HashSet<String>,
+    borrowers: HashSet<String>,
+}
+
+impl SlowCleanups {
+    fn visit(&mut self, body: &mut Body, is_inside: bool) -> Option<()> {
+        for Node { kind, .. } in body {
+            let (is_slow, callee) = match kind {
+                Kind::Call(name, _) => (self.owners.contains(name), name.clone()),
+                _ => (matches!(kind, Kind::SlowFinally(..)), String::new()),
+            };
+            if is_slow && is_inside {
+                return None;
+            }
+            self.owners.extend(is_slow.then(|| self.tree.clone()));
+            self.borrowers.extend((is_inside && callee.starts_with("given")).then(|| self.tree.clone()));
+            for (place, block) in kind.blocks().into_iter().enumerate() {
+                let is_cleanup = is_slow && callee.is_empty() && place == 1;
+                self.visit(block, is_inside || is_cleanup || self.borrowers.contains(&callee))?;
+            }
+        }
+        Some(())
+    }
 }
 
 /// Of each `let` and tree. An argument may be used at its callee's deepest point.

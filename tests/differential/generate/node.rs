@@ -60,12 +60,26 @@ impl Generator {
                 let body = self.seeing(&[(&each.name, ty)], |own| own.showing(&each.name, ty, depth));
                 Kind::For { remembers, each, body }
             }
+            37..=40 if self.allows_slow_cleanup => self.finally(depth),
             37..=41 => self.corner(),
             _ => self.finally(depth),
         }
     }
 
+    pub(super) fn slow_finally(&mut self, depth: usize) -> Kind {
+        let bound = Expr::Literal(Value::Duration(self.pick(&[250, 100, 300, 1000, 0]) * 1_000_000));
+        let limit = self.one_in(4, |own| Expr::Call("min".into(), vec![own.time(), bound.clone()]));
+        let body = self.body(depth);
+        let outer = std::mem::replace(&mut self.allows_slow_cleanup, false);
+        let cleanup = self.body(depth.min(2));
+        self.allows_slow_cleanup = outer;
+        Kind::SlowFinally(body, limit.unwrap_or(bound), cleanup)
+    }
+
     fn finally(&mut self, depth: usize) -> Kind {
+        if self.allows_slow_cleanup && self.below(3) < 2 {
+            return self.slow_finally(depth);
+        }
         let cleanup = self.several(1, 3, |own, _| {
             let kind = match own.below(5) {
                 0 | 1 => None,

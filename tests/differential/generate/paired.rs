@@ -7,7 +7,7 @@ use super::{Generator, nesting};
 use crate::ast::*;
 
 /// It runs each parent, with its child, again and again. They are named as by [`Kind::form`], or are
-/// `call`, `keep var` for a call of a tree that has one, `block` for a `tree` argument, or `finally`.
+/// `call`, `keep var` for a call of a tree that has one, `block` for a `tree` argument, `finally` or `finally within`.
 pub fn program_with(pairs: &[(&str, &str)], seed: u64) -> Option<Program> {
     let mut pairer = Pairer { generator: Generator::default(), dice: Pcg32::seed_from_u64(seed) };
     pairer.fresh().declarations();
@@ -49,6 +49,11 @@ impl Pairer {
         let kind = match form {
             "send" => self.fresh().send(),
             "finally" => Kind::Finally(self.fresh().body(0), inner),
+            "slow do" | "finally within" => {
+                let mut kind = self.fresh().slow_finally(0);
+                *kind.blocks().swap_remove(usize::from(form != "slow do")) = inner;
+                kind
+            }
             "call" | "keep var" | "block" => self.fresh().call_around(form, inner),
             _ => {
                 let mut drawn = std::iter::repeat_with(|| self.fresh().branch(0));

@@ -34,7 +34,10 @@ impl Printed {
         let mut out = Printed { has_claims: true, ..Printed::default() }.program(program);
         out.line(0, format!("var claimed = 0; const edition = {edition}; let doubled(n: int) = 2 * n"));
         out.line(0, "tree holding(seat: int, body: tree) {");
-        out.line(1, "do { claimed += 1; claim(seat); body } finally { claimed -= 1; release(seat) }");
+        out.line(
+            1,
+            format!("do {{ {}; body }} finally {{ claimed -= 1; release(seat) }}", node::claim("seat")),
+        );
         out.line(0, "}");
         out
     }

@@ -96,37 +96,39 @@ impl Printed {
             }
             Kind::Send(event, arguments) => self.call(depth, &format!("send {event}"), arguments),
             Kind::For { each, body, .. } => self.block(depth, format!("{words} {each}"), body),
-            Kind::Finally(body, cleanup) if self.has_claims => {
-                let id = node.id;
-                let seat = match id % 4 {
-                    0 => id.to_string(),
-                    1 => format!("edition + {id}"),
-                    2 => format!("doubled({id})"),
-                    _ => format!("{id} + tally % 3"),
-                };
-                // A seat that depends on an input is kept in a parameter.
-                if id % 4 == 3 {
-                    self.push(format!("holding({seat}) {{ do {{"));
-                    self.rest_of_block(depth, body);
-                    self.block(depth, " finally", cleanup);
-                    return self.push(" }");
-                }
-                let (claim, claims_first) = (format!("claimed += 1; claim({seat})"), id.is_multiple_of(3));
-                self.push(if claims_first {
-                    format!("sequence {{ {claim}; do {{")
-                } else {
-                    format!("do {{ {claim}")
-                });
-                self.rest_of_block(depth, body);
-                self.push(format!(" finally {{ claimed -= 1; release({seat})"));
-                self.rest_of_block(depth, cleanup);
-                self.push(if claims_first { " }" } else { "" });
-            }
-            Kind::Finally(body, cleanup) => {
-                self.block(depth, "do", body);
-                self.block(depth, " finally", cleanup);
+            Kind::Finally(body, cleanup) => self.finally(depth, node.id, body, " finally", cleanup),
+            Kind::SlowFinally(body, limit, cleanup) => {
+                self.finally(depth, node.id, body, &format!(" finally within {limit}"), cleanup)
             }
         }
+    }
+
+    fn finally(&mut self, depth: usize, id: usize, body: &[Node], words: &str, cleanup: &[Node]) {
+        let seat = match id % 4 {
+            _ if !self.has_claims => {
+                self.block(depth, "do", body);
+                return self.block(depth, words, cleanup);
+            }
+            0 => id.to_string(),
+            1 => format!("edition + {id}"),
+            2 => format!("doubled({id})"),
+            // A seat that depends on an input is kept in a parameter.
+            _ => {
+                self.block(depth, format!("holding({id} + tally % 3) {{ do"), body);
+                self.block(depth, words, cleanup);
+                return self.push(" }");
+            }
+        };
+        let (claim, claims_first) = (claim(&seat), id.is_multiple_of(3));
+        self.push(if claims_first {
+            format!("sequence {{ {claim}; do {{")
+        } else {
+            format!("do {{ {claim}")
+        });
+        self.rest_of_block(depth, body);
+        self.push(format!("{words} {{ claimed -= 1; release({seat})"));
+        self.rest_of_block(depth, cleanup);
+        self.push(if claims_first { " }" } else { "" });
     }
 
     fn call(&mut self, depth: usize, name: &str, arguments: &[Argument]) {
@@ -149,6 +151,11 @@ impl Printed {
             self.push(if is_last { ")" } else { "" });
         }
     }
+}
+
+/// Inside a cleanup, so that it is never held back.
+pub fn claim(seat: &str) -> String {
+    format!("do {{ succeed }} finally {{ claimed += 1; claim({seat}) }}")
 }
 
 fn clause(prefix: &str, expr: &Option<Expr>) -> String {

@@ -34,9 +34,13 @@ impl<'a> Turn<'a, '_> {
             self.displaced.extend(displaced.filter(|child| child.is_running.get()));
             let answer = self.tick(&node.children[index]);
             self.displaced.truncate(outer);
+            if node.has_stopping_child() {
+                self.stopping_rival = None;
+                return self.once_stopped(node, if answer == Success { Success } else { Running });
+            }
             if answer != goes_on {
                 self.halt_children(node, Some(index));
-                return answer;
+                return self.once_stopped(node, answer);
             }
         }
         goes_on
@@ -71,7 +75,7 @@ impl<'a> Turn<'a, '_> {
             let alike = finished.iter().filter(|(_, own)| *own == answer).count();
             if alike == if answer == Success { to_succeed } else { to_fail } {
                 self.halt_children(node, None);
-                return answer;
+                return self.once_stopped(node, answer);
             }
         }
         Running
@@ -100,6 +104,6 @@ impl<'a> Turn<'a, '_> {
             }
         }
         self.halt_children(node, None);
-        answer
+        self.once_stopped(node, answer)
     }
 }

@@ -55,7 +55,12 @@ pub struct Instance<'a> {
     pub what: What<'a>,
     pub scope: Scope<'a>,
     pub children: Vec<Rc<Instance<'a>>>,
+    /// It is, for as long as it is stopping or held back.
     pub is_running: Cell<bool>,
+    pub is_stopping: Cell<bool>,
+    pub is_held_back: Cell<bool>,
+    /// Its answer, once its children have stopped or its cleanup has ended.
+    pub settled: Cell<Option<btlang::Status>>,
     /// Forgotten on entry.
     pub memory: RefCell<Memory>,
     /// When a cooldown began, and its length.
@@ -69,6 +74,8 @@ pub enum What<'a> {
     /// Its only child is the tree's body, which has the callee's scope.
     Call(&'a Tree, &'a [Argument]),
     Node(&'a Kind),
+    /// With its limit.
+    SlowCleanup(&'a Expr),
 }
 
 #[derive(Default)]
@@ -85,6 +92,7 @@ pub struct Memory {
     pub reached: usize,
     /// How long after its entry an `every` is next due.
     pub due: i64,
+    pub has_begun_cleanup: bool,
 }
 
 pub fn passed<'a>(arguments: &'a [Argument], parameter: &str) -> Option<&'a Passed> {
@@ -104,13 +112,34 @@ impl<'a> Instance<'a> {
     }
 
     fn new(id: Option<usize>, what: What<'a>, scope: &Scope<'a>, children: Vec<Rc<Self>>) -> Rc<Self> {
-        let (is_running, memory, cooling, place) = Default::default();
-        Rc::new(Instance { id, what, scope: scope.clone(), children, is_running, memory, cooling, place })
+        let (is_running, is_stopping, is_held_back, settled, memory, cooling, place) = Default::default();
+        let scope = scope.clone();
+        Rc::new(Instance {
+            id,
+            what,
+            scope,
+            children,
+            is_running,
+            is_stopping,
+            is_held_back,
+            settled,
+            memory,
+            cooling,
+            place,
+        })
     }
 
     /// Itself, and all inside it.
     pub fn all(&self) -> Vec<&Instance<'a>> {
         [self].into_iter().chain(self.children.iter().flat_map(|child| child.all())).collect()
+    }
+
+    pub fn has_stopping_child(&self) -> bool {
+        self.children.iter().any(|child| child.is_stopping.get())
+    }
+
+    pub fn is_slow_cleanup(&self) -> bool {
+        matches!(self.what, What::SlowCleanup(_))
     }
 
     pub fn running_child(&self) -> Option<usize> {
@@ -156,6 +185,10 @@ impl<'a> Builder<'a, '_> {
             }
             Kind::Decorator(_, _, nodes) => vec![body(nodes)],
             Kind::Finally(nodes, cleanup) => vec![body(nodes), body(cleanup)],
+            Kind::SlowFinally(nodes, limit, lines) => {
+                let lines = lines.iter().map(|line| self.node(line, scope)).collect();
+                vec![body(nodes), Instance::new(None, What::SlowCleanup(limit), scope, lines)]
+            }
             _ => Vec::new(),
         };
         Instance::new(Some(node.id), What::Node(&node.kind), scope, children)

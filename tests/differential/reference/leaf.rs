@@ -31,11 +31,13 @@ impl<'a> Turn<'a, '_> {
         }
         first_values
             .into_iter()
-            .try_for_each(|(variable, value, scope)| self.assign(variable, None, value, scope))
+            .try_for_each(|(variable, value, scope)| self.assign(call, variable, None, value, scope))
     }
 
+    /// Nothing if there is no value, or `node` is held back.
     pub fn assign(
         &mut self,
+        node: &Instance<'a>,
         variable: &Cell<Value>,
         operator: Option<Operator>,
         value: &'a Expr,
@@ -44,12 +46,14 @@ impl<'a> Turn<'a, '_> {
         self.value(value, scope)?;
         let mut uses = Uses { writes: vec![variable], reads: Vec::new() };
         self.agent.note_reads(value, scope, &mut uses);
-        for branch in self.displaced.clone() {
-            let mut cleanups = Uses::default();
-            self.agent.note_cleanups(&branch, &mut cleanups);
-            if uses.clash_with(&cleanups) {
-                self.displaced.clear();
-                self.halt(&branch);
+        let mut cleanups = Uses::default();
+        for branch in self.displaced.iter().chain(&self.stopping_rival) {
+            self.agent.note_cleanups(branch, &mut cleanups);
+        }
+        if uses.clash_with(&cleanups) {
+            self.preempt();
+            if self.holds_back(node) {
+                return None;
             }
         }
         let value = self.value(value, scope)?;
@@ -86,7 +90,10 @@ impl<'a> Turn<'a, '_> {
             }
         };
         if accepted(self).is_some() {
-            std::mem::take(&mut self.displaced).iter().for_each(|child| self.halt(child));
+            self.preempt();
+            if self.holds_back(node) {
+                return Status::Running;
+            }
         }
         let Some(mut values) = accepted(self) else {
             self.halt(node);
@@ -129,7 +136,7 @@ impl<'a> Turn<'a, '_> {
             _ => panic!("`{}` has no argument", parameter.name),
         };
         let values = event_parameters(event).into_iter().map(value).collect::<Option<_>>()?;
-        self.agent.queues.send(event, values, self.is_tick.then_some(self.agent.clock));
+        self.agent.queues.send(event, values, (!self.is_hurried).then_some(self.agent.clock));
         Some(())
     }
 }

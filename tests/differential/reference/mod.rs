@@ -4,6 +4,7 @@ mod arithmetic;
 mod composite;
 mod dice;
 mod expr;
+mod halt;
 mod instance;
 mod leaf;
 mod list;
@@ -39,16 +40,22 @@ pub struct Reference<'a> {
     queues: Queues<'a>,
     globals: Scope<'a>,
     root: Rc<Instance<'a>>,
+    /// The `do` nodes that can run, so that a halt can set their cleanups off.
+    pending_cleanups: HashSet<*const Instance<'a>>,
     f32_variables: HashSet<reading::Address>,
     /// Stands among those for the only `float` that an event has.
     loudness: Rc<Cell<Value>>,
 }
 
-/// One tick or halt.
+/// One tick, stop or halt.
 struct Turn<'a, 'b> {
     agent: &'b mut Reference<'a>,
     world: &'b mut World,
-    is_tick: bool,
+    /// It is the host's halt, which has no time step and waits for nothing.
+    is_hurried: bool,
+    is_in_cleanup: bool,
+    /// The one among the `displaced` that has been halted, and is still stopping.
+    stopping_rival: Option<Rc<Instance<'a>>>,
     /// The running children of the priorities whose earlier children are being tried.
     displaced: Vec<Rc<Instance<'a>>>,
     /// The form of the node whose child is being ticked.
@@ -73,6 +80,7 @@ impl<'a> Reference<'a> {
             queues: Queues::new(&program.events, ignored),
             globals: globals.clone(),
             root: root.clone(),
+            pending_cleanups: HashSet::new(),
             f32_variables: HashSet::new(),
             loudness: Rc::new(Cell::new(Type::Float.default_value())),
         };
@@ -85,29 +93,50 @@ impl<'a> Reference<'a> {
         }
         let mut world = World::new(0);
         for (variable, scope) in lasting {
-            let value = agent.turn(&mut world, false).value(&variable.value, scope);
+            let value = agent.turn(&mut world, true).value(&variable.value, scope);
             scope.variable(&variable.name).set(value.expect("a constant has a value"));
         }
+        agent.note_what_can_run(&root, false);
         while agent.spread_f32s(&root) {}
         agent
     }
 
-    fn turn<'b>(&'b mut self, world: &'b mut World, is_tick: bool) -> Turn<'a, 'b> {
-        Turn { agent: self, world, is_tick, displaced: Vec::new(), parent: "" }
+    fn turn<'b>(&'b mut self, world: &'b mut World, is_hurried: bool) -> Turn<'a, 'b> {
+        Turn {
+            agent: self,
+            world,
+            is_hurried,
+            is_in_cleanup: false,
+            stopping_rival: None,
+            displaced: Vec::new(),
+            parent: "",
+        }
+    }
+
+    fn after<'b>(&'b mut self, step: Duration, world: &'b mut World) -> (Rc<Instance<'a>>, Turn<'a, 'b>) {
+        self.clock += step.as_nanos() as i64;
+        self.queues.begin_tick(self.clock);
+        (self.root.clone(), self.turn(world, false))
     }
 }
 
 impl Player for Reference<'_> {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status {
-        self.clock += step.as_nanos() as i64;
-        self.queues.begin_tick(self.clock);
-        let root = self.root.clone();
-        self.turn(world, true).tick(&root)
+        let (root, mut turn) = self.after(step, world);
+        turn.go_on_stopping(&root);
+        if root.is_stopping.get() { Status::Running } else { turn.tick(&root) }
+    }
+
+    fn stop(&mut self, world: &mut World, step: Duration) -> Status {
+        let (root, mut turn) = self.after(step, world);
+        turn.go_on_stopping(&root);
+        turn.halt(&root);
+        if root.is_stopping.get() { Status::Running } else { Status::Success }
     }
 
     fn halt(&mut self, world: &mut World) {
         let root = self.root.clone();
-        self.turn(world, false).halt(&root);
+        self.turn(world, true).halt(&root);
     }
 
     fn reset(&mut self, world: &mut World) {

@@ -1,6 +1,7 @@
 //! What is known of a program by reading it: which variables a step uses, and what is a constant.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::Reference;
 use super::instance::{Binding, Instance, Scope, What, passed_expr};
@@ -78,27 +79,69 @@ impl<'a> Reference<'a> {
     /// Of every `do` in it that can run.
     pub fn note_cleanups(&self, node: &Instance<'a>, uses: &mut Uses) {
         node.children.iter().for_each(|child| self.note_cleanups(child, uses));
-        if !matches!(node.what, What::Node(Kind::Finally(..))) || !can_run(node) {
-            return;
+        if self.pending_cleanups.contains(&std::ptr::from_ref(node)) {
+            node.children[1].all().into_iter().for_each(|step| self.note_uses(step, uses));
         }
-        for step in &node.children[1].children {
-            match step.what {
-                What::Node(Kind::Assign(name, _, value)) => {
-                    uses.writes.push(step.scope.variable(name));
-                    self.note_reads(value, &step.scope, uses);
+    }
+
+    fn note_uses(&self, step: &Instance<'a>, uses: &mut Uses) {
+        match step.what {
+            What::Body => {}
+            What::SlowCleanup(limit) => self.note_reads(limit, &step.scope, uses),
+            What::Call(tree, arguments) => {
+                for (_, value, scope) in first_values(step, tree, arguments) {
+                    self.note_reads(value, scope, uses);
                 }
-                What::Node(Kind::Call(_, arguments) | Kind::Send(_, arguments)) => {
-                    for argument in arguments {
-                        match &argument.value {
-                            Passed::Expr(value) => self.note_reads(value, &step.scope, uses),
-                            Passed::Variable(name) => uses.writes.push(step.scope.variable(name)),
-                            Passed::Discard | Passed::Block(_) => {}
+            }
+            What::Node(kind) => {
+                kind.exprs().into_iter().for_each(|expr| self.note_reads(expr, &step.scope, uses));
+                match kind {
+                    Kind::Assign(name, ..) => uses.writes.push(step.scope.variable(name)),
+                    Kind::Call(_, arguments) => {
+                        for argument in arguments {
+                            if let Passed::Variable(name) = &argument.value {
+                                uses.writes.push(step.scope.variable(name));
+                            }
                         }
                     }
+                    _ => {}
                 }
-                _ => unreachable!("a cleanup has only assignments, actions and sends"),
             }
         }
+    }
+
+    /// Whether the node can answer running. One that assigns can, in a branch that may have to wait for another.
+    pub fn note_what_can_run(&mut self, node: &Instance<'a>, may_wait: bool) -> bool {
+        let is_slow = |child: &Rc<Instance>| child.all().iter().any(|it| it.is_slow_cleanup());
+        let slow: Vec<usize> = (0..node.children.len()).filter(|&at| is_slow(&node.children[at])).collect();
+        let mut children = Vec::new();
+        for (place, child) in node.children.iter().enumerate() {
+            let may_wait = match node.what {
+                What::Node(Kind::Composite(Composite::Priority, _)) => {
+                    may_wait || slow.iter().any(|&it| it > place)
+                }
+                What::Node(Kind::Utility { .. }) => may_wait || slow.iter().any(|&it| it != place),
+                What::SlowCleanup(_) => false,
+                _ => may_wait,
+            };
+            children.push(self.note_what_can_run(child, may_wait));
+        }
+        let can_run = match node.what {
+            What::Node(Kind::Call(..) | Kind::WaitForEver | Kind::Wait(..) | Kind::WaitUntil(_)) => true,
+            What::Node(
+                Kind::Rounds { .. } | Kind::Decorator(Decorator::Every, ..) | Kind::SlowFinally(..),
+            ) => true,
+            What::Node(Kind::Assign(..) | Kind::Decorator(Decorator::Once, ..)) if may_wait => true,
+            What::Call(tree, arguments) if may_wait && !first_values(node, tree, arguments).is_empty() => {
+                true
+            }
+            What::Node(Kind::Finally(..)) => children[0],
+            _ => children.contains(&true),
+        };
+        if can_run && matches!(node.what, What::Node(Kind::Finally(..) | Kind::SlowFinally(..))) {
+            self.pending_cleanups.insert(node);
+        }
+        can_run
     }
 }
 
@@ -113,13 +156,4 @@ pub fn first_values<'a, 'n>(
     let parameters = by_value.map(|it| (callee.variable(&it.name), passed_expr(arguments, it), &call.scope));
     let locals = tree.locals.iter().filter(|local| !local.is_kept);
     parameters.chain(locals.map(|local| (callee.variable(&local.name), &local.value, callee))).collect()
-}
-
-fn can_run(node: &Instance) -> bool {
-    match node.what {
-        What::Node(Kind::Call(..) | Kind::WaitForEver | Kind::Wait(..) | Kind::WaitUntil(_)) => true,
-        What::Node(Kind::Rounds { .. } | Kind::Decorator(Decorator::Every, ..)) => true,
-        What::Node(Kind::Finally(..)) => can_run(&node.children[0]),
-        _ => node.children.iter().any(|child| can_run(child)),
-    }
 }

@@ -1,4 +1,4 @@
-//! What each node does when it is ticked, and when it is halted.
+//! What each node does when it is ticked.
 
 use std::cell::Cell;
 
@@ -11,38 +11,32 @@ use crate::ast::*;
 impl<'a> Turn<'a, '_> {
     pub fn tick(&mut self, node: &Instance<'a>) -> Status {
         self.agent.record.ticked.extend(node.id);
-        if !node.is_running.get() && self.enter(node).is_none() {
-            return Failure;
+        if node.is_held_back.replace(false) {
+            node.is_running.set(false);
         }
-        let parent = self.note_form(node);
-        let answer = match node.what {
-            What::Body | What::Call(..) => self.in_turn(node, Success),
-            What::Node(kind) => self.answer(node, kind),
-        };
-        self.parent = parent;
+        let mut answer = Failure;
+        if node.is_running.get() || self.enter(node).is_some() {
+            let parent = self.note_form(node);
+            answer = match node.what {
+                _ if node.has_stopping_child()
+                    && let Some(answer) = self.wait_for_children(node) =>
+                {
+                    answer
+                }
+                What::Body | What::Call(..) => self.in_turn(node, Success),
+                What::Node(kind) => self.answer(node, kind),
+                What::SlowCleanup(_) => self.slow_cleanup(node),
+            };
+            self.parent = parent;
+        }
+        if node.is_held_back.get() {
+            answer = Running;
+        }
         node.is_running.set(answer == Running);
         answer
     }
 
-    pub fn halt(&mut self, node: &Instance<'a>) {
-        if !node.is_running.replace(false) {
-            return;
-        }
-        self.halt_children(node, None);
-        match node.what {
-            What::Node(Kind::Call(name, arguments)) => self.halt_action(node, name, arguments),
-            What::Node(Kind::Decorator(Decorator::Cooldown, ..)) => self.begin_cooling(node),
-            What::Node(Kind::Finally(..)) => self.clean_up(node),
-            _ => {}
-        }
-    }
-
-    pub fn halt_children(&mut self, node: &Instance<'a>, except: Option<usize>) {
-        let others = node.children.iter().enumerate().filter(|(index, _)| Some(*index) != except);
-        others.for_each(|(_, child)| self.halt(child));
-    }
-
-    /// Nothing if it needs what has no value.
+    /// Nothing if it needs what has no value, or is held back.
     fn enter(&mut self, node: &Instance<'a>) -> Option<()> {
         let scope = &node.scope;
         let order = (0..node.children.len()).collect();
@@ -53,7 +47,7 @@ impl<'a> Turn<'a, '_> {
             // It is a tree, and so this is a parameter.
             What::Node(Kind::Decorator(Decorator::Every, Some(time), _)) => {
                 let period = Cell::new(Value::Absent);
-                self.assign(&period, None, time, scope)?;
+                self.assign(node, &period, None, time, scope)?;
                 let Value::Duration(period) = period.get() else { panic!("`{time}` is not a duration") };
                 memory.amount = Some(period);
             }
@@ -62,6 +56,7 @@ impl<'a> Turn<'a, '_> {
                 | Kind::Decorator(_, Some(amount), _)
                 | Kind::Rounds { count: Some(amount), .. },
             ) => memory.amount = Some(self.whole(amount, scope)?),
+            What::SlowCleanup(limit) => memory.amount = Some(self.whole(limit, scope).unwrap_or(0)),
             What::Node(Kind::On(event, names, _)) => {
                 for ((name, _), value) in names.iter().zip(self.agent.queues.take(event)?) {
                     if name != "_" {
@@ -102,7 +97,7 @@ impl<'a> Turn<'a, '_> {
             Kind::Send(event, arguments) => self.send(event, arguments, scope).is_some().into(),
             Kind::Condition(condition) => self.is_true(condition, scope).into(),
             Kind::Assign(name, operator, value) => {
-                self.assign(scope.variable(name), *operator, value, scope).is_some().into()
+                self.assign(node, scope.variable(name), *operator, value, scope).is_some().into()
             }
             Kind::Succeed => Success,
             Kind::Fail => Failure,
@@ -126,17 +121,20 @@ impl<'a> Turn<'a, '_> {
                 let kept = node.running_child().filter(|_| !follows);
                 let branch = kept.unwrap_or_else(|| usize::from(!self.is_true(condition, scope)));
                 self.halt_children(node, Some(branch));
+                if node.has_stopping_child() {
+                    return Running;
+                }
                 node.children.get(branch).map_or((!follows).into(), |child| self.tick(child))
             }
             Kind::Match { subject, margin, arms } => {
                 let Some(value) = self.subject(node, subject, margin) else {
                     self.halt_children(node, None);
-                    return Failure;
+                    return if node.has_stopping_child() { Running } else { Failure };
                 };
                 let arm =
                     arms.iter().position(|(patterns, _)| patterns.is_empty() || patterns.contains(&value));
                 self.halt_children(node, arm);
-                self.tick(&node.children[arm.unwrap()])
+                if node.has_stopping_child() { Running } else { self.tick(&node.children[arm.unwrap()]) }
             }
             Kind::Composite(MemorySequence, _) => self.memory_sequence(node),
             Kind::Composite(Pipeline, _) => self.pipeline(node),
@@ -146,6 +144,7 @@ impl<'a> Turn<'a, '_> {
                 self.rounds(node, (!retries).into(), *is_eager, count)
             }
             Kind::Decorator(decorator, amount, _) => self.decorate(node, *decorator, amount),
+            Kind::SlowFinally(..) => self.slow_finally(node),
             Kind::Finally(..) => {
                 let answer = self.tick(&node.children[0]);
                 if answer != Running {
@@ -177,11 +176,11 @@ impl<'a> Turn<'a, '_> {
                 if !is_entered && amount.iter().all(|it| self.is_true(it, &node.scope)) =>
             {
                 self.halt(body);
-                self.tick(body)
+                if body.is_stopping.get() { Running } else { self.tick(body) }
             }
             Decorator::Timeout if !is_entered && self.has_time_passed(node) => {
                 self.halt(body);
-                Failure
+                self.once_stopped(node, Failure)
             }
             Decorator::Cooldown if is_cooling => Failure,
             _ => match (decorator, self.tick(body)) {
@@ -200,21 +199,12 @@ impl<'a> Turn<'a, '_> {
         }
     }
 
-    fn has_time_passed(&self, node: &Instance) -> bool {
+    pub fn has_time_passed(&self, node: &Instance) -> bool {
         let memory = node.memory.borrow();
         self.agent.clock - memory.entered_at >= memory.amount.unwrap()
     }
 
-    fn begin_cooling(&self, node: &Instance) {
+    pub fn begin_cooling(&self, node: &Instance) {
         node.cooling.set(Some((self.agent.clock, node.memory.borrow().amount.unwrap())));
-    }
-
-    fn clean_up(&mut self, node: &Instance<'a>) {
-        let parent = std::mem::replace(&mut self.parent, "finally");
-        for step in &node.children[1].children {
-            self.tick(step);
-            self.halt(step);
-        }
-        self.parent = parent;
     }
 }

@@ -92,6 +92,11 @@ impl Flow<'_> {
                 "this `timeout` gives its body only one tick",
                 "for no limit, leave the `timeout` out",
             ),
+            NodeKind::Within => (
+                false,
+                "this cleanup gets only one tick",
+                "a slow cleanup always has a limit: give it the longest that it may take",
+            ),
             NodeKind::Decorator(Decorator::Cooldown) => (
                 false,
                 "this `cooldown` never holds its body back",
@@ -120,7 +125,7 @@ impl Flow<'_> {
             | NodeKind::Random
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
             | NodeKind::Pipeline
             | NodeKind::RestartWhen
             | NodeKind::On(..)

@@ -82,21 +82,24 @@ impl Facts {
                 choice.open().map(|place| children[place]).fold(unmet, Facts::or)
             }
             View::Invert(body) => body.inverted(),
-            View::Optional(&body) => Facts {
-                success: body.success.max(body.failure),
-                failure: May::Never,
-                opening: only_action(body.opening),
-                ..body
-            },
+            View::Optional(body) => body.optional(),
             View::Rounds(rounds) if rounds.retries => retried(&rounds),
             View::Rounds(rounds) => repeated(&rounds, *rounds.body),
             View::For { list, body, .. } if has_elements(list) => body.or(Facts::NEVER),
             View::For { body, .. } => body.or(Facts::SUCCEEDS),
-            View::Timeout { body: &body, .. } if body.may_run => {
-                Facts { failure: body.failure.max(May::Later), opening: only_action(body.opening), ..body }
-            }
-            View::Timeout { body, .. } => *body,
+            View::Timeout { body, .. } => body.timed(),
+            View::Within { lines, .. } => in_turn(lines.iter().map(|line| line.optional())).timed(),
             View::Cooldown { body, .. } | View::On { body, .. } => body.or(Facts::FAILS),
+            View::Finally { body, cleanup, is_slow: true } => {
+                let soonest = cleanup.success.max(May::Later);
+                Facts {
+                    success: body.success.min(soonest),
+                    failure: body.failure.min(soonest),
+                    may_run: body.may_run || cleanup.may_run,
+                    opening: only_action(body.opening),
+                    ..*body
+                }
+            }
             View::Finally { body, .. } | View::RestartWhen { body, .. } => {
                 Facts { opening: only_action(body.opening), ..*body }
             }
@@ -111,6 +114,17 @@ impl Facts {
             may_run: self.may_run || other.may_run,
             ..Facts::NEVER
         }
+    }
+
+    pub fn optional(self) -> Facts {
+        let success = self.success.max(self.failure);
+        Facts { success, failure: May::Never, opening: only_action(self.opening), ..self }
+    }
+
+    /// Even an assignment can run out of time, while it waits for another branch to stop.
+    fn timed(self) -> Facts {
+        let opening = if self.may_run { only_action(self.opening) } else { self.opening };
+        Facts { failure: self.failure.max(May::Later), opening, ..self }
     }
 
     pub fn inverted(self) -> Facts {

@@ -178,6 +178,7 @@ fn wrapped<'a, T>(node: &'a Node, children: &'a [T]) -> Option<&'a T> {
         | View::On { .. }
         | View::Send { .. }
         | View::For { .. }
+        | View::Within { .. }
         | View::Error => None,
     }
 }

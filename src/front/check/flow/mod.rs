@@ -7,6 +7,7 @@ mod amounts;
 mod clashes;
 mod facts;
 mod guards;
+mod stopping;
 mod unreachable;
 mod warnings;
 mod writes;
@@ -40,6 +41,7 @@ pub struct Known {
     /// Which of a tree's arguments it uses only as counts of rounds.
     counts: HashMap<Id<Tree>, Vec<usize>>,
     clashes: clashes::KnownClashes,
+    timings: HashMap<(Id<Tree>, Vec<stopping::Timing>), stopping::Timing>,
     spent: usize,
 }
 
@@ -80,6 +82,9 @@ impl<'a> Flow<'a> {
             self.known.summaries.insert((id, blocks.map(|_| Facts::UNKNOWN).collect()), facts);
             self.amounts_in_tree(id);
             self.clashes(Some(id), &tree.body, &tree.locals);
+            if self.measures.has_slow_cleanup(id) {
+                self.timeouts_while_waiting(&tree.body, &tree.locals);
+            }
         });
     }
 
@@ -88,6 +93,9 @@ impl<'a> Flow<'a> {
             self.facts(node, Within { locals: &[], arguments: None });
             self.amounts_in_test(node);
             self.clashes(None, node, &[]);
+            if self.leads_to_slow_cleanup(node) {
+                self.timeouts_while_waiting(node, &[]);
+            }
         });
     }
 
@@ -135,7 +143,8 @@ impl<'a> Flow<'a> {
             | NodeKind::Utility
             | NodeKind::Random
             | NodeKind::Choice(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
+            | NodeKind::Within
             | NodeKind::Pipeline
             | NodeKind::RestartWhen
             | NodeKind::On(..)

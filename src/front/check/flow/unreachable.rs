@@ -3,6 +3,7 @@
 use super::Flow;
 use super::facts::{Facts, May};
 use super::warnings::ending_if;
+use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::excerpt;
 use crate::front::ir::{Composite, Expr, Node, Order, Rounds, Unmet, View};
@@ -58,6 +59,24 @@ impl Flow<'_> {
             let help =
                 "a recovery runs only after a failed attempt: let the attempt fail, or remove `recover`";
             self.findings.push(finding.also(body.children[0].head, "the attempt never fails").help(help));
+        }
+    }
+
+    /// A line of a slow cleanup that the limit is sure to come before.
+    pub(super) fn out_of_time(&mut self, cleanup: &Node, lines: &[Facts]) {
+        let View::Within { limit, .. } = cleanup.view() else { return };
+        let (limit, mut waited) = (limit.as_constant().map_or(i64::MAX, int), 0i64);
+        for ([line, next], facts) in cleanup.children.array_windows().zip(lines) {
+            if let View::WaitFor { shortest, longest } = line.view() {
+                let least = |time: &Expr| time.as_constant().map_or(0, int).max(0);
+                waited = waited.saturating_add(least(shortest).min(least(longest.unwrap_or(shortest))));
+            }
+            if facts.success.max(facts.failure) == May::Never || waited > 0 && waited >= limit {
+                let finding = Finding::new(Code::Unreachable, next.head, "this can never run");
+                return self.findings.push(finding.also(line.head, "the cleanup's time is up before this ends").help(
+                    "allow more time, or move what must happen in any case to a plain `finally` around this `do`",
+                ));
+            }
         }
     }
 

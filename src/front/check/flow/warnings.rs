@@ -26,6 +26,7 @@ impl Flow<'_> {
             NodeKind::WaitUntil | NodeKind::Choice(_) | NodeKind::RestartWhen => {
                 self.never_changes(node, locals)
             }
+            NodeKind::Within => self.out_of_time(node, children),
             NodeKind::Retry(_) => self.needless_recovery(node, children),
             NodeKind::Action(_)
             | NodeKind::Call(_)
@@ -40,7 +41,7 @@ impl Flow<'_> {
             | NodeKind::Random
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
             | NodeKind::Repeat(_)
             | NodeKind::On(..)
             | NodeKind::Send(_)

@@ -57,9 +57,9 @@ impl Settles {
             }
             NodeKind::Retry(_) => Settles { success, failure: false },
             NodeKind::Pipeline => Settles { success: success && next_settles.is_none(), failure },
-            // The losers run their cleanups too.
-            NodeKind::Finally if next_settles.is_none() => Settles::NEITHER,
-            NodeKind::Finally
+            // The losers run their cleanups too, and a slow one keeps the answer back.
+            NodeKind::Finally { is_slow } if is_slow || next_settles.is_none() => Settles::NEITHER,
+            NodeKind::Finally { .. }
             | NodeKind::Race
             | NodeKind::Random
             | NodeKind::Choice(_)
@@ -68,7 +68,8 @@ impl Settles {
             | NodeKind::RestartWhen
             | NodeKind::On(..)
             | NodeKind::Decorator(Decorator::Timeout | Decorator::Cooldown) => self,
-            NodeKind::Action(_)
+            NodeKind::Within
+            | NodeKind::Action(_)
             | NodeKind::Call(_)
             | NodeKind::Parameter(_)
             | NodeKind::Condition

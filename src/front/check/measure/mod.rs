@@ -4,11 +4,13 @@
 //! argument. One walk with a multiplier finds both. A loop over a literal list is a multiplier too, so
 //! whatever takes a list is measured once for each length that it is given.
 
+mod slow_cleanups;
 mod walk;
 
 use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
+use slow_cleanups::SlowCleanups;
 use walk::{Callee, Extent, Walk};
 
 use super::{Checker, error};
@@ -30,6 +32,7 @@ pub struct Measure {
     node_depth: u32,
     /// How many loops over the host's lists are inside one another, and the innermost of them.
     loops: (u32, Span),
+    slow_cleanups: SlowCleanups,
     /// Of a `let` that is a list.
     extent: Extent,
     /// It reads an input, an event, a top-level variable or the clock.
@@ -51,6 +54,8 @@ struct Expansion {
     copies: u64,
     depth: u32,
     loops: u32,
+    /// The head of a slow cleanup in which it is used.
+    slow_cleanup: Option<Span>,
 }
 
 /// What is past a limit, or has not been measured, is missing here and counts as an error.
@@ -87,6 +92,10 @@ impl Measures {
 
     pub fn is_sound_tree(&self, tree: Id<Tree>) -> bool {
         self.trees.get(&tree).is_some_and(|measure| !measure.has_errors)
+    }
+
+    pub fn has_slow_cleanup(&self, tree: Id<Tree>) -> bool {
+        self.trees.get(&tree).is_some_and(|measure| measure.slow_cleanups.any().is_some())
     }
 
     pub fn is_sound_table(&self, table: Id<Table>) -> bool {
@@ -173,6 +182,10 @@ impl Checker<'_> {
     }
 
     fn within_limits(&mut self, measure: Measure, most: u64, span: Span, what: &str) -> Option<Measure> {
+        if let Some(finding) = measure.slow_cleanups.nested() {
+            self.report(finding);
+            return None;
+        }
         let (message, help) = if measure.node_depth as usize > limits::NESTING {
             (
                 format!("{what} nests nodes more than {} levels deep", limits::NESTING),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Expansion, Measure, Measures};
 use crate::base::arithmetic::int;
 use crate::base::limits;
+use crate::base::source::Span;
 use crate::front::ir::{
     Expr, ExprKind, Id, Let, Local, Node, NodeKind, Pace, Place, Program, Role, Tree, Type, View,
 };
@@ -41,6 +42,8 @@ pub struct Walk<'a> {
     extents: Vec<Extent>,
     /// Those over the host's lists that are around the part at hand.
     loops: u32,
+    /// The head of the one around the node at hand.
+    slow_cleanup: Option<Span>,
     steps: u64,
     pub total: Measure,
 }
@@ -48,7 +51,16 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(program: &'a Program, measures: &'a Measures, parameters: &'a [Local]) -> Walk<'a> {
         let total = Measure { arguments: vec![Expansion::default(); parameters.len()], ..Measure::default() };
-        let mut walk = Walk { program, measures, parameters, extents: Vec::new(), loops: 0, steps: 0, total };
+        let mut walk = Walk {
+            program,
+            measures,
+            parameters,
+            extents: Vec::new(),
+            loops: 0,
+            slow_cleanup: None,
+            steps: 0,
+            total,
+        };
         if has_lists(parameters) {
             // An entry runs with its defaults.
             let default = |it: &Local| it.default_argument(it.name.span).map(|list| walk.extent(&list));
@@ -88,6 +100,14 @@ impl<'a> Walk<'a> {
                 self.total.node_depth = self.total.node_depth.max(depth + 1);
                 self.node(body, all, depth + 1);
                 self.loops = outer_loops;
+                return;
+            }
+            View::Within { limit, lines } => {
+                self.total.slow_cleanups.add(node.head, node.head, self.slow_cleanup);
+                let outer = self.slow_cleanup.replace(node.head);
+                self.expr(limit, copies, 0);
+                lines.iter().for_each(|line| self.node(line, copies, depth));
+                self.slow_cleanup = outer;
                 return;
             }
             // A tick enters each part of these at most once.
@@ -131,10 +151,15 @@ impl<'a> Walk<'a> {
         };
         self.include(&callee, copies, 0);
         self.total.node_depth = self.total.node_depth.max(depth + callee.node_depth);
+        let around = self.slow_cleanup;
+        if let Some(cleanup) = callee.slow_cleanups.any() {
+            self.total.slow_cleanups.add(cleanup, node.head, around);
+        }
         let (mut exprs, mut blocks) = (node.exprs.iter(), node.children.iter());
         for (parameter, expansion) in parameters.iter().zip(&callee.arguments) {
             let all_copies = copies.saturating_mul(expansion.copies);
             self.loops += expansion.loops;
+            self.slow_cleanup = around.or(expansion.slow_cleanup);
             match (parameter.ty, parameter.role) {
                 (Type::Tree, _) => {
                     blocks.next().map(|block| self.node(block, all_copies, depth + expansion.depth))
@@ -144,6 +169,7 @@ impl<'a> Walk<'a> {
             };
             self.loops -= expansion.loops;
         }
+        self.slow_cleanup = around;
     }
 
     /// `base` is the number of levels around the expression that this is a part of.
@@ -282,6 +308,7 @@ impl<'a> Walk<'a> {
         expansion.copies = expansion.copies.saturating_add(copies);
         expansion.depth = expansion.depth.max(depth);
         expansion.loops = expansion.loops.max(self.loops);
+        expansion.slow_cleanup = expansion.slow_cleanup.or(self.slow_cleanup);
     }
 
     fn include(&mut self, part: &Measure, copies: u64, level: u32) {

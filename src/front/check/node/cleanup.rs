@@ -1,13 +1,19 @@
 //! What a `finally` may hold, and what to write in place of the rest.
 
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
 use crate::front::check::Checker;
 use crate::front::ir::{Decorator, ExprKind, Node, NodeKind, Type};
 use crate::front::syntax::ast;
 
 impl Checker<'_> {
-    pub(super) fn cleanup(&mut self, block: &ast::Block) -> Node {
-        let cleanup = self.body(block);
+    pub(super) fn cleanup(&mut self, syntax: &ast::Cleanup) -> Node {
+        let cleanup = self.body(&syntax.block);
+        if let Some(limit) = &syntax.limit {
+            let (exprs, head) =
+                (vec![self.expect(limit, Type::Duration)], Span { end: limit.span.end, ..syntax.span });
+            return Node { kind: NodeKind::Within, exprs, span: syntax.span, head, ..cleanup };
+        }
         for step in &cleanup.children {
             let is_reported = step
                 .exprs
@@ -16,7 +22,7 @@ impl Checker<'_> {
             if let Some((fault, help)) = fault(&step.kind)
                 && !is_reported
             {
-                let finding = Finding::new(Code::Type, step.head, format!("a cleanup cannot {fault}"));
+                let finding = Finding::new(Code::Type, step.head, format!("a plain cleanup cannot {fault}"));
                 self.report(finding.label("it holds only actions, assignments and `send`").help(help));
             }
         }
@@ -34,8 +40,7 @@ fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
         | NodeKind::RestartWhen
         | NodeKind::Decorator(Decorator::Timeout) => (
             "take time",
-            "it ends within the tick, even during a halt: call an action that sets off what the host then finishes by itself.\n\
-             A node after the `do` can take time, but it runs only if the body succeeds",
+            "it ends within the tick, even during a halt: to give it time, write `finally within 1s { … }`",
         ),
         NodeKind::Condition
         | NodeKind::Choice(_)
@@ -46,11 +51,11 @@ fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
         | NodeKind::Decorator(Decorator::Cooldown) => (
             "test or choose",
             "choose a value instead, as in `x = if held then 0 else x`, or pass the condition to the action, as in `release(held)`.\n\
-             To clean up after only one branch, give that branch its own `do … finally`",
+             Or write `finally within 1s { … }`, which can hold any node",
         ),
         NodeKind::Call(_) | NodeKind::Parameter(_) | NodeKind::Scope(..) => (
             "run a tree",
-            "a tree could take time, which a halt does not have: write its actions and assignments here",
+            "a tree could take time: write its actions and assignments here, or give it time with `finally within 1s { … }`",
         ),
         NodeKind::Succeed | NodeKind::Fail => (
             "give an answer",
@@ -62,10 +67,12 @@ fn fault(step: &NodeKind) -> Option<(&'static str, &'static str)> {
         | NodeKind::Race
         | NodeKind::Pipeline
         | NodeKind::For { .. }
-        | NodeKind::Finally
+        | NodeKind::Finally { .. }
+        | NodeKind::Within
         | NodeKind::Decorator(Decorator::Invert | Decorator::Optional) => (
             "hold a block of nodes",
-            "list the steps directly in the `finally`: all of them run, in order, whatever they answer",
+            "list the steps directly in the `finally`: all of them run, in order, whatever they answer.\n\
+             Or write `finally within 1s { … }`, which can hold any node",
         ),
     })
 }

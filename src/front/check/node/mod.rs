@@ -87,8 +87,9 @@ impl Checker<'_> {
                 Some((event, arguments)) => (NodeKind::Send(event), arguments, vec![]),
                 None => Parts::default(),
             },
-            ast::NodeKind::Finally { body, cleanup } => {
-                (NodeKind::Finally, vec![], vec![self.body(body), self.cleanup(cleanup)])
+            ast::NodeKind::Finally(body, cleanup) => {
+                let kind = NodeKind::Finally { is_slow: cleanup.limit.is_some() };
+                (kind, vec![], vec![self.body(body), self.cleanup(cleanup)])
             }
         };
         Node { kind, exprs, children, span: syntax.span, head: syntax.head }

@@ -131,11 +131,12 @@ impl Checker<'_> {
                     arguments.into_iter().map(|it| probe(test, it)).collect(),
                 ));
             }
-            StepKind::Tick { time, times, answer, events } => {
+            StepKind::Tick { stops, time, times, answer, events } => {
                 let events = self.events(events.as_deref(), test);
                 let time = time.as_ref().map_or(Some(0), |time| self.time_span(time, "a time step"))?;
                 let times = times.as_ref().map_or(Some(1), |times| self.times(times))?;
                 return Some(TestStepKind::Tick {
+                    stops: *stops,
                     time,
                     times,
                     answer: answer.as_ref().and_then(status),

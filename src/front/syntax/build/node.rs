@@ -2,7 +2,8 @@ use super::{Builder, Pair, Parsed, Parts, exactly};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::syntax::ast::{
-    Block, Branch, Composite, Decorator, Expr, ExprKind, For, Node, NodeKind, On, Operator, Order, Rounds,
+    Block, Branch, Cleanup, Composite, Decorator, Expr, ExprKind, For, Node, NodeKind, On, Operator, Order,
+    Rounds,
 };
 use crate::front::syntax::piece::Rule;
 
@@ -59,10 +60,9 @@ impl Builder {
                 arms: parts.map(|arm| self.match_arm(arm)).collect::<Parsed<_>>()?,
             },
             Rule::decorator => self.decorator(parts)?,
-            Rule::cleanup => NodeKind::Finally {
-                body: self.block(parts.required())?,
-                cleanup: Box::new(self.block(parts.required())?),
-            },
+            Rule::do_node => {
+                NodeKind::Finally(self.block(parts.required())?, Box::new(self.cleanup(parts.required())?))
+            }
             Rule::rounds => self.rounds(parts)?,
             Rule::pipeline => NodeKind::Pipeline(self.block(parts.last().expect("a pipeline has a block"))?),
             Rule::restart => {
@@ -128,6 +128,11 @@ impl Builder {
             body: self.block(parts.required())?,
             recovery: parts.next().map(|block| self.block(block)).transpose()?,
         })))
+    }
+
+    fn cleanup(&self, pair: Pair) -> Parsed<Cleanup> {
+        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
+        Ok(Cleanup { limit: self.optional_expr(&mut parts)?, block: self.block(parts.required())?, span })
     }
 
     fn on(&self, mut parts: Parts) -> Parsed<NodeKind> {

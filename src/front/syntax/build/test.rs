@@ -21,6 +21,7 @@ impl Builder {
             }
             Rule::send => StepKind::Send(self.reference(parts.required(), parts.next())?),
             Rule::tick => StepKind::Tick {
+                stops: parts.optional(Rule::stop).is_some(),
                 time: parts.optional(Rule::time).map(|time| self.expr(time)).transpose()?,
                 times: self.after_word(&mut parts, Rule::times)?,
                 answer: parts.optional(Rule::answer).map(|answer| self.name(answer)).transpose()?,

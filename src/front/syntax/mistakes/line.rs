@@ -55,7 +55,7 @@ pub fn in_times(m: &Mistake) -> Option<Finding> {
     let form = "write `tick 100ms times 20 -> running […]`";
     let is_count = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     Some(match (m.tokens.word(m.statement()), m.found()) {
-        ("tick", _)
+        ("tick" | "stop", _)
             if m.before(1) == "times"
                 && is_count(m.before(2))
                 && !is_count(m.found())
@@ -65,7 +65,7 @@ pub fn in_times(m: &Mistake) -> Option<Finding> {
         {
             m.error_in(m.at - 1..m.at, "the count comes after `times`").help(form)
         }
-        ("tick", _)
+        ("tick" | "stop", _)
             if m.before(1) == "times"
                 || m.before(2) == "times"
                     && is_count(m.before(1))
@@ -74,11 +74,11 @@ pub fn in_times(m: &Mistake) -> Option<Finding> {
         {
             m.error("the count after `times` is a whole number, written out").help(form)
         }
-        ("tick", "times") => m.error("`times` comes before the answer and the events").help(form),
-        ("tick", "x" | "repeat" | "for") if is_count(m.after()) => {
+        ("tick" | "stop", "times") => m.error("`times` comes before the answer and the events").help(form),
+        ("tick" | "stop", "x" | "repeat" | "for") if is_count(m.after()) => {
             m.error("a number of ticks follows `times`").help(form).replace_with("times")
         }
-        ("tick" | "halt" | "reset", "_" | "*") if m.enclosing_word() == "[" => m
+        ("tick" | "stop" | "halt" | "reset", "_" | "*") if m.enclosing_word() == "[" => m
             .error(format!("`{}` is not an event", m.found()))
             .help("`..` fits any number of events, and `_` any argument, as in `[start walk(_), ..]`")
             .replace_with(".."),

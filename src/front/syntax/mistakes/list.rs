@@ -98,7 +98,9 @@ pub fn in_best(m: &Mistake) -> Option<Finding> {
 
 pub fn in_element(m: &Mistake) -> Option<Finding> {
     let first = m.statement();
-    let is_element = m.before(1) == "]" && m.tokens.word(first + 1) == "[" && m.tokens.word(first) != "tick";
+    let is_element = m.before(1) == "]"
+        && m.tokens.word(first + 1) == "["
+        && !matches!(m.tokens.word(first), "tick" | "stop");
     Some(match m.found() {
         "=" | "+=" | "-=" if is_element && m.enclosing_word() == "{" => m
             .error("an element of a list cannot be assigned")

@@ -181,6 +181,7 @@ impl Mistake<'_> {
             Rule::annotation => Rule::colon,
             Rule::arguments => Rule::open_paren,
             Rule::block => Rule::open_brace,
+            Rule::cleanup => Rule::k_finally,
             Rule::tick => Rule::k_tick,
             other => other,
         };
@@ -219,7 +220,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         if_word => "`if`",
         k_else => "`else`",
         k_then | if_rest => "`then`",
-        k_finally => "`finally`",
+        k_finally | cleanup => "`finally`",
         k_in => "`in`",
         k_by => "`by`",
         k_is => "`is`",

@@ -162,10 +162,15 @@ pub fn in_body(m: &Mistake) -> Option<Finding> {
         "finally" | "catch" | "except" if ends_node && m.before(1) == "}" => m
             .error(format!("`{}` cannot follow this block", m.found()))
             .help("there is no `try`: to clean up, write `do { … } finally { … }`; to recover from a failure, use a `selector`"),
+        "within" if m.before(1) == "}" => m.error("`within` comes right after `finally`").help(SLOW_CLEANUP),
+        "{" if m.before(1) == "within" && m.before(2) == "finally" => {
+            m.error("`finally within` needs a time").help(SLOW_CLEANUP)
+        }
+        _ if m.before(1) == "finally" && m.expects(Rule::block) => m.unexpected().help(SLOW_CLEANUP),
         "else" if ends_node => m
             .error("this `else` has no `if` or `while` before it")
             .help("to try another node when one fails, use a `selector`"),
-        _ if m.expects(Rule::k_finally) => m
+        _ if m.expects(Rule::cleanup) => m
             .error("this `do` block needs a `finally`")
             .help("write `do { … } finally { … }`; for a plain list of nodes, write `sequence`"),
         "," if m.expects(Rule::end) => m
@@ -212,3 +217,6 @@ pub fn in_body(m: &Mistake) -> Option<Finding> {
         _ => return None,
     })
 }
+
+const SLOW_CLEANUP: &str =
+    "write `finally { … }`, or for a cleanup that takes time, `finally within 300ms { … }`";

@@ -6,6 +6,7 @@
 mod events;
 mod lasting;
 mod progress;
+mod waiting;
 
 use std::collections::BTreeSet;
 
@@ -108,7 +109,10 @@ impl<'a> Placer<'a> {
         let mut children = vec![RunningChildren::default(); running.len()];
         for entry in 1..running.len() {
             let siblings = &mut children[parents[entry]];
-            *siblings = RunningChildren { count: siblings.count + 1, last: Some(running[entry].0) };
+            (siblings.count, siblings.last) = (siblings.count + 1, Some(running[entry].0));
+            if running[entry].1.is_stopping() {
+                (siblings.stopping, siblings.last_stopping) = (siblings.stopping + 1, siblings.last);
+            }
         }
         let mut fates = vec![Fate::Kept; running.len()];
         for (entry, (node, progress)) in running.iter().enumerate() {
@@ -116,15 +120,28 @@ impl<'a> Placer<'a> {
                 fates[entry] = Fate::Restarted;
             }
         }
+        // What is ending never starts afresh. If any of it cannot go on, all of it is cut short.
+        let mut is_ending = vec![false; running.len()];
+        for (entry, (node, progress)) in running.iter().enumerate() {
+            is_ending[entry] =
+                progress.is_stopping() || self.old.is_slow_cleanup(*node) || is_ending[parents[entry]];
+        }
         for entry in (1..running.len()).rev() {
-            if fates[entry] == Fate::Restarted && self.restarts_its_parent(entry) {
+            let takes_its_parent = || {
+                if is_ending[entry] {
+                    is_ending[parents[entry]] && !self.old.is_slow_cleanup(running[entry].0)
+                } else {
+                    self.restarts_its_parent(entry)
+                }
+            };
+            if fates[entry] == Fate::Restarted && takes_its_parent() {
                 fates[parents[entry]] = Fate::Restarted;
             }
         }
         for entry in 0..running.len() {
             if entry > 0 && fates[parents[entry]] != Fate::Kept {
                 fates[entry] = Fate::Dropped;
-            } else if fates[entry] == Fate::Restarted {
+            } else if fates[entry] == Fate::Restarted && (entry == 0 || !is_ending[entry]) {
                 self.start_afresh(running[entry].0);
             }
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Placer;
 use crate::base::arithmetic::{Word, int};
-use crate::compile::{Children, Field, Halting, Life, NodeId, PlanNode};
+use crate::compile::{Ending, Field, Halting, Life, PlanNode};
 use crate::front::ir::{Expr, Pace, Type, View};
 use crate::host::leaves::Layout;
 use crate::host::migrate::cleanup::{Step, Variable};
@@ -17,6 +17,9 @@ use crate::runtime::{self, Operand, PointId, Slot, Tally};
 pub struct RunningChildren {
     pub count: usize,
     pub last: Option<NodeIndex>,
+    /// The same of those among them that are stopping.
+    pub stopping: usize,
+    pub last_stopping: Option<NodeIndex>,
 }
 
 /// What an old node brings to its counterpart.
@@ -25,6 +28,7 @@ struct Source<'a> {
     /// Those that have not been placed yet.
     locals: HashMap<&'a str, &'a Value<'a>>,
     children: RunningChildren,
+    ending: Ending,
 }
 
 macro_rules! find {
@@ -41,15 +45,21 @@ impl Placer<'_> {
         progress: &Progress,
         children: RunningChildren,
     ) -> Option<()> {
-        let (id, Progress::GoesOn(kept)) = (self.pairing.nodes[old as usize]?, progress) else { return None };
+        let id = self.pairing.nodes[old as usize].filter(|_| self.pairing.goes_on[old as usize])?;
         let node = &self.new.plan.nodes[id];
-        if !self.pairing.goes_on[old as usize] || !can_have_running(node, children.count) {
-            return None;
-        }
+        let kept = match progress {
+            Progress::Restarts => return None,
+            Progress::HeldBack => {
+                return node.held_point().map(|point| self.set(node.position, point.into()));
+            }
+            Progress::GoesOn(kept) => kept,
+        };
+        let afterwards = find!(kept, Kept::Waits(afterwards) => *afterwards);
+        let ending = self.ending(node, progress.is_stopping(), afterwards, children)?;
         if let Some(point) = node.point() {
             self.set(node.position, point.into());
         }
-        let mut source = Source { kept, locals: HashMap::default(), children };
+        let mut source = Source { kept, locals: HashMap::default(), children, ending };
         for kept in kept {
             if let Kept::Local(name, value) = kept {
                 source.locals.insert(name, value);
@@ -63,13 +73,24 @@ impl Placer<'_> {
         {
             self.set(slot, self.place_among(node, children.last?)? as Word);
         }
+        // A cleanup that is yet to begin must do just what the old one would have, to the same values.
         match node.description.halting {
             Halting::RunsCleanup(_) => {
                 if let Some(steps) = find!(kept, Kept::Cleanup(steps) => steps)? {
-                    self.same_cleanup(steps, id)?;
+                    let mut steps = steps.to_vec();
+                    self.renumber(steps.iter_mut().flat_map(Step::variables_mut))?;
+                    (steps == self.new.identities().cleanups[&id]).then_some(())?;
                 }
             }
-            Halting::Nothing | Halting::CallsHook(_) | Halting::BeginsCooldown => {}
+            Halting::BeginsSlowCleanup(_) if self.is_in_body(node, children) => {
+                let mut cleanup = find!(kept, Kept::SlowCleanup(cleanup) => cleanup.clone().into_owned())?;
+                self.renumber(cleanup.variables_mut())?;
+                (cleanup == self.new.identities().slow_cleanups[&id]).then_some(())?;
+            }
+            Halting::Nothing
+            | Halting::CallsHook(_)
+            | Halting::BeginsCooldown
+            | Halting::BeginsSlowCleanup(_) => {}
         }
         self.lost.extend(
             source.locals.into_keys().map(|name| Variable::Local { call: old, name: name.to_owned() }),
@@ -81,7 +102,14 @@ impl Placer<'_> {
         let kept = source.kept;
         match field {
             // The running child writes it.
-            Field::Position => {}
+            Field::Position | Field::SlowPositions(_) => {}
+            Field::PendingEnding => self.set(slot, source.ending.word()),
+            Field::StoppingChild => {
+                let place = source.children.last_stopping.and_then(|child| self.place_among(node, child));
+                self.set(slot, place.map_or(0, |place| place as Word + 1));
+            }
+            // It will tick no more children.
+            Field::Tally(_) | Field::Furthest if source.ending != Ending::Undecided => {}
             Field::Ranked | Field::Scores | Field::Ending | Field::Fresh => {
                 unreachable!("{field:?} does not outlast a tick")
             }
@@ -118,7 +146,10 @@ impl Placer<'_> {
             }
             Field::Held(ty) => {
                 if !find!(kept, Kept::Held(held) => held).is_some_and(|held| self.value(held, ty, slot)) {
-                    self.set(slot, self.first_pattern(node, source.children.last?).unwrap_or(0));
+                    self.set(
+                        slot,
+                        source.children.last.and_then(|arm| self.first_pattern(node, arm)).unwrap_or(0),
+                    );
                 }
             }
             Field::Local(local, ty) => self.local(node, local, ty, &mut source.locals)?,
@@ -134,10 +165,9 @@ impl Placer<'_> {
         Some(())
     }
 
-    /// The new cleanup must do just what the old one would have, to the same values.
-    fn same_cleanup(&self, steps: &[Step], id: NodeId) -> Option<()> {
-        let mut steps = steps.to_vec();
-        for variable in steps.iter_mut().flat_map(Step::variables_mut) {
+    /// To those of the new program. Nothing if one has lost its value.
+    fn renumber<'v>(&self, variables: impl Iterator<Item = &'v mut Variable>) -> Option<()> {
+        for variable in variables {
             if self.lost.contains(variable) {
                 return None;
             }
@@ -146,7 +176,7 @@ impl Placer<'_> {
                 Variable::Local { call, .. } => *call = self.pairing.nodes[*call as usize]? as NodeIndex,
             }
         }
-        if steps == self.new.identities().cleanups[&id] { Some(()) } else { None }
+        Some(())
     }
 
     /// A new local takes its first value if that is a constant. Any other needs the call to start again.
@@ -244,20 +274,6 @@ fn most_rounds(node: &PlanNode) -> Word {
         return rounds.count.and_then(Expr::as_constant).map_or(1, |count| int(count).max(1) as Word);
     }
     Word::MAX
-}
-
-/// Whether a node can be running with so many children running.
-fn can_have_running(node: &PlanNode, children: usize) -> bool {
-    match node.description.children {
-        Children::Together => true,
-        Children::Unwatched | Children::Watched | Children::Overlapping | Children::Preempting => {
-            match children {
-                0 => node.description.waits,
-                1 => !node.children.is_empty(),
-                _ => false,
-            }
-        }
-    }
 }
 
 /// Whether an action's data means the same under its new layout.

@@ -125,6 +125,8 @@ impl<'a> Cursor<'a> {
         Some(match part {
             _ if is_for && binder == last => Wanted::Nothing,
             _ if is_name && (is_for && binder + 1 == last || self.back(2) == "best") => Wanted::Word(&["in"]),
+            _ if word(last) == "finally" && word(last.wrapping_sub(1)) == "}" => Wanted::Word(&["within"]),
+            _ if word(last) == "within" && self.are_keywords[last] => Wanted::Value,
             "keep" | "for" if keyword == "event" && !follows_value => Wanted::Value,
             _ if !follows_value => return None,
             "best" => Wanted::Word(&["where", "by"]),
@@ -132,7 +134,7 @@ impl<'a> Cursor<'a> {
             "keep" => Wanted::Word(&["for"]),
             "" if keyword == "event" && self.open.is_none() => Wanted::Word(&["keep", "for"]),
             "" if keyword == "setting" && (item..end).any(|at| word(at) == "=") => Wanted::Word(&["in"]),
-            _ if is_step && word(item) == "tick" => Wanted::Word(&["times"]),
+            _ if is_step && matches!(word(item), "tick" | "stop") => Wanted::Word(&["times"]),
             _ if is_step && word(item) == "given" && ANSWER_WORDS.contains(&word(last)) => {
                 Wanted::Word(&["after"])
             }
@@ -153,7 +155,7 @@ impl<'a> Cursor<'a> {
     fn opens_events(&self, open: usize) -> bool {
         let step = self.item_start(open);
         let count = |bracket| (step..open).filter(|&at| self.tokens.word(at) == bracket).count();
-        matches!(self.tokens.word(step), "tick" | "halt" | "reset") && count("(") == count(")")
+        matches!(self.tokens.word(step), "tick" | "stop" | "halt" | "reset") && count("(") == count(")")
     }
 
     fn after_a_block(&self) -> &'static [&'static str] {

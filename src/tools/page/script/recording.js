@@ -1,7 +1,7 @@
 // Unpacking the recording, and reading what a tick's steps add up to.
 
 /** @type {Status[]} */
-const EVENTS = ["unfinished", "succeeded", "failed", "running", "halted"];
+const EVENTS = ["unfinished", "succeeded", "failed", "running", "halted", "stopping", "held back"];
 
 /** @param {string} packed JSON, as gzip in base64. @returns {Promise<unknown>} */
 export function unpack(packed) {
@@ -35,7 +35,9 @@ export function statusesOf(tick) {
   const statuses = new Map();
   for (const step of tick.steps) {
     if (typeof step !== "number") continue;
-    const [node, status] = [Math.floor(step / 5), EVENTS[step % 5]];
+    const [node, status] = [Math.floor(step / EVENTS.length), EVENTS[step % EVENTS.length]];
+    // That it answers running goes without saying.
+    if (status === "running" && statuses.get(node)?.at(-1) === "held back") continue;
     const earlier = (statuses.get(node) ?? []).filter((old) => old !== "unfinished" && old !== status);
     statuses.delete(node);
     statuses.set(node, [...earlier, status]);
@@ -47,7 +49,7 @@ export function statusesOf(tick) {
 export const isHidden = ({ nodes, sources }, node) => node > 0 && sources[nodes[node].head[0]][0] === "<std>";
 
 /**
- * What the agent is at: the innermost nodes that the tick left running or unfinished, or else the last action that answered.
+ * What the agent is at: the innermost nodes that the tick left open, or else the last action that answered.
  * @param {Program} program @param {Map<number, Status[]>} statuses
  */
 export function focusOf(program, statuses) {
@@ -55,12 +57,12 @@ export function focusOf(program, statuses) {
   /** @param {Status[]} wanted */
   const endingIn = (...wanted) =>
     [...statuses].filter(([, all]) => wanted.includes(all[all.length - 1])).map(([node]) => node);
-  const open = endingIn("running", "unfinished");
+  const open = endingIn("running", "stopping", "held back", "unfinished");
   const outer = new Set();
   for (let node of open) {
     while (node > 0 && !outer.has((node = nodes[node].parent))) outer.add(node);
   }
-  const innermost = open.filter((node) => !outer.has(node));
+  const innermost = open.filter((node) => !outer.has(node) && statuses.get(node)?.at(-1) !== "held back");
   const calls = innermost.filter((node) => isHidden(program, node)).map((node) => {
     while (isHidden(program, node)) node = nodes[node].parent;
     return node;
@@ -99,7 +101,9 @@ export function entriesOf(tick) {
   /** @type {Map<number, number>} */
   const entries = new Map();
   for (const step of tick.steps) {
-    if (typeof step === "number" && step % 5 === 0) entries.set(step / 5, (entries.get(step / 5) ?? 0) + 1);
+    if (typeof step !== "number" || step % EVENTS.length !== 0) continue;
+    const node = step / EVENTS.length;
+    entries.set(node, (entries.get(node) ?? 0) + 1);
   }
   return entries;
 }

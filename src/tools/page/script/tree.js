@@ -4,7 +4,7 @@ import { byId, fill, html, reveal } from "page/dom.js";
 import { isHidden } from "page/recording.js";
 
 /** @type {Record<Status, string>} */
-const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", unfinished: "…" };
+const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", stopping: "◪", "held back": "‖", unfinished: "…" };
 
 /**
  * @param {Program} program @param {(place: Place) => void} onClick

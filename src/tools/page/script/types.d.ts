@@ -68,7 +68,7 @@ interface Tick {
   steps: Step[];
 }
 
-type Status = "succeeded" | "failed" | "running" | "halted" | "unfinished";
+type Status = "succeeded" | "failed" | "running" | "halted" | "stopping" | "held back" | "unfinished";
 
 /** A frame is the state that an update begins with, and what is done in it. One more frame shows the end. */
 interface Battle {

@@ -66,14 +66,7 @@ impl Effects {
                 any_of(choice.open().map(take).chain(unmet))
             }
             View::Invert(_) => any_of(children).inverted(),
-            View::Optional(_) => {
-                let body = any_of(children);
-                Effects {
-                    idle_success: either(body.idle_success, body.idle_failure),
-                    idle_failure: None,
-                    ..body
-                }
-            }
+            View::Optional(_) => any_of(children).optional(),
             View::Cooldown { .. } | View::On { .. } => {
                 any_of(children.into_iter().chain([succeeding().inverted()]))
             }
@@ -82,7 +75,8 @@ impl Effects {
                 let (body, recovery) = (take(*rounds.body), rounds.recovery.map(|&it| take(it).cleanups));
                 Effects { cleanups: union(body.cleanups, recovery.unwrap_or_default()), ..body }
             }
-            View::Finally { body, cleanup } => {
+            View::Within { .. } => Effects::in_turn(children.into_iter().map(Effects::optional)),
+            View::Finally { body, cleanup, .. } => {
                 let (body, cleanup) = (take(*body), take(*cleanup));
                 let then_cleanup = |idle: Option<Uses>| Some(union(idle?, cleanup.idle_success.clone()?));
                 let ends_at_once = facts.success == May::AtOnce || facts.failure == May::AtOnce;
@@ -154,6 +148,11 @@ impl Effects {
     fn inverted(self) -> Effects {
         let (idle_success, idle_failure) = (self.idle_failure, self.idle_success);
         Effects { facts: self.facts.inverted(), idle_success, idle_failure, ..self }
+    }
+
+    fn optional(self) -> Effects {
+        let idle_success = either(self.idle_success, self.idle_failure);
+        Effects { facts: self.facts.optional(), idle_success, idle_failure: None, ..self }
     }
 
     pub fn lists_mut(&mut self) -> impl Iterator<Item = &mut Uses> {

@@ -49,7 +49,10 @@ impl KnownClashes {
         let own = if let NodeKind::Call(tree) = node.kind {
             self.contents.get(&tree).copied().unwrap_or_default()
         } else {
-            Contents { cleanup: matches!(node.kind, NodeKind::Finally), rivalry: Rivalry::of(node).is_some() }
+            Contents {
+                cleanup: matches!(node.kind, NodeKind::Finally { .. }),
+                rivalry: Rivalry::of(node).is_some(),
+            }
         };
         contents.cleanup |= own.cleanup;
         contents.rivalry |= own.rivalry;
@@ -95,7 +98,8 @@ impl Rivalry {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
+            | NodeKind::Within
             | NodeKind::Repeat(_)
             | NodeKind::Retry(_)
             | NodeKind::Pipeline

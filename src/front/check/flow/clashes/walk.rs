@@ -19,8 +19,16 @@ pub fn tree<'a>(
     body: &'a Node,
     locals: &'a [Local],
 ) {
-    let mut walk =
-        Walk { program, known, findings, bindings: Vec::new(), locals: Vec::new(), call: None, rivalries: 0 };
+    let mut walk = Walk {
+        program,
+        known,
+        findings,
+        bindings: Vec::new(),
+        locals: Vec::new(),
+        call: None,
+        rivalries: 0,
+        in_cleanups: Vec::new(),
+    };
     for local in locals {
         let binding = if local.role == Role::Live || local.ty == Type::Tree {
             Binding::Unknown
@@ -59,12 +67,18 @@ struct Walk<'a> {
     call: Option<Span>,
     /// How many are around this node.
     rivalries: usize,
+    /// For each cleanup around this node, the uses of its nodes so far.
+    in_cleanups: Vec<Uses>,
 }
 
 impl<'a> Walk<'a> {
     fn node(&mut self, node: &'a Node, frame: Frame) -> Effects {
         if self.known.spent > CALL_BUDGET {
             return Effects::UNKNOWN;
+        }
+        if !self.in_cleanups.is_empty() {
+            let uses = self.uses(node, frame);
+            self.note_in_cleanup(uses);
         }
         let mut effects = match node.kind {
             NodeKind::Action(_) => Effects { at_once: self.writes(node, frame), ..Effects::UNKNOWN },
@@ -89,7 +103,8 @@ impl<'a> Walk<'a> {
             | NodeKind::Choice(_)
             | NodeKind::Match(_)
             | NodeKind::Decorator(_)
-            | NodeKind::Finally
+            | NodeKind::Finally { .. }
+            | NodeKind::Within
             | NodeKind::Repeat(_)
             | NodeKind::Retry(_)
             | NodeKind::Pipeline
@@ -104,6 +119,9 @@ impl<'a> Walk<'a> {
     }
 
     fn branching(&mut self, node: &'a Node, frame: Frame) -> Effects {
+        if let View::Finally { body, cleanup, .. } = node.view() {
+            return self.finally(node, body, cleanup, frame);
+        }
         let rivalry = Rivalry::of(node);
         self.rivalries += usize::from(rivalry.is_some());
         let children: Vec<Effects> = node.children.iter().map(|child| self.node(child, frame)).collect();
@@ -113,15 +131,27 @@ impl<'a> Walk<'a> {
                 self.report(rivalry, clash, frame);
             }
         }
-        let mut effects = Effects::of(node, children);
-        if let View::Finally { cleanup, .. } = node.view()
-            && effects.facts.may_run
-        {
-            for step in &cleanup.children {
-                effects.cleanups = union(effects.cleanups, self.uses(step, frame));
-            }
+        Effects::of(node, children)
+    }
+
+    fn finally(&mut self, node: &'a Node, body: &'a Node, cleanup: &'a Node, frame: Frame) -> Effects {
+        let body = self.node(body, frame);
+        self.in_cleanups.push(Uses::new());
+        let mut effects = Effects::of(node, vec![body, self.node(cleanup, frame)]);
+        let mut uses = self.in_cleanups.pop().unwrap_or_default();
+        // The locals of the calls inside it are gone.
+        uses.retain(|used, _| used.variable() < self.program.variables.len() + self.locals.len());
+        self.note_in_cleanup(uses.clone());
+        if effects.facts.may_run {
+            effects.cleanups = union(effects.cleanups, uses);
         }
         effects
+    }
+
+    fn note_in_cleanup(&mut self, uses: Uses) {
+        if let Some(innermost) = self.in_cleanups.last_mut() {
+            *innermost = union(std::mem::take(innermost), uses);
+        }
     }
 
     fn call(&mut self, tree: &'a Tree, call: &'a Node, caller: Frame) -> Effects {
@@ -150,6 +180,7 @@ impl<'a> Walk<'a> {
             };
             self.bindings.push(binding.unwrap_or(Binding::Unknown));
         }
+        self.note_in_cleanup(first_values.clone());
         if caller == OWN_FRAME {
             self.call = Some(call.head);
         }
