@@ -33,12 +33,15 @@ static EDITED: LazyLock<Behavior<World>> = LazyLock::new(|| {
 });
 static IDLE: LazyLock<Behavior<World>> =
     LazyLock::new(|| link("tree main { wait }", "tree courier { wait }"));
-/// One after each of an agent's first ticks, without its checksum.
+/// One after each of an agent's first ticks and stops, without its checksum.
 static SAVES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let (mut agent, mut world) = (BEHAVIOR.spawn(1), World::default());
-    let save = |_| {
+    let save = |count: u8| {
         world.send_events(&BEHAVIOR, &mut agent);
-        BEHAVIOR.tick(&mut agent, &mut world, STEP);
+        match count % 32 {
+            30.. => BEHAVIOR.stop(&mut agent, &mut world, STEP),
+            _ => BEHAVIOR.tick(&mut agent, &mut world, STEP),
+        };
         BEHAVIOR.save(&agent).as_bytes().split_last_chunk::<4>().unwrap().0.to_vec()
     };
     (0..=u8::MAX).map(save).collect()

@@ -68,6 +68,7 @@ fn moved<'a>(
     if restored.skipped_assignments.is_empty() && !has_hook_written && !has_begun_slow_cleanup {
         prop_assert_eq!(new.save(&restored.agent), new.save(&player.agent));
         prop_assert_eq!((restored.restarted, &restored_world.claims), (report.restarted, &world.claims));
+        prop_assert_eq!(restored.hurried_cleanups, report.hurried_cleanups);
         prop_assert_eq!(restored.dropped_cooldowns, report.dropped_cooldowns);
         prop_assert_eq!(restored.dropped_memories, report.dropped_memories);
         prop_assert_eq!(restored.dropped_events, report.dropped_events);

@@ -64,7 +64,7 @@ proptest! {
     }
 }
 
-/// The host sends `events` between ticks.
+/// Between ticks the host sends `events`, and begins to stop some agents.
 fn compare(behavior: &Behavior<World>, events: &[&str]) -> Result<(), TestCaseError> {
     let spawn = || -> (Vec<Agent>, Vec<World>) {
         (0..AGENTS).map(|seed| (behavior.spawn(seed), World::new(seed))).unzip()
@@ -78,6 +78,9 @@ fn compare(behavior: &Behavior<World>, events: &[&str]) -> Result<(), TestCaseEr
                 if let Some(event) = events.get((index + frame) % 5) {
                     let values = world.event_values(event);
                     host::send(behavior, agent, world, event, &values);
+                }
+                if (index + frame) % 7 == 0 {
+                    behavior.stop(agent, world, step);
                 }
             }
         }

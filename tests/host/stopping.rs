@@ -103,6 +103,35 @@ fn one_that_cannot_go_on_is_cut_short_and_never_begins_again() {
 }
 
 #[test]
+fn the_branch_that_halted_it_can_be_taken_away() {
+    let goes_on = ["", "resume 2", "resume 3, outer, start 1"];
+    assert_eq!(reloaded(TAKEOVER, 2, "while now > 1s { say(\"new\") }; ", ""), goes_on);
+    let chain = TAKEOVER
+        .replace("priority {", "sequence {")
+        .replace("}; old }", "} else while now < 0s { fail } else { old } }");
+    assert_eq!(reloaded(&chain, 2, "while now > 1s { say(\"new\") } else ", ""), goes_on);
+}
+
+#[test]
+fn a_report_counts_the_cleanups_that_did_not_get_their_time() {
+    for (ticks, from, to, hurried) in [
+        (1, "last = 0", "last = 1", 1),
+        (2, "count(3)", "wait", 1),
+        (2, "outer", "other", 1),
+        (2, "say(\"new\")", "wait", 0),
+    ] {
+        let ((old, mut agent), new) = (after(TAKEOVER, ticks), link(&host(), &TAKEOVER.replace(from, to)));
+        let restored = new.restore(&old.save(&agent)).unwrap();
+        let report = Reload::new(&old, &new).apply(&mut agent, &mut Log::new());
+        assert_eq!(
+            (report.restarted, report.hurried_cleanups, restored.hurried_cleanups),
+            (1, hurried, hurried),
+            "{from}"
+        );
+    }
+}
+
+#[test]
 fn a_stopping_branch_that_is_gone_is_not_waited_for() {
     let other = "; do { wait } finally within 1s { wait } }";
     assert_eq!(reloaded(TAKEOVER, 2, "; old }", other), ["halt 1, outer", "new", "new"]);

@@ -292,6 +292,7 @@ fn a_restart_needs_a_condition_that_changes() {
 fn a_timeout_must_outlast_the_stopping_of_the_branches_that_it_takes_over_from() {
     let aim = "tree aim { do { a } finally within 300ms { b } }
         tree braking(body: tree) { do { body } finally within 300ms { b } }
+        event order for 200ms
         tree hurry { c; x = 1; timeout 300ms { b } }\n";
     let with_aim = |text: String| text + "\n" + aim;
     assert_warns(
@@ -302,6 +303,9 @@ fn a_timeout_must_outlast_the_stopping_of_the_branches_that_it_takes_over_from()
             "priority { while c { timeout 600ms { b } }; braking { aim } }",
             "priority { while c { timeout 9s { selector { d; hurry } } }; parallel { a; aim } }",
             "utility { 1 => aim, x => timeout 200ms { b } }",
+            "priority { while c { race { wait 200ms; b } }; aim }",
+            "priority { while c { braking { d; a } }; aim }",
+            "restart when order { on order { aim } }",
         ])
         .map(with_aim),
     );
@@ -314,6 +318,9 @@ fn a_timeout_must_outlast_the_stopping_of_the_branches_that_it_takes_over_from()
             "priority { while c { timeout 200ms { b } }; do { a } finally within 1s { x = 0; wait 100ms } }",
             "priority { while c { timeout 200ms { b } }; do { a } finally within x * 1s { b } }",
             "while c { timeout 200ms { b } } else { aim }",
+            "priority { while c { parallel { wait 200ms; b } }; aim }",
+            "priority { while c { braking { x = 1; a } }; aim }",
+            "restart when order { on order { do { a } finally within 200ms { b } } }",
         ])
         .map(with_aim),
     );
@@ -327,6 +334,7 @@ fn the_lines_of_a_slow_cleanup_run_whatever_they_answer_until_its_time_is_up() {
         ["wait; b", "wait 400ms; a; wait 600ms .. 2s; b", "sequence { fail; b }"].map(cleanups),
     );
     assert_quiet(["fail; b", "wait 999ms; b", "repeat { a }; b", "a; wait"].map(cleanups));
+    assert_warns("unused", ["c; b"].map(cleanups));
     assert_warns("not-positive", trees(["do { a } finally within -1s { b }"]));
     assert_warns(
         "halts-early",

@@ -46,8 +46,11 @@ pub struct Reload<'a, C: Context + ?Sized> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReloadReport {
-    /// How many nodes were halted, to start afresh. With 0, all that was running goes on.
+    /// How many nodes were halted, to start afresh unless they were stopping or a slow cleanup.
+    /// With 0, all that was running goes on.
     pub restarted: usize,
+    /// How many [slow cleanups](crate::Behavior::stop) were under way in those, or yet to begin, and so did not get their time.
+    pub hurried_cleanups: usize,
     /// Top-level variables that are gone, or no longer have a type that can hold their value.
     pub dropped_variables: Vec<String>,
     /// The same for the parameters and locals of calls that go on, and for `keep var`s, each as `tree.name`.
@@ -106,7 +109,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         agent: &mut Agent,
         mut halt: impl FnMut(NodeId, &mut [Word], &Store),
     ) -> ReloadReport {
-        let (old, mut restarted) = (&self.old.compiled, 0);
+        let (old, mut restarted, mut hurried_cleanups) = (&self.old.compiled, 0, 0);
         let (words, store) = agent.words_and_store(old.id);
         // Halting may change variables and cooldowns, even to a value that stops another call from going on.
         let (moved, report) = loop {
@@ -117,7 +120,8 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
                 &self.new.compiled,
             ) {
                 Placed::Whole(moved, report) => break (moved, report),
-                Placed::Blocked(nodes) => {
+                Placed::Blocked { nodes, slow_cleanups } => {
+                    hurried_cleanups += slow_cleanups;
                     restarted += nodes.len();
                     for node in nodes {
                         halt(node as NodeId, words, store);
@@ -126,7 +130,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
             }
         };
         *agent = moved;
-        ReloadReport { restarted, ..report }
+        ReloadReport { restarted, hurried_cleanups, ..report }
     }
 }
 

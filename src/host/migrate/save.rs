@@ -23,8 +23,11 @@ use crate::runtime::Agent;
 pub struct Restored {
     /// Ready to tick.
     pub agent: Agent,
-    /// How many nodes were halted, to start afresh. With 0, all that was running goes on.
+    /// How many nodes were halted, to start afresh unless they were stopping or a slow cleanup.
+    /// With 0, all that was running goes on.
     pub restarted: usize,
+    /// How many [slow cleanups](crate::Behavior::stop) were under way in those, or yet to begin, and so did not get their time.
+    pub hurried_cleanups: usize,
     /// Actions that were running and will not be resumed, from left to right. Their halt hooks have not run.
     pub dropped_actions: Vec<DroppedAction>,
     /// The actions of the cleanups around those, in the order in which a halt would have called them.
@@ -124,11 +127,12 @@ impl<C: Context + ?Sized> Behavior<C> {
         }
         let pairing = Pairing::new(&old, new);
         let unsaved = locals_without_their_objects(&state, new);
-        let (mut unwinder, mut restarted) = (Unwinder::new(&old, state, new), 0);
+        let (mut unwinder, mut restarted, mut hurried_cleanups) = (Unwinder::new(&old, state, new), 0, 0);
         let (agent, mut report) = loop {
             match place(&unwinder.state, &old, &pairing, new) {
                 Placed::Whole(agent, report) => break (agent, report),
-                Placed::Blocked(nodes) => {
+                Placed::Blocked { nodes, slow_cleanups } => {
+                    hurried_cleanups += slow_cleanups;
                     restarted += nodes.len();
                     unwinder.halt(&nodes);
                 }
@@ -144,6 +148,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         Ok(Restored {
             agent,
             restarted,
+            hurried_cleanups,
             lost_cleanups: unwinder.lost_cleanups
                 + version_1::replaced_cleanups(&old, &unwinder.state, &pairing, new),
             dropped_actions: unwinder.dropped_actions,
@@ -162,8 +167,7 @@ impl<C: Context + ?Sized> Behavior<C> {
 fn locals_without_their_objects(state: &State, new: &Compiled) -> Vec<(NodeIndex, String)> {
     let mut locals = Vec::new();
     for (node, progress) in &state.running {
-        let Progress::GoesOn(kept) = progress else { continue };
-        for kept in kept {
+        for kept in progress.kept() {
             if let Kept::Local(name, Value::Object(place)) = kept
                 && state.objects.get(*place as usize).and_then(|object| object.revive_in(new)).is_none()
             {

@@ -155,8 +155,12 @@ impl<'a> Progress<'a> {
         }
     }
 
+    pub fn kept(&self) -> &[Kept<'a>] {
+        if let Progress::GoesOn(kept) = self { kept } else { &[] }
+    }
+
     pub fn is_stopping(&self) -> bool {
-        matches!(self, Progress::GoesOn(kept) if kept.iter().any(|kept| matches!(kept, Kept::Stopping)))
+        self.kept().iter().any(|kept| matches!(kept, Kept::Stopping))
     }
 }
 

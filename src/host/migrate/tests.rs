@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::saved::decode;
+use super::state::{Afterwards, Kept, NodeIndex, Progress};
 use crate::compile::{Life, Standing, width};
 use crate::runtime::FIRST_FREE_SLOT;
-use crate::{Agent, Behavior, Host, Program, Run, Status, host_type};
+use crate::{Agent, Behavior, Host, Program, Run, SavedAgent, Status, host_type};
 
 const TICKS: u64 = 80;
 
@@ -103,4 +105,53 @@ fn a_save_holds_all_that_is_live() {
         assert_eq!(restored.restarted, 0);
         *agent = restored.agent;
     });
+}
+
+/// Such a save could send a tick into a halt routine that nothing has called.
+#[test]
+fn a_save_that_lies_about_what_is_stopping_gives_an_agent_that_keeps_the_rules() {
+    let (behavior, step, mut accepted) = (every_node(), Duration::from_millis(300), 0);
+    let (mut agent, mut world) = (behavior.spawn(1), World(1));
+    for tick in 0..TICKS {
+        match tick % 16 {
+            15 => behavior.stop(&mut agent, &mut world, step),
+            _ => behavior.tick(&mut agent, &mut world, step),
+        };
+        let (description, state) = decode(behavior.save(&agent).as_bytes()).unwrap();
+        let first =
+            state.running.iter().position(|(node, _)| description.nodes[*node as usize].name == "hurried");
+        for entry in first.unwrap_or(state.running.len())..state.running.len() {
+            let mut forged = state.clone();
+            world.hear(entry as u64);
+            forge(&mut forged.running[entry..], world.0 >> 8);
+            let Ok(restored) = behavior.restore(&SavedAgent::encode(&description, &forged)) else { continue };
+            accepted += usize::from(restored.restarted == 0);
+            let (mut agent, mut world) = (restored.agent, world.clone());
+            for _ in 0..2 {
+                assert_eq!(behavior.restore(&behavior.save(&agent)).unwrap().restarted, 0);
+                behavior.tick(&mut agent, &mut world, step);
+            }
+            assert!((0..9).any(|_| behavior.stop(&mut agent, &mut world, step) == Status::Success));
+        }
+    }
+    assert!(accepted > 0);
+}
+
+/// Changes the first of these nodes, and may mark the next few as stopping.
+fn forge(running: &mut [(NodeIndex, Progress)], choice: u64) {
+    let next = running.get(1).unwrap_or(&running[0]).0;
+    let ways = [Afterwards::Succeeds, Afterwards::Fails, Afterwards::GoesOn, Afterwards::LooksAgain(next)];
+    let claim = match choice % 8 {
+        way @ 0..4 => Some(Kept::Waits(ways[way as usize])),
+        4 => Some(Kept::Stopping),
+        5 => None,
+        other => return running[0].1 = if other == 6 { Progress::HeldBack } else { Progress::Restarts },
+    };
+    let claims = [claim].into_iter().chain(vec![Some(Kept::Stopping); choice as usize / 8 % 6]);
+    for ((_, progress), claim) in running.iter_mut().zip(claims) {
+        if let Progress::GoesOn(kept) = progress {
+            kept.retain(|kept| !matches!(kept, Kept::Stopping | Kept::Waits(_)));
+            kept.extend(claim);
+        }
+    }
 }

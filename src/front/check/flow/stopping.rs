@@ -1,11 +1,13 @@
-//! `times-out-waiting`: a branch whose `timeout` may be over before the branch that it halts has stopped.
+//! `times-out-waiting`: a time that may be up before the branch that is waited for has stopped.
 
-use super::facts::{Facts, Opening};
+use super::facts::{Facts, May, Opening};
 use super::{CALL_BUDGET, Flow, blocks_before};
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Composite, Expr, Id, Local, Node, NodeKind, Order, Tree, View, show_duration};
+use crate::front::ir::{
+    Composite, Event, Expr, ExprKind, Id, Local, Node, NodeKind, Order, Quorum, Tree, View, show_duration,
+};
 
 /// What constants show of a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,7 +15,7 @@ pub struct Timing {
     facts: Facts,
     /// The longest that it may take to stop, and the slow cleanup that takes the most of that.
     stopping: Option<Time>,
-    /// The shortest `timeout` that may be running when its first tick ends.
+    /// The shortest limit that may be running out when its first tick ends.
     timeout: Option<Time>,
 }
 
@@ -40,7 +42,7 @@ impl Flow<'_> {
 
     /// Given those of its tree's `blocks`, it only sums the node up for a call.
     fn timing(&mut self, node: &Node, locals: &[Local], blocks: Option<&[Timing]>) -> Timing {
-        self.known.spent += 1;
+        self.known.spent += usize::from(blocks.is_some());
         let children: Vec<Timing> = node.children.iter().map(|it| self.timing(it, locals, blocks)).collect();
         if let NodeKind::Call(tree) = node.kind {
             return self.timing_of_call(tree, children);
@@ -50,6 +52,7 @@ impl Flow<'_> {
         }
         if blocks.is_none() {
             self.warn_of_timeouts(node, &children);
+            self.warn_of_expiry(node, &children);
         }
         let facts = Facts::of(node, &Vec::from_iter(children.iter().map(|child| child.facts)));
         Timing { facts, stopping: stopping(node, &children), timeout: timeout(node, &children) }
@@ -66,6 +69,27 @@ impl Flow<'_> {
         let timing = self.timing(&tree.body, &tree.locals, Some(&key.1));
         self.known.timings.insert(key, timing);
         timing
+    }
+
+    fn warn_of_expiry(&mut self, node: &Node, children: &[Timing]) {
+        let View::RestartWhen { condition, body: &Timing { stopping: Some(stopping), .. } } =
+            node.view_with(children)
+        else {
+            return;
+        };
+        let ExprKind::Waiting(event) = condition.kind else { return };
+        let Event { name, lifetime: Some(lifetime), .. } = &self.program.events[event] else { return };
+        if *lifetime < stopping.nanoseconds {
+            let (kept, needed) = (show_duration(*lifetime), show_duration(stopping.nanoseconds));
+            let message = format!("`{name}` is kept for {kept}, and the body may take {needed} to stop");
+            let finding = Finding::new(Code::TimesOutWaiting, node.head, message)
+                .also(stopping.head, "it waits for this");
+            self.findings.push(
+                finding
+                    .label("the event may be gone when this starts afresh")
+                    .help("keep the event longer, or leave its `for` out"),
+            );
+        }
     }
 
     /// A branch takes over from the later ones, and in a `utility` from the earlier too.
@@ -107,8 +131,8 @@ fn warning(branch: Span, timeout: Time, stopping: Time) -> Finding {
     } else {
         finding.also(timeout.head, "its clock goes on meanwhile")
     };
-    finding.label("it may time out before it starts").also(stopping.head, "it waits for this").help(
-        "make the `timeout` longer than the wait, or choose between the two with `while … else`, \
+    finding.label("its time may be up before it gets a tick").also(stopping.head, "it waits for this").help(
+        "allow more time than the wait takes, or choose between the two with `while … else`, \
          which enters the new branch only when the old one has stopped",
     )
 }
@@ -147,6 +171,23 @@ fn timeout(node: &Node, children: &[Timing]) -> Option<Time> {
             let own = constant(time).map(|nanoseconds| Time { nanoseconds, head: node.head });
             own.into_iter().chain(body.timeout).min()
         }
+        View::Parallel(Quorum { to_succeed: 1, .. }, [_, _, ..]) => {
+            let wait = |child: &Node| {
+                Some(Time { nanoseconds: longest_wait(child).filter(|&it| it > 0)?, head: child.head })
+            };
+            node.children.iter().filter_map(wait).chain(shortest()).min()
+        }
+        // A body that ends before it acts lets the cleanup begin, which then gets no more ticks for a while.
+        View::Finally { body, cleanup, is_slow: true }
+            if body.facts.opening != Opening::StartsAction
+                && body.facts.success.max(body.facts.failure) == May::AtOnce =>
+        {
+            body.timeout.into_iter().chain(cleanup.timeout).min()
+        }
+        View::Within { limit, lines } if lines.iter().any(|line| line.facts.may_run) => {
+            Some(Time { nanoseconds: constant(limit)?, head: node.head })
+        }
+        View::Finally { body, .. } => body.timeout,
         View::Composite(Composite { selects: true, .. }, _) => {
             let first_action = children.iter().position(|child| child.facts.opening == Opening::StartsAction);
             children[..first_action.map_or(children.len(), |last| last + 1)]
@@ -154,7 +195,7 @@ fn timeout(node: &Node, children: &[Timing]) -> Option<Time> {
                 .filter_map(|it| it.timeout)
                 .min()
         }
-        View::Body(_) | View::Composite(..) | View::Pipeline(_) | View::Rounds(_) | View::Finally { .. } => {
+        View::Body(_) | View::Composite(..) | View::Pipeline(_) | View::Rounds(_) => {
             children.iter().find(|child| child.facts.may_run)?.timeout
         }
         _ => shortest(),

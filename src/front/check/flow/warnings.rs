@@ -26,7 +26,10 @@ impl Flow<'_> {
             NodeKind::WaitUntil | NodeKind::Choice(_) | NodeKind::RestartWhen => {
                 self.never_changes(node, locals)
             }
-            NodeKind::Within => self.out_of_time(node, children),
+            NodeKind::Within => {
+                self.out_of_time(node, children);
+                self.idle_conditions(node);
+            }
             NodeKind::Retry(_) => self.needless_recovery(node, children),
             NodeKind::Action(_)
             | NodeKind::Call(_)
@@ -100,6 +103,14 @@ impl Flow<'_> {
                 }
             }
             (Order::Plain, false) | (Order::Reactive, true) | (Order::Random | Order::Memory, _) => {}
+        }
+    }
+
+    fn idle_conditions(&mut self, cleanup: &Node) {
+        for line in cleanup.children.iter().filter(|line| matches!(line.kind, NodeKind::Condition)) {
+            let help = "the lines of a cleanup run whatever they answer: write `if condition { … }`, or `wait until condition`";
+            self.findings
+                .push(Finding::new(Code::Unused, line.head, "this condition decides nothing").help(help));
         }
     }
 

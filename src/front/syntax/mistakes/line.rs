@@ -52,9 +52,10 @@ pub fn in_times(m: &Mistake) -> Option<Finding> {
     if m.tokens.word(m.piece.start) != "test" {
         return None;
     }
-    let form = "write `tick 100ms times 20 -> running […]`";
+    let step = m.tokens.word(m.statement());
+    let form = format!("write `{} 100ms times 20 -> running […]`", excerpt(step));
     let is_count = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-    Some(match (m.tokens.word(m.statement()), m.found()) {
+    Some(match (step, m.found()) {
         ("tick" | "stop", _)
             if m.before(1) == "times"
                 && is_count(m.before(2))

@@ -14,7 +14,7 @@ use progress::RunningChildren;
 
 use super::cleanup::Variable;
 use super::pairing::Pairing;
-use super::state::{Description, NodeIndex, Progress, State};
+use super::state::{Description, Kept, NodeIndex, Progress, State};
 use super::value::Value;
 use crate::base::arithmetic::Word;
 use crate::compile::PlanNode;
@@ -26,8 +26,12 @@ use crate::runtime::{self, Agent, Slot, Store, Stored};
 
 pub enum Placed {
     Whole(Agent, ReloadReport),
-    /// These nodes cannot go on, and must be halted first. They are in order, and none is inside another.
-    Blocked(Vec<NodeIndex>),
+    Blocked {
+        /// These cannot go on, and must be halted first. They are in order, and none is inside another.
+        nodes: Vec<NodeIndex>,
+        /// How many in them are under way, or yet to begin.
+        slow_cleanups: usize,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +44,7 @@ enum Fate {
 }
 
 /// The state's running nodes must form a tree from the root down, as `saved` checks of what it reads.
-/// Counting the nodes that it has halted is left to the caller.
+/// Counting what it has halted is left to the caller.
 pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled) -> Placed {
     let mut agent = new.spawn(state.seed);
     let (words, store) = agent.words_and_store(new.id);
@@ -49,14 +53,16 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     placer.set(runtime::DRAWS, state.draws);
     placer.variables();
     let (dropped_events, dropped) = (placer.events(), placer.all_lasting());
-    let mut blocked = Vec::new();
+    let (mut blocked, mut slow_cleanups) = (Vec::new(), 0);
     for ((node, progress), fate) in state.running.iter().zip(placer.running()) {
         if fate == Fate::Restarted && !matches!(progress, Progress::Restarts) {
             blocked.push(*node);
         }
+        let owes_cleanup = progress.kept().iter().any(|kept| matches!(kept, Kept::SlowCleanup(_)));
+        slow_cleanups += usize::from(fate != Fate::Kept && (owes_cleanup || old.is_slow_cleanup(*node)));
     }
     if !blocked.is_empty() {
-        return Placed::Blocked(blocked);
+        return Placed::Blocked { nodes: blocked, slow_cleanups };
     }
     new.release_unused(placer.words, store);
     let (mut dropped_variables, mut dropped_locals) = (Vec::new(), Vec::new());
@@ -68,6 +74,7 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     }
     let report = ReloadReport {
         restarted: 0,
+        hurried_cleanups: 0,
         dropped_variables: old.variable_names(dropped_variables),
         dropped_locals,
         dropped_cooldowns: old.trees_around(&dropped.cooldowns),
@@ -131,7 +138,10 @@ impl<'a> Placer<'a> {
                 if is_ending[entry] {
                     is_ending[parents[entry]] && !self.old.is_slow_cleanup(running[entry].0)
                 } else {
-                    self.restarts_its_parent(entry)
+                    // A node that waits for one child can do without its other.
+                    let parent = running[parents[entry]].1.kept();
+                    !parent.iter().any(|kept| matches!(kept, Kept::Waits(_)))
+                        && self.restarts_its_parent(entry)
                 }
             };
             if fates[entry] == Fate::Restarted && takes_its_parent() {

@@ -59,10 +59,17 @@ impl Placer<'_> {
         let reacts = has_several && node.description.children != Children::Together;
         match (afterwards, node.view()) {
             (Afterwards::LooksAgain(arm), View::Choice(choice)) => {
-                let link = self.place_among(node, arm)?;
                 let stopping = children.last.and_then(|child| self.place_among(node, child));
-                (choice.link(link)?.follows && stopping.is_none_or(|place| place >= link))
-                    .then_some(Ending::GoesOn(link))
+                let can_wait = |&link: &usize| {
+                    choice.link(link).is_some_and(|it| it.follows)
+                        && stopping.is_none_or(|place| place >= link)
+                };
+                // If its own link is gone, the first that can waits in its place.
+                self.place_among(node, arm)
+                    .into_iter()
+                    .chain(0..node.children.len())
+                    .find(can_wait)
+                    .map(Ending::GoesOn)
             }
             (Afterwards::GoesOn, View::Match(_) | View::RestartWhen { .. }) => Some(Ending::GoesOn(0)),
             (Afterwards::Fails, View::Finally { .. } | View::Timeout { .. }) => Some(Ending::Failed),
