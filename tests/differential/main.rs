@@ -44,6 +44,11 @@ proptest! {
         check(&program, &script)?;
         objects::all_are_released()?;
     }
+
+    #[test]
+    fn so_do_those_that_are_often_stopping(program in generate::programs_that_stop(), script in script::scripts()) {
+        check(&program, &script)?;
+    }
 }
 
 #[test]

@@ -113,6 +113,16 @@ fn the_branch_that_halted_it_can_be_taken_away() {
 }
 
 #[test]
+fn an_if_before_the_link_that_waits_keeps_its_side_even_if_nothing_is_left_to_wait_for() {
+    let text = "tree main { if now > 2s { say(\"if\") } else while now < 2s { old } else { say(\"else\") } }
+        tree old { do { wait } finally within 9s { count(9) } }";
+    assert_eq!(
+        reloaded(text, 2, "{ old }", "{ do { wait } finally within 1s { wait } }"),
+        ["halt 1", "else", "if"]
+    );
+}
+
+#[test]
 fn a_report_counts_the_cleanups_that_did_not_get_their_time() {
     for (ticks, from, to, hurried) in [
         (1, "last = 0", "last = 1", 1),

@@ -12,6 +12,7 @@ mod list;
 mod nesting;
 mod node;
 pub mod paired;
+mod stopping;
 
 use std::fmt;
 
@@ -27,13 +28,24 @@ pub fn programs() -> impl Strategy<Value = Program> {
 
 /// With many `do` nodes and assignments, which then often share variables.
 pub fn programs_with_cleanups() -> impl Strategy<Value = Program> {
-    prop_oneof![1 => generated(true, false), 2 => generated(true, true)]
+    prop_oneof![1 => generated(true, false), 1 => generated(true, true), 1 => programs_that_stop()]
 }
+
+pub fn programs_that_stop() -> impl Strategy<Value = Program> {
+    vec(any::<u8>(), 0..300).prop_filter_map(TOO_DEEP, |tape| {
+        let mut generator = Generator { allows_slow_cleanup: true, ..Generator::default() };
+        generator.declarations();
+        generator.stopping_program(tape);
+        nesting::within_limit(generator.program)
+    })
+}
+
+const TOO_DEEP: &str = "loops or cleanups nest too deeply";
 
 fn generated(favors_cleanups: bool, allows_slow_cleanup: bool) -> impl Strategy<Value = Program> {
     let tape = |lengths| vec(any::<u8>(), lengths);
     let tapes = (tape(0..250), vec(tape(0..150), 0..4), tape(0..600));
-    tapes.prop_filter_map("loops or cleanups nest too deeply", move |(declarations, trees, main)| {
+    tapes.prop_filter_map(TOO_DEEP, move |(declarations, trees, main)| {
         let mut generator = Generator {
             tape: declarations.into_iter(),
             favors_cleanups,

@@ -151,7 +151,7 @@ impl<'a> Placer<'a> {
         for entry in 0..running.len() {
             if entry > 0 && fates[parents[entry]] != Fate::Kept {
                 fates[entry] = Fate::Dropped;
-            } else if fates[entry] == Fate::Restarted && (entry == 0 || !is_ending[entry]) {
+            } else if fates[entry] == Fate::Restarted {
                 self.start_afresh(running[entry].0);
             }
         }
