@@ -153,12 +153,12 @@ impl Emitter<'_> {
         if child.is_slow {
             exits = self.returning_through(child.position, exits);
             let note = Op::Set { to: node.slot(Field::StoppingChild), value: Seat::of(child, place).number };
-            // Unless the node waits or is halted, the child was the one set aside.
+            // If the node neither waits nor is halted, it is the child that was set aside.
             let ops = [Ending::Undecided.jump_if(false, node, exits.halted), note];
             let ops = ops.into_iter().chain(self.note_rival(node, child.points.first));
             exits.stopping = self.out.aside(ops, Op::Jump { target: exits.halted });
         }
-        // It leaves its point behind, which the next child may not overwrite.
+        // A child that has finished leaves its point behind, and the next may have another position.
         let leave =
             (child.points.count > 0).then_some(Op::Mark { position: child.position, point: runtime::IDLE });
         let failure = self.out.aside(leave, Op::Jump { target: if selects { next } else { exits.failure } });

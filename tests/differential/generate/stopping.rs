@@ -32,7 +32,7 @@ impl Generator {
                 self.allows_slow_cleanup = true;
                 Kind::SlowFinally(body, milliseconds(limit), cleanup)
             }
-            2..=5 if depth > 0 => self.halter(depth - 1),
+            ..=5 if depth > 0 => self.halter(depth - 1),
             _ => self.small_leaf(),
         };
         self.numbered(kind)

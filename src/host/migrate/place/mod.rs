@@ -127,27 +127,7 @@ impl<'a> Placer<'a> {
                 fates[entry] = Fate::Restarted;
             }
         }
-        // What is ending never starts afresh. If any of it cannot go on, all of it is cut short.
-        let mut is_ending = vec![false; running.len()];
-        for (entry, (node, progress)) in running.iter().enumerate() {
-            is_ending[entry] =
-                progress.is_stopping() || self.old.is_slow_cleanup(*node) || is_ending[parents[entry]];
-        }
-        for entry in (1..running.len()).rev() {
-            let takes_its_parent = || {
-                if is_ending[entry] {
-                    is_ending[parents[entry]] && !self.old.is_slow_cleanup(running[entry].0)
-                } else {
-                    // A node that waits for one child can do without its other.
-                    let parent = running[parents[entry]].1.kept();
-                    !parent.iter().any(|kept| matches!(kept, Kept::Waits(_)))
-                        && self.restarts_its_parent(entry)
-                }
-            };
-            if fates[entry] == Fate::Restarted && takes_its_parent() {
-                fates[parents[entry]] = Fate::Restarted;
-            }
-        }
+        self.spread_outward(&mut fates, &parents);
         for entry in 0..running.len() {
             if entry > 0 && fates[parents[entry]] != Fate::Kept {
                 fates[entry] = Fate::Dropped;
@@ -156,6 +136,33 @@ impl<'a> Placer<'a> {
             }
         }
         fates
+    }
+
+    /// From each node that cannot go on to those that it takes with it.
+    fn spread_outward(&self, fates: &mut [Fate], parents: &[usize]) {
+        let running = &self.state.running;
+        let mut is_ending = vec![false; running.len()];
+        for (entry, (node, progress)) in running.iter().enumerate() {
+            is_ending[entry] =
+                progress.is_stopping() || self.old.is_slow_cleanup(*node) || is_ending[parents[entry]];
+        }
+        for entry in (1..running.len()).rev() {
+            let parent = parents[entry];
+            if fates[entry] != Fate::Restarted {
+                continue;
+            }
+            let takes_its_parent = if is_ending[entry] {
+                // What is ending never starts afresh, so all of it is cut short.
+                is_ending[parent] && !self.old.is_slow_cleanup(running[entry].0)
+            } else {
+                // A node that waits for one child can do without its other.
+                let waits = running[parent].1.kept().iter().any(|kept| matches!(kept, Kept::Waits(_)));
+                !waits && self.restarts_its_parent(entry)
+            };
+            if takes_its_parent {
+                fates[parent] = Fate::Restarted;
+            }
+        }
     }
 
     fn start_afresh(&mut self, old: NodeIndex) {
