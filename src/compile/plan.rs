@@ -212,8 +212,10 @@ impl PlanNode {
 
     /// Where an agent stands when this node is held back.
     pub fn held_point(&self) -> Option<PointId> {
-        let before = self.restart_point().or(self.point());
-        self.description.may_be_held_back.then(|| before.map_or(self.points.first, |point| point + 1))
+        if !self.description.may_be_held_back {
+            return None;
+        }
+        Some(self.restart_point().or(self.point()).map_or(self.points.first, |point| point + 1))
     }
 
     /// Given that its parent is running.

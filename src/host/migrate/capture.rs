@@ -110,7 +110,7 @@ impl<'a> Reader<'a, '_> {
             | Halting::BeginsCooldown
             | Halting::BeginsSlowCleanup(_) => {}
         }
-        if compiled.plan.is_stopping(id, self.words) {
+        if node.is_slow && compiled.plan.is_stopping(id, self.words) {
             kept.push(Kept::Stopping);
         }
         Progress::GoesOn(kept)

@@ -55,11 +55,14 @@ pub fn place(state: &State, old: &Description, pairing: &Pairing, new: &Compiled
     let (dropped_events, dropped) = (placer.events(), placer.all_lasting());
     let (mut blocked, mut slow_cleanups) = (Vec::new(), 0);
     for ((node, progress), fate) in state.running.iter().zip(placer.running()) {
+        if fate == Fate::Kept {
+            continue;
+        }
         if fate == Fate::Restarted && !matches!(progress, Progress::Restarts) {
             blocked.push(*node);
         }
         let owes_cleanup = progress.kept().iter().any(|kept| matches!(kept, Kept::SlowCleanup(_)));
-        slow_cleanups += usize::from(fate != Fate::Kept && (owes_cleanup || old.is_slow_cleanup(*node)));
+        slow_cleanups += usize::from(owes_cleanup || old.is_slow_cleanup(*node));
     }
     if !blocked.is_empty() {
         return Placed::Blocked { nodes: blocked, slow_cleanups };
@@ -126,6 +129,9 @@ impl<'a> Placer<'a> {
             if self.node(*node, progress, children[entry]).is_none() {
                 fates[entry] = Fate::Restarted;
             }
+        }
+        if !fates.contains(&Fate::Restarted) {
+            return fates;
         }
         self.spread_outward(&mut fates, &parents);
         for entry in 0..running.len() {
