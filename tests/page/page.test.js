@@ -14,11 +14,11 @@ const trace = join(root, "tests/formats/version-1.trace");
 const write = (name, contents) => writeFileSync(join(folder, name), contents);
 const texts = (page, selector) => page.locator(selector).allTextContents();
 const frameOf = async (page) => Number(await page.inputValue("#scrubber"));
-const nodes = (page, status) => texts(page, `.node:not(.arm)[data-status=${status}] .label`);
+const nodes = (page, status) => texts(page, `.node:not(.arm)[data-status="${status}"] .label`);
 /** For each line, its text that is lit so. */
 const lit = (page, status) =>
-  page.$$eval(`.line:has([data-status=${status}])`, (lines, status) =>
-    lines.map((line) => [...line.querySelectorAll(`[data-status=${status}]`)].map((span) => span.textContent).join("")), status);
+  page.$$eval(`.line:has([data-status="${status}"])`, (lines, status) =>
+    lines.map((line) => [...line.querySelectorAll(`[data-status="${status}"]`)].map((span) => span.textContent).join("")), status);
 const team = (name, swordsmen) => `[${name}_team]\nswordsmen = ${swordsmen}\narchers = 0\nmagicians = 0\n`;
 
 test("the replay begins with two full teams, and ends as the report says", () =>

@@ -177,7 +177,7 @@ const repository = {
     keyword(words("best"), "", BEFORE_BINDING),
     continuing(r`${AFTER_OPERAND}(\bthen\b)`, KEYWORD),
     keyword(r`\bthen\b`, r`(?<=^|\s)`, r`(?=\s+(?!${words("and or then else is")})[\p{XID_Continue}"(\[]|\s+-\S)`),
-    token(r`\b(finally)\s+(within)\b(?=\s*[^\s;}])`, KEYWORD, KEYWORD),
+    token(r`(?<=\})\s*(finally)\s+(within)\b[ \t]*`, KEYWORD, KEYWORD),
     keyword(words("finally recover"), r`(?<=\})\s*`),
     keyword(r`\bfinally\b`, "", r`(?=\s*\{)`),
     continuing(`(${words("and or")})`, KEYWORD),
