@@ -5,13 +5,12 @@ use super::{Plan, PlanNode};
 use crate::front::ir::{Composite, Order, View};
 
 /// Where a node stands.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Region {
-    #[default]
+    /// A slow cleanup is free wherever its `do` stands, as nothing in it is held back.
     Free,
     /// In a branch that can take over from a slow one.
     BesideSlowBranch,
-    SlowCleanup,
     /// Its steps end within the tick.
     PlainCleanup,
 }
@@ -51,7 +50,7 @@ fn regions(nodes: &[PlanNode]) -> Vec<Region> {
                 (last_slow.is_some_and(|it| child < it), first_slow.is_some_and(|it| it < child));
             #[expect(clippy::wildcard_enum_match_arm, reason = "the others' children stand where they do")]
             let region = match view {
-                View::Finally { cleanup, is_slow: true, .. } if *cleanup == child => Region::SlowCleanup,
+                View::Finally { cleanup, is_slow: true, .. } if *cleanup == child => Region::Free,
                 View::Finally { cleanup, .. } if *cleanup == child => Region::PlainCleanup,
                 View::Composite(Composite { order: Order::Priority, .. }, _) if is_before_slow => {
                     Region::BesideSlowBranch

@@ -230,6 +230,10 @@ impl<'a> Emitter<'a> {
             Some(halting) => self.out.aside([halting], Op::Jump { target: exits.halted }),
             None => exits.halted,
         };
+        self.set_point(node, resume, halt)
+    }
+
+    fn set_point(&mut self, node: &PlanNode, resume: Label, halt: Label) -> PointId {
         self.out.code.points[node.points.first as usize] =
             Point { resume, halt, running: START, position: node.position };
         node.points.first

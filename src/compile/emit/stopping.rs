@@ -9,7 +9,7 @@ use super::{Emitter, Exits};
 use crate::base::arithmetic::Word;
 use crate::compile::assembler::{Assembler, Label, START};
 use crate::compile::{Children, Ending, Field, PlanNode};
-use crate::runtime::{self, Op, Point, PointId, Points, Slot};
+use crate::runtime::{self, Op, PointId, Points, Slot};
 
 /// Where a child runs, or for a node with one position, any of them.
 #[derive(Clone, Copy)]
@@ -93,9 +93,7 @@ impl Emitter<'_> {
             let is_stopped = Ending::Halted.jump_if(true, node, self.stopping_tree);
             resume = self.out.aside([is_stopped], Op::Jump { target: resume });
         }
-        self.out.code.points[node.points.first as usize] =
-            Point { resume, halt, running: START, position: node.position };
-        node.points.first
+        self.set_point(node, resume, halt)
     }
 
     /// Ends the halt routine of a node that is still stopping.

@@ -177,7 +177,6 @@ pub enum NodeKind {
     For(Box<For>),
 }
 
-/// `repeat` or `retry`.
 /// What follows the body of a `do`.
 #[derive(Debug)]
 pub struct Cleanup {
@@ -187,6 +186,7 @@ pub struct Cleanup {
     pub span: Span,
 }
 
+/// `repeat` or `retry`.
 #[derive(Debug)]
 pub struct Rounds {
     pub retries: bool,

@@ -222,6 +222,11 @@ impl Description {
         self.nodes[node as usize].kind == NodeKind::Within.word()
     }
 
+    /// A node that is ending never starts afresh.
+    pub fn is_ending(&self, node: NodeIndex, progress: &Progress) -> bool {
+        progress.is_stopping() || self.is_slow_cleanup(node)
+    }
+
     /// As reports show it: with its file, if another has the same name.
     pub fn variable_names(&self, indices: impl IntoIterator<Item = usize>) -> Vec<String> {
         let mut counts = HashMap::new();

@@ -54,7 +54,7 @@ impl<'a> Unwinder<'a> {
             }
             if nodes.binary_search(&node).is_ok() {
                 open.push(entry);
-                if self.state.running[entry].1.is_stopping() || self.old.is_slow_cleanup(node) {
+                if self.old.is_ending(node, &self.state.running[entry].1) {
                     halted.insert(node);
                 }
             } else if !open.is_empty() {

@@ -7,6 +7,7 @@ mod amounts;
 mod clashes;
 mod facts;
 mod guards;
+mod rivalry;
 mod stopping;
 mod unreachable;
 mod warnings;

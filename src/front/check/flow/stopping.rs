@@ -1,12 +1,13 @@
 //! `times-out-waiting`: a time that may be up before the branch that is waited for has stopped.
 
 use super::facts::{Facts, May, Opening};
+use super::rivalry::{Rivalry, branch_span};
 use super::{CALL_BUDGET, Flow, blocks_before};
 use crate::base::arithmetic::int;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::ir::{
-    Composite, Event, Expr, ExprKind, Id, Local, Node, NodeKind, Order, Quorum, Tree, View, show_duration,
+    Composite, Event, Expr, ExprKind, Id, Local, Node, NodeKind, Quorum, Tree, View, show_duration,
 };
 
 /// What constants show of a node.
@@ -94,11 +95,7 @@ impl Flow<'_> {
 
     /// A branch takes over from the later ones, and in a `utility` from the earlier too.
     fn warn_of_timeouts(&mut self, node: &Node, branches: &[Timing]) {
-        let is_utility = matches!(node.kind, NodeKind::Utility);
-        if !is_utility && !matches!(node.kind, NodeKind::Composite(Composite { order: Order::Priority, .. }))
-        {
-            return;
-        }
+        let Some(rivalry @ (Rivalry::Priority | Rivalry::Utility)) = Rivalry::of(node) else { return };
         let mut later = vec![None; branches.len() + 1];
         for (place, branch) in branches.iter().enumerate().rev() {
             later[place] = later[place + 1].max(branch.stopping);
@@ -108,14 +105,9 @@ impl Flow<'_> {
             if let (Some(timeout), Some(stopping)) = (branch.timeout, later[place + 1].max(earlier))
                 && timeout.nanoseconds <= stopping.nanoseconds
             {
-                let branch = if let View::Utility { scores, .. } = node.view() {
-                    scores[place].span
-                } else {
-                    node.children[place].head
-                };
-                self.findings.push(warning(branch, timeout, stopping));
+                self.findings.push(warning(branch_span(node, place), timeout, stopping));
             }
-            if is_utility {
+            if rivalry == Rivalry::Utility {
                 earlier = earlier.max(branch.stopping);
             }
         }

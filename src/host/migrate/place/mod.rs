@@ -149,8 +149,7 @@ impl<'a> Placer<'a> {
         let running = &self.state.running;
         let mut is_ending = vec![false; running.len()];
         for (entry, (node, progress)) in running.iter().enumerate() {
-            is_ending[entry] =
-                progress.is_stopping() || self.old.is_slow_cleanup(*node) || is_ending[parents[entry]];
+            is_ending[entry] = self.old.is_ending(*node, progress) || is_ending[parents[entry]];
         }
         for entry in (1..running.len()).rev() {
             let parent = parents[entry];

@@ -1,10 +1,10 @@
 //! Holds each branch's first assignments against the cleanups of those that it can take over from.
 
-use super::Rivalry;
 use super::effects::{Effects, Uses, union};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::ir::{Named, Node, View};
+use crate::front::check::flow::rivalry::{Rivalry, branch_span};
+use crate::front::ir::{Named, Node};
 
 #[derive(Clone, Copy)]
 pub struct Clash {
@@ -29,12 +29,7 @@ pub fn clashes(rivalry: Rivalry, node: &Node, children: &[Effects]) -> Vec<Clash
                 Rivalry::ReactiveSequence if !child.facts.may_run => None,
                 Rivalry::ReactiveSequence | Rivalry::ReactiveSelector => Some(&child.at_once),
             };
-            // An arm is known by its score.
-            let branch = if let View::Utility { scores, .. } = node.view() {
-                scores[index].span
-            } else {
-                node.children[index].head
-            };
+            let branch = branch_span(node, index);
             let clash = assignments.into_iter().flatten().find_map(|(used, &assignment)| {
                 let &cleanup = used.clashes().find_map(|other| cleanups.get(&other))?;
                 Some(Clash { branch, variable: used.variable(), assignment, cleanup })

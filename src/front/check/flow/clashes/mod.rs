@@ -9,8 +9,9 @@ mod walk;
 use foldhash::{HashMap, HashSet};
 
 use super::Flow;
+use super::rivalry::Rivalry;
 use crate::base::source::Span;
-use crate::front::ir::{Composite, Id, Let, Local, Node, NodeKind, Order, Tree};
+use crate::front::ir::{Id, Let, Local, Node, NodeKind, Tree};
 
 /// What has been learned of the trees so far.
 #[derive(Default)]
@@ -58,56 +59,6 @@ impl KnownClashes {
         contents.rivalry |= own.rivalry;
         for child in &node.children {
             self.note_contents(child, contents);
-        }
-    }
-}
-
-/// A node in which one child is ticked while another still runs, and may take over from it.
-#[derive(Clone, Copy, PartialEq)]
-enum Rivalry {
-    Priority,
-    Utility,
-    ReactiveSelector,
-    ReactiveSequence,
-}
-
-impl Rivalry {
-    fn of(node: &Node) -> Option<Rivalry> {
-        match node.kind {
-            NodeKind::Utility => Some(Rivalry::Utility),
-            NodeKind::Composite(Composite { order, selects }) => match order {
-                Order::Priority => Some(Rivalry::Priority),
-                Order::Reactive if selects => Some(Rivalry::ReactiveSelector),
-                Order::Reactive => Some(Rivalry::ReactiveSequence),
-                Order::Plain | Order::Random | Order::Memory => None,
-            },
-            NodeKind::Body
-            | NodeKind::Action(_)
-            | NodeKind::Call(_)
-            | NodeKind::Parameter(_)
-            | NodeKind::Scope(..)
-            | NodeKind::Condition
-            | NodeKind::Assign(_)
-            | NodeKind::Succeed
-            | NodeKind::Fail
-            | NodeKind::Wait
-            | NodeKind::WaitUntil
-            | NodeKind::Parallel(_)
-            | NodeKind::Race
-            | NodeKind::Random
-            | NodeKind::Choice(_)
-            | NodeKind::Match(_)
-            | NodeKind::Decorator(_)
-            | NodeKind::Finally { .. }
-            | NodeKind::Within
-            | NodeKind::Repeat(_)
-            | NodeKind::Retry(_)
-            | NodeKind::Pipeline
-            | NodeKind::RestartWhen
-            | NodeKind::On(..)
-            | NodeKind::Send(_)
-            | NodeKind::For { .. }
-            | NodeKind::Error => None,
         }
     }
 }

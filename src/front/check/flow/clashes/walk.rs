@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
+use super::KnownClashes;
 use super::effects::{Effects, Uses, union};
 use super::judge::{self, Clash};
-use super::{KnownClashes, Rivalry};
 use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::front::check::flow::CALL_BUDGET;
+use crate::front::check::flow::rivalry::Rivalry;
 use crate::front::ir::{
     Expr, ExprKind, Id, Let, Local, Named, Node, NodeKind, Place, Program, Role, Tree, Type, Use, View,
 };
@@ -78,7 +79,7 @@ impl<'a> Walk<'a> {
         }
         if !self.in_cleanups.is_empty() {
             let uses = self.uses(node, frame);
-            self.note_in_cleanup(uses);
+            self.note_in_cleanup(&uses);
         }
         let mut effects = match node.kind {
             NodeKind::Action(_) => Effects { at_once: self.writes(node, frame), ..Effects::UNKNOWN },
@@ -141,16 +142,16 @@ impl<'a> Walk<'a> {
         let mut uses = self.in_cleanups.pop().unwrap_or_default();
         // The locals of the calls inside it are gone.
         uses.retain(|used, _| used.variable() < self.program.variables.len() + self.locals.len());
-        self.note_in_cleanup(uses.clone());
+        self.note_in_cleanup(&uses);
         if effects.facts.may_run {
             effects.cleanups = union(effects.cleanups, uses);
         }
         effects
     }
 
-    fn note_in_cleanup(&mut self, uses: Uses) {
+    fn note_in_cleanup(&mut self, uses: &Uses) {
         if let Some(innermost) = self.in_cleanups.last_mut() {
-            *innermost = union(std::mem::take(innermost), uses);
+            *innermost = union(std::mem::take(innermost), uses.clone());
         }
     }
 
@@ -180,7 +181,7 @@ impl<'a> Walk<'a> {
             };
             self.bindings.push(binding.unwrap_or(Binding::Unknown));
         }
-        self.note_in_cleanup(first_values.clone());
+        self.note_in_cleanup(&first_values);
         if caller == OWN_FRAME {
             self.call = Some(call.head);
         }
