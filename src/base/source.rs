@@ -41,6 +41,10 @@ impl std::fmt::Debug for Span {
     }
 }
 
+/// How messages and traces name the module `std`.
+#[cfg(feature = "cli")]
+pub const STANDARD_MODULE: &str = "<std>";
+
 /// The most bytes that are gone through to find a column, however long its line is.
 const STRIDE: usize = 128;
 
@@ -99,7 +103,7 @@ impl Source {
     /// Whether it is the module `std`, whose trees are shown as if they were nodes of the language.
     #[cfg(feature = "cli")]
     pub fn is_standard(&self) -> bool {
-        self.path.is_none() && self.name == "<std>"
+        self.path.is_none() && self.name == STANDARD_MODULE
     }
 
     /// The line that holds `offset`, counted from 0.

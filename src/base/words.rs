@@ -5,6 +5,9 @@ use std::fmt::Display;
 /// Lists are cut here, so that a message stays readable whatever the program holds.
 const LISTED: usize = 13;
 
+/// Characters.
+pub const EXCERPT_LENGTH: usize = 60;
+
 /// "`a`, `b` or `c`"
 pub fn one_of(items: impl IntoIterator<Item: Display>) -> String {
     list(&mut items.into_iter().map(|item| quoted(&item)), "or")
@@ -51,13 +54,14 @@ pub fn thousands(number: u64) -> String {
 
 /// Source text on one line, short enough to quote.
 pub fn excerpt(text: &str) -> String {
-    excerpt_of(text, 60)
+    excerpt_of(text, EXCERPT_LENGTH)
 }
 
 pub fn excerpt_of(text: &str, length: usize) -> String {
     let mut characters =
         text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
-    let start: String = characters.by_ref().take(length).collect();
+    let mut start = String::with_capacity(text.len().min(length));
+    start.extend(characters.by_ref().take(length));
     if characters.next().is_some() { start + "…" } else { start }
 }
 

@@ -11,6 +11,8 @@ use super::world::{Battle, Outcome};
 pub struct Tally {
     pub battles: u64,
     pub wins: [u64; 2],
+    /// Of each team, in all the battles together.
+    pub survivors: [u64; 2],
     conduct: [ConductCounts; 2],
     /// How many battles took each number of updates. The draw limit bounds its size.
     lengths: BTreeMap<u32, u64>,
@@ -25,6 +27,7 @@ impl Tally {
         }
         for team in Team::BOTH {
             add(&mut self.conduct[team.index()], &battle.conduct(team));
+            self.survivors[team.index()] += battle.roster(team).count() as u64;
         }
         *self.lengths.entry(battle.updates()).or_default() += 1;
         self
@@ -33,6 +36,7 @@ impl Tally {
     pub fn merge(mut self, other: Tally) -> Tally {
         self.battles += other.battles;
         add(&mut self.wins, &other.wins);
+        add(&mut self.survivors, &other.survivors);
         add(self.conduct.as_flattened_mut(), other.conduct.as_flattened());
         for (length, battles) in other.lengths {
             *self.lengths.entry(length).or_default() += battles;

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 use super::{Format, render};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::base::words::{count, printable_lines};
@@ -94,7 +96,22 @@ impl Console {
         self.show(diagnostics, diagnostics.omitted(), self.format)
     }
 
-    /// The same for a command whose results are something else: warnings stay out of its standard output.
+    /// The same, each with any remark that goes below it.
+    pub fn report_with<'a>(
+        &mut self,
+        diagnostics: &Diagnostics,
+        remark: impl Fn(&Diagnostic) -> Option<&'a String>,
+    ) -> Result<(), Stop> {
+        for (diagnostic, place) in diagnostics.iter().zip(1..) {
+            let omitted = if place == diagnostics.len() { diagnostics.omitted() } else { 0 };
+            self.show([diagnostic], 0, self.format)?;
+            remark(diagnostic).into_iter().try_for_each(|text| self.remark(text))?;
+            self.note_omitted(omitted)?;
+        }
+        Ok(())
+    }
+
+    /// As `report`, for a command whose results are something else: warnings stay out of its standard output.
     pub fn report_aside(&mut self, diagnostics: &Diagnostics) -> Result<(), Stop> {
         self.show(diagnostics, diagnostics.omitted(), Format::Human)
     }
@@ -127,7 +144,11 @@ impl Console {
                 Format::Json => self.print_json(&json(diagnostic))?,
             }
         }
-        if omitted > 0 && !new.is_empty() {
+        self.note_omitted(if new.is_empty() { 0 } else { omitted })
+    }
+
+    fn note_omitted(&mut self, omitted: usize) -> Result<(), Stop> {
+        if omitted > 0 {
             self.remark(&format!("note: {} not shown", count(omitted, "more diagnostic")))?;
         }
         Ok(())
@@ -149,6 +170,14 @@ impl Console {
         _ = self.remark(&format!("error: {message}"));
         ExitCode::from(2)
     }
+}
+
+/// It draws only on a terminal, and clears itself when dropped.
+pub fn progress_bar(length: u64, things: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!(
+        "{{bar:40}} {{human_pos}}/{{human_len}} {things}, {{eta}} left"
+    ));
+    ProgressBar::new(length).with_style(style.expect("the template is valid"))
 }
 
 pub fn has_color(stream: &impl IsTerminal) -> bool {

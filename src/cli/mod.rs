@@ -23,6 +23,7 @@ mod show;
 mod signals;
 mod test;
 mod view;
+mod watching;
 mod write;
 
 use std::io::ErrorKind;

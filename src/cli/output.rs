@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::{Handle, is_same_file};
 
 use super::write::{self, Existing};
-use super::{Console, Stop};
+use super::{Console, Format, Stop};
 use crate::front::load::disk::{is_bt, link_chain};
 
 #[derive(Clone)]
@@ -58,12 +58,27 @@ impl Output {
         Ok(())
     }
 
+    /// Keeps the command's results out of its way.
+    pub fn reserve(&self, console: &mut Console) {
+        console.is_output_taken |= self.kind == Kind::StandardOutput;
+    }
+
+    pub fn write_page(&self, html: &str, console: &mut Console) -> Result<(), Stop> {
+        self.write(html.as_bytes(), console)?;
+        self.announce(console)
+    }
+
+    pub fn announce(&self, console: &mut Console) -> Result<(), Stop> {
+        if self.is_file() && console.format == Format::Human {
+            console.print(&format!("wrote {}", self.path.display()))?;
+        }
+        Ok(())
+    }
+
     pub fn write(&self, contents: &[u8], console: &mut Console) -> Result<(), Stop> {
+        self.reserve(console);
         match self.kind {
-            Kind::StandardOutput => {
-                console.is_output_taken = true;
-                Ok(console.send(io::stdout(), contents)?)
-            }
+            Kind::StandardOutput => Ok(console.send(io::stdout(), contents)?),
             Kind::StandardError => Ok(console.send(io::stderr(), contents)?),
             Kind::Stream => (File::options().append(true).open(&self.path))
                 .and_then(|stream| console.send(stream, contents))

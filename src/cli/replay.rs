@@ -1,26 +1,29 @@
 //! `btc run --replay`: records one battle for the debugger page.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Stop;
+use super::console::progress_bar;
+use super::{Stop, report};
 use crate::base::words::thousands;
 use crate::battle::deed::{Conduct, Deed};
 use crate::battle::leaves::Tree;
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::{Soldier, Team};
-use crate::battle::squad::Messenger;
+use crate::battle::squad::{Messenger, Squad};
 use crate::battle::tally::Tally;
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller, Outcome};
-use crate::host::trace::Event;
-use crate::host::trace::format::{Program, Tick};
+use crate::host::trace::format::Edition;
+use crate::host::trace::transcript::Transcript;
 use crate::runtime::Agent;
-use crate::tools::page::{MOST_TRACK_BYTES, Page, Track};
+use crate::tools::page::{Framer, Library, MOST_TRACK_BYTES, Page, Track};
+use crate::tools::why::Outline;
 
-/// Of the soldiers times `max_updates`.
-const MOST_SOLDIER_UPDATES: u64 = 2_000_000;
+/// Of all soldiers together, each for as long as it lives.
+const MOST_TICKS: u64 = 2_000_000;
 
 /// Fights the battle, and gives its page and its result.
 pub fn record(
@@ -29,54 +32,64 @@ pub fn record(
     names: &[String; 2],
     seed: u64,
 ) -> Result<(String, Tally), Stop> {
-    require_recordable(scenario)?;
+    let progress = progress_bar(recordable_length(scenario, trees, seed)?.into(), "updates");
+    let outlines = trees.map(|tree| Outline::new(Arc::new(Edition::of(&tree.compiled))));
     let mut battle = Battle::new(scenario, seed);
-    let mut squads = Team::BOTH.map(|team| RecordedSquad::new(trees[team.index()], &battle, team));
+    let mut squads = Team::BOTH
+        .map(|team| RecordedSquad::new(trees[team.index()], &outlines[team.index()], &battle, team));
     let mut lives: Vec<Life> = battle.soldiers().iter().map(|soldier| Life::new(soldier, scenario)).collect();
     while battle.outcome().is_none() {
         battle.update(squads.each_mut().map(|squad| squad as &mut dyn Controller));
         lives.iter_mut().zip(battle.soldiers()).for_each(|(life, soldier)| life.note_update(soldier));
-        if squads.iter().flat_map(|squad| &squad.tracks).map(Track::bytes).sum::<usize>() > MOST_TRACK_BYTES {
-            return Err(Stop::Usage(format!(
-                "these trees take too many steps to record: over {} MiB by update {}; \
-                 set a lower `max_updates`, or smaller teams, in a `--scenario` file",
-                MOST_TRACK_BYTES >> 20,
-                battle.updates()
-            )));
+        progress.inc(1);
+        let tracks = squads.iter().flat_map(|squad| &squad.tracks);
+        if tracks.map(|(_, track)| track.bytes()).sum::<usize>() > MOST_TRACK_BYTES {
+            // The last update also halts every tree.
+            let fitting = battle.updates().saturating_sub(2).max(1);
+            return Err(too_large(&format!("{} MiB of steps", MOST_TRACK_BYTES >> 20), fitting));
         }
     }
     let page = Page {
-        title: names.join(" against "),
-        warning: None,
-        programs: trees.map(|tree| Program::of(&tree.compiled)).into(),
-        tracks: squads.into_iter().flat_map(|squad| squad.tracks).collect(),
+        library: Library(outlines.into_iter().enumerate().collect()),
+        tracks: squads.into_iter().flat_map(|squad| squad.tracks).map(|(_, track)| track).collect(),
         battle: Some(Replay {
             teams: names,
             seed: seed.to_string(),
             winner: Team::BOTH.iter().position(|&team| battle.outcome() == Some(Outcome::Won(team))),
             updates: battle.updates(),
+            length: report::length(scenario, battle.updates()),
             rate: scenario.updates_per_second,
             field: [scenario.field.x, scenario.field.y],
             behaviors: &Conduct::NAMES,
             soldiers: lives,
         }),
+        ..Page::new(names.join(" against "))
     };
     Ok((page.html(), Tally::default().with(&battle)))
 }
 
-fn require_recordable(scenario: &Scenario) -> Result<(), Stop> {
-    let soldiers = u64::from(scenario.teams.as_flattened().iter().sum::<u32>());
-    if soldiers * u64::from(scenario.max_updates) <= MOST_SOLDIER_UPDATES {
-        return Ok(());
+/// In updates. Fighting it without recording takes a small part of the time.
+fn recordable_length(scenario: &Scenario, trees: [&Tree; 2], seed: u64) -> Result<u32, Stop> {
+    let (mut battle, mut ticks) = (Battle::new(scenario, seed), 0);
+    let mut squads = Team::BOTH.map(|team| Squad::new(trees[team.index()], &battle, team));
+    while battle.outcome().is_none() {
+        ticks += Team::BOTH.iter().map(|&team| battle.roster(team).count() as u64).sum::<u64>();
+        if ticks > MOST_TICKS {
+            return Err(too_large(
+                &format!("{} ticks of its soldiers", thousands(MOST_TICKS)),
+                battle.updates(),
+            ));
+        }
+        battle.update(squads.each_mut().map(|squad| squad as &mut dyn Controller));
     }
-    Err(Stop::Usage(format!(
-        "this battle is too large to record: {} soldiers times up to {} updates is over {}; \
-         set `max_updates = {}` in the scenario, or make the teams smaller",
-        thousands(soldiers),
-        thousands(scenario.max_updates.into()),
-        thousands(MOST_SOLDIER_UPDATES),
-        MOST_SOLDIER_UPDATES / soldiers,
-    )))
+    Ok(battle.updates())
+}
+
+fn too_large(limit: &str, updates_that_fit: u32) -> Stop {
+    Stop::Usage(format!(
+        "this battle is too large to record: it takes over {limit}; \
+         set `max_updates = {updates_that_fit}` in the scenario, or make the teams smaller"
+    ))
 }
 
 #[derive(Serialize)]
@@ -86,6 +99,8 @@ struct Replay<'a> {
     seed: String,
     winner: Option<usize>,
     updates: u32,
+    /// In the report's words.
+    length: String,
     rate: f64,
     field: [f64; 2],
     behaviors: &'a [&'a str],
@@ -100,7 +115,7 @@ struct Life {
     reach: f64,
     /// Health and stamina.
     most: [f64; 2],
-    /// Before each update that it began alive, and after the last: x, y, health and stamina, in hundredths.
+    /// Before each update that it began alive, and after the last: x, y, health and stamina, in [hundredths](state).
     states: Vec<[u32; 4]>,
     /// In each of those updates: its behavior, whom it was aimed at or away from, and whether it was a hit.
     deeds: Vec<(u8, Option<u32>, bool)>,
@@ -136,29 +151,47 @@ impl Life {
     }
 }
 
-/// Rounded up, so that only the dead have no health.
 fn state(soldier: &Soldier) -> [u32; 4] {
-    [soldier.position.x, soldier.position.y, soldier.health, soldier.stamina]
-        .map(|value| (value * 100.0).ceil() as u32)
+    [soldier.position.x, soldier.position.y, soldier.health, soldier.stamina].map(hundredths)
 }
 
-/// A [`Squad`](crate::battle::squad::Squad) that keeps every tick and halt of its soldiers.
+/// A number that is not a whole tenth never becomes one, so it stays on its side of a guard such as `stamina > 20`.
+fn hundredths(value: f64) -> u32 {
+    let nearest = (value * 100.0).round();
+    let off = if nearest % 10.0 == 0.0 { value - nearest / 100.0 } else { 0.0 };
+    (if off == 0.0 { nearest } else { nearest + off.signum() }) as u32
+}
+
+/// A [`Squad`] that keeps every tick and halt of its soldiers.
 struct RecordedSquad<'a> {
     tree: &'a Tree,
     messenger: Messenger,
-    team: Team,
     /// The index of the team's first soldier.
     first: usize,
     agents: Vec<Agent>,
-    tracks: Vec<Track>,
+    tracks: Vec<(Framer, Track)>,
+    transcript: Transcript,
 }
 
 impl<'a> RecordedSquad<'a> {
-    fn new(tree: &'a Tree, battle: &Battle<'_>, team: Team) -> RecordedSquad<'a> {
+    fn new(tree: &'a Tree, outline: &Outline, battle: &Battle<'_>, team: Team) -> RecordedSquad<'a> {
         let first = battle.soldiers().iter().take_while(|soldier| soldier.team != team).count();
         let members = battle.soldiers().iter().filter(|soldier| soldier.team == team);
-        let (agents, tracks) = members.map(|soldier| (tree.spawn(soldier.seed), Track::default())).unzip();
-        RecordedSquad { tree, messenger: Messenger::new(tree), team, first, agents, tracks }
+        let track = || (Framer::new(team.index(), outline.clone()), Track::default());
+        let (agents, tracks) = members.map(|soldier| (tree.spawn(soldier.seed), track())).unzip();
+        RecordedSquad {
+            tree,
+            messenger: Messenger::new(tree),
+            first,
+            agents,
+            tracks,
+            transcript: Transcript::default(),
+        }
+    }
+
+    fn keep(&mut self, member: usize) {
+        let (framer, track) = &mut self.tracks[member];
+        track.push(framer.frame(track.len() + 1, &self.transcript.take().unwrap_or_default()));
     }
 }
 
@@ -168,14 +201,22 @@ impl Controller for RecordedSquad<'_> {
     }
 
     fn decide(&mut self, turn: &mut Turn<'_>, step: Duration) {
-        let (member, mut tick) = (turn.id.index() - self.first, Tick::default());
-        self.tree.tick_observed(&mut self.agents[member], turn, step, &mut |event: Event| tick.note(event));
-        self.tracks[member].push(self.team.index(), tick);
+        let member = turn.id.index() - self.first;
+        self.tree.tick_observed(&mut self.agents[member], turn, step, &mut self.transcript);
+        self.keep(member);
     }
 
     fn dismiss(&mut self, turn: &mut Turn<'_>) {
-        let (member, mut tick) = (turn.id.index() - self.first, Tick::default());
-        self.tree.halt_observed(&mut self.agents[member], turn, &mut |event: Event| tick.note(event));
-        self.tracks[member].push(self.team.index(), tick);
+        let member = turn.id.index() - self.first;
+        self.tree.halt_observed(&mut self.agents[member], turn, &mut self.transcript);
+        self.keep(member);
     }
+}
+
+#[test]
+fn rounding_crosses_no_tenth() {
+    assert_eq!(
+        [0.0, 0.001, 19.9649, 19.996, 20.0, 20.001, 10.5, 0.3].map(hundredths),
+        [0, 1, 1996, 1999, 2000, 2001, 1050, 30]
+    );
 }

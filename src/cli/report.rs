@@ -71,14 +71,21 @@ impl Report {
     fn ending(&self) -> String {
         let [shortest, median, longest] = self.tally.lengths();
         let draws = count(self.tally.draws() as usize, "draw");
-        let seconds = self.scenario.time_after(median).as_secs_f64();
-        let length = format!("{} ({seconds:.1} s)", count(median as usize, "update"));
+        let length = length(&self.scenario, median);
         if self.tally.battles == 1 {
-            return format!("{draws}; length {length}");
+            let [first, second] = self.tally.survivors.map(thousands);
+            return format!(
+                "{draws}; length {length}\nsurvivors: {first} of the first team, {second} of the second"
+            );
         }
         let (shortest, longest) = (thousands(shortest.into()), thousands(longest.into()));
         format!("{draws}; median length {length}, shortest {shortest}, longest {longest}")
     }
+}
+
+/// "303 updates (10.1 s)"
+pub fn length(scenario: &Scenario, updates: u32) -> String {
+    format!("{} ({:.1} s)", count(updates as usize, "update"), scenario.time_after(updates).as_secs_f64())
 }
 
 /// Only all is 100%, and only nothing is 0%.

@@ -5,9 +5,9 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use super::console::progress_bar;
 use super::output::Output;
 use super::report::Report;
 use super::settings::Settings;
@@ -103,9 +103,10 @@ impl Run {
         };
         let report = Report { trees, seed: self.seed, tally, scenario };
         match self.format {
-            Format::Human => console.print(&report.text()),
-            Format::Json => console.print_json(&report.json()),
+            Format::Human => console.print(&report.text())?,
+            Format::Json => console.print_json(&report.json())?,
         }
+        self.replay.iter().try_for_each(|output| output.announce(console))
     }
 
     fn fight_all(&self, scenario: &Scenario, trees: [&Tree; 2]) -> Result<Tally, Stop> {
@@ -114,10 +115,7 @@ impl Run {
         let pool = (rayon::ThreadPoolBuilder::new().num_threads(jobs).build()).map_err(|error| {
             Stop::Usage(format!("cannot start {jobs} threads: {error}; try fewer `--jobs`"))
         })?;
-        // It draws only on a terminal, and clears itself when dropped.
-        let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} battles, {eta} left");
-        let progress =
-            ProgressBar::new(self.battles.into()).with_style(style.expect("the template is valid"));
+        let progress = progress_bar(self.battles.into(), "battles");
         let add_battle = |tally: Tally, number: u32| {
             let battle = fight(scenario, trees, self.seed.wrapping_add(number.into()));
             progress.inc(1);

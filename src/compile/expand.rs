@@ -235,9 +235,7 @@ impl<'a> Expander<'a> {
             ExprKind::Read(Place::Local(index)) => match self.bindings[frame + index] {
                 Binding::Constant(value) => ExprKind::Constant(value),
                 Binding::Place(place) => ExprKind::Read(place),
-                Binding::Live(argument, frame) => {
-                    return Expr { span: expr.span, ..self.expr(argument, frame) };
-                }
+                Binding::Live(argument, frame) => return self.expr(argument, frame).named_at(expr.span),
                 Binding::Block(..) => unreachable!("the checker lets no tree be read"),
             },
             ExprKind::Bound(name) => ExprKind::Read(Place::Local(self.bound[&name])),
@@ -293,7 +291,7 @@ impl<'a> Expander<'a> {
         let body = self.expr(&self.program.lets[id].value, frame);
         self.bindings.truncate(frame);
         if operands.iter().all(|argument| argument.as_constant().is_some()) {
-            return Expr { span: call.span, ..body };
+            return body.named_at(call.span);
         }
         operands.push(body);
         Expr { kind: ExprKind::Bind(first), operands, ..*call }
@@ -305,12 +303,7 @@ impl<'a> Expander<'a> {
         let (ty, span) = (value.ty, value.span);
         let mut read =
             |leaf, ty| Expr { kind: ExprKind::Input(self.note_use(leaf, span)), ty, span, ..Expr::default() };
-        Expr {
-            kind: ExprKind::If,
-            operands: vec![read(is_given, Type::Bool), read(given, ty), value],
-            ty,
-            span,
-            level: 0,
-        }
+        let operands = vec![read(is_given, Type::Bool), read(given, ty), value];
+        Expr { kind: ExprKind::If, operands, ty, span, level: 0, meaning: Some(span) }
     }
 }

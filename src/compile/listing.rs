@@ -11,7 +11,7 @@ use crate::runtime::{self, Bytecode, Op, Operand, Part, Pc, PointId, Points, Sit
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
-    let mut assembly = program.with_stack(|| emit::emit(program, plan, target, Purpose::Ticking));
+    let (mut assembly, _) = program.with_stack(|| emit::emit(program, plan, target, Purpose::Ticking));
     optimize::optimize(&mut assembly);
     list(program, plan, &assembly)
 }
@@ -19,7 +19,7 @@ pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
 /// The code as it is emitted, and after each pass that changes it.
 #[cfg(test)]
 pub fn listing_of_passes(program: &Program, plan: &Plan, target: &Target) -> String {
-    let mut assembly = emit::emit(program, plan, target, Purpose::Ticking);
+    let (mut assembly, _) = emit::emit(program, plan, target, Purpose::Ticking);
     let mut stages = vec![("emitted", list(program, plan, &assembly))];
     for (name, pass) in optimize::PASSES {
         pass(&mut assembly);

@@ -15,6 +15,7 @@ pub mod listing;
 mod optimize;
 mod plan;
 mod precision;
+mod readings;
 mod survey;
 
 pub use description::{Children, Field, Halting, Life};
@@ -24,8 +25,9 @@ pub use layout::lay_out;
 #[cfg(test)]
 pub use layout::width;
 pub use plan::{NodeId, Plan, PlanLocal, PlanNode, Standing};
+pub use readings::{Form, Phrase, Readings, Role, Term};
 
-use crate::base::arithmetic::int;
+use crate::base::arithmetic::{Word, int};
 use crate::base::diagnostic::Finding;
 use crate::base::limits;
 use crate::front::ir::{Expr, ExprKind, Program, Type};
@@ -65,6 +67,15 @@ pub enum Accepts {
 }
 
 impl Accepts {
+    /// Given the words of a value.
+    pub fn refuses(self, mut value: impl Iterator<Item = Word>) -> bool {
+        match self {
+            Accepts::Anything | Accepts::AsF32 => false,
+            Accepts::NotNone => value.all(|word| word == 0),
+            Accepts::Range(least, greatest) => value.any(|word| !(least..=greatest).contains(&int(word))),
+        }
+    }
+
     pub fn may_refuse(self, argument: &Expr) -> bool {
         match self {
             _ if matches!(argument.kind, ExprKind::Absent) => false,
@@ -99,17 +110,17 @@ pub enum Purpose {
     Observing,
 }
 
-/// The plan must have been laid out for the same target.
+/// The plan must have been laid out for the same target. Only code for observing has readings.
 pub fn compile(
     program: &Program,
     plan: &Plan,
     target: &Target,
     purpose: Purpose,
-) -> Result<runtime::Bytecode, Finding> {
-    let mut assembly = program.with_stack(|| emit::emit(program, plan, target, purpose));
+) -> Result<(runtime::Bytecode, Readings), Finding> {
+    let (mut assembly, readings) = program.with_stack(|| emit::emit(program, plan, target, purpose));
     if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
         return Err(limits::too_much_state(plan.span));
     }
     optimize::optimize(&mut assembly);
-    Ok(assembly.code)
+    Ok((assembly.code, readings))
 }

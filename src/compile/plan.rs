@@ -139,7 +139,8 @@ impl Plan {
 
     /// Every node that is not idle from `root` down, each before those inside it, with its parent's place in the list.
     pub fn running(&self, root: NodeId, words: &[Word]) -> Vec<(NodeId, Option<usize>)> {
-        let (mut running, mut pending) = (Vec::new(), vec![(root, None)]);
+        let (mut running, mut pending) =
+            (Vec::new(), Vec::from_iter(self.nodes.get(root).map(|_| (root, None))));
         while let Some((id, parent)) = pending.pop() {
             let node = &self.nodes[id];
             match node.standing(words) {

@@ -119,7 +119,7 @@ pub struct Points {
     pub count: u32,
 }
 
-/// Nodes are indices into the plan that the code was compiled from.
+/// Nodes are indices into the plan that the code was compiled from, and terms into the compiler's list of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
     Entered(u32),
@@ -129,6 +129,17 @@ pub enum Note {
     Halted(u32),
     Stopping(u32),
     HeldBack(u32),
+    /// A term of an expression has its value.
+    Read(u32),
+    Holds(u32, bool),
+    /// It has no value.
+    Lacks(u32),
+    /// Its value is in no word, so whoever knows the sensors fills in the `bits`.
+    Sensed {
+        term: u32,
+        sensor: u16,
+        bits: u32,
+    },
     Inferred {
         table: u32,
         arguments: Slot,

@@ -11,3 +11,5 @@ pub mod format;
 #[cfg(feature = "cli")]
 pub mod page;
 pub mod testing;
+#[cfg(feature = "cli")]
+pub mod why;

@@ -6,6 +6,7 @@ mod check;
 mod eval;
 mod fmt;
 mod folders;
+mod follow;
 mod live;
 mod lsp;
 mod page;

@@ -1,5 +1,7 @@
 //! What `--replay` and `view` write and refuse. `tests/page` opens the pages in a browser.
 
+use std::time::Duration;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use btlang::trace::Recorder;
 use btlang::{Host, MemoryLoader, Program};
@@ -28,22 +30,25 @@ fn recording_does_not_change_the_result() {
 }
 
 #[test]
-fn the_papers_battle_is_under_5_mb() {
+fn the_papers_battle_is_under_2_mb_and_the_report_names_the_survivors_and_the_page() {
     let folder = Folder::with(&[("a.bt", FUZZY)]);
-    assert!(folder.btc(&["run", "a.bt", "--replay", "a.html"]).out.starts_with("1 battle of 30 against 30"));
-    assert!(folder.read("a.html").len() < 5_000_000);
+    let report = folder.btc(&["run", "a.bt", "--seed", "1", "--replay", "a.html"]).out;
+    assert!(report.ends_with("survivors: 23 of the first team, 0 of the second\nwrote a.html\n"), "{report}");
+    assert!(folder.read("a.html").len() < 2_000_000);
 }
 
 #[test]
-fn a_battle_too_large_to_record_is_refused_with_a_change_that_works() {
-    let scenario = |updates| format!("max_updates = {updates}\n{SMALL}");
-    let folder = Folder::with(&[("a.bt", FUZZY), ("long.toml", &scenario(333_334)), ("a.html", "kept")]);
-    let run = ["run", "a.bt", "--scenario", "long.toml", "--replay", "a.html"];
-    let refused = folder.btc(&run);
-    assert!(refused.status == 2 && refused.err.contains("set `max_updates = 333333`"), "{refused:?}");
+fn a_battle_is_refused_by_how_long_it_really_lasts() {
+    let long = "max_updates = 1000000\n[first_team]\nswordsmen = 960\n";
+    let files = [("a.bt", FUZZY), ("idle.bt", "tree main { wait }"), ("long.toml", long), ("a.html", "kept")];
+    let folder = Folder::with(&files);
+    let refused =
+        folder.btc(&["run", "idle.bt", "--vs", "idle.bt", "--scenario", "long.toml", "--replay", "a.html"]);
+    // There are 1,010 soldiers, and none falls.
+    assert!(refused.status == 2 && refused.err.contains("set `max_updates = 1980`"), "{refused:?}");
     assert_eq!(folder.read("a.html"), "kept");
-    folder.write("long.toml", &scenario(333_333));
-    assert_eq!(folder.btc(&run).status, 0);
+    folder.write("long.toml", &format!("max_updates = 1000000\n{SMALL}"));
+    assert_eq!(folder.btc(&["run", "a.bt", "--scenario", "long.toml", "--replay", "a.html"]).status, 0);
 }
 
 #[test]
@@ -74,14 +79,93 @@ fn view_says_what_is_wrong_with_a_trace() {
         assert!(outcome.status == status && outcome.err.contains(message), "{outcome:?}");
         assert_eq!(page.exists(), status == 0);
     }
-    std::fs::File::create(&trace).unwrap().set_len((64 << 20) + 1).unwrap();
-    assert!(view().err.contains("is over 64 MiB"));
+}
+
+/// Each tick has a variable of about so many bytes.
+fn record(mut recorder: Recorder<Vec<u8>>, ticks: usize, bytes: usize) -> Vec<u8> {
+    let text = format!("var motto = \"{}\"\ntree main {{ motto != \"\"; wait }}", "a".repeat(bytes));
+    let behavior = Host::<()>::new().link(&Program::parse(&text).unwrap(), "main").unwrap();
+    let mut agent = behavior.spawn(0);
+    (0..ticks)
+        .for_each(|_| _ = behavior.tick_observed(&mut agent, &mut (), Duration::from_secs(1), &mut recorder));
+    recorder.finish().unwrap()
+}
+
+/// The page's first tick, how many it has, and the warning.
+fn view(trace: &[u8], more: &[&str]) -> (u64, usize, String) {
+    let folder = Folder::with(&[]);
+    std::fs::write(folder.path("a.trace"), trace).unwrap();
+    let outcome = folder.btc(&[&["view", "a.trace", "-o", "-"], more].concat());
+    if outcome.status != 0 {
+        return (0, 0, outcome.err);
+    }
+    let recording = recording(&outcome.out);
+    (recording["first"].as_u64().unwrap(), frames(&recording["tracks"][0]), outcome.err)
+}
+
+#[test]
+fn a_trace_that_is_cut_between_two_records_says_so() {
+    let trace = record(Recorder::new(Vec::new()), 5, 1);
+    assert_eq!(view(&trace, &[]), (1, 5, String::new()));
+    let (_, ticks, warning) = view(&trace[..trace.len() - 9], &[]);
+    assert!(ticks == 5 && warning.starts_with("warning: the trace has no end after 5 ticks"), "{warning}");
+}
+
+#[test]
+fn a_ring_shows_its_last_ticks_by_their_own_numbers() {
+    let trace = record(Recorder::keeping_last(Vec::new(), 100), 5000, 50);
+    assert_eq!(view(&trace, &[]), (4901, 100, String::new()));
+    assert_eq!(view(&trace, &["--ticks", "4,950..4,959"]), (4950, 10, String::new()));
+    assert!(view(&trace, &["--ticks", "..900"]).2.contains("has none of those ticks, but 4,901 to 5,000"));
+    assert!(view(&trace, &["--ticks", "9..5"]).2.contains("the first tick comes after the last"));
+}
+
+#[test]
+fn a_trace_over_64_mib_shows_its_end_or_another_stretch() {
+    let trace = record(Recorder::new(Vec::new()), 70, 1 << 20);
+    let (first, ticks, warning) = view(&trace, &[]);
+    assert!(
+        (first, ticks) == (8, 63) && warning.contains("ticks 8 to 70 of 1 to 70; `--ticks`"),
+        "{first} {ticks} {warning}"
+    );
+    let (first, ticks, warning) = view(&trace, &["--ticks", "3.."]);
+    assert!(
+        (first, ticks) == (3, 63) && warning.contains("ticks 3 to 65 of 1 to 70"),
+        "{first} {ticks} {warning}"
+    );
+}
+
+#[test]
+fn a_trace_with_any_byte_changed_and_a_checksum_to_match_gives_a_page_or_an_error() {
+    let (sample, folder) = (include_bytes!("../formats/version-2.trace"), Folder::with(&[]));
+    let mut start = 8;
+    while start < sample.len() {
+        let length = u32::from_le_bytes(sample[start..start + 4].try_into().unwrap()) as usize;
+        let body = start + 8..start + 8 + length;
+        for at in body.clone().rev().step_by(13) {
+            let mut trace = sample.to_vec();
+            trace[at] = [0, 1, 3, 255][at % 4];
+            let checksum = crc32fast::hash(&trace[body.clone()]).to_le_bytes();
+            trace[start + 4..start + 8].copy_from_slice(&checksum);
+            std::fs::write(folder.path("a.trace"), trace).unwrap();
+            let outcome = folder.btc(&["view", "a.trace", "-o", "-"]);
+            assert!(outcome.status <= 1, "byte {at}: {}", outcome.err);
+        }
+        start = body.end;
+    }
+}
+
+pub fn unpack(packed: &str) -> serde_json::Value {
+    serde_json::from_reader(GzDecoder::new(&BASE64_STANDARD.decode(packed).unwrap()[..])).unwrap()
+}
+
+pub fn frames(track: &serde_json::Value) -> usize {
+    unpack(track.as_str().unwrap())[1].as_array().unwrap().len()
 }
 
 /// What a page's scripts are given.
-fn recording(page: &str) -> serde_json::Value {
-    let packed = page.split("type=\"text/plain\">").nth(1).unwrap().split('<').next().unwrap();
-    serde_json::from_reader(GzDecoder::new(&BASE64_STANDARD.decode(packed).unwrap()[..])).unwrap()
+pub fn recording(page: &str) -> serde_json::Value {
+    unpack(page.split("type=\"text/plain\">").nth(1).unwrap().split('<').next().unwrap())
 }
 
 #[test]
@@ -128,5 +212,12 @@ fn a_page_hides_the_absolute_paths_of_a_trace() {
     assert_eq!(recording["title"], "old.trace");
     let text = r#"import "****************/rest.bt"; import "******\other.bt"; tree main { wait }"#;
     let sources = serde_json::json!([["top.bt", text], ["lib/rest.bt", ""], ["other.bt", ""]]);
-    assert_eq!(recording["programs"][0]["sources"], sources);
+    let files = recording["library"]["texts"][0]["files"].as_array().unwrap().iter();
+    assert_eq!(
+        files
+            .map(|file| [file["name"].clone(), file["text"].clone()])
+            .map(Vec::from)
+            .collect::<serde_json::Value>(),
+        sources
+    );
 }

@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use crate::Folder;
 
 const DOOR: &str = "\
@@ -99,4 +102,91 @@ fn each_warning_is_shown_once_even_beside_an_error() {
     assert_eq!(outcome.err.matches("warning[unreachable]").count(), 1);
     folder.write("a.bt", "import \"lib.bt\"\ntree main { oops }");
     assert!(folder.btc(&["test", "a.bt"]).err.contains("warning[unreachable]"));
+}
+
+const WALK: &str = "input stamina: float
+action walk
+tree main { while stamina > 20 { timeout 1min { walk } } }
+test \"long\" {
+  run main
+  given walk = running
+  given stamina = 50
+  tick times 1000000
+  given stamina = 19.96
+  tick 1s -> running
+}
+test \"short\" { run main; tick -> failure }
+";
+
+#[test]
+fn a_failure_prints_the_last_ticks_that_led_to_it() {
+    let outcome = Folder::with(&[("a.bt", WALK)]).btc(&["test"]);
+    insta::assert_snapshot!(outcome.err.split_once("what led to it:").unwrap().1, @r"
+    … 999,993 steps not shown
+    line 8, at 0s: tick times 1000000 (999,994 of 1,000,000)
+      while stamina (50) > 20 ✓ → running
+        timeout 1min → running; 60s left
+          walk → running
+    … the same 6 more times
+    line 10, at 1s: tick 1s -> running
+      while stamina (19.96) > 20 ✗ → failure; its condition is false
+        timeout 1min → halted; `while stamina > 20` has halted it: its condition is false
+          walk → halted
+    ");
+    assert_eq!(outcome.out, "1 passed, 1 failed\n");
+}
+
+#[test]
+fn verbose_prints_the_ticks_of_a_test_that_passes() {
+    let outcome = Folder::with(&[("a.bt", WALK)]).btc(&["test", "--verbose", "--filter", "short"]);
+    insta::assert_snapshot!(outcome.out, @r#"
+    a.bt:12: the test "short" passes
+      line 12, at 0s: tick -> failure
+        while stamina (0) > 20 ✗ → failure; its condition is false
+
+    1 passed, 0 failed
+    "#);
+}
+
+#[test]
+fn a_replay_has_every_test_and_its_verdict() {
+    let folder = Folder::with(&[("door.bt", DOOR), ("sum.bt", "test \"sum\" { expect 1 + 1 == 2 }")]);
+    let outcome = folder.btc(&["test", "--replay", "-", "--verbose"]);
+    assert!(
+        outcome.status == 1
+            && outcome.out.starts_with("<!doctype")
+            && outcome.err.ends_with("2 passed, 1 failed\n")
+    );
+    let tests = crate::page::recording(&outcome.out)["tests"].clone();
+    assert_eq!(tests[0], serde_json::json!({ "name": "An open door", "file": "door.bt", "failure": null }));
+    assert_eq!(
+        tests[1]["failure"],
+        "Line 15, `tick 1s -> running [open]`: the answer is success, not running"
+    );
+    assert_eq!(tests[2]["name"], "sum");
+}
+
+#[test]
+fn watching_tests_again_on_each_save() {
+    let folder = Folder::with(&[("a.bt", "test \"t\" { expect false }")]);
+    let mut command = folder.command(&["test", "--watch", "--replay", "a.html"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut remarks = BufReader::new(child.stderr.take().unwrap()).lines();
+    let mut title = || {
+        assert!(remarks.any(|line| line.unwrap().starts_with("watching")));
+        crate::page::recording(&folder.read("a.html"))["title"].clone()
+    };
+    assert_eq!(title(), "Tests: 0 passed, 1 failed");
+    folder.write("a.bt", "test \"t\" { expect true }");
+    assert_eq!(title(), "Tests: 1 passed, 0 failed");
+    child.kill().and_then(|()| child.wait()).unwrap();
+}
+
+#[test]
+fn the_starter_for_ones_own_game_has_no_warning_and_passes_its_test() {
+    let folder = Folder::with(&[]);
+    for command in [&["new", "a.bt", "--own-game"][..], &["check", "--deny-warnings"], &["test"]] {
+        assert_eq!(folder.btc(command).status, 0, "{command:?}");
+    }
+    assert!(!folder.read("a.bt").contains("import battle"));
 }

@@ -15,6 +15,8 @@ mod objects;
 mod observing;
 mod print;
 mod random;
+#[cfg(feature = "cli")]
+mod reasons;
 mod reference;
 mod regressions;
 mod script;

@@ -74,13 +74,13 @@ pub fn running_agrees_with_the_world(
     Ok(())
 }
 
-struct Observed<'a> {
-    behavior: &'a Behavior<World>,
-    agent: Agent,
-    ledger: Ledger,
+pub struct Observed<'a, O> {
+    pub behavior: &'a Behavior<World>,
+    pub agent: Agent,
+    pub ledger: O,
 }
 
-impl Player for Observed<'_> {
+impl<O: Observer> Player for Observed<'_, O> {
     fn tick(&mut self, world: &mut World, step: Duration) -> Status {
         self.behavior.tick_observed(&mut self.agent, world, step, &mut self.ledger)
     }
@@ -112,6 +112,8 @@ struct Ledger {
     held_back: BTreeSet<usize>,
     /// By owner and name.
     variables: BTreeMap<(Option<usize>, String), String>,
+    /// The last that was read, which is that of a whole expression by the time that its node acts on it.
+    value: Option<String>,
 }
 
 impl Observer for Ledger {
@@ -129,6 +131,9 @@ impl Observer for Ledger {
             }
             Event::Answered(node, status) => {
                 assert!(self.open.contains(&node.id()) && !self.stopping.contains(&node.id()), "{event:?}");
+                if node.kind() == "condition" {
+                    assert_eq!(self.value.take(), Some((status == Status::Success).to_string()), "{event:?}");
+                }
                 if status != Status::Running {
                     self.open.remove(&node.id());
                 }
@@ -139,6 +144,10 @@ impl Observer for Ledger {
             }
             Event::Began(moment) => {
                 self.variables = moment.variables().map(|it| (key(it), it.value())).collect()
+            }
+            Event::Read(reading) => {
+                assert!(self.open.contains(&reading.node().id()), "{event:?}");
+                self.value = reading.value();
             }
             Event::Changed(reading) => _ = self.variables.insert(key(reading), reading.value()),
             Event::Ended(moment) => {

@@ -45,6 +45,7 @@ fn describe(event: Event) -> String {
                 inputs.chain(rules).collect::<Vec<_>>().join("; ")
             )
         }
+        Event::Read(reading) => format!("  read {reading} for `{}`", reading.node()),
         _ => "ended".to_owned(),
     }
 }

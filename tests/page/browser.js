@@ -1,34 +1,71 @@
-// Runs `btc` in a scratch folder, and opens its pages in Chromium.
+// Runs `btc` and a small game in a scratch folder, and opens pages in Chromium, or in Firefox with `BROWSER=firefox`.
+//
+// Playwright is held at 1.64, as later versions send commands that Firefox ESR does not know.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const root = resolve(import.meta.dirname, "../..");
 const binary = resolve(process.env.INIT_CWD ?? ".", process.env.BTC ?? join(root, "target/debug/btc"));
-const executablePath = process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
-assert(executablePath, "there is no `chromium` on PATH");
+const [kind, names, options] =
+  process.env.BROWSER === "firefox" ? [firefox, ["firefox-esr", "firefox"], { channel: "moz-firefox" }] : [chromium, ["chromium"], {}];
+const executablePath = process.env.PATH.split(delimiter).flatMap((path) => names.map((name) => join(path, name))).find(existsSync);
+assert(executablePath, `there is no \`${names[0]}\` on PATH`);
 
 export const folder = mkdtempSync(join(tmpdir(), "btc-page-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 cpSync(join(root, "trees"), join(folder, "trees"), { recursive: true });
 
+export const browser = await kind.launch({ executablePath, ...options });
+const children = [];
+after(() => {
+  for (const child of children) child.kill("SIGKILL");
+  return browser.close();
+});
+
+export const write = (name, contents) => writeFileSync(join(folder, name), contents);
 export const btc = (...words) => execFileSync(binary, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-export const browser = await chromium.launch({ executablePath });
+
+function start(program, words) {
+  const child = spawn(program, words, { cwd: folder, stdio: ["pipe", "pipe", "ignore"] });
+  children.push(child);
+  const [lines, ended] = [createInterface({ input: child.stdout })[Symbol.asyncIterator](), once(child, "exit")];
+  return { child, ended, line: async () => (await lines.next()).value };
+}
+
+/** See `game.rs`. */
+export function game(...words) {
+  const { child, ended, line } = start(join(root, "target/debug/examples/page-game"), words);
+  const tell = (command) => {
+    child.stdin.write(`${command}\n`);
+    return line();
+  };
+  return { tell, ended, kill: () => child.kill("SIGKILL") && ended, finish: () => child.stdin.end() && ended };
+}
+
+export async function server(trace) {
+  const { child, line } = start(binary, ["view", "--follow", trace]);
+  return { address: (await line()).match(/http:\S+/)[0], stop: () => child.kill() };
+}
 
 /** Fails if the page logs anything, throws, opens a dialog or asks for any address but its own. */
 export async function visit(name, use, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true, ...options });
-  const address = pathToFileURL(join(folder, name)).href;
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  const isServed = name.startsWith("http:");
+  const address = isServed ? name : `${pathToFileURL(folder).href}/${name}`;
   const faults = [];
-  page.on("console", (message) => faults.push(message.text()));
+  page.on("console", (message) => isServed && /connect/i.test(message.text()) || faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  page.on("request", (request) => [address.split("#")[0], "data:", "about:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
   try {
     await page.goto(address);
     await settled(page);
@@ -40,7 +77,25 @@ export async function visit(name, use, options = {}) {
 }
 
 export const settled = (page) => page.waitForSelector("body[aria-busy=false]");
-export const scrub = (page, frame) => page.locator("#scrubber").fill(String(frame));
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const frameOf = async (page) => Number(await page.inputValue("#scrubber"));
+export const nodes = (page, status) => texts(page, `.node:not(.arm)[data-status="${status}"] .label`);
+export const team = (name, swordsmen) => `[${name}_team]\nswordsmen = ${swordsmen}\narchers = 0\nmagicians = 0\n`;
+
+/** It leaves the focus where it is. */
+export const scrub = (page, frame) =>
+  page.$eval("#scrubber", (scrubber, frame) => Object.assign(scrubber, { value: frame }).dispatchEvent(new Event("input")), frame);
+
+/** For each line, its text that is lit so. */
+export const lit = (page, status) =>
+  page.$$eval(`.line:has([data-status="${status}"])`, (lines, status) =>
+    lines.map((line) => [...line.querySelectorAll(`[data-status="${status}"]`)].map((span) => span.textContent).join("")), status);
+
+/** Chooses the first node with this text, and gives the lines of what is said of it. */
+export async function why(page, text) {
+  await page.locator(".node").filter({ hasText: text }).first().click();
+  return texts(page, "#why .entry:first-child > :is(p, button), #why .entry:first-child .scores > button");
+}
 
 export async function clickSoldier(page, soldier) {
   const { x, y, width, height } = await page.locator(`[data-soldier="${soldier}"] .body`).boundingBox();

@@ -21,8 +21,13 @@ const MACHINE: [&str; 10] = [
 ];
 
 /// The few files of the library that a host asks for files or threads by name.
-const ON_REQUEST: [&str; 4] =
-    ["front/load/disk.rs", "front/load/loader.rs", "host/behavior/crowd.rs", "host/watch"];
+const ON_REQUEST: [&str; 5] = [
+    "front/load/disk.rs",
+    "front/load/loader.rs",
+    "host/behavior/crowd.rs",
+    "host/trace/ring.rs",
+    "host/watch",
+];
 
 /// What is wrong with a file, given by its path from `src/`.
 fn faults(path: &str, text: &str) -> Vec<String> {

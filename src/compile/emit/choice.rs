@@ -87,14 +87,11 @@ impl Emitter<'_> {
         let before_arguments = self.temporary(1);
         self.value_or_into(margin, 0.0, before_arguments);
         let to = node.slot(Field::Held(subject.ty));
-        self.infer(table, subject, to, |table, arguments, target| Op::InferHolding {
-            to,
-            table,
-            arguments,
-            position,
-            target,
-        });
-        Operand::Slot(to)
+        let holding = |table, arguments, target| Op::InferHolding { to, table, arguments, position, target };
+        self.telling_value(subject, |emitter| {
+            emitter.infer(table, subject, to, holding);
+            Operand::Slot(to)
+        })
     }
 
     fn supervise_from_here(&mut self, node: &PlanNode, exits: Exits) -> Exits {

@@ -14,6 +14,7 @@ impl Emitter<'_> {
             .sensor_threshold(comparison, left, right)
             .or_else(|| self.sensor_threshold(comparison.mirrored(), right, left))
         {
+            self.tell_sensor(sides, sensor);
             return self.out.push(Op::JumpIfSensor { when, sensor, threshold, target });
         }
         let (a, b) = (self.value(left), self.value(right));

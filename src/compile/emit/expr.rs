@@ -11,20 +11,20 @@ use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
-    #[expect(clippy::wildcard_enum_match_arm, reason = "`value_into` has them all")]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`work_out` has them all")]
     pub(super) fn value(&mut self, expr: &Expr) -> Operand {
-        match expr.kind {
+        self.telling_value(expr, |emitter| match expr.kind {
             ExprKind::Constant(value) => Operand::Constant(value),
             ExprKind::Absent => Operand::Constant(0),
             ExprKind::Now => Operand::Slot(runtime::CLOCK),
-            ExprKind::Read(Place::Local(local)) => self.read_local(local),
-            ExprKind::Read(place) => Operand::Slot(self.slot_of(place)),
+            ExprKind::Read(Place::Local(local)) => emitter.read_local(local),
+            ExprKind::Read(place) => Operand::Slot(emitter.slot_of(place)),
             _ => {
-                let slot = self.temporary(self.target.width(expr.ty));
-                self.value_into(expr, slot);
+                let slot = emitter.temporary(emitter.target.width(expr.ty));
+                emitter.work_out(expr, slot);
                 Operand::Slot(slot)
             }
-        }
+        })
     }
 
     pub(super) fn values(&mut self, exprs: &[Expr]) -> Vec<Operand> {
@@ -38,6 +38,13 @@ impl Emitter<'_> {
 
     /// `to` is written last, so the expression may read it.
     pub(super) fn value_into(&mut self, expr: &Expr, to: Slot) {
+        self.telling_value(expr, |emitter| {
+            emitter.work_out(expr, to);
+            Operand::Slot(to)
+        });
+    }
+
+    fn work_out(&mut self, expr: &Expr, to: Slot) {
         let (free, width) = (self.free, self.target.width(expr.ty));
         match &expr.kind {
             ExprKind::Discard | ExprKind::Absent => self.store(Operand::Constant(0), to, width),
@@ -124,10 +131,11 @@ impl Emitter<'_> {
     /// Jumps to `target` if the condition is `when`, and otherwise goes on. With no value it is false.
     pub(super) fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
         let (free, passed) = (self.free, self.out.label());
-        self.or_else(if when { passed } else { target }, |emitter| {
-            emitter.test(condition, when, target, passed)
+        self.telling_truth(condition, when, target, |emitter, target| {
+            emitter
+                .or_else(if when { passed } else { target }, |it| it.test(condition, when, target, passed));
+            emitter.out.bind(passed);
         });
-        self.out.bind(passed);
         self.free = free;
     }
 
@@ -218,6 +226,7 @@ impl Emitter<'_> {
         for (local, argument) in (first..).zip(arguments) {
             self.bind_argument(local, argument);
         }
+        self.enter_let(expr, &body[0]);
         &body[0]
     }
 

@@ -3,7 +3,7 @@
 use super::Emitter;
 use crate::base::arithmetic::{Binary, Comparison, Word};
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Type};
-use crate::runtime::{Op, Operand, Part, Slot};
+use crate::runtime::{Note, Op, Operand, Part, Slot};
 
 /// A list of which all but the elements has been worked out. It lasts as long as the passing words that this took.
 pub enum OpenList<'e> {
@@ -22,8 +22,10 @@ impl Emitter<'_> {
             ExprKind::Constant(index) => OpenList::Constant(index),
             ExprKind::List => OpenList::Literal(&list.operands),
             ExprKind::Bind(first) => {
-                let body = self.bind(first, list);
-                self.open(body)
+                let (within, body) = (self.within, self.bind(first, list));
+                let list = self.open(body);
+                self.within = within;
+                list
             }
             ExprKind::If => {
                 let (picked, mut lists) = (self.temporary(1), Vec::new());
@@ -108,10 +110,12 @@ impl Emitter<'_> {
         for (to, width) in [(index, 1), (is_found, 1), (chosen, width)] {
             self.store(Operand::Constant(0), to, width);
         }
-        let (round, [wins, next, done]) = (self.out.here(), [(); 3].map(|()| self.out.label()));
+        let (round, [wins, next, done, is_told]) = (self.out.here(), [(); 4].map(|()| self.out.label()));
         self.compare(Comparison::GreaterOrEqualInt, Operand::Slot(index), Operand::Slot(length), true, done);
+        let mut told = None;
         let own = self.or_else(next, |emitter| {
             emitter.element(&list, index, element, best.ty);
+            told = emitter.tell_candidate(best, local, element);
             emitter.branch(filter, false, next);
             emitter.value(score)
         });
@@ -131,6 +135,12 @@ impl Emitter<'_> {
         self.binary(Binary::AddInt, index, index, Operand::Constant(1));
         self.out.jump(round);
         self.out.bind(done);
+        if let Some(term) = told {
+            let nothing = self.out.aside([Op::Note(Note::Lacks(term))], Op::Jump { target: is_told });
+            self.out.push(Op::JumpIfEqual { when: true, a: is_found, value: 0, target: nothing });
+            self.tell(term, Operand::Slot(chosen));
+        }
+        self.out.bind(is_told);
         self.store(Operand::Slot(chosen), to, width);
     }
 }

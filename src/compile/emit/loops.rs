@@ -103,8 +103,13 @@ impl Emitter<'_> {
         self.out.push(Op::Set { to: length, value: UNREAD });
         let (round, [is_read, done]) = (self.out.here(), [(); 2].map(|()| self.out.label()));
         self.compare(reaches, Operand::Slot(index), Operand::Slot(length), true, done);
-        let (list, present) = (self.open(list), self.temporary(1));
-        self.count(&list, present);
+        let mut opened = None;
+        self.telling_value(list, |emitter| {
+            let (list, present) = opened.insert((emitter.open(list), emitter.temporary(1)));
+            emitter.count(list, *present);
+            Operand::Slot(*present)
+        });
+        let (list, present) = opened.expect("it has just been emitted");
         self.out.push(Op::JumpIfEqual { when: false, a: length, value: UNREAD, target: is_read });
         self.out.push(Op::Copy { to: length, from: present });
         self.out.bind(is_read);

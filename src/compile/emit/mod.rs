@@ -17,18 +17,19 @@ mod missing;
 mod parallel;
 mod preempt;
 mod reactive;
+mod reading;
 mod slow_cleanup;
 mod stopping;
 
 use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
-use super::{Field, NodeId, Plan, PlanLocal, PlanNode, Purpose, Target, cleanups};
+use super::{Field, NodeId, Plan, PlanLocal, PlanNode, Purpose, Readings, Target, cleanups};
 use crate::base::Status;
 use crate::front::ir::{Id, Order, Place, Program, Table, Use, View};
 use crate::runtime::{self, Note, Op, Operand, Point, PointId, Points, Slot};
 
-pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -> Assembly {
+pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -> (Assembly, Readings) {
     let mut emitter = Emitter {
         program,
         plan,
@@ -47,6 +48,8 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         listed_clashes: HashMap::new(),
         free: plan.state_words,
         words: plan.state_words,
+        readings: Readings::default(),
+        within: None,
     };
     emitter.out.code.points = vec![Point::default(); plan.point_count as usize];
     emitter.out.code.queues = plan.queues.iter().map(|&(_, queue)| queue).collect();
@@ -68,7 +71,7 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
             }
         }
     }
-    assembly
+    (assembly, emitter.readings)
 }
 
 struct Emitter<'a> {
@@ -98,6 +101,8 @@ struct Emitter<'a> {
     /// The next word for a passing value. None outlasts the node that needs it, or a halt.
     free: usize,
     words: usize,
+    readings: Readings,
+    within: Option<reading::Within>,
 }
 
 #[derive(Clone, Copy)]

@@ -53,6 +53,7 @@ impl Emitter<'_> {
             let (not_running, score) = (self.out.label(), node.slot(Field::Scores) + index as Slot);
             self.out.push(Op::JumpIfAt { when: false, position, points, target: not_running });
             self.binary(Binary::AddFloat, score, score, margin);
+            self.tell_favored(index, score);
             self.out.push(Op::Set { to: favored, value: index as Word });
             self.out.bind(not_running);
         }

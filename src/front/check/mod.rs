@@ -217,7 +217,7 @@ impl Checker<'_> {
     }
 
     fn node_of(&self, kind: ExprKind, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
-        Expr { kind, operands, ty, span, level: self.frame.level }.folded()
+        Expr { kind, operands, ty, span, level: self.frame.level, meaning: None }.folded()
     }
 
     fn intern(&mut self, text: &str) -> u64 {

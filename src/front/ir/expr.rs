@@ -13,6 +13,8 @@ pub struct Expr {
     pub span: Span,
     /// How deeply it was nested as written, which the limit on nesting speaks of.
     pub level: u32,
+    /// Once expanded, if it is the use of a `let` or a `live` parameter: where its operands are written.
+    pub meaning: Option<Span>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,6 +77,11 @@ impl Expr {
 
     pub fn as_constant(&self) -> Option<Word> {
         if let ExprKind::Constant(value) = self.kind { Some(value) } else { None }
+    }
+
+    /// Itself in place of a name that stands for it.
+    pub fn named_at(self, span: Span) -> Expr {
+        Expr { span, meaning: self.meaning.or(Some(self.span)), ..self }
     }
 
     /// Itself, or its value if it is an operation on constants.

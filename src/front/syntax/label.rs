@@ -19,6 +19,14 @@ pub fn label_of(source: &Source, offset: u32, is_block: bool) -> Option<&str> {
     source.labels.get_or_init(|| read(source)).get(&offset).map(String::as_str)
 }
 
+/// The same for a declaration, given where its name starts.
+#[cfg(feature = "cli")]
+pub fn label_of_declaration(source: &Source, name: u32) -> Option<&str> {
+    let (&start, label) = source.labels.get_or_init(|| read(source)).range(..name).next_back()?;
+    let mut keywords = source.text[start as usize..name as usize].split_whitespace();
+    keywords.all(|word| matches!(word, "override" | "tree" | "rules")).then_some(label)
+}
+
 /// A pair of brackets that is being read.
 #[derive(Default)]
 struct Level {

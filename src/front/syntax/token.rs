@@ -6,7 +6,7 @@ use logos::{Lexer, Logos};
 use pest::unicode::{XID_CONTINUE, XID_START};
 
 use crate::base::source::{FileId, Span};
-use crate::base::words::excerpt;
+use crate::base::words::{EXCERPT_LENGTH, excerpt_of};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -178,16 +178,25 @@ impl<'a> Tokens<'a> {
 
 /// The start of some code, on one line. Comments are left out, as one would seem to swallow the rest.
 pub fn code_excerpt(text: &str) -> String {
+    code_excerpt_of(text, EXCERPT_LENGTH)
+}
+
+pub fn code_excerpt_of(text: &str, length: usize) -> String {
     /// Far more than is shown.
     const READ_BYTES: usize = 4096;
     let start = &text[..text.floor_char_boundary(READ_BYTES)];
     if !start.contains('/') {
-        return excerpt(text);
+        return excerpt_of(text, length);
     }
     let is_comment = |kind| matches!(kind, Ok(Kind::LineComment | Kind::BlockComment));
     let parts =
         Kind::lexer(start).spanned().map(|(kind, range)| if is_comment(kind) { " " } else { &start[range] });
-    excerpt(&parts.collect::<String>())
+    excerpt_of(&parts.collect::<String>(), length)
+}
+
+/// Whether it is more than numbers, strings and signs.
+pub fn has_words(text: &str) -> bool {
+    Kind::lexer(text).any(|kind| kind == Ok(Kind::Word))
 }
 
 #[test]

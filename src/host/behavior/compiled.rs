@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::roots::Roots;
 use crate::base::arithmetic::Word;
-use crate::compile::{self, Plan, Purpose, Target};
+use crate::compile::{self, Field, Life, NodeId, Plan, Purpose, Readings, Target};
 use crate::front::ir::{Id, Program, Table, Type, show_string};
 use crate::host::leaves::{Codec, Codecs, HostValues, Layout, LeafType, ObjectType};
 use crate::host::migrate::{Identities, table_checksum};
-use crate::runtime::{self, Agent, Bytecode, Operand, Store, Stored};
+use crate::runtime::{self, Agent, Bytecode, Operand, Slot, Store, Stored};
 
 pub struct Compiled {
     /// Marks its agents.
@@ -25,7 +25,8 @@ pub struct Compiled {
     roots: Option<Roots>,
     /// These are built on first use, so that they cost nothing otherwise.
     for_reloading: OnceLock<Bytecode>,
-    for_observing: OnceLock<Bytecode>,
+    for_observing: OnceLock<(Bytecode, Readings)>,
+    lasting_fields: OnceLock<Vec<(NodeId, Field, Slot)>>,
     identities: OnceLock<Identities>,
     table_checksums: OnceLock<Vec<OnceLock<u32>>>,
 }
@@ -62,6 +63,7 @@ impl Compiled {
             roots: None,
             for_reloading: OnceLock::new(),
             for_observing: OnceLock::new(),
+            lasting_fields: OnceLock::new(),
             identities: OnceLock::new(),
             table_checksums: OnceLock::new(),
         };
@@ -106,16 +108,31 @@ impl Compiled {
     }
 
     pub fn for_reloading(&self) -> &Bytecode {
-        self.for_reloading.get_or_init(|| self.compile(Purpose::Reloading))
+        self.for_reloading.get_or_init(|| self.compile(Purpose::Reloading).0)
     }
 
     pub fn for_observing(&self) -> &Bytecode {
-        self.for_observing.get_or_init(|| self.compile(Purpose::Observing))
+        &self.for_observing.get_or_init(|| self.compile(Purpose::Observing)).0
     }
 
-    fn compile(&self, purpose: Purpose) -> Bytecode {
+    /// What the notes of that code speak of.
+    pub fn readings(&self) -> &Readings {
+        &self.for_observing.get_or_init(|| self.compile(Purpose::Observing)).1
+    }
+
+    fn compile(&self, purpose: Purpose) -> (Bytecode, Readings) {
         compile::compile(&self.program, &self.plan, &self.target, purpose)
             .expect("every purpose has the same words")
+    }
+
+    /// Those that are live whether their nodes run or not.
+    pub fn lasting_fields(&self) -> &[(NodeId, Field, Slot)] {
+        self.lasting_fields.get_or_init(|| {
+            let nodes = self.plan.nodes.iter().enumerate();
+            let fields =
+                nodes.flat_map(|(id, node)| node.description.fields.iter().map(move |it| (id, it.0, it.1)));
+            fields.filter(|(_, field, _)| field.life() == Life::Agent).collect()
+        })
     }
 
     pub fn identities(&self) -> &Identities {

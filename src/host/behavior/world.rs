@@ -22,10 +22,15 @@ pub struct World<'a, 'tick, C: Context + ?Sized, N> {
 }
 
 pub trait Listener {
+    /// If not, the interpreter's loop has no code for notes.
+    const LISTENS: bool = true;
+
     fn hear(&mut self, note: Note, words: &[Word]);
 }
 
 impl Listener for () {
+    const LISTENS: bool = false;
+
     #[inline(always)]
     fn hear(&mut self, _: Note, _: &[Word]) {}
 }
@@ -70,7 +75,12 @@ impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
     }
 
     #[inline(always)]
-    fn note(&mut self, note: Note, words: &[Word]) {
+    fn note(&mut self, mut note: Note, words: &[Word]) {
+        if N::LISTENS
+            && let Note::Sensed { sensor, bits, .. } = &mut note
+        {
+            *bits = self.sensors()[usize::from(*sensor)].to_bits();
+        }
         self.on_note.hear(note, words)
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Linker<'a> {
         }
         compile::lay_out(program, &mut plan, target).map_err(|finding| vec![finding])?;
         let code =
-            compile::compile(program, &plan, target, Purpose::Ticking).map_err(|finding| vec![finding])?;
+            compile::compile(program, &plan, target, Purpose::Ticking).map_err(|finding| vec![finding])?.0;
         Ok(Compiled::new(program.clone(), plan, target.clone(), self.host_bytes.clone(), code))
     }
 }

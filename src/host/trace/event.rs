@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Inference, VariableValue};
+use super::{Inference, Reading, VariableValue};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Location;
@@ -35,6 +35,8 @@ pub enum Event<'a> {
     HeldBack(Node<'a>),
     /// A variable gets another value, a tree's parameter or local gets its first, or an `on` or a `for` names a value.
     Changed(VariableValue<'a>),
+    /// An input, a variable, a `let`, a comparison or the like has its value, after its own parts. Which parts are told may change between releases.
+    Read(Reading<'a>),
     /// A rule table is evaluated.
     Inferred(Inference<'a>),
     /// The tick or halt is over.
@@ -95,9 +97,13 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    pub(super) fn new(compiled: &'a Compiled, id: NodeId) -> Node<'a> {
+        Node { compiled, id, branch: 0, is_stopping: false, is_held_back: false }
+    }
+
     /// Nothing for the sequence that braces imply, which nobody wrote, unless it has a label.
     pub(super) fn visible(compiled: &'a Compiled, id: NodeId) -> Option<Node<'a>> {
-        let node = Node { compiled, id, branch: 0, is_stopping: false, is_held_back: false };
+        let node = Node::new(compiled, id);
         (!node.is_block() || node.label().is_some()).then_some(node)
     }
 

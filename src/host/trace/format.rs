@@ -3,15 +3,11 @@
 //! postcard writes fields and variants by position, so none may be reordered, changed or removed. What is added
 //! must be something that an earlier reader can skip: a kind of record, a field at a record's end, or a [`Step::Later`].
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::base::fuzzy::Shape;
-use crate::base::source::Span;
-use crate::compile::PlanNode;
-use crate::front::ir::{self, Id, NodeKind};
-use crate::front::load::portable::without_absolute_imports;
-use crate::front::syntax::token::code_excerpt;
-use crate::host::behavior::Compiled;
+pub use crate::compile::Form;
 
 pub const MAGIC: &[u8; 7] = b"BTTRACE";
 pub const VERSION: u8 = 2;
@@ -21,15 +17,21 @@ pub enum Record {
     /// The ticks after it, up to the next, speak of this.
     Program(Program),
     Tick(Tick),
+    /// Of the program before it.
+    Details(Details),
+    /// Only as the first record.
+    Ring(Ring),
+    /// The recorder was finished or dropped.
+    End,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     /// Each file's name and text.
-    pub sources: Vec<(String, String)>,
+    pub sources: Arc<Vec<(String, String)>>,
     /// Each after its parent. The first is the entry tree.
     pub nodes: Vec<Node>,
-    pub tables: Vec<Table>,
+    pub tables: Arc<Vec<Table>>,
 }
 
 /// A file, and a range of bytes in it.
@@ -70,6 +72,67 @@ pub enum Curve {
     Sigmoid([f64; 2]),
 }
 
+/// What version 1 did not say of a program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    /// For each table, each rule's condition in words.
+    pub conditions: Arc<Vec<Vec<String>>>,
+    pub phrases: Vec<Phrase>,
+    pub terms: Vec<Term>,
+}
+
+/// A program with its details.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Edition {
+    pub program: Program,
+    pub details: Details,
+}
+
+/// A stretch of source that is shown as one, with the values of its terms in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Phrase {
+    pub node: u32,
+    pub place: Place,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// One of the node's expressions. An argument has its parameter's name.
+    Part { index: u32, name: Option<String> },
+    /// What the `let` or `live` parameter that is used there stands for.
+    Meaning(Place),
+    /// The filter and the score of a `best`, for one element.
+    Candidate,
+    /// The score of this arm, with the margin.
+    Favored(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    pub phrase: u32,
+    pub place: Place,
+    pub form: Form,
+    /// It is all of a `Part` or `Favored`, and so the last of its terms to be read.
+    pub is_whole: bool,
+    /// Of a comparison with a constant `float`.
+    pub against: Option<f64>,
+}
+
+/// Says which part of a file holds its last ticks. It is rewritten in place, so its numbers have one width.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ring {
+    /// The byte at which the records go on.
+    #[serde(with = "postcard::fixint::le")]
+    pub start: u64,
+    /// The ticks that were recorded before those.
+    #[serde(with = "postcard::fixint::le")]
+    pub earlier: u64,
+    /// How many of the last ticks were asked for.
+    #[serde(with = "postcard::fixint::le")]
+    pub kept: u64,
+}
+
 /// A tick, or a stop or halt by the host.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
@@ -95,6 +158,35 @@ pub struct Queue {
     pub oldest: Vec<String>,
 }
 
+/// What a node keeps as a tick ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Progress {
+    Stopping,
+    HeldBack,
+    /// In nanoseconds.
+    TimeLeft(u64),
+    /// The one under way included.
+    RoundsLeft(u64),
+    Finished {
+        succeeded: u32,
+        failed: u32,
+    },
+    Element {
+        index: u64,
+        length: u64,
+    },
+    /// The child or element at which it is next entered.
+    Remembers(u64),
+}
+
+/// What happened in place of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Interruption {
+    Halt,
+    Stop,
+    Reload,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     Entered(u32),
@@ -118,91 +210,29 @@ pub enum Step {
     },
     Stopping(u32),
     HeldBack(u32),
-    /// Every further kind of step. It says its length, so a reader that does not know the kind can skip it.
+    /// Every kind of step that a later release adds. It says its length, so a reader that does not know the kind can skip it.
     Later {
         kind: u32,
         content: Vec<u8>,
     },
+    /// A term, and its value if it has one.
+    Read(u32, Option<String>),
+    /// The host's action does not take the argument whose term is read next.
+    Refused,
+    /// A `best` has tried so many more elements than its steps show.
+    Omitted(u64),
+    Keeps(u32, Progress),
+    Interrupts(Interruption),
 }
 
 impl Record {
     /// How many kinds there are. A record begins with its kind.
-    #[cfg(any(test, feature = "cli"))]
-    pub const KINDS: u32 = 2;
+    #[cfg(feature = "cli")]
+    pub const KINDS: u32 = 5;
 
     /// Its length, its checksum, then itself, so that a reader can tell where a file was cut.
     pub fn framed(&self) -> Vec<u8> {
         let body = postcard::to_allocvec(self).expect("a vector takes any bytes");
         [&(body.len() as u32).to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
-}
-
-impl Program {
-    pub fn of(compiled: &Compiled) -> Program {
-        let (program, plan) = (&*compiled.program, &compiled.plan);
-        let node = |node: &PlanNode| Node {
-            parent: 0,
-            kind: node.kind.word().to_owned(),
-            label: if matches!(node.kind, NodeKind::Body) {
-                String::new()
-            } else {
-                code_excerpt(program.sources.text(node.head))
-            },
-            head: place(node.head),
-            whole: place(node.span),
-        };
-        let mut nodes: Vec<Node> = plan.nodes.iter().map(node).collect();
-        for (id, node) in plan.nodes.iter().enumerate() {
-            for (index, &child) in node.children.iter().enumerate() {
-                nodes[child].parent = id as u32;
-                nodes[child].label += &node.view().arm(program, index).label(program).unwrap_or_default();
-            }
-        }
-        Program {
-            sources: program
-                .sources
-                .files
-                .iter()
-                .map(|source| (source.portable_name.clone(), without_absolute_imports(&source.text)))
-                .collect(),
-            nodes,
-            tables: program.tables.iter().map(|(_, table)| Table::of(program, table)).collect(),
-        }
-    }
-}
-
-impl Table {
-    fn of(program: &ir::Program, table: &ir::Table) -> Table {
-        let parameter = |(parameter, scale): (&ir::Local, &Option<Id<ir::Scale>>)| {
-            let scale = scale.map(|scale| &program.scales[scale]);
-            let terms = scale.iter().flat_map(|scale| scale.terms.iter().zip(&scale.shapes.terms));
-            Parameter {
-                name: parameter.name.text.clone(),
-                range: scale.map(|scale| (scale.shapes.low, scale.shapes.high)),
-                terms: terms.map(|(name, &shape)| (name.text.clone(), Curve::of(shape))).collect(),
-            }
-        };
-        Table {
-            name: table.name.text.clone(),
-            parameters: table.parameters.iter().zip(&table.scales).map(parameter).collect(),
-            rules: table.rule_spans.iter().copied().map(place).collect(),
-        }
-    }
-}
-
-impl Curve {
-    fn of(shape: Shape) -> Curve {
-        let finite = |corners: [f64; 4]| corners.map(|corner| corner.clamp(f64::MIN, f64::MAX));
-        match shape {
-            Shape::Straight(corners) => Curve::Straight(finite(corners)),
-            Shape::Smooth(corners) => Curve::Smooth(finite(corners)),
-            Shape::Gaussian { mean, deviation } => Curve::Gaussian([mean, deviation]),
-            Shape::Bell { center, width, slope } => Curve::Bell([center, width, slope]),
-            Shape::Sigmoid { center, slope } => Curve::Sigmoid([center, slope]),
-        }
-    }
-}
-
-fn place(span: Span) -> Place {
-    (span.file, span.start, span.end)
 }

@@ -21,12 +21,19 @@
 //! # Ok::<(), btlang::Diagnostics>(())
 //! ```
 
+pub(crate) mod edition;
 mod event;
 pub(crate) mod format;
 mod inference;
-#[cfg(any(test, feature = "cli"))]
+mod progress;
+#[cfg(feature = "cli")]
 pub(crate) mod read;
+mod reading;
 mod recorder;
+mod ring;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+pub(crate) mod transcript;
 mod variable;
 mod waiting;
 
@@ -35,7 +42,9 @@ use std::time::Duration;
 
 pub use event::{Cause, Event, Moment, Node};
 pub use inference::{FiredRule, Inference, TableInput};
+pub use reading::Reading;
 pub use recorder::Recorder;
+pub use ring::Rewrite;
 pub use variable::VariableValue;
 pub use waiting::Waiting;
 
@@ -46,7 +55,7 @@ use crate::host::behavior::{Compiled, World, answer_of_stop};
 use crate::host::explain::Call;
 use crate::host::leaves::value::nanoseconds;
 use crate::host::{Behavior, Context};
-use crate::runtime::{self, Agent, Note, Pc, Store};
+use crate::runtime::{self, Agent, Note, Operand, Pc, Store};
 
 /// Is told what happens in an observed tick or halt. Any `FnMut(Event)` is one, if its
 /// argument's type is written out: `|event: Event| …`.
@@ -187,7 +196,14 @@ fn relay(
             }
         }
     };
+    let reading = |index, value| Some(Event::Read(Reading { compiled, index, value, words, store }));
     let event = match note {
+        Note::Read(term) => reading(term, Some(compiled.readings().terms[term as usize].value)),
+        Note::Holds(term, holds) => reading(term, Some(Operand::Constant(holds.into()))),
+        Note::Lacks(term) => reading(term, None),
+        Note::Sensed { term, bits, .. } => {
+            reading(term, Some(Operand::Constant(f64::from(f32::from_bits(bits)).to_bits())))
+        }
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Stopping(id) => node(id).map(Event::Stopping),
         Note::HeldBack(id) => node(id).map(Event::HeldBack),

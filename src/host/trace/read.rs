@@ -1,41 +1,111 @@
-//! Reads a trace file back.
+//! Reads a trace back, a tick at a time, so that its size does not matter. It may still be being written.
 
-use super::format::{MAGIC, Place, Program, Record, Step, Tick, VERSION};
+use std::collections::VecDeque;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
-/// Whatever its ticks mention exists in their program.
-#[derive(Debug, Default)]
-pub struct Trace {
-    pub programs: Vec<Program>,
-    /// Each with the index of its program.
-    pub ticks: Vec<(usize, Tick)>,
-    /// Bytes at the end that are not a whole, sound record, as a crash leaves them.
-    pub unread: usize,
-    /// Records and steps of kinds that a later release has added.
-    pub skipped: usize,
+use super::format::{Details, Edition, MAGIC, Place, Program, Record, Ring, Role, Step, Tick, VERSION};
+
+/// Bytes. A damaged length must not ask for more memory.
+const LONGEST_RECORD: u32 = 256 << 20;
+/// How a record of a tick begins.
+const TICK: u8 = 1;
+
+pub enum Problem {
+    Io(io::Error),
+    /// It ends before it says what it is, as it does before a recorder's first tick.
+    Empty,
+    /// The text completes "the file …".
+    Content(String),
 }
 
-/// The error completes "the file …".
-pub fn read(bytes: &[u8]) -> Result<Trace, String> {
-    let mut rest = match bytes.strip_prefix(MAGIC) {
-        Some([1..=VERSION, rest @ ..]) => rest,
-        Some([version @ (1..), ..]) => {
-            return Err(format!(
-                "is a trace of format {version}, from a later release; this one reads up to {VERSION}"
-            ));
-        }
-        _ => return Err("is not a trace: a `Recorder` writes those".to_owned()),
-    };
-    let mut trace = Trace::default();
-    while let Some((content, after)) = next_record(rest)
-        && trace.add(content).is_some()
-    {
-        rest = after;
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Problem {
+        Problem::Io(error)
     }
-    trace.unread = rest.len();
-    Ok(trace)
 }
 
-impl Trace {
+/// How far a trace has been read.
+#[derive(Clone)]
+pub struct Bookmark {
+    pub version: u8,
+    pub ring: Option<Ring>,
+    /// Of the next record.
+    pub offset: u64,
+    /// The number of the last tick, counted from 1 since the recorder began.
+    pub ticks: u64,
+    pub has_ended: bool,
+    /// Records of kinds that a later release has added.
+    pub skipped: usize,
+    /// With the size of its records, until its first tick.
+    edition: Option<(Arc<Edition>, usize)>,
+    /// Where the last record is, and its length and checksum.
+    last: Option<(u64, [u8; 8])>,
+}
+
+/// A tick that is not decoded yet.
+pub struct StoredTick {
+    pub number: u64,
+    pub edition: Arc<Edition>,
+    /// Its own, and its program's if it is the first of that.
+    pub size: usize,
+    content: Vec<u8>,
+}
+
+impl Bookmark {
+    /// At the first record that still counts.
+    pub fn new(file: &mut (impl Read + Seek)) -> Result<Bookmark, Problem> {
+        let mut start = Vec::new();
+        file.rewind()?;
+        file.take(MAGIC.len() as u64 + 1).read_to_end(&mut start)?;
+        let version = match start.strip_prefix(MAGIC) {
+            Some(&[version @ 1..=VERSION]) => version,
+            Some([version @ (1..)]) => {
+                return Err(Problem::Content(format!(
+                    "is a trace of format {version}, from a later release; this one reads up to {VERSION}"
+                )));
+            }
+            _ if MAGIC.starts_with(&start) => return Err(Problem::Empty),
+            _ => return Err(Problem::Content("is not a trace: a `Recorder` writes those".to_owned())),
+        };
+        let ring = ring_of(file)?;
+        let (offset, ticks) = ring.map_or((start.len() as u64, 0), |ring| (ring.start, ring.earlier));
+        Ok(Bookmark { version, ring, offset, ticks, has_ended: false, skipped: 0, edition: None, last: None })
+    }
+
+    /// Whether what has been read is still there. If not, the recorder has moved its ticks, or another has begun.
+    pub fn is_current(&self, file: &mut (impl Read + Seek)) -> io::Result<bool> {
+        if ring_of(file)? != self.ring {
+            return Ok(false);
+        }
+        let Some((offset, frame)) = self.last else { return Ok(true) };
+        file.seek(SeekFrom::Start(offset))?;
+        Ok(next_record(file)?.is_some_and(|(found, _)| found == frame))
+    }
+
+    /// Goes on for as long as the records are whole and sound.
+    pub fn read_on(
+        &mut self,
+        file: &mut (impl Read + Seek),
+        mut take: impl FnMut(StoredTick),
+    ) -> io::Result<()> {
+        // A damaged offset can be past any that a file can have.
+        let length = file.seek(SeekFrom::End(0))?;
+        file.seek(SeekFrom::Start(self.offset.min(length)))?;
+        while let Some((frame, content)) = next_record(file)? {
+            let size = frame.len() + content.len();
+            if let (Some(&TICK), Some((edition, unclaimed))) = (content.first(), &mut self.edition) {
+                self.ticks = self.ticks.saturating_add(1);
+                let size = size + std::mem::take(unclaimed);
+                take(StoredTick { number: self.ticks, edition: edition.clone(), size, content });
+            } else if self.add(&content).is_none() {
+                break;
+            }
+            (self.last, self.offset) = (Some((self.offset, frame)), self.offset + size as u64);
+        }
+        Ok(())
+    }
+
     /// Nothing if the record is not sound.
     fn add(&mut self, content: &[u8]) -> Option<()> {
         if postcard::from_bytes::<u32>(content).ok()? >= Record::KINDS {
@@ -44,42 +114,116 @@ impl Trace {
         }
         // Any fields after those that we know are left unread.
         match postcard::from_bytes(content).ok()? {
-            Record::Program(program) if program.is_sound() => self.programs.push(program),
-            Record::Tick(mut tick) if self.programs.last()?.has_all_of(&tick) => {
-                self.skipped += tick.steps.extract_if(.., |step| matches!(step, Step::Later { .. })).count();
-                self.ticks.push((self.programs.len() - 1, tick));
+            Record::Program(program) if program.is_sound() => {
+                self.edition =
+                    Some((Arc::new(Edition { program, details: Details::default() }), content.len()));
             }
-            Record::Program(_) | Record::Tick(_) => return None,
+            Record::Details(details) => {
+                let (edition, size) =
+                    self.edition.as_mut().filter(|(it, size)| *size > 0 && it.program.fits(&details))?;
+                (Arc::make_mut(edition).details, *size) = (details, *size + content.len());
+            }
+            Record::End => self.has_ended = true,
+            Record::Program(_) | Record::Tick(_) | Record::Ring(_) => return None,
         }
         Some(())
     }
 }
 
-/// Its content, and what comes after it.
-fn next_record(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    let (checksum, rest) = rest.split_first_chunk()?;
-    let (body, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-    if crc32fast::hash(body).to_le_bytes() == *checksum { Some((body, rest)) } else { None }
+impl StoredTick {
+    /// Nothing unless all that it mentions exists in its program.
+    pub fn decode(&self) -> Option<Tick> {
+        let Record::Tick(tick) = postcard::from_bytes(&self.content).ok()? else { return None };
+        self.edition.has_all_of(&tick).then_some(tick)
+    }
+}
+
+/// The last of the ticks that it is given, as many as fit.
+pub struct Latest {
+    pub ticks: VecDeque<StoredTick>,
+    bytes: usize,
+    most: (u64, usize),
+}
+
+impl Latest {
+    pub fn new(most_ticks: u64, most_bytes: usize) -> Latest {
+        Latest { ticks: VecDeque::new(), bytes: 0, most: (most_ticks, most_bytes) }
+    }
+
+    pub fn has_room_for(&self, tick: &StoredTick) -> bool {
+        self.ticks.is_empty() || self.bytes + tick.size <= self.most.1
+    }
+
+    pub fn push(&mut self, tick: StoredTick) {
+        while !self.has_room_for(&tick) || self.ticks.len() as u64 >= self.most.0 {
+            let Some(oldest) = self.ticks.pop_front() else { return };
+            self.bytes -= oldest.size;
+        }
+        self.bytes += tick.size;
+        self.ticks.push_back(tick);
+    }
+}
+
+fn ring_of(file: &mut (impl Read + Seek)) -> io::Result<Option<Ring>> {
+    file.seek(SeekFrom::Start(MAGIC.len() as u64 + 1))?;
+    // Room for later fields, but not for a program.
+    let record =
+        next_record(&mut file.take(256))?.and_then(|(_, content)| postcard::from_bytes(&content).ok());
+    Ok(if let Some(Record::Ring(ring)) = record { Some(ring) } else { None })
+}
+
+/// Its length and checksum, and its content.
+fn next_record(file: &mut impl Read) -> io::Result<Option<([u8; 8], Vec<u8>)>> {
+    let (mut frame, mut content) = ([0; 8], Vec::new());
+    match file.read_exact(&mut frame) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+        outcome => outcome?,
+    }
+    let (length, checksum) = (u64::from_le_bytes(frame) as u32, (u64::from_le_bytes(frame) >> 32) as u32);
+    if length > LONGEST_RECORD {
+        return Ok(None);
+    }
+    content.reserve(length.min(1 << 20) as usize);
+    file.take(length.into()).read_to_end(&mut content)?;
+    let is_whole = content.len() == length as usize && crc32fast::hash(&content) == checksum;
+    Ok(is_whole.then_some((frame, content)))
 }
 
 impl Program {
-    fn is_sound(&self) -> bool {
-        let exists = |&(file, start, end): &Place| {
-            self.sources
-                .get(file as usize)
-                .is_some_and(|(_, text)| text.get(start as usize..end as usize).is_some())
-        };
-        let mut nodes = self.nodes.iter().enumerate();
-        !self.nodes.is_empty()
-            && nodes.all(|(index, node)| {
-                (node.parent as usize) < index.max(1) && exists(&node.head) && exists(&node.whole)
-            })
-            && self.tables.iter().flat_map(|table| &table.rules).all(exists)
+    fn has(&self, &(file, start, end): &Place) -> bool {
+        self.sources
+            .get(file as usize)
+            .is_some_and(|(_, text)| text.get(start as usize..end as usize).is_some())
     }
 
+    fn is_sound(&self) -> bool {
+        // The way to the last node. Each must hang from it, so that a node and all inside it stand together.
+        let mut path = Vec::new();
+        let mut is_in_order = |index: u32, parent: u32| {
+            while path.pop_if(|last| *last != parent).is_some() {}
+            path.push(index);
+            path.len() > 1 || (index, parent) == (0, 0)
+        };
+        !self.nodes.is_empty()
+            && (0..).zip(&self.nodes).all(|(index, node)| {
+                is_in_order(index, node.parent) && self.has(&node.head) && self.has(&node.whole)
+            })
+            && self.tables.iter().flat_map(|table| &table.rules).all(|rule| self.has(rule))
+    }
+
+    fn fits(&self, Details { conditions, phrases, terms }: &Details) -> bool {
+        conditions.iter().map(Vec::len).eq(self.tables.iter().map(|table| table.rules.len()))
+            && phrases.iter().all(|phrase| {
+                let has_name = if let Role::Meaning(name) = &phrase.role { self.has(name) } else { true };
+                (phrase.node as usize) < self.nodes.len() && self.has(&phrase.place) && has_name
+            })
+            && terms.iter().all(|term| (term.phrase as usize) < phrases.len() && self.has(&term.place))
+    }
+}
+
+impl Edition {
     fn has_all_of(&self, tick: &Tick) -> bool {
-        let is_node = |node: &u32| (*node as usize) < self.nodes.len();
+        let is_node = |node: &u32| (*node as usize) < self.program.nodes.len();
         tick.variables.iter().all(|variable| variable.owner.iter().all(is_node))
             && tick.steps.iter().all(|step| match step {
                 Step::Entered(node)
@@ -88,136 +232,21 @@ impl Program {
                 | Step::Running(node)
                 | Step::Halted(node)
                 | Step::Stopping(node)
-                | Step::HeldBack(node) => is_node(node),
+                | Step::HeldBack(node)
+                | Step::Keeps(node, _) => is_node(node),
                 Step::Changed(variable) => variable.owner.iter().all(is_node),
-                Step::Waiting { .. } | Step::Later { .. } => true,
+                Step::Read(term, _) => (*term as usize) < self.details.terms.len(),
+                Step::Waiting { .. }
+                | Step::Refused
+                | Step::Omitted(_)
+                | Step::Interrupts(_)
+                | Step::Later { .. } => true,
                 Step::Inferred { table, arguments, fired, .. } => {
-                    self.tables.get(*table as usize).is_some_and(|table| {
+                    self.program.tables.get(*table as usize).is_some_and(|table| {
                         arguments.len() == table.parameters.len()
                             && fired.iter().all(|(rule, ..)| (*rule as usize) < table.rules.len())
                     })
                 }
             })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::host::trace::Recorder;
-    use crate::host::{Host, Reload};
-
-    const TREE: &str = "
-        enum Pace { slow, fast }
-        scale Age 0 .. 4 { young, old }
-        rules pace(age: Age) -> Pace { if age is young then fast; if age is old then slow }
-        var laps = 0
-        tree main { match pace(now / 1s) { fast => lap(2), slow => fail } }
-        tree lap(length: int) { laps += length; wait }";
-
-    /// Three ticks, a reload, and three more.
-    fn record(mut recorder: Recorder<Vec<u8>>) -> Vec<u8> {
-        let [old, new] = [TREE, &TREE.replace("fail", "wait")]
-            .map(|text| Host::<()>::new().link(&crate::host::Program::parse(text).unwrap(), "main").unwrap());
-        let mut agent = old.spawn(0);
-        (0..3)
-            .for_each(|_| _ = old.tick_observed(&mut agent, &mut (), Duration::from_secs(1), &mut recorder));
-        Reload::new(&old, &new).apply(&mut agent, &mut ());
-        (0..3)
-            .for_each(|_| _ = new.tick_observed(&mut agent, &mut (), Duration::from_secs(1), &mut recorder));
-        recorder.finish().unwrap()
-    }
-
-    fn seconds(trace: &Trace) -> Vec<(usize, u64)> {
-        trace.ticks.iter().map(|(program, tick)| (*program, tick.now / 1_000_000_000)).collect()
-    }
-
-    #[test]
-    fn a_trace_has_every_tick_and_each_version_of_the_source() {
-        let trace = read(&record(Recorder::new(Vec::new()))).unwrap();
-        assert_eq!(seconds(&trace), [(0, 1), (0, 2), (0, 3), (1, 4), (1, 5), (1, 6)]);
-        assert_eq!((trace.programs[0].sources[0].1.as_str(), trace.unread), (TREE, 0));
-        assert!(trace.programs[1].sources[0].1.contains("slow => wait"));
-    }
-
-    #[test]
-    fn it_can_keep_only_the_last_ticks() {
-        let trace = read(&record(Recorder::keeping_last(Vec::new(), 2))).unwrap();
-        assert_eq!((seconds(&trace), trace.programs.len()), (vec![(0, 5), (0, 6)], 1));
-        assert_eq!(trace.ticks[0].1.variables[0].value, "2");
-    }
-
-    #[test]
-    fn a_file_cut_anywhere_gives_the_ticks_before_the_cut() {
-        let bytes = record(Recorder::new(Vec::new()));
-        let whole = read(&bytes).unwrap();
-        let counts: Vec<usize> = (MAGIC.len() + 1..=bytes.len())
-            .map(|length| read(&bytes[..length]).unwrap().ticks)
-            .inspect(|ticks| assert!(whole.ticks.starts_with(ticks)))
-            .map(|ticks| ticks.len())
-            .collect();
-        assert!(counts.is_sorted() && (0..=6).all(|count| counts.contains(&count)));
-    }
-
-    #[test]
-    fn a_panic_in_a_leaf_leaves_the_tick_that_was_under_way() {
-        let mut host = Host::<()>::new();
-        host.action("crash", |_: &mut ()| -> bool { std::panic::resume_unwind(Box::new(())) });
-        let behavior = host
-            .link(&crate::host::Program::parse("action crash\ntree main { crash }").unwrap(), "main")
-            .unwrap();
-        let mut bytes = Vec::new();
-        let tick = || {
-            behavior.tick_observed(
-                &mut behavior.spawn(0),
-                &mut (),
-                Duration::ZERO,
-                &mut Recorder::keeping_last(&mut bytes, 9),
-            )
-        };
-        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(tick)).is_err());
-        assert_eq!(read(&bytes).unwrap().ticks[0].1.steps, [Step::Entered(0), Step::Entered(2)]);
-    }
-
-    #[test]
-    fn other_files_are_refused_by_name() {
-        assert!(read(b"tree main { wait }").unwrap_err().contains("not a trace"));
-        assert!(read(b"BTTRACE\x03").unwrap_err().contains("later release"));
-    }
-
-    #[test]
-    fn what_a_later_release_adds_is_skipped_and_counted() {
-        let frame = |body: &[u8]| {
-            [&(body.len() as u32).to_le_bytes()[..], &crc32fast::hash(body).to_le_bytes(), body].concat()
-        };
-        let mut bytes = record(Recorder::new(Vec::new()));
-        let (program, known) = read(&bytes).unwrap().ticks.pop().unwrap();
-        let mut tick = known.clone();
-        tick.steps.insert(1, Step::Later { kind: 9, content: vec![1, 2, 3] });
-        let with_another_field = [postcard::to_allocvec(&Record::Tick(tick)).unwrap(), vec![7, 7]].concat();
-        bytes.extend([frame(&[200, 1, 255, 255]), frame(&with_another_field)].concat());
-
-        let trace = read(&bytes).unwrap();
-        assert_eq!((trace.ticks.len(), trace.skipped, trace.unread), (7, 2, 0));
-        assert_eq!(trace.ticks[6], (program, known));
-    }
-
-    #[test]
-    fn the_version_2_sample_opens_whole() {
-        let sample = read(include_bytes!("../../../tests/formats/version-2.trace")).unwrap();
-        assert_eq!(seconds(&sample), [(0, 1), (0, 2), (0, 3), (1, 4), (1, 5), (1, 6)]);
-        assert_eq!((sample.programs[0].sources[0].1.as_str(), sample.skipped, sample.unread), (TREE, 0, 0));
-        assert!(matches!(&sample.ticks[0].1.steps[2], Step::Inferred { result, .. } if result == "fast"));
-    }
-
-    #[test]
-    fn the_version_1_sample_opens_whole() {
-        let trace = read(include_bytes!("../../../tests/formats/version-1.trace")).unwrap();
-        let ticks: String = trace.ticks.iter().map(|tick| format!("{tick:?}\n")).collect();
-        insta::with_settings!({ snapshot_path => "../../../tests/formats", prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!("version-1.trace", format!("{:?}\n{ticks}unread: {}", trace.programs, trace.unread));
-        });
     }
 }

@@ -14,6 +14,7 @@ impl Outline {
                 Kind::Condition => ("{{", "}}"),
                 Kind::Action => ("([", "])"),
                 Kind::Call => ("[[", "]]"),
+                Kind::Table => ("[(", ")]"),
             };
             let arm = item.arm.as_ref().map(|arm| format!("|\"{}\"|", mermaid_text(arm))).unwrap_or_default();
             let edge = item.parent.map(|parent| format!("n{parent} -->{arm} ")).unwrap_or_default();
@@ -32,6 +33,7 @@ impl Outline {
                 Kind::Condition => ", shape=hexagon",
                 Kind::Action => ", style=rounded",
                 Kind::Call => ", peripheries=2",
+                Kind::Table => ", shape=tab",
             };
             _ = writeln!(text, "  n{index} [label=\"{}\"{look}]", item.lines(dot_text, "\\n"));
             if let Some(parent) = item.parent {
@@ -44,12 +46,9 @@ impl Outline {
 }
 
 impl Item {
-    /// Its label, if it has one, above its source.
     fn lines(&self, escape: fn(&str) -> String, line_break: &str) -> String {
-        match &self.label {
-            Some(label) => escape(label) + line_break + &escape(&self.text),
-            None => escape(&self.text),
-        }
+        let lines = [self.label.as_ref(), Some(&self.text), self.note.as_ref()];
+        Vec::from_iter(lines.into_iter().flatten().map(|line| escape(line))).join(line_break)
     }
 }
 

@@ -1,19 +1,21 @@
 //! A tree as labelled boxes, and as text.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use super::label;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::words::{excerpt_of, thousands};
-use crate::front::ir::{Id, Node, NodeKind, Program, Tree, View};
-use crate::front::syntax::label::label_of;
+use crate::base::words::{count, excerpt_of, join, thousands};
+use crate::front::ir::{
+    Expr, ExprKind, Id, Inference, Let, Named, Node, NodeKind, Program, Table, Tree, View,
+};
+use crate::front::syntax::label::{label_of, label_of_declaration};
 use crate::front::syntax::token::code_excerpt;
 
 /// Boxes in one drawing. Nobody reads more, and each may be indented by hundreds of columns.
 const BOXES: usize = 50_000;
 
-/// A tree, then each tree that it reaches. Calls are not expanded, so it is no larger than its source.
+/// A tree, then each tree that it reaches, then each table that those ask. Calls are not expanded, so it is no larger than its source.
 pub struct Outline {
     /// Each comes before those inside it.
     pub(super) items: Vec<Item>,
@@ -24,6 +26,8 @@ pub(super) struct Item {
     pub text: String,
     /// The `///` lines above it.
     pub label: Option<String>,
+    /// The tables that it asks, or a table's size.
+    pub note: Option<String>,
     pub kind: Kind,
     /// What leads to it from its parent.
     pub arm: Option<String>,
@@ -38,6 +42,7 @@ pub(super) enum Kind {
     Condition,
     Action,
     Call,
+    Table,
 }
 
 impl Kind {
@@ -58,14 +63,21 @@ impl Kind {
 
 impl Outline {
     pub fn new(program: &Program, first: Id<Tree>) -> Result<Outline, Finding> {
-        let mut walk = Walk { program, items: Vec::new(), trees: vec![first], seen: HashSet::from([first]) };
+        let (trees, seen) = (vec![first], HashSet::from([first]));
+        let mut walk =
+            Walk { program, items: Vec::new(), trees, seen, tables: BTreeSet::new(), lets: HashMap::new() };
         let mut drawn = 0;
         while let Some(&id) = walk.trees.get(drawn) {
             let tree = &program.trees[id];
             let signature = program.show_signature(&tree.name.text, tree.parameters());
-            let root = walk.add(&format!("tree {}", excerpt_of(&signature, 100)), Kind::Tree, None, None);
+            let root =
+                walk.declaration(Kind::Tree, &tree.name, &format!("tree {}", excerpt_of(&signature, 100)));
+            walk.note_tables(root, &tree.initial_values);
             walk.node(&tree.body, None, root);
             drawn += 1;
+        }
+        for id in std::mem::take(&mut walk.tables) {
+            walk.table(&program.tables[Id::new(id)]);
         }
         if walk.items.len() > BOXES {
             let name = &program.trees[first].name;
@@ -94,8 +106,9 @@ impl Outline {
                 Kind::Condition => " ?",
                 _ => "",
             };
+            let note = item.note.as_ref().map(|note| format!("  [{note}]")).unwrap_or_default();
             let label = item.label.as_ref().map(|label| format!("  /// {label}")).unwrap_or_default();
-            _ = writeln!(text, "{indent}{branch}{arm}{}{mark}{label}", item.text);
+            _ = writeln!(text, "{indent}{branch}{arm}{}{mark}{note}{label}", item.text);
             indents.push(format!("{indent}{below}"));
         }
         text
@@ -108,9 +121,57 @@ struct Walk<'a> {
     /// In the order first called.
     trees: Vec<Id<Tree>>,
     seen: HashSet<Id<Tree>>,
+    /// By their places in the program: those that are asked, and those that each `let` asks.
+    tables: BTreeSet<usize>,
+    lets: HashMap<Id<Let>, BTreeSet<usize>>,
 }
 
 impl Walk<'_> {
+    fn declaration(&mut self, kind: Kind, name: &Named, text: &str) -> usize {
+        let item = self.add(text, kind, None, None);
+        self.items[item].label =
+            label_of_declaration(self.program.sources.file(name.span.file), name.span.start).map(label);
+        item
+    }
+
+    fn table(&mut self, table: &Table) {
+        let program = self.program;
+        let result = match table.inference {
+            Inference::Centroid { scale, .. } => program.scales[scale].name.text.as_str().into(),
+            Inference::Strongest | Inference::Vote | Inference::Average => program.type_name(table.result),
+        };
+        let parameters = table.parameters.iter().zip(&table.scales).map(|(parameter, scale)| match scale {
+            Some(scale) => format!("{}: {}", parameter.name, program.scales[*scale].name),
+            None => format!("{}: {}", parameter.name, program.type_name(parameter.ty)),
+        });
+        let signature = format!("{}({})", table.name, Vec::from_iter(parameters).join(", "));
+        let text = format!("rules {} -> {result}", excerpt_of(&signature, 100));
+        let item = self.declaration(Kind::Table, &table.name, &text);
+        self.items[item].note = Some(count(table.rule_spans.len(), "rule"));
+    }
+
+    fn note_tables(&mut self, item: usize, exprs: &[Expr]) {
+        let (program, mut asked) = (self.program, BTreeSet::new());
+        exprs.iter().for_each(|expr| self.find_tables(expr, &mut asked));
+        let names = asked.iter().map(|&id| program.tables[Id::<Table>::new(id)].name.text.clone());
+        self.items[item].note = (!asked.is_empty()).then(|| label(&format!("asks {}", join(names, "and"))));
+        self.tables.extend(asked);
+    }
+
+    fn find_tables(&mut self, expr: &Expr, asked: &mut BTreeSet<usize>) {
+        if let ExprKind::Table(table) = expr.kind {
+            asked.insert(table.index());
+        } else if let ExprKind::Let(id) = expr.kind {
+            if !self.lets.contains_key(&id) {
+                let mut own = BTreeSet::new();
+                self.find_tables(&self.program.lets[id].value, &mut own);
+                self.lets.insert(id, own);
+            }
+            asked.extend(&self.lets[&id]);
+        }
+        expr.operands.iter().for_each(|operand| self.find_tables(operand, asked));
+    }
+
     fn node(&mut self, node: &Node, arm: Option<String>, parent: usize) {
         let program = self.program;
         let (kind, is_body) = (Kind::of(program, node), matches!(node.kind, NodeKind::Body));
@@ -128,6 +189,7 @@ impl Walk<'_> {
             if is_body { "sequence".to_owned() } else { code_excerpt(program.sources.text(node.head)) };
         let (item, view) = (self.add(&text, kind, arm, Some(parent)), node.view());
         self.items[item].label = written.map(label);
+        self.note_tables(item, &node.exprs);
         for (index, child) in node.children.iter().enumerate() {
             self.node(child, view.arm(program, index).label(program), item);
         }
@@ -139,7 +201,15 @@ impl Walk<'_> {
             self.items[parent].children.push(index);
         }
         let arm = arm.as_deref().map(label);
-        self.items.push(Item { text: label(text), label: None, kind, arm, parent, children: Vec::new() });
+        self.items.push(Item {
+            text: label(text),
+            label: None,
+            note: None,
+            kind,
+            arm,
+            parent,
+            children: Vec::new(),
+        });
         index
     }
 }

@@ -9,8 +9,8 @@ use super::outline::{Item, Kind, Outline};
 use super::svg::{self, Anchor, MARGIN, Svg};
 
 const HEIGHT: f64 = 26.0;
-/// What a label adds to the height of a box.
-const LABEL: f64 = 18.0;
+/// What each further line adds to the height of a box.
+const LINE: f64 = 18.0;
 const GAP: f64 = 8.0;
 const PADDING: f64 = 12.0;
 /// Half the gap between a parent and its children, where its edges fork.
@@ -21,7 +21,7 @@ impl Outline {
     pub fn svg(&self) -> String {
         let mut svg = Svg::default();
         let mut edges = String::new();
-        let places = self.places();
+        let places = self.places(&mut svg);
         for (item, &(x, y)) in self.items.iter().zip(&places) {
             if let Some(parent) = item.parent {
                 let (from, level) = (places[parent].0 + width(&self.items[parent]), places[parent].1);
@@ -43,13 +43,17 @@ impl Outline {
         svg.finish(&self.items[0].text)
     }
 
-    /// The middle of each box's left side.
-    fn places(&self) -> Vec<(f64, f64)> {
+    /// The middle of each box's left side. A declaration's label is a sentence, so it is written above all its boxes.
+    fn places(&self, svg: &mut Svg) -> Vec<(f64, f64)> {
         let mut places = vec![(MARGIN, 0.0); self.items.len()];
         let (mut top, mut index) = (MARGIN, 0);
         for row in self.items.split_inclusive(|item| item.children.is_empty()) {
             if index > 0 && row[0].parent.is_none() {
                 top += HEIGHT;
+            }
+            if let (None, Some(label)) = (row[0].parent, &row[0].label) {
+                svg.text(MARGIN, top + LINE / 2.0, Anchor::Start, r#"class="ink""#, label);
+                top += LINE + GAP / 2.0;
             }
             let tallest = row.iter().map(height).fold(0.0, f64::max);
             for item in row {
@@ -66,12 +70,24 @@ impl Outline {
     }
 }
 
+/// From the top, each with its style.
+fn lines(item: &Item) -> impl Iterator<Item = (&str, &'static str)> {
+    const BOLD: &str = r#" font-weight="bold""#;
+    let own = if item.kind == Kind::Tree { BOLD } else { "" };
+    let lines = [
+        (item.label.as_deref().filter(|_| item.parent.is_some()), BOLD),
+        (Some(&item.text), own),
+        (item.note.as_deref(), r#" font-style="italic""#),
+    ];
+    lines.into_iter().filter_map(|(text, style)| Some((text?, style)))
+}
+
 fn width(item: &Item) -> f64 {
-    svg::width(&item.text).max(item.label.as_deref().map_or(0.0, svg::width)) + 2.0 * PADDING
+    lines(item).map(|(text, _)| svg::width(text)).fold(0.0, f64::max) + 2.0 * PADDING
 }
 
 fn height(item: &Item) -> f64 {
-    if item.label.is_some() { HEIGHT + LABEL } else { HEIGHT }
+    HEIGHT + (lines(item).count() - 1) as f64 * LINE
 }
 
 /// Kinds differ in shape, and not only in color.
@@ -84,17 +100,21 @@ fn draw_box(svg: &mut Svg, item: &Item, x: f64, y: f64) {
         Kind::Condition => r#"class="condition line" rx="13" stroke-dasharray="4 3""#,
         Kind::Action => r#"class="action line" rx="13""#,
         Kind::Call => r#"class="call line""#,
+        Kind::Table => r#"class="condition line" stroke-width="3""#,
     };
     svg.rect([x, top, width, height], look);
     if item.kind == Kind::Call {
         let bars = format!("M{} {top}v{height}M{} {top}v{height}", x + 5.0, x + width - 5.0);
         svg.path(&bars, r#"class="line""#);
     }
-    let ink = if item.kind == Kind::Tree { r#"class="page" font-weight="bold""# } else { r#"class="ink""# };
-    if let Some(label) = &item.label {
-        svg.text(middle, y - LABEL / 2.0, Anchor::Middle, r#"class="ink" font-weight="bold""#, label);
-        svg.text(middle, y + LABEL / 2.0, Anchor::Middle, ink, &item.text);
-    } else {
-        svg.text(middle, y, Anchor::Middle, ink, &item.text);
+    let ink = if item.kind == Kind::Tree { "page" } else { "ink" };
+    for (index, (text, style)) in lines(item).enumerate() {
+        svg.text(
+            middle,
+            top + HEIGHT / 2.0 + index as f64 * LINE,
+            Anchor::Middle,
+            &format!(r#"class="{ink}"{style}"#),
+            text,
+        );
     }
 }

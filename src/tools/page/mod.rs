@@ -3,8 +3,10 @@
 //! `script/types.d.ts` describes the recording. It goes in as gzip in base64, so no text of a
 //! user's is ever part of the markup. `tests/page` lints the scripts and tries them in a browser.
 
-mod annotated;
+mod frame;
+mod library;
 mod names;
+mod stretch;
 mod track;
 
 use std::io::Write;
@@ -12,15 +14,18 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-pub use names::{hide_folders, label, team_labels};
+pub use frame::{Frame, Framer, Item};
+pub use library::Library;
+pub use names::{label, team_labels};
 use serde::Serialize;
 use serde_json::{Map, json};
+pub use stretch::{Stretch, of_trace};
 pub use track::Track;
-
-use crate::host::trace::format::Program;
 
 /// Of all of a page's tracks, before compression. A browser holds no string of twice this.
 pub const MOST_TRACK_BYTES: usize = 256 << 20;
+/// About what a node of a program adds to a page.
+pub const NODE_BYTES: usize = 100;
 
 macro_rules! scripts {
     ($($name:literal),*) => {
@@ -34,35 +39,61 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
     "curves",
     "dom",
     "field",
+    "follow",
     "inspector",
+    "keys",
+    "legend",
     "main",
+    "place",
     "player",
     "recording",
+    "search",
     "source",
     "strip",
     "tables",
-    "tree"
+    "tests",
+    "tree",
+    "variables",
+    "why",
+    "words"
 ];
 
 #[derive(Serialize)]
 pub struct Page<B> {
     pub title: String,
     pub warning: Option<String>,
-    #[serde(serialize_with = "annotated::serialize")]
-    pub programs: Vec<Program>,
-    /// One for each agent.
+    pub library: Library,
+    /// One for each agent or test.
     pub tracks: Vec<Track>,
+    /// The number of their first tick.
+    pub first: u64,
     pub battle: Option<B>,
+    pub tests: Vec<Verdict>,
+    /// It asks its own address for its ticks.
+    pub follows: bool,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    pub name: String,
+    pub file: String,
+    pub failure: Option<String>,
 }
 
 impl<B: Serialize> Page<B> {
+    pub fn new(title: String) -> Page<B> {
+        let (library, tracks, tests) = (Library::default(), Vec::new(), Vec::new());
+        Page { title, warning: None, library, tracks, first: 1, battle: None, tests, follows: false }
+    }
+
     pub fn html(&self) -> String {
         let address = |text: &str| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text));
         let imports: Map<_, _> =
             SCRIPTS.iter().map(|&(name, text)| (name.into(), address(text).into())).collect();
         let recording = serde_json::to_vec(self).expect("every key is a string");
         include_str!("page.html")
-            .replace("/* STYLE */", include_str!("page.css"))
+            .replace("/* STYLE */", concat!(include_str!("page.css"), include_str!("battle.css")))
+            .replace("CONNECT", if self.follows { "'self'" } else { "'none'" })
             .replace("IMPORTS", &json!({ "imports": imports }).to_string())
             .replace("<!-- RECORDING -->", &pack(&[&recording]))
     }

@@ -3,7 +3,6 @@
 use std::path::{Component, Path};
 
 use crate::front::load::portable::{is_absolute_anywhere, without_absolute_imports};
-use crate::host::trace::format::Program;
 
 /// As it was typed if that stays in the current folder, or else only the file's name.
 pub fn label(path: &Path) -> String {
@@ -13,25 +12,26 @@ pub fn label(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-/// Two files of one name are told apart by their order.
+/// Two of one name are told apart by their order.
 pub fn team_labels(trees: [&Path; 2]) -> [String; 2] {
     let [first, second] = trees.map(label);
-    if first == second && trees[0] != trees[1] {
+    if first == second {
         return [format!("{first} (first)"), format!("{second} (second)")];
     }
     [first, second]
 }
 
 /// A trace of release 0.1 names its files as the host did.
-pub fn hide_folders(program: &mut Program) {
+pub fn without_folders(sources: &[(String, String)]) -> Vec<(String, String)> {
     let name_start = |path: &str| path.rfind(['/', '\\']).map_or(0, |separator| separator + 1);
-    let Some((first, _)) = program.sources.first() else { return };
-    let base = first[..name_start(first)].to_owned();
-    for (name, text) in &mut program.sources {
+    let base = sources.first().map_or("", |(first, _)| &first[..name_start(first)]);
+    let mut sources = sources.to_vec();
+    for (name, text) in &mut sources {
         if is_absolute_anywhere(name) {
-            let is_in_base = !base.is_empty() && name.starts_with(&base);
+            let is_in_base = !base.is_empty() && name.starts_with(base);
             name.drain(..if is_in_base { base.len() } else { name_start(name) });
         }
         *text = without_absolute_imports(text);
     }
+    sources
 }

@@ -1,69 +1,62 @@
-//! One agent's ticks, as the page reads them.
+//! One agent's frames. Each item is stored once, however many frames have it.
 
+use std::collections::hash_map::Entry;
+use std::io::Write;
+
+use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
-use crate::host::trace::format::{Step, Tick};
+use super::Frame;
 
 /// It is packed by itself, so that the page unpacks only the agent that it shows.
 #[derive(Default)]
 pub struct Track {
-    /// The items of a JSON array.
-    json: Vec<u8>,
-    /// The last tick that was written in full, and its program.
-    last: Option<(usize, Tick)>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum ShortStep<'a> {
-    /// Seven times the node, plus what became of it.
-    Node(u64),
-    Other(&'a Step),
+    /// Both are the elements of a JSON array, each after a comma.
+    items: Vec<u8>,
+    frames: Vec<u8>,
+    places: HashMap<String, usize>,
+    last: Vec<usize>,
+    count: u64,
 }
 
 impl Track {
-    /// A tick that is like the one before it is written as its clock alone.
-    pub fn push(&mut self, program: usize, tick: Tick) {
-        if !self.json.is_empty() {
-            self.json.push(b',');
+    /// A frame that is like the one before it is written as its clock alone.
+    pub fn push(&mut self, frame: Frame) {
+        let places: Vec<usize> = frame.items.into_iter().map(|item| self.place_of(item)).collect();
+        self.count += 1;
+        if places == self.last {
+            _ = write!(self.frames, ",{}", frame.now);
+            return;
         }
-        let seconds = tick.now as f64 / 1e9;
-        let repeats = self.last.as_ref().is_some_and(|(its_program, last)| {
-            (*its_program, &last.variables, &last.steps) == (program, &tick.variables, &tick.steps)
-        });
-        let written = if repeats {
-            serde_json::to_writer(&mut self.json, &seconds)
-        } else {
-            let steps: Vec<ShortStep> = tick.steps.iter().map(shorten).collect();
-            serde_json::to_writer(&mut self.json, &(seconds, program, &tick.variables, steps))
-        };
-        written.expect("a vector takes any bytes");
-        self.last = Some((program, tick));
+        _ = write!(self.frames, ",[{}", frame.now);
+        places.iter().for_each(|place| _ = write!(self.frames, ",{place}"));
+        self.frames.push(b']');
+        self.last = places;
+    }
+
+    fn place_of(&mut self, item: String) -> usize {
+        let next = self.places.len();
+        match self.places.entry(item) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                _ = write!(self.items, ",{}", new.key());
+                *new.insert(next)
+            }
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.count
     }
 
     pub fn bytes(&self) -> usize {
-        self.json.len()
+        self.items.len() + self.frames.len()
     }
 }
 
 impl Serialize for Track {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&super::pack(&[b"[", &self.json, b"]"]))
+        let [items, frames] = [&self.items, &self.frames].map(|list| list.get(1..).unwrap_or_default());
+        serializer.serialize_str(&super::pack(&[b"[[", items, b"],[", frames, b"]]"]))
     }
-}
-
-fn shorten(step: &Step) -> ShortStep<'_> {
-    let (node, event) = match *step {
-        Step::Entered(node) => (node, 0),
-        Step::Succeeded(node) => (node, 1),
-        Step::Failed(node) => (node, 2),
-        Step::Running(node) => (node, 3),
-        Step::Halted(node) => (node, 4),
-        Step::Stopping(node) => (node, 5),
-        Step::HeldBack(node) => (node, 6),
-        Step::Changed(_) | Step::Inferred { .. } | Step::Waiting { .. } | Step::Later { .. } => {
-            return ShortStep::Other(step);
-        }
-    };
-    ShortStep::Node(u64::from(node) * 7 + event)
 }

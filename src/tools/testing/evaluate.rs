@@ -24,7 +24,7 @@ pub fn evaluate(
     expr: &Expr,
     mut on_table: impl FnMut(Call, Option<Word>),
 ) -> Result<Evaluated, Finding> {
-    let of = |kind, operands, ty| Expr { kind, operands, ty, span: expr.span, level: 0 };
+    let of = |kind, operands, ty| Expr { kind, operands, ty, span: expr.span, ..Expr::default() };
     let index = of(ExprKind::Read(Place::Global(Id::new(program.variables.len()))), Vec::new(), Type::Int);
     let probes = match expr.ty.element() {
         Some(ty) => vec![

@@ -5,6 +5,8 @@ mod by_arguments;
 mod evaluate;
 mod failure;
 mod matching;
+#[cfg(feature = "cli")]
+mod recording;
 mod runner;
 mod script;
 mod sharing;
@@ -15,7 +17,9 @@ use std::sync::Arc;
 
 #[cfg(feature = "cli")]
 pub use evaluate::evaluate;
-use runner::Runner;
+#[cfg(feature = "cli")]
+pub use recording::{Recording, Shot, record};
+use runner::{Audience, Occasion, Runner};
 use script::Script;
 use sharing::Group;
 
@@ -54,7 +58,10 @@ impl Program {
         if failures.is_empty() {
             Ok(self.ir.tests.len())
         } else {
-            Err(Diagnostics::new(failures, &self.ir.sources))
+            Err(Diagnostics::new(
+                failures.into_iter().map(|(_, failure)| failure).collect(),
+                &self.ir.sources,
+            ))
         }
     }
 }
@@ -80,8 +87,18 @@ impl Observer for Coverage {
     }
 }
 
-/// Gives a finding for each that fails, which points into that test.
-pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mut Coverage>) -> Vec<Finding> {
+impl Audience for Option<&mut Coverage> {
+    fn observer(&mut self, _: Occasion) -> Option<&mut dyn Observer> {
+        self.as_deref_mut().map(|coverage| coverage as _)
+    }
+}
+
+/// Gives those that fail, each with a finding that points into it.
+pub fn run<'t>(
+    program: &Arc<ir::Program>,
+    tests: &[&'t Test],
+    mut coverage: Option<&mut Coverage>,
+) -> Vec<(&'t Test, Finding)> {
     if tests.is_empty() {
         return Vec::new();
     }
@@ -90,7 +107,7 @@ pub fn run(program: &Arc<ir::Program>, tests: &[&Test], mut coverage: Option<&mu
     let mut failures = Vec::new();
     program.with_stack(|| {
         for group in sharing::groups(program, tests) {
-            stage.run(&group, coverage.as_deref_mut(), &mut failures);
+            stage.run(&group, &mut coverage, &mut failures);
         }
     });
     failures
@@ -109,7 +126,12 @@ impl<'a> Stage<'a> {
         Stage { program, host, linker: host.linker(program, &leaves) }
     }
 
-    fn run(&self, group: &Group, mut coverage: Option<&mut Coverage>, failures: &mut Vec<Finding>) {
+    fn run<'t>(
+        &self,
+        group: &Group<'t>,
+        audience: &mut dyn Audience,
+        failures: &mut Vec<(&'t Test, Finding)>,
+    ) {
         let stand_ins = &group.tests[0].0.stand_ins;
         let plan = compile::expand(self.program, group.run.as_ref(), &[], stand_ins, Span::default());
         let probes =
@@ -121,17 +143,15 @@ impl<'a> Stage<'a> {
         }
         let with_queues = |plan| Plan { events: events.iter().copied().map(Id::new).collect(), ..plan };
         let tree = self.link(with_queues(Plan { extra_variables: group.variables(), ..plan }));
-        for (test, constants) in &group.tests {
+        for &(test, ref constants) in &group.tests {
             match (&tree, self.link(with_queues(probes(test)))) {
                 (Ok(tree), Ok(probes)) => {
-                    let observer = coverage.as_deref_mut().map(|coverage| coverage as _);
-                    failures.extend(Runner::new(test, constants, tree, &probes, observer).run().err());
+                    let outcome = Runner::new(test, constants, tree, &probes, audience).run();
+                    failures.extend(outcome.err().map(|failure| (test, failure)));
                 }
                 // A constant takes no words, and nor does another test's queue, so alone it may fit.
-                (Err(_), _) if group.tests.len() > 1 => {
-                    self.run(&Group::of_one(test), coverage.as_deref_mut(), failures)
-                }
-                (Err(_), _) | (_, Err(_)) => failures.push(limits::too_much_state(test.name.span)),
+                (Err(_), _) if group.tests.len() > 1 => self.run(&Group::of_one(test), audience, failures),
+                (Err(_), _) | (_, Err(_)) => failures.push((test, limits::too_much_state(test.name.span))),
             }
         }
     }

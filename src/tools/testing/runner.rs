@@ -10,8 +10,10 @@ use super::script::{Script, ScriptedAnswer, comparable};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Finding;
+use crate::base::source::Span;
 use crate::front::ir::{Event, Expected, Given, Id, Pattern, Probe, Program, Test, TestStep, TestStepKind};
 use crate::host::Behavior;
+use crate::host::behavior::Compiled;
 use crate::host::trace::Observer;
 use crate::runtime::{Agent, UNSEEN};
 
@@ -26,7 +28,24 @@ pub struct Runner<'a> {
     probes: &'a Behavior<Script>,
     agent: Agent,
     script: Script,
-    observer: Option<&'a mut dyn Observer>,
+    audience: &'a mut dyn Audience,
+}
+
+/// Whoever looks on.
+pub trait Audience {
+    /// Before the first step.
+    fn meet(&mut self, _tree: &Compiled) {}
+
+    fn observer(&mut self, occasion: Occasion) -> Option<&mut dyn Observer>;
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only recordings tell steps apart"))]
+pub enum Occasion {
+    /// A halt, the claim of an `expect`, or one of a step's ticks, counted from 1.
+    Step { span: Span, round: u64, of: u64, now: Duration },
+    /// Any other expression of the test.
+    Value,
 }
 
 impl<'a> Runner<'a> {
@@ -35,14 +54,15 @@ impl<'a> Runner<'a> {
         constants: &'a [Word],
         tree: &'a Behavior<Script>,
         probes: &'a Behavior<Script>,
-        observer: Option<&'a mut dyn Observer>,
+        audience: &'a mut dyn Audience,
     ) -> Runner<'a> {
         let (program, agent) = (&tree.compiled.program, tree.spawn(test.seed));
-        Runner { program, test, constants, tree, probes, agent, script: Script::default(), observer }
+        Runner { program, test, constants, tree, probes, agent, script: Script::default(), audience }
     }
 
     /// Stops at the first step that fails.
     pub fn run(mut self) -> Result<(), Finding> {
+        self.audience.meet(&self.tree.compiled);
         self.set_constants();
         self.test.steps.iter().try_for_each(|step| self.step(step))
     }
@@ -60,6 +80,8 @@ impl<'a> Runner<'a> {
 
     fn step(&mut self, step: &TestStep) -> Result<(), Finding> {
         self.script.events.clear();
+        let now = self.agent.now();
+        let occasion = |round, of| Occasion::Step { span: step.span, round, of, now };
         match &step.kind {
             TestStepKind::GivenAnswers { action, arguments, answers } => {
                 let mut scripted = VecDeque::new();
@@ -93,8 +115,8 @@ impl<'a> Runner<'a> {
             }
             TestStepKind::Tick { stops, time, times, answer, events } => {
                 let mut status = Status::Running;
-                for _ in 0..*times {
-                    status = self.tick(*stops, *time);
+                for round in 1..=*times {
+                    status = self.tick(*stops, *time, occasion(round, *times));
                     if events.is_none() && *times > 1 {
                         self.script.events.clear();
                     }
@@ -102,7 +124,7 @@ impl<'a> Runner<'a> {
                 return self.compare(step, answer.map(|expected| (expected, status)), events.as_deref());
             }
             TestStepKind::Halt(events) | TestStepKind::Reset(events) => {
-                self.halt();
+                self.halt(occasion(1, 1));
                 if let TestStepKind::Reset(_) = step.kind {
                     self.tree.reset(&mut self.agent, &mut self.script);
                     self.set_constants();
@@ -110,7 +132,7 @@ impl<'a> Runner<'a> {
                 return self.compare(step, None, events.as_deref());
             }
             TestStepKind::Expect { claim, sides, is_equality } => {
-                if self.needed(*claim)? == 0 {
+                if self.value(*claim, occasion(1, 1))? == 0 {
                     let sides = match *sides {
                         Some(sides @ [left, right]) => {
                             let values = self.all_needed(&sides)?;
@@ -183,31 +205,31 @@ impl<'a> Runner<'a> {
         probes.iter().map(|&probe| self.needed(probe)).collect()
     }
 
-    /// The test fails if there is no value.
     fn needed(&mut self, probe: Probe) -> Result<Word, Finding> {
-        self.value(probe).ok_or_else(|| failure::no_value(self.test, self.test.probes[probe].span))
+        self.value(probe, Occasion::Value)
     }
 
-    fn value(&mut self, probe: Probe) -> Option<Word> {
-        let observer = self.observer.as_deref_mut().map(|observer| observer as _);
-        self.probes.probe(probe, &self.agent, &mut self.script, observer)
+    /// The test fails if there is none.
+    fn value(&mut self, probe: Probe, occasion: Occasion) -> Result<Word, Finding> {
+        let value = self.probes.probe(probe, &self.agent, &mut self.script, self.audience.observer(occasion));
+        value.ok_or_else(|| failure::no_value(self.test, self.test.probes[probe].span))
     }
 
-    fn tick(&mut self, stops: bool, nanoseconds: i64) -> Status {
+    fn tick(&mut self, stops: bool, nanoseconds: i64, occasion: Occasion) -> Status {
         self.script.now = (self.agent.now().as_nanos() as i64).saturating_add(nanoseconds);
         let step = Duration::from_nanos(nanoseconds as u64);
-        let Runner { tree, agent, script, observer, .. } = self;
-        match observer {
-            Some(observer) if stops => tree.stop_observed(agent, script, step, *observer),
-            Some(observer) => tree.tick_observed(agent, script, step, *observer),
+        let Runner { tree, agent, script, audience, .. } = self;
+        match audience.observer(occasion) {
+            Some(observer) if stops => tree.stop_observed(agent, script, step, observer),
+            Some(observer) => tree.tick_observed(agent, script, step, observer),
             None if stops => tree.stop(agent, script, step),
             None => tree.tick(agent, script, step),
         }
     }
 
-    fn halt(&mut self) {
-        match &mut self.observer {
-            Some(observer) => self.tree.halt_observed(&mut self.agent, &mut self.script, *observer),
+    fn halt(&mut self, occasion: Occasion) {
+        match self.audience.observer(occasion) {
+            Some(observer) => self.tree.halt_observed(&mut self.agent, &mut self.script, observer),
             None => self.tree.halt(&mut self.agent, &mut self.script),
         }
     }

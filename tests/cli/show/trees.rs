@@ -1,6 +1,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{attempt, number, show, texts};
+use crate::Folder;
 
 #[test]
 fn a_tree_with_parameters_is_followed_by_each_tree_it_reaches() {
@@ -130,7 +131,7 @@ fn the_authors_text_stays_text_in_every_form() {
 
 #[test]
 fn a_label_is_drawn_with_its_node_in_every_form() {
-    let source = "action eat\n/// Not a label.\ntree main {
+    let source = "action eat\n// Not a label.\ntree main {
         random {
           /// Dine <b> \"well\"
           1 => { eat; eat }
@@ -184,4 +185,37 @@ fn a_tree_of_std_is_drawn_only_when_it_is_named() {
     let source = "import std\ntree main { every(1s) { wait } }";
     assert_eq!(show(source, ""), "tree main\n└─ every(1s)\n   └─ body => wait\n");
     assert!(show(source, "--name every").contains("└─ repeat"));
+}
+
+#[test]
+fn declarations_show_their_comments_and_nodes_the_tables_that_they_ask() {
+    let text = "scale Level 0 .. 1 { low, high }
+        input fear: float
+        /// Whether to <run>
+        rules flees(fear: Level, alone: bool) -> bool { if fear is high then true; else false }
+        rules unused(fear: Level) -> bool { if fear is high then true; else false }
+        let scared = flees(fear, true)
+        /// The whole of it
+        tree main { while scared { nap } }
+        /// Not of the tree
+        const pause = 1s; tree nap { wait pause }";
+    let folder = Folder::with(&[("a.bt", text)]);
+    insta::assert_snapshot!(folder.btc(&["show", "a.bt"]).out, @r"
+    tree main  /// The whole of it
+    └─ while scared  [asks flees]
+       └─ nap ↓
+
+    tree nap
+    └─ wait pause
+
+    rules flees(fear: Level, alone: bool) -> bool  [1 rule]  /// Whether to <run>
+    ");
+    for form in ["svg", "mermaid", "dot"] {
+        let drawing = folder.btc(&["show", "a.bt", "--as", form]).out;
+        assert!(
+            ["The whole of it", "asks flees", "1 rule"].iter().all(|words| drawing.contains(words)),
+            "{drawing}"
+        );
+        assert!(drawing.contains("Whether to") && !drawing.contains("<run>"), "{drawing}");
+    }
 }

@@ -58,7 +58,7 @@ impl Checker<'_> {
             );
         }
         let kind = comparison(operator, ty).map_or(ExprKind::Error, ExprKind::Compare);
-        Expr { kind, operands, ty: Type::Bool, span, level: self.frame.level }
+        Expr { kind, operands, ty: Type::Bool, span, level: self.frame.level, meaning: None }
     }
 
     pub(in crate::front::check) fn arithmetic(

@@ -1,74 +1,80 @@
-// One tick: the tree, the source, the tables and the variables.
+// One tick: the tree, the reasons, the source, the tables and the variables.
 
-import { byId, fill, html } from "page/dom.js";
-import { entriesOf, focusOf, inferencesOf, queuesOf, statusesOf, variablesOf } from "page/recording.js";
+import { byId } from "page/dom.js";
+import { itemsOf } from "page/recording.js";
+import { counterpart } from "page/search.js";
 import { Source } from "page/source.js";
-import { explain } from "page/tables.js";
-import { showTree } from "page/tree.js";
+import { showTables } from "page/tables.js";
+import { Tree } from "page/tree.js";
+import { showVariables } from "page/variables.js";
+import { showWhy } from "page/why.js";
 
-/** A tick can go through a long list, with a table's call and a new value for each element. */
-const [CALLS_SHOWN, VALUES_SHOWN] = [20, 12];
+export class Inspector {
+  /** It lasts through reloads, and through a change to another agent of the same tree. @type {Choice | undefined} */
+  choice;
+  /** @type {{tick: Tick, tree: Tree, source: Source, followed?: number} | undefined} */
+  #shown;
 
-/** @type {{program: Program, source: Source, drawTree: ReturnType<typeof showTree>, focus?: number} | undefined} */
-let shown;
-
-/** @param {Tick} tick */
-export function inspect(tick) {
-  const { program } = tick;
-  if (shown?.program !== program) {
-    const source = new Source(program);
-    shown = { program, source, drawTree: showTree(program, (place) => source.reveal(place)) };
+  /** @param {{onChoice: () => void, visit: (tick: number) => void}} ways */
+  constructor(ways) {
+    this.ways = ways;
   }
-  const { source, drawTree } = shown;
-  const [statuses, inferences] = [statusesOf(tick), inferencesOf(tick)];
 
-  const calls = inferences.slice(0, CALLS_SHOWN).map((inference) => explain(program, inference, source));
-  if (inferences.length > CALLS_SHOWN) {
-    calls.push(html("p", { class: "dim" }, [`These are the first ${CALLS_SHOWN} of ${inferences.length} calls.`]));
+  /** @param {Tick} tick */
+  draw(tick) {
+    const { program, statuses, focus } = tick.course;
+    if (this.#shown?.tree.program !== program) {
+      this.#shown = { tick, tree: new Tree(program, (node) => this.select(node)), source: new Source(program) };
+    }
+    const { tree, source } = Object.assign(this.#shown, { tick });
+    const inferences = itemsOf(tick, "Inferred");
+    tree.draw(tick);
+    showTables(program, inferences, (place) => source.mark(place));
+    showVariables(tick);
+    source.light([
+      ...[...statuses]
+        .filter(([node]) => program.nodes[node].kind !== "body")
+        .map(([node, all]) => ({ place: program.nodes[node].head, status: all[all.length - 1] })),
+      ...inferences.flatMap(({ table, fired }) => fired.map(([rule]) => ({ place: program.tables[table].rules[rule][0], status: "fired" }))),
+    ]);
+    const [step] = itemsOf(tick, "Step");
+    source.point(step?.[1]);
+    const selected = this.#explain();
+
+    // The panels follow the agent only when it moves on, so that the reader can scroll meanwhile.
+    const halt = itemsOf(tick, "Remark").find(({ topic }) => topic === "halted")?.about[0];
+    const followed = selected ?? halt ?? focus.at(0);
+    if (followed !== undefined && followed !== this.#shown.followed) {
+      for (const node of selected === undefined ? [...focus.slice(0, 1), followed] : [followed]) tree.reveal(node);
+      source.reveal(program.nodes[followed].head);
+      if (selected !== undefined) source.mark(program.nodes[selected].head);
+    }
+    if (step && statuses.size === 0) source.reveal(step[1]);
+    this.#shown.followed = followed;
   }
-  fill(byId("tables"), calls.length > 0 ? calls : [html("p", { class: "dim" }, ["No table was asked in this tick."])]);
-  const variables = [...queuesOf(tick).map(queueRow), ...variablesOf(tick).map((variable) => variableRow(program, variable))];
-  fill(byId("variables"), variables.length > 0 ? variables : [html("p", { class: "dim" }, ["None."])]);
 
-  source.light([
-    ...[...statuses]
-      .filter(([node]) => program.nodes[node].kind !== "body")
-      .map(([node, all]) => ({ place: program.nodes[node].head, status: all[all.length - 1] })),
-    ...inferences.flatMap(({ table, fired }) =>
-      fired.map(([rule]) => ({ place: program.tables[table].rules[rule], status: "fired" })),
-    ),
-  ]);
-  // The panels follow the agent only when it moves on, so that the reader can scroll meanwhile.
-  const focus = focusOf(program, statuses).at(0);
-  const moved = focus === shown.focus ? undefined : focus;
-  shown.focus = focus;
-  drawTree(statuses, entriesOf(tick), moved);
-  if (moved !== undefined) source.reveal(program.nodes[moved].head);
-}
+  /** @param {number | undefined} node Of the program that is shown. */
+  select(node) {
+    if (!this.#shown) return;
+    const { tree, source } = this.#shown;
+    const found = tree.program.nodes[node ?? -1];
+    this.choice = node !== undefined && found ? { program: tree.program, node } : undefined;
+    this.#shown.followed = this.#explain();
+    source.mark(found?.head);
+    tree.reveal(node ?? -1);
+    byId("why").scrollTop = 0;
+    this.ways.onChoice();
+  }
 
-/** @param {Program} program @param {ReturnType<typeof variablesOf>[number]} variable */
-function variableRow(program, { owner, name, values }) {
-  const [before, last] = [values.slice(0, -1), values[values.length - 1]];
-  const hidden = values.length - VALUES_SHOWN;
-  if (hidden > 1) before.splice(VALUES_SHOWN / 2, hidden, `(${hidden} more)`);
-  return html("div", { class: "variable" }, [
-    `${name} = `,
-    ...before.map((value) => `${value} → `),
-    before.length > 0 ? html("b", {}, [last]) : last,
-    html("span", { class: "dim" }, [owner === null ? "" : ` in ${program.nodes[owner].label}`]),
-  ]);
-}
+  /** The chosen node, if the program that is shown has it. */
+  get selected() {
+    return this.choice && this.#shown && counterpart(this.choice, this.#shown.tree.program);
+  }
 
-/** @param {ReturnType<typeof queuesOf>[number]} queue */
-function queueRow({ before, after }) {
-  const listed = (/** @type {Queue | undefined} */ queue) => {
-    if (!queue?.count) return "none";
-    const more = queue.count - queue.oldest.length;
-    return queue.oldest.join(", ") + (more > 0 ? ` and ${more} more` : "");
-  };
-  return html("div", { class: "variable" }, [
-    html("span", { class: "dim" }, ["waiting: "]),
-    listed(before),
-    ...(after ? [" → ", html("b", {}, [listed(after)])] : []),
-  ]);
+  #explain() {
+    const { selected } = this;
+    this.#shown?.tree.select(selected);
+    if (this.#shown) showWhy(this.#shown.tick, selected, { select: (node) => this.select(node), visit: this.ways.visit });
+    return selected;
+  }
 }

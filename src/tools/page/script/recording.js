@@ -10,50 +10,62 @@ export function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-/** @param {Recording} recording @param {number} agent */
-export async function ticksOf(recording, agent) {
+/** By their numbers. @param {Library} library @returns {Map<number, Program>} */
+export function programsOf({ texts, programs }) {
+  const all = Object.entries(programs).map(([number, { text, nodes }]) => {
+    const children = nodes.map(() => /** @type {number[]} */ ([]));
+    nodes.forEach(({ parent }, id) => id > 0 && children[parent].push(id));
+    return { number: Number(number), ...texts[text], nodes, children };
+  });
+  return new Map(all.map((program) => [program.number, program]));
+}
+
+/** @param {string} track @param {Map<number, Program>} programs */
+export async function ticksOf(track, programs) {
+  const [items, frames] = /** @type {StoredTrack} */ (await unpack(track));
+  const courses = items.map(({ Nodes }) => Nodes && courseOf(/** @type {Program} */ (programs.get(Nodes[0])), Nodes[1]));
   /** @type {Tick[]} */
   const ticks = [];
-  for (const stored of /** @type {StoredTick[]} */ (await unpack(recording.tracks[agent]))) {
-    if (typeof stored === "number") {
-      ticks.push({ ...ticks[ticks.length - 1], seconds: stored });
+  for (const frame of frames) {
+    if (typeof frame === "number") {
+      ticks.push({ ...ticks[ticks.length - 1], now: frame });
     } else {
-      const [seconds, program, variables, steps] = stored;
-      ticks.push({ seconds, program: recording.programs[program], variables, steps });
+      const course = /** @type {Course} */ (courses[frame[1]]);
+      ticks.push({ now: frame[0], course, items: frame.slice(2).map((place) => items[place]) });
     }
   }
   return ticks;
 }
 
-/**
- * What became of each node that the tick touched, with the latest node last. A node may have
- * several statuses, as when it is halted and starts again.
- * @param {Tick} tick
- */
-export function statusesOf(tick) {
-  /** @type {Map<number, Status[]>} */
-  const statuses = new Map();
-  for (const step of tick.steps) {
-    if (typeof step !== "number") continue;
+/** @template {keyof Items} K @param {Tick} tick @param {K} kind */
+export const itemsOf = (tick, kind) => /** @type {Items[K][]} */ (tick.items.filter((item) => kind in item).map((item) => item[kind]));
+
+/** @param {Program} program @param {number[]} steps @returns {Course} */
+function courseOf(program, steps) {
+  /** @type {[Course["statuses"], Course["entries"], Course["halted"]]} */
+  const [statuses, entries, halted] = [new Map(), new Map(), new Set()];
+  for (const step of steps) {
     const [node, status] = [Math.floor(step / EVENTS.length), EVENTS[step % EVENTS.length]];
+    if (status === "unfinished") entries.set(node, (entries.get(node) ?? 0) + 1);
+    if (status === "halted" || status === "stopping") halted.add(node);
     // That it answers running goes without saying.
     if (status === "running" && statuses.get(node)?.at(-1) === "held back") continue;
     const earlier = (statuses.get(node) ?? []).filter((old) => old !== "unfinished" && old !== status);
     statuses.delete(node);
     statuses.set(node, [...earlier, status]);
   }
-  return statuses;
+  const focus = focusOf(program, statuses);
+  const labels = focus.map((node) => program.nodes[node].caption ?? program.nodes[node].label);
+  // The entry tree is the last to answer or be halted.
+  const ending = [...statuses.values()].at(-1)?.at(-1) ?? "no tick";
+  return { program, statuses, entries, halted, focus, activity: labels.join(" + ") || `(${ending})` };
 }
 
-/** Whether the node is inside a tree of `std`, which is shown as one node. @param {Program} program @param {number} node */
-export const isHidden = ({ nodes, sources }, node) => node > 0 && sources[nodes[node].head[0]][0] === "<std>";
-
 /**
- * What the agent is at: the innermost nodes that the tick left open, or else the last action that answered.
+ * The innermost nodes that the tick left open, or else the last action that answered.
  * @param {Program} program @param {Map<number, Status[]>} statuses
  */
-export function focusOf(program, statuses) {
-  const { nodes } = program;
+function focusOf({ nodes }, statuses) {
   /** @param {Status[]} wanted */
   const endingIn = (...wanted) =>
     [...statuses].filter(([, all]) => wanted.includes(all[all.length - 1])).map(([node]) => node);
@@ -63,59 +75,20 @@ export function focusOf(program, statuses) {
     while (node > 0 && !outer.has((node = nodes[node].parent))) outer.add(node);
   }
   const innermost = open.filter((node) => !outer.has(node) && statuses.get(node)?.at(-1) !== "held back");
-  const calls = innermost.filter((node) => isHidden(program, node)).map((node) => {
-    while (isHidden(program, node)) node = nodes[node].parent;
+  const calls = innermost.filter((node) => nodes[node].hidden).map((node) => {
+    while (nodes[node].hidden) node = nodes[node].parent;
     return node;
   });
-  if (open.length > 0) return [...innermost.filter((node) => !isHidden(program, node)), ...calls];
+  if (open.length > 0) return [...innermost.filter((node) => !nodes[node].hidden), ...calls];
   return endingIn("succeeded", "failed").filter((node) => nodes[node].kind === "action").slice(-1);
 }
 
-/** The focus in words, or else how the entry tree ended. @param {Tick} tick */
-export function activityOf(tick) {
-  const statuses = statusesOf(tick);
-  const { nodes, captions } = tick.program;
-  const labels = focusOf(tick.program, statuses).map((node) => captions[node] ?? nodes[node].label);
-  return labels.join(" + ") || `(${statuses.get(0)?.at(-1) ?? "idle"})`;
+/** Braces stand for the latest node in them that the tick has touched. @param {Course} course @param {number} node @returns {number} */
+export function standIn(course, node) {
+  const { nodes } = course.program;
+  if (nodes[node].kind !== "body") return node;
+  return [...course.statuses.keys()].findLast((child) => child !== node && nodes[child].parent === node) ?? node;
 }
 
-/** @param {Tick} tick */
-export const inferencesOf = (tick) =>
-  tick.steps.flatMap((step) => (typeof step === "object" && "Inferred" in step ? [step.Inferred] : []));
-
-/** Each variable with the values that it had in the tick, in order. @param {Tick} tick */
-export function variablesOf(tick) {
-  const changes = tick.steps.flatMap((step) => (typeof step === "object" && "Changed" in step ? [step.Changed] : []));
-  /** @type {Map<string, {owner: number | null, name: string, values: string[]}>} */
-  const variables = new Map();
-  for (const { owner, name, value } of [...tick.variables, ...changes]) {
-    const variable = variables.get(`${owner} ${name}`) ?? { owner, name, values: [] };
-    if (variable.values.at(-1) !== value) variable.values.push(value);
-    variables.set(`${owner} ${name}`, variable);
-  }
-  return [...variables.values()];
-}
-
-/** For each node that the tick entered, how often. @param {Tick} tick */
-export function entriesOf(tick) {
-  /** @type {Map<number, number>} */
-  const entries = new Map();
-  for (const step of tick.steps) {
-    if (typeof step !== "number" || step % EVENTS.length !== 0) continue;
-    const node = step / EVENTS.length;
-    entries.set(node, (entries.get(node) ?? 0) + 1);
-  }
-  return entries;
-}
-
-/** Each queue that held an event as the tick began or ended. It has `after` only if it changed. @param {Tick} tick */
-export function queuesOf(tick) {
-  /** @type {Map<string, {before?: Queue, after?: Queue}>} */
-  const queues = new Map();
-  for (const step of tick.steps) {
-    if (typeof step !== "object" || !("Waiting" in step)) continue;
-    const { at_end: atEnd, queue } = step.Waiting;
-    queues.set(queue.name, { ...queues.get(queue.name), [atEnd ? "after" : "before"]: queue });
-  }
-  return [...queues.values()];
-}
+/** In seconds, with all the digits that tell two milliseconds apart. @param {number} nanoseconds */
+export const seconds = (nanoseconds) => `${Number((nanoseconds / 1e9).toFixed(3))} s`;

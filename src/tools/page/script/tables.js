@@ -1,21 +1,35 @@
 // Why a rule table gave its result.
 
 import { degree, heldDegree, samples } from "page/curves.js";
-import { html, hue, svg } from "page/dom.js";
+import { button, byId, fill, html, hue, svg } from "page/dom.js";
 
-/** @param {Program} program @param {Inference} inference @param {import("page/source.js").Source} source */
-export function explain(program, inference, source) {
+/** A tick can go through a long list, with a call for each element. */
+const CALLS_SHOWN = 20;
+
+/** @param {Program} program @param {Inference[]} inferences @param {(place: Place) => void} mark */
+export function showTables(program, inferences, mark) {
+  const calls = inferences.slice(0, CALLS_SHOWN).map((inference) => explain(program, inference, mark));
+  if (inferences.length > CALLS_SHOWN) {
+    calls.push(html("p", { class: "dim" }, [`These are the first ${CALLS_SHOWN} of ${inferences.length} calls.`]));
+  }
+  const hadFocus = byId("tables").contains(document.activeElement);
+  byId("tables-panel").hidden = program.tables.length === 0;
+  fill(byId("tables"), calls.length > 0 ? calls : [html("p", { class: "dim" }, ["No table was asked in this tick."])]);
+  if (hadFocus) byId("tables").focus({ preventScroll: true });
+}
+
+/** @param {Program} program @param {Inference} inference @param {(place: Place) => void} mark */
+function explain(program, inference, mark) {
   const { name, parameters, rules } = program.tables[inference.table];
   const fired = inference.fired.toSorted((a, b) => b[1] - a[1]).map(([rule, strength, outcome]) => {
-    const file = source.fileOf(rules[rule]);
-    const kind = outcome === inference.result ? "rule agrees" : "rule";
-    const row = html("div", { class: kind, style: `--strength: ${strength * 100}%` }, [
-      html("span", {}, [conditionOf(file.text, file.rangeOf(rules[rule]))]),
+    const [place, condition] = rules[rule];
+    const parts = [
+      html("span", {}, [condition]),
       html("span", { title: outcome }, [`→ ${short(outcome)}`]),
       html("span", { title: strength }, [brief(strength)]),
-    ]);
-    row.onclick = () => source.reveal(rules[rule]);
-    return row;
+    ];
+    const look = { class: outcome === inference.result ? "rule agrees" : "rule", style: `--strength: ${strength * 100}%` };
+    return button(look, parts, () => mark(place));
   });
   return html("div", { class: "call" }, [
     html("h3", {}, [`${name} → `, html("b", { title: inference.result }, [short(inference.result)])]),
@@ -46,37 +60,24 @@ function input({ name, range, terms }, argument) {
   const at = { x1: toX(value), x2: toX(value) };
   const dots = holding.map(({ style, held }) => svg("line", { ...at, y1: 1 - held, y2: 1 - held, class: "dot", style }));
   const cursor = isNumber ? [svg("line", { ...at, y2: 1, class: "cursor" })] : [];
-  const keys = holding.map(({ term, style, held }) => html("span", { style }, [html("i"), `${term} ${brief(held)}`]));
+  const keys = holding.map(({ term, style, held }) => html("span", { style }, [html("i"), html("span", {}, [`${term} ${brief(held)}`])]));
   return html("div", { class: "input" }, [
     heading,
     svg("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" }, [...curves, ...cursor, ...dots]),
     html("p", { class: "range" }, range.map((end) => html("span", {}, [String(end)]))),
+    ...(isNumber && value !== given ? [html("div", { class: "clamped" }, [`${given < low ? "below" : "above"} the scale, so taken as ${value}`])] : []),
     html("div", { class: "legend" }, isNumber ? keys : ["no rule that asks about it fires"]),
   ]);
 }
 
-/** A rule's text. A row's cells are named by the header above them. @param {string} text @param {number[]} range */
-function conditionOf(text, [start, end]) {
-  const lineStart = (/** @type {number} */ at) => (at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0);
-  const lineAt = (/** @type {number} */ at) => text.slice(at).split("\n", 1)[0].trim();
-  const row = lineAt(lineStart(start));
-  if (!row.startsWith("|")) return text.slice(start, end);
-  const cellsOf = (/** @type {string} */ line) => line.split("|").slice(1, -1).map((cell) => cell.trim());
-  for (let at = lineStart(start); at > 0; ) {
-    at = lineStart(at - 1);
-    const header = cellsOf(lineAt(at));
-    if (!lineAt(at).startsWith("|") || !header.includes("then")) continue;
-    const cells = cellsOf(row).slice(0, header.length).map((cell, column) => [header[column], cell]);
-    const named = cells.filter(([column, cell]) => column !== "then" && cell !== "-" && cell !== "");
-    return named.map((pair) => pair.join(" ")).join(" · ") || "always";
-  }
-  return row;
-}
-
-/** A long fraction to three decimals, or three digits if that leaves 0. Any other value as it is. @param {string} value */
+/** A long fraction to three decimals, or to as many as it takes not to look like a round number. Any other value as it is. @param {string} value */
 function short(value) {
   if (!/^-?\d+\.\d{5,}$/.test(value)) return value;
-  return String(Number(Number(value).toFixed(3)) || Number(Number(value).toPrecision(3)));
+  for (let decimals = 3; decimals < 12; decimals++) {
+    const rounded = Number(Number(value).toFixed(decimals));
+    if (rounded !== Number(rounded.toFixed(1))) return String(rounded);
+  }
+  return value;
 }
 
 /** A degree above 0, never rounded to a 0 or 1 that it is not. @param {number} held */

@@ -1,63 +1,100 @@
-// The tree as an outline, with what became of each node.
+// The tree as an outline, with what became of each node and what it read.
 
-import { byId, fill, html, reveal } from "page/dom.js";
-import { isHidden } from "page/recording.js";
+import { byId, fill, html, reveal, set } from "page/dom.js";
+import { itemsOf } from "page/recording.js";
+import { badge, title } from "page/words.js";
 
-/** @type {Record<Status, string>} */
-const SIGNS = { running: "▶", succeeded: "✓", failed: "✗", halted: "■", stopping: "◪", "held back": "‖", unfinished: "…" };
+/** @type {Partial<Record<Topic, string>>} */
+const FAILURES = { "failed-by-condition": " by its condition", "failed-by-body": " by its body" };
 
-/**
- * @param {Program} program @param {(place: Place) => void} onClick
- * @returns {(statuses: Map<number, Status[]>, entries: Map<number, number>, focus: number | undefined) => void}
- */
-export function showTree(program, onClick) {
-  const { nodes, captions } = program;
-  const children = nodes.map(() => /** @type {number[]} */ ([]));
-  nodes.forEach(({ parent }, id) => id > 0 && children[parent].push(id));
+/** @typedef {{row: HTMLElement, label: HTMLElement, badges: HTMLElement}} Row */
 
-  /** @type {Map<number, {row: HTMLElement, badges: HTMLElement}>} */
-  const rows = new Map();
-  const pending = [{ id: 0, depth: 0 }];
-  for (let next; (next = pending.pop()); ) {
-    const { id, depth } = next;
-    const { kind, label, head } = nodes[id];
-    const caption = captions[id];
-    // Braces alone get no row.
-    const hasRow = (label !== "" || caption !== undefined) && !isHidden(program, id);
-    if (hasRow) {
-      const badges = html("span", { class: "statuses" });
-      const words = caption ? [html("span", { class: "caption" }, [caption]), " ", label] : [label];
-      const title = caption ? `${caption}\n${label}` : label;
-      const parts = [html("i"), html("span", { class: "label", title }, words), badges];
-      const row = html("div", { class: kind === "body" ? "node arm" : "node", style: `--depth: ${depth}` }, parts);
-      row.onclick = () => onClick(head);
-      rows.set(id, { row, badges });
-    }
-    for (const child of children[id].toReversed()) pending.push({ id: child, depth: depth + (hasRow ? 1 : 0) });
+export class Tree {
+  /** In the order of the nodes. @type {Map<number, Row>} */
+  #rows = new Map();
+  /** @type {Set<number>} */
+  #lit = new Set();
+  /** @type {number | undefined} */
+  #selected;
+
+  /** @param {Program} program @param {(node: number | undefined) => void} select */
+  constructor(program, select) {
+    this.program = program;
+    /** For each node, the level of its children's rows. @type {number[]} */
+    const levels = [];
+    program.nodes.forEach((node, id) => {
+      const level = id > 0 ? levels[node.parent] : 1;
+      // Braces alone get no row.
+      const hasRow = (node.label !== "" || node.caption !== undefined) && !node.hidden;
+      levels.push(level + (hasRow ? 1 : 0));
+      if (!hasRow) return;
+      const [label, badges] = [html("span", { class: "label" }, title(node)), html("span", { class: "statuses" })];
+      const look = { class: node.kind === "body" ? "node arm" : "node", style: `--depth: ${level - 1}` };
+      const row = html("div", { ...look, id: `node-${id}`, role: "treeitem", "aria-level": level }, [html("i"), label, badges]);
+      row.onclick = () => select(id);
+      this.#rows.set(id, { row, label, badges });
+    });
+    fill(byId("tree"), [...this.#rows.values()].map(({ row }) => row));
+    byId("tree").onkeydown = (event) => {
+      const nodes = [...this.#rows.keys()];
+      const place = nodes.indexOf(this.#selected ?? -1);
+      const wanted = { ArrowDown: place + 1, ArrowUp: place - 1, Home: 0, End: nodes.length - 1 }[event.key];
+      if (wanted === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      select(nodes[Math.max(0, Math.min(wanted, nodes.length - 1))]);
+    };
   }
-  fill(byId("tree"), [...rows.values()].map(({ row }) => row));
 
-  /** @type {{row: HTMLElement, badges: HTMLElement}[]} */
-  let lit = [];
-  return (statuses, entries, focus) => {
-    for (const { row, badges } of lit) {
+  /** @param {Tick} tick */
+  draw(tick) {
+    const [{ nodes }, { statuses, entries }] = [this.program, tick.course];
+    for (const id of this.#lit) {
+      const { row, label, badges } = /** @type {Row} */ (this.#rows.get(id));
       delete row.dataset.status;
       badges.replaceChildren();
+      if (label.classList.contains("told")) fill(set(label, { class: "label", title: "" }), title(nodes[id]));
     }
-    lit = [];
+    this.#lit.clear();
+    for (const line of itemsOf(tick, "Line")) {
+      const label = this.#light(line.node)?.label;
+      const look = line.since === null ? { class: "label told", title: "" } : { class: "label told earlier", title: `The values of tick ${line.since}` };
+      if (label) fill(set(label, look), title(nodes[line.node], line));
+    }
+    /** @type {Map<number, string | undefined>} */
+    const failures = new Map();
+    for (const { topic, about, text } of itemsOf(tick, "Remark")) {
+      if (topic === "progress") this.#light(about[0])?.badges.append(html("b", { class: "progress" }, [text]));
+      if (topic in FAILURES) failures.set(about[0], FAILURES[topic]);
+    }
     for (const [id, all] of statuses) {
       const { parent } = nodes[id];
       // An arm takes the color of its latest node.
-      const [own, arm] = [rows.get(id), nodes[parent].kind === "body" ? rows.get(parent) : undefined];
+      const [own, arm] = [this.#light(id), nodes[parent].kind === "body" ? this.#light(parent) : undefined];
       const times = entries.get(id) ?? 0;
       if (times > 1) own?.badges.append(html("b", { title: `Entered ${times} times in this tick` }, [`${times}×`]));
-      own?.badges.append(...all.map((status) => html("b", { "data-status": status }, [`${SIGNS[status]} ${status}`])));
-      for (const entry of [own, arm].filter((entry) => entry !== undefined)) {
-        entry.row.dataset.status = all.at(-1);
-        lit.push(entry);
-      }
+      own?.badges.append(...all.map((status) => badge(status, status === "failed" ? failures.get(id) : "")));
+      for (const entry of [own, arm]) if (entry) entry.row.dataset.status = all.at(-1);
     }
-    const focused = rows.get(focus ?? -1);
-    if (focused) reveal(byId("tree"), focused.row);
-  };
+  }
+
+  /** @param {number | undefined} node */
+  select(node) {
+    this.#rows.get(this.#selected ?? -1)?.row.removeAttribute("aria-selected");
+    this.#selected = node;
+    const row = this.#rows.get(node ?? -1)?.row;
+    row?.setAttribute("aria-selected", "true");
+    set(byId("tree"), { "aria-activedescendant": row?.id ?? "" });
+  }
+
+  /** @param {number} node */
+  reveal(node) {
+    const row = this.#rows.get(node)?.row;
+    if (row) reveal(byId("tree"), row);
+  }
+
+  /** Its row, which is cleared before the next tick is drawn. @param {number} node */
+  #light(node) {
+    if (this.#rows.has(node)) this.#lit.add(node);
+    return this.#rows.get(node);
+  }
 }

@@ -1,25 +1,68 @@
-// The recording, as `page/mod.rs`, `page/annotated.rs`, `page/track.rs` and `replay.rs` write it.
+// The recording, as `tools/page`, `tools/why`, `cli/replay.rs` and `cli/view/history.rs` write it.
 
 interface Recording {
   title: string;
   warning: string | null;
-  programs: Program[];
-  /** For each agent, its packed `StoredTick[]`. */
+  library: Library;
+  /** For each agent or test, its packed `StoredTrack`. */
   tracks: string[];
+  /** The number of their first tick. */
+  first: number;
   battle: Battle | null;
+  tests: { name: string; file: string; failure: string | null }[];
+  follows: boolean;
+}
+
+/** What a page that follows a game is sent. */
+interface News {
+  run: number;
+  revision: number;
+  status: string;
+  /** The numbers of the oldest tick that is kept, and of the track's first. */
+  oldest: number;
+  first: number;
+  library: Library;
+  track: string;
+}
+
+interface Library {
+  texts: { files: SourceText[]; tables: Table[] }[];
+  programs: Record<number, { text: number; nodes: TreeNode[] }>;
 }
 
 /** A file, and a range of UTF-8 bytes in it. */
 type Place = [file: number, start: number, end: number];
 
+interface SourceText {
+  name: string;
+  text: string;
+  /** Where its comments, strings and keywords are. */
+  colors: [start: number, end: number, kind: string][];
+}
+
 interface Program {
-  sources: [name: string, text: string][];
-  /** For each source, where its comments, strings and keywords are. */
-  colors: [start: number, end: number, kind: string][][];
-  /** The `///` lines above a node, by its index. */
-  captions: Record<number, string | undefined>;
-  nodes: { parent: number; kind: string; label: string; head: Place }[];
-  tables: { name: string; parameters: Parameter[]; rules: Place[] }[];
+  number: number;
+  files: SourceText[];
+  tables: Table[];
+  nodes: TreeNode[];
+  children: number[][];
+}
+
+interface TreeNode {
+  parent: number;
+  kind: string;
+  label: string;
+  head: Place;
+  /** The `///` lines above it. */
+  caption?: string;
+  /** It is inside a tree of `std`, which is shown as one node. */
+  hidden?: true;
+}
+
+interface Table {
+  name: string;
+  parameters: Parameter[];
+  rules: [place: Place, condition: string][];
 }
 
 interface Parameter {
@@ -55,20 +98,71 @@ interface Queue {
   oldest: string[];
 }
 
-/** A number is five times a node, plus what became of it. */
-type Step = number | { Changed: Variable } | { Inferred: Inference } | { Waiting: { at_end: boolean; queue: Queue } };
+/** Source text, whether the comparison before it holds, or the value of what stands before it. */
+type Piece = string | boolean | [mark: "read" | "result", short: string, whole?: string];
 
-/** The clock alone stands for a tick like the one before it. */
-type StoredTick = number | [seconds: number, program: number, variables: Variable[], steps: Step[]];
+interface Line {
+  node: number;
+  pieces: Piece[];
+  /** The tick in which it was worked out, if that is an earlier one. */
+  since: number | null;
+  details: [kind: "argument" | "meaning" | "candidate" | "chosen" | "omitted", pieces: Piece[]][];
+}
+
+type Topic = "halted" | "failed" | "failed-by-condition" | "failed-by-body" | "absent" | "progress";
+
+interface Remark {
+  topic: Topic;
+  /** The nodes from the first to before the second. Of the remarks on one topic, the narrowest counts. */
+  about: [number, number];
+  text: string;
+  cause: number | null;
+}
+
+/** An item has one of these. */
+interface Items {
+  /** A step is seven times a node, plus what became of it. */
+  Nodes: [program: number, steps: number[]];
+  Variable: Variable;
+  Changed: Variable;
+  Inferred: Inference;
+  Waiting: { at_end: boolean; queue: Queue };
+  Line: Line;
+  Remark: Remark;
+  Interrupts: "Halt" | "Stop" | "Reload";
+  Step: [text: string, place: Place];
+}
+
+/** A frame is its clock in nanoseconds and its items' places, `Nodes` first. The clock alone stands for one like the last. */
+type StoredTrack = [items: Partial<Items>[], frames: (number | number[])[]];
 
 interface Tick {
-  seconds: number;
+  now: number;
+  course: Course;
+  items: Partial<Items>[];
+}
+
+/** What became of the nodes. Ticks that went the same way share one. */
+interface Course {
   program: Program;
-  variables: Variable[];
-  steps: Step[];
+  /** With the latest node last. A node may have several, as when it is halted and starts again. */
+  statuses: Map<number, Status[]>;
+  /** How often each node was entered. */
+  entries: Map<number, number>;
+  /** What the agent is at. */
+  focus: number[];
+  /** That in words. */
+  activity: string;
+  halted: Set<number>;
 }
 
 type Status = "succeeded" | "failed" | "running" | "halted" | "stopping" | "held back" | "unfinished";
+
+/** A node of one version of a program. */
+interface Choice {
+  program: Program;
+  node: number;
+}
 
 /** A frame is the state that an update begins with, and what is done in it. One more frame shows the end. */
 interface Battle {
@@ -76,6 +170,7 @@ interface Battle {
   seed: string;
   winner: number | null;
   updates: number;
+  length: string;
   rate: number;
   field: [number, number];
   behaviors: string[];
