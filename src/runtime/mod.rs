@@ -156,7 +156,7 @@ pub trait Leaves {
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word>;
     /// Inputs that are read straight from memory.
     fn sensors(&self) -> &[f32];
-    /// For an observer. Only code that is compiled for one has notes.
+    /// For an observer. Only code that is compiled for one has notes, but for [`Note::ActedOnce`].
     fn note(&mut self, note: Note, words: &[Word]);
 }
 

@@ -129,6 +129,8 @@ pub enum Note {
     Halted(u32),
     Stopping(u32),
     HeldBack(u32),
+    /// What the action of an [`Op::ActOnce`] has really answered. Its node goes on to succeed.
+    ActedOnce(Status),
     /// A term of an expression has its value.
     Read(u32),
     Holds(u32, bool),

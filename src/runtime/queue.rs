@@ -44,6 +44,11 @@ impl Queue {
         Some(words[self.values(words, age_rank).end]).filter(|&since| since != UNSEEN).map(int)
     }
 
+    pub fn has_expired(&self, words: &[Word], age_rank: usize) -> bool {
+        let now = int(words[usize::from(CLOCK)]);
+        self.since(words, age_rank).zip(self.lifetime).is_some_and(|(since, lifetime)| now - since > lifetime)
+    }
+
     /// Adds one, whose values the caller then writes where this says. Also tells whether the oldest made room for it.
     pub fn push(&self, words: &mut [Word], since: Word) -> (Range<usize>, bool) {
         let is_full = self.len(words) == self.capacity;
@@ -67,8 +72,8 @@ impl Queue {
 
     /// At the start of a tick: drops those that have waited too long, and lets the new ones begin to wait.
     pub(super) fn age(&self, words: &mut [Word]) {
-        let (Some(lifetime), now) = (self.lifetime, words[usize::from(CLOCK)]) else { return };
-        while self.len(words) > 0 && self.since(words, 0).is_some_and(|since| int(now) - since > lifetime) {
+        let (Some(_), now) = (self.lifetime, words[usize::from(CLOCK)]) else { return };
+        while self.len(words) > 0 && self.has_expired(words, 0) {
             self.pop(words);
         }
         for age_rank in (0..self.len(words)).rev() {

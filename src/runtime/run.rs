@@ -2,7 +2,7 @@
 
 use super::random::Generator;
 use super::{
-    Bytecode, CLOCK, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Op, Pc, PointId, ROOT, Slot, Tally, order,
+    Bytecode, CLOCK, FIRST_POINT, IDLE, Leaves, NO_ROUTINE, Note, Op, Pc, PointId, ROOT, Slot, Tally, order,
 };
 use crate::base::Status;
 use crate::base::arithmetic::{Word, float, int};
@@ -165,9 +165,11 @@ pub fn run(code: &Bytecode, start: Pc, words: &mut [Word], leaves: &mut impl Lea
             }
             Op::ActOnce { site } => {
                 sensors = &[];
-                if leaves.act(site as usize, words, false) == Status::Running {
+                let status = leaves.act(site as usize, words, false);
+                if status == Status::Running {
                     leaves.halt(site as usize, words);
                 }
+                leaves.note(Note::ActedOnce(status), words);
             }
             Op::HaltAction { site } => {
                 sensors = &[];

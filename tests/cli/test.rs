@@ -130,7 +130,7 @@ fn a_failure_prints_the_last_ticks_that_led_to_it() {
     … the same 6 more times
     line 10, at 1s: tick 1s -> running
       while stamina (19.96) > 20 ✗ → failure; its condition is false
-        timeout 1min → halted; `while stamina > 20` has halted it: its condition is false
+        timeout 1min → halted; `while stamina > 20` halted it: its condition was false
           walk → halted
     ");
     assert_eq!(outcome.out, "1 passed, 1 failed\n");
@@ -189,4 +189,13 @@ fn the_starter_for_ones_own_game_has_no_warning_and_passes_its_test() {
         assert_eq!(folder.btc(command).status, 0, "{command:?}");
     }
     assert!(!folder.read("a.bt").contains("import battle"));
+}
+
+#[test]
+fn the_ticks_show_expired_events_restarts_rounds_and_what_an_expect_read() {
+    let text = "import std\ninput x: float\naction walk\naction find(out n: int)\nevent heard(n: int) for 1s\nvar v = 0
+        let low = x < 3
+        tree main { parallel { every(5s) { find(v) }; restart when x > 0 { walk }; sequence { wait 2s; for _ in [1, 2] { optional { on heard(_) { walk } } } } } }
+        test \"t\" { run main; given walk = running; given find = success(n: 4); send heard(1); tick; given x = 1; tick 2s; expect x == 1.2 within 0.5; expect x > 0 and not low }";
+    insta::assert_snapshot!(Folder::with(&[("a.bt", text)]).btc(&["test", "--verbose"]).out);
 }

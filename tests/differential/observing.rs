@@ -132,7 +132,11 @@ impl Observer for Ledger {
             Event::Answered(node, status) => {
                 assert!(self.open.contains(&node.id()) && !self.stopping.contains(&node.id()), "{event:?}");
                 if node.kind() == "condition" {
-                    assert_eq!(self.value.take(), Some((status == Status::Success).to_string()), "{event:?}");
+                    assert_eq!(
+                        self.value.take().is_some_and(|it| it == "true"),
+                        status == Status::Success,
+                        "{event:?}"
+                    );
                 }
                 if status != Status::Running {
                     self.open.remove(&node.id());

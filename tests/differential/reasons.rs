@@ -16,7 +16,7 @@ use crate::{generate, host, print::Printed, script, seeded};
 
 /// How a sentence ends when the cause is not known, as in a trace that begins later, or that a panic has cut short.
 const VAGUE: [&str; 5] =
-    ["has halted it", "broke off", "before it", "waits for a branch to stop", "scores higher"];
+    ["halted it", "broke off", "before it", "waits for a branch to stop", "scores higher"];
 
 proptest! {
     #![proptest_config(seeded::config(100))]

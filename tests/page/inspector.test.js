@@ -57,7 +57,7 @@ test("the page alone says why a guard failed, why a branch was halted, and why a
     assert.deepEqual(await why(page, "nap"), ["while stamina > 20 comes before it, and is running.", "while stamina (50) > 20 ✓"]);
     await page.keyboard.press("Escape");
     await page.keyboard.press("h");
-    const halt = ["while stamina > 20 has halted it: its condition is false.", "while stamina (19.96) > 20 ✗"];
+    const halt = ["while stamina > 20 halted it: its condition was false.", "while stamina (19.96) > 20 ✗"];
     assert.deepEqual(await texts(page, "#why .halt > :not(h3)"), halt);
     assert.deepEqual(await texts(page, ".node[data-status=failed] :is(.label, b)"), [halt[1], "✗ failed by its condition"]);
     assert.equal(await page.getAttribute(".node[data-status=failed] .value", "title"), "19.963333");
@@ -89,7 +89,7 @@ test("nodes are reached by keyboard, and a node or a rule marks its line, in any
     assert.deepEqual(await texts(page, ".line.marked"), [lines[7]]);
     await page.click(".rule");
     assert.deepEqual(await texts(page, ".line.marked"), [lines[3]]);
-    assert.equal(await page.textContent(".rule span"), "b is true and a is very high or low");
+    assert.equal(await page.textContent(".rule span"), "b is true and (a is very high or low)");
     assert.deepEqual(await texts(page, ".clamped"), ["above the scale, so taken as 1"]);
   });
 });
@@ -129,7 +129,7 @@ test("markup in a test's name, a value and a reason stays text", () => {
   return visit(replay("marked", `input word: string\ntree main { match word { "${markup}" => wait, _ => wait 1s } }
     test "${markup}" { run main; tick; given word = "${markup}"; tick -> failure }`), async (page) => {
     assert.equal(await page.textContent("#choice"), `✗ ${markup} · marked.bt`);
-    assert.deepEqual(await texts(page, "#why .halt > :not(h3)"), [`match word has halted it: its subject is now "${markup}".`, `match word ("${markup}")`]);
+    assert.deepEqual(await texts(page, "#why .halt > :not(h3)"), [`match word halted it: its subject became "${markup}".`, `match word ("${markup}")`]);
     assert.equal(await page.locator("img").count(), 0);
   });
 });

@@ -26,7 +26,7 @@ test("a trace of the first release has no field, follows a reload, and has the r
     assert.deepEqual(await nodes(page, "halted"), ["lap(2)", "wait"]);
     assert.deepEqual(await nodes(page, "failed"), ["main", "match pace(now / 1s)", "fail"]);
     assert.deepEqual(await texts(page, ".rule.agrees span"), ["if age is old then slow", "→ slow", "0.75"]);
-    assert.deepEqual(await texts(page, "#why .halt > p"), ["match pace(now / 1s) has halted it."]);
+    assert.deepEqual(await texts(page, "#why .halt > p"), ["match pace(now / 1s) halted it."]);
     await scrub(page, 4);
     assert.equal(await page.textContent("#note"), "version 2 of 2");
     assert.match(await page.textContent("#source"), /slow => wait/);
@@ -53,7 +53,7 @@ test("a reload that halts is a step of its own, and the chosen node lasts throug
   await visit("reload.html#tick=3", async (page) => {
     assert(await page.isHidden("#warning"));
     assert.equal(await page.textContent("#note"), "version 1 of 2 · a reload halts a part");
-    assert.deepEqual(await why(page, "run"), ["A reload has halted it, since it cannot go on in the edited program."]);
+    assert.deepEqual(await why(page, "run"), ["A reload halted it, since it cannot go on in the edited program."]);
     await why(page, "> 20");
     await scrub(page, 4);
     assert.equal(await page.textContent("#note"), "version 2 of 2");
@@ -107,7 +107,15 @@ test("a followed game can be paused, looked back on, and stopped at a node's nex
     await page.click("#next-halt");
     for (const command of ["reload edited.bt", "tick 8 60 61"]) await guard.tell(command);
     await clock(page, "Tick 9 of 10");
-    assert.match(await page.textContent("#why .because"), /^priority has halted it: while stamina > 20 comes before it/);
+    assert.match(await page.textContent("#why .because"), /^priority halted it: while stamina > 20 comes before it/);
+
+    // A guard halts its body, and is not halted itself.
+    await why(page, "> 20");
+    await page.click("#next-halt");
+    await guard.tell("tick 62 3 4");
+    await clock(page, "Tick 12 of 13");
+    await page.keyboard.press("Escape");
+    await scrub(page, 8);
 
     // What is being looked at outlasts its game.
     await guard.kill();

@@ -215,7 +215,7 @@ impl Test {
                 outcome.stories.push(heading + &story::text(sources, &recording, true) + "\n");
             } else if let Some(failure) = &recording.failure {
                 let text = story::text(sources, &recording, false);
-                // A false `expect` that follows no tick, and asks no table, has no more to it.
+                // A false `expect` of constants has no more to it.
                 if recording.shots.iter().any(|shot| !shot.tick.steps.is_empty()) {
                     outcome.ticks.insert(failure.span, format!("what led to it:{text}\n"));
                 }
@@ -225,7 +225,7 @@ impl Test {
                     outcome.chapters.push_mut(Chapter::new(sources, test, &recording, totals.chapters));
                 totals.chapters += 1;
                 totals.page_bytes +=
-                    chapter.track.bytes() + page::NODE_BYTES * recording.edition.program.nodes.len();
+                    chapter.track.bytes() + page::NODE_BYTES * recording.editions[0].program.nodes.len();
             }
         });
     }
@@ -241,8 +241,8 @@ fn page_of(chapters: Vec<Chapter>, totals: &Totals) -> Result<String, Stop> {
     let mut page = Page::<()>::new(format!("Tests: {} passed, {} failed", totals.passed, totals.failed));
     page.warning = (totals.broken > 0)
         .then(|| format!("the tests of {} with errors were not run", count(totals.broken, "file")));
-    for Chapter { verdict, outline, track, program } in chapters {
-        page.library.0.insert(program, outline);
+    for Chapter { verdict, programs, track } in chapters {
+        page.library.0.extend(programs);
         page.tracks.push(track);
         page.tests.push(verdict);
     }

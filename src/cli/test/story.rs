@@ -43,10 +43,12 @@ pub fn text(sources: &Sources, recording: &Recording, is_whole: bool) -> String 
 }
 
 fn narrate(recording: &Recording) -> Vec<(&Shot, Vec<String>)> {
-    let (outline, mut told) = (Outline::new(recording.edition.clone()), Vec::new());
+    let (outlines, mut told) = (recording.editions.clone().map(Outline::new), Vec::new());
     for unbroken in recording.unbroken() {
-        let mut narrator = Narrator::new(outline.clone());
-        told.extend(unbroken.iter().map(|shot| (shot, narrator.text(shot.number, &shot.tick))));
+        let mut narrators = outlines.clone().map(Narrator::new);
+        told.extend(
+            unbroken.iter().map(|shot| (shot, narrators[shot.edition].text(shot.number, &shot.tick))),
+        );
     }
     told
 }
@@ -60,24 +62,27 @@ pub fn heading(sources: &Sources, test: &Test, recording: &Recording) -> String 
 /// Of one test in a page.
 pub struct Chapter {
     pub verdict: Verdict,
-    pub outline: Outline,
+    /// By their numbers.
+    pub programs: [(usize, Outline); 2],
     pub track: Track,
-    pub program: usize,
 }
 
 impl Chapter {
-    pub fn new(sources: &Sources, test: &Test, recording: &Recording, program: usize) -> Chapter {
-        let (outline, mut track) = (Outline::new(recording.edition.clone()), Track::default());
+    pub fn new(sources: &Sources, test: &Test, recording: &Recording, number: usize) -> Chapter {
+        let programs =
+            [0, 1].map(|which| (2 * number + which, Outline::new(recording.editions[which].clone())));
+        let (mut track, framers) =
+            (Track::default(), || programs.clone().map(|(program, outline)| Framer::new(program, outline)));
         for unbroken in recording.unbroken() {
-            let mut framer = Framer::new(program, outline.clone());
+            let mut framers = framers();
             for shot in unbroken {
-                let mut frame = framer.frame(track.len() + 1, &shot.tick);
+                let mut frame = framers[shot.edition].frame(track.len() + 1, &shot.tick);
                 frame.items.push(Item::Step(&caption(sources, shot), place(shot.step)).json());
                 track.push(frame);
             }
         }
         if recording.shots.is_empty() {
-            track.push(Framer::new(program, outline.clone()).frame(1, &Tick::default()));
+            track.push(framers()[0].frame(1, &Tick::default()));
         }
         let failure = recording.failure.as_ref().map(|failure| {
             let step = excerpt(sources.text(failure.span));
@@ -85,7 +90,7 @@ impl Chapter {
             format!("Line {}, `{step}`: {cause}", line_of(sources, failure.span))
         });
         let file = sources.file(test.name.span.file).portable_name.clone();
-        Chapter { verdict: Verdict { name: test.name.text.clone(), file, failure }, outline, track, program }
+        Chapter { verdict: Verdict { name: test.name.text.clone(), file, failure }, programs, track }
     }
 }
 

@@ -19,7 +19,7 @@ pub struct View {
     /// A file that a `Recorder` wrote
     trace: PathBuf,
     /// The page to write; `-` is standard output
-    #[arg(short, long, value_name = "FILE.html", required_unless_present = "follow", value_parser = super::output::page)]
+    #[arg(short, long, value_name = "FILE.html", required_unless_present_any = ["follow", "port"], value_parser = super::output::page)]
     output: Option<Output>,
     /// Only these ticks, as in `500..900`, `500..` or `..900` [default: the last that fit into a page]
     #[arg(long, value_name = "FIRST..LAST", value_parser = stretch)]

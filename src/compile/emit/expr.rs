@@ -131,9 +131,9 @@ impl Emitter<'_> {
     /// Jumps to `target` if the condition is `when`, and otherwise goes on. With no value it is false.
     pub(super) fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
         let (free, passed) = (self.free, self.out.label());
-        self.telling_truth(condition, when, target, |emitter, target| {
-            emitter
-                .or_else(if when { passed } else { target }, |it| it.test(condition, when, target, passed));
+        self.telling_truth(condition, when, target, |emitter, target, lacks| {
+            let missing = lacks.unwrap_or(if when { passed } else { target });
+            emitter.or_else(missing, |it| it.test(condition, when, target, passed));
             emitter.out.bind(passed);
         });
         self.free = free;

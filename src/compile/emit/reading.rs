@@ -5,7 +5,7 @@ use crate::base::arithmetic::{Unary, float};
 use crate::base::source::Span;
 use crate::compile::assembler::Label;
 use crate::compile::{Accepts, Form, Phrase, Role, Term};
-use crate::front::ir::{Expr, ExprKind, NodeKind, Place, Step, Type};
+use crate::front::ir::{self, Expr, ExprKind, NodeKind, Place, Step, Type};
 use crate::front::syntax::token::has_words;
 use crate::runtime::{Note, Op, Operand, Slot};
 
@@ -38,19 +38,25 @@ impl Emitter<'_> {
         value
     }
 
-    /// Around what `emit` does to jump to a label if the condition is `when`.
+    /// Around what `emit` does to jump to a label if the condition is `when`. It may be given another, for no value.
     pub(super) fn telling_truth(
         &mut self,
         condition: &Expr,
         when: bool,
         target: Label,
-        emit: impl FnOnce(&mut Self, Label),
+        emit: impl FnOnce(&mut Self, Label, Option<Label>),
     ) {
         let (outer, term) = (self.within, self.begin_term(condition));
         let note = |holds| term.map(|term| Op::Note(Note::Holds(term, holds)));
+        let passed = self.out.label();
+        let lacks = term.filter(|_| self.may_lack_value(condition)).map(|term| {
+            self.out
+                .aside([Op::Note(Note::Lacks(term))], Op::Jump { target: if when { passed } else { target } })
+        });
         let target = note(when).map_or(target, |note| self.out.aside([note], Op::Jump { target }));
-        emit(self, target);
+        emit(self, target, lacks);
         self.out.extend(note(!when));
+        self.out.bind(passed);
         self.within = outer;
     }
 
@@ -134,19 +140,22 @@ impl Emitter<'_> {
         term
     }
 
-    /// Its phrase and term, if it is one of the expressions of the node at hand.
+    /// Its phrase and term, if it is one of the expressions of the node at hand, or a probe.
     fn begin_part(&mut self, expr: &Expr) -> Option<(usize, u32)> {
-        let node = self.plan.nodes.get(self.out.origin)?;
-        let place = node.exprs.element_offset(expr)?;
+        let node = self.plan.nodes.get(self.out.origin);
+        let place = node.map_or(&self.plan.probes, |node| &node.exprs).element_offset(expr)?;
         let form = self.form(expr, None)?;
         let phrase = self.phrase(expr.span, Role::Part(place));
         let term = self.term(phrase, expr, form);
         let told = &mut self.readings.terms[term as usize];
         told.is_whole = true;
-        if let NodeKind::Action(leaf) = node.kind
-            && let Some(&accepts) = self.target.leaves[leaf.index()].parameters.get(place)
-        {
-            told.accepts = accepts;
+        if let Some(&NodeKind::Action(leaf)) = node.map(|node| &node.kind) {
+            told.accepts =
+                self.target.leaves[leaf.index()].parameters.get(place).copied().unwrap_or(Accepts::Anything);
+            // Its value before the call would pass for what the action has written.
+            if self.program.leaves[leaf].parameters[place].role == ir::Role::Out {
+                told.form = Form::Evident;
+            }
         }
         Some((phrase, term))
     }

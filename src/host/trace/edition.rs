@@ -86,7 +86,7 @@ impl Phrase {
 }
 
 fn name_of_part(Compiled { program, plan, .. }: &Compiled, node: usize, index: usize) -> Option<String> {
-    let view = plan.nodes[node].view();
+    let view = plan.nodes.get(node)?.view();
     let local = if let View::Action { leaf, .. } = view {
         &program.leaves[leaf].parameters[index]
     } else if let View::Send { event, .. } = view {
@@ -96,7 +96,7 @@ fn name_of_part(Compiled { program, plan, .. }: &Compiled, node: usize, index: u
     } else {
         return None;
     };
-    Some(local.name.text.clone())
+    matches!(local.role, ir::Role::Value | ir::Role::Live).then(|| local.name.text.clone())
 }
 
 impl Term {

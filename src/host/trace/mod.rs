@@ -173,8 +173,20 @@ pub(crate) fn observing<T>(
     run: impl FnOnce(&mut [Word], &mut dyn FnMut(Note, &[Word])) -> T,
 ) -> T {
     observer.observe(Event::Began(Moment { compiled, cause, words, store }));
-    let mut reported = words.to_vec();
-    let result = run(words, &mut |note, words| relay(compiled, note, words, store, &mut reported, observer));
+    let (mut reported, mut acted_once) = (words.to_vec(), None);
+    let result = run(words, &mut |note, words| {
+        let mut tell = |note| relay(compiled, note, words, store, &mut reported, observer);
+        match (note, acted_once.take()) {
+            (Note::ActedOnce(status), _) => acted_once = Some(status),
+            (Note::Answered(id, _), Some(status)) => {
+                tell(Note::Answered(id, status));
+                if status == Status::Running {
+                    tell(Note::Halted(id));
+                }
+            }
+            _ => tell(note),
+        }
+    });
     observer.observe(Event::Ended(Moment { compiled, cause, words, store }));
     result
 }
@@ -204,6 +216,7 @@ fn relay(
         Note::Sensed { term, bits, .. } => {
             reading(term, Some(Operand::Constant(f64::from(f32::from_bits(bits)).to_bits())))
         }
+        Note::ActedOnce(_) => None,
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Stopping(id) => node(id).map(Event::Stopping),
         Note::HeldBack(id) => node(id).map(Event::HeldBack),

@@ -144,9 +144,12 @@ fn variable(variable: VariableValue) -> format::Variable {
 }
 
 fn queues(moment: Moment<'_>) -> impl Iterator<Item = format::Queue> {
-    moment.queues().map(|waiting| format::Queue {
-        name: waiting.name().to_owned(),
-        count: waiting.events().len() as u32,
-        oldest: waiting.events().take(EVENTS_SHOWN).collect(),
+    let ages_events = matches!(moment.cause(), Cause::Tick | Cause::Stop);
+    moment.queues().map(move |waiting| {
+        let mark = |(rank, event): (usize, String)| {
+            if ages_events && waiting.has_expired(rank) { event + " (expired)" } else { event }
+        };
+        let oldest = waiting.events().take(EVENTS_SHOWN).enumerate().map(mark).collect();
+        format::Queue { name: waiting.name().to_owned(), count: waiting.events().len() as u32, oldest }
     })
 }

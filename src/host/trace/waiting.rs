@@ -36,6 +36,11 @@ impl<'a> Waiting<'a> {
         (0..self.queue.len(self.moment.words)).map(move |age_rank| self.show(age_rank))
     }
 
+    /// Whether the one that is so many after the oldest is dropped as a tick or `stop` begins.
+    pub(super) fn has_expired(self, age_rank: usize) -> bool {
+        self.queue.has_expired(self.moment.words, age_rank)
+    }
+
     fn show(self, age_rank: usize) -> String {
         let Moment { compiled, words, store, .. } = self.moment;
         let (mut slot, mut values) = (self.queue.values(words, age_rank).start, Vec::new());

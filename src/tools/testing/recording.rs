@@ -11,14 +11,15 @@ use crate::base::source::Span;
 use crate::front::ir::{Program, Test};
 use crate::host::behavior::Compiled;
 use crate::host::trace::Observer;
-use crate::host::trace::format::{Edition, Tick};
+use crate::host::trace::format::{Edition, Node, Step, Tick};
 use crate::host::trace::transcript::Transcript;
 
 /// The nodes of a tree, times the ticks that are kept of one step.
 const MOST_WORK: usize = 2_000_000;
 
 pub struct Recording {
-    pub edition: Arc<Edition>,
+    /// That of the tree, and one with a single node that stands for every `expect`.
+    pub editions: [Arc<Edition>; 2],
     /// The last of them.
     pub shots: Vec<Shot>,
     pub failure: Option<Finding>,
@@ -31,15 +32,19 @@ impl Recording {
     }
 }
 
-/// A tick, a stop or a halt, or the tables that an `expect` has asked.
+/// A tick, a stop, a halt or an `expect`.
 pub struct Shot {
     pub step: Span,
     /// Counted from 1, and how many the step has.
     pub round: (u64, u64),
     /// Counted from 1 among all the test's, kept or not.
     pub number: u64,
+    /// Which of the two.
+    pub edition: usize,
     pub tick: Tick,
 }
+
+const OF_CLAIMS: usize = 1;
 
 /// Keeps at most so many shots of each.
 pub fn record(program: &Arc<Program>, tests: &[&Test], most: usize, mut each: impl FnMut(&Test, Recording)) {
@@ -49,24 +54,21 @@ pub fn record(program: &Arc<Program>, tests: &[&Test], most: usize, mut each: im
     let (host, shared) = (stand_ins::host(program), Edition::without_nodes(program));
     let stage = Stage::new(program, &host);
     for &test in tests {
-        let (edition, transcript) = (shared.clone(), Transcript::default());
-        let mut camera = Camera { edition, most, per_step: 0, count: 0, shots: VecDeque::new(), transcript };
+        let (editions, transcript) = ([shared.clone(), shared.clone()], Transcript::default());
+        let mut camera = Camera { editions, most, per_step: 0, count: 0, shots: VecDeque::new(), transcript };
         let mut failures = Vec::new();
         program.with_stack(|| stage.run(&Group::of_one(test), &mut camera, &mut failures));
         camera.develop();
+        let failure = failures.pop().map(|(_, failure)| failure);
         each(
             test,
-            Recording {
-                edition: Arc::new(camera.edition),
-                shots: camera.shots.into(),
-                failure: failures.pop().map(|(_, failure)| failure),
-            },
+            Recording { editions: camera.editions.map(Arc::new), shots: camera.shots.into(), failure },
         );
     }
 }
 
 struct Camera {
-    edition: Edition,
+    editions: [Edition; 2],
     most: usize,
     per_step: u64,
     count: u64,
@@ -76,30 +78,48 @@ struct Camera {
 
 impl Camera {
     fn develop(&mut self) {
-        if let (Some(tick), Some(shot)) = (self.transcript.take(), self.shots.back_mut()) {
-            shot.tick = tick;
+        let (Some(mut tick), Some(shot)) = (self.transcript.take(), self.shots.back_mut()) else { return };
+        if shot.edition == OF_CLAIMS {
+            let holds = tick.steps.iter().rev().find_map(|step| {
+                if let Step::Read(_, value) = step { Some(value.as_deref() == Some("true")) } else { None }
+            });
+            tick.steps.insert(0, Step::Entered(0));
+            tick.steps.push(if holds == Some(true) { Step::Succeeded(0) } else { Step::Failed(0) });
         }
+        shot.tick = tick;
     }
 }
 
 impl Audience for Camera {
-    fn meet(&mut self, tree: &Compiled) {
-        self.edition = self.edition.with_nodes_of(tree);
+    fn meet(&mut self, tree: &Compiled, probes: &Compiled) {
+        self.editions = [tree, probes].map(|compiled| self.editions[0].with_nodes_of(compiled));
+        let (kind, label, nowhere) = ("condition".to_owned(), "expect".to_owned(), (0, 0, 0));
+        self.editions[OF_CLAIMS].program.nodes.push(Node {
+            parent: 0,
+            kind,
+            label,
+            head: nowhere,
+            whole: nowhere,
+        });
         self.per_step = (MOST_WORK / tree.plan.nodes.len().max(1)).clamp(1, self.most) as u64;
     }
 
     fn observer(&mut self, occasion: Occasion) -> Option<&mut dyn Observer> {
-        let Occasion::Step { span, round, of, now } = occasion else { return None };
+        let (step, round, edition, now) = match occasion {
+            Occasion::Step { span, round, of, now } => (span, (round, of), 0, now),
+            Occasion::Claim { span, now } => (span, (1, 1), OF_CLAIMS, now),
+            Occasion::Value => return None,
+        };
         self.develop();
         self.count += 1;
-        if of - round >= self.per_step {
+        if round.1 - round.0 >= self.per_step {
             return None;
         }
         if self.shots.len() == self.most {
             self.shots.pop_front();
         }
         let tick = Tick { now: now.as_nanos() as u64, ..Tick::default() };
-        self.shots.push_back(Shot { step: span, round: (round, of), number: self.count, tick });
+        self.shots.push_back(Shot { step, round, number: self.count, edition, tick });
         Some(&mut self.transcript)
     }
 }

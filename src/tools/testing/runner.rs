@@ -34,7 +34,7 @@ pub struct Runner<'a> {
 /// Whoever looks on.
 pub trait Audience {
     /// Before the first step.
-    fn meet(&mut self, _tree: &Compiled) {}
+    fn meet(&mut self, _tree: &Compiled, _probes: &Compiled) {}
 
     fn observer(&mut self, occasion: Occasion) -> Option<&mut dyn Observer>;
 }
@@ -42,8 +42,10 @@ pub trait Audience {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only recordings tell steps apart"))]
 pub enum Occasion {
-    /// A halt, the claim of an `expect`, or one of a step's ticks, counted from 1.
+    /// A halt, or one of a step's ticks, counted from 1.
     Step { span: Span, round: u64, of: u64, now: Duration },
+    /// Of an `expect`.
+    Claim { span: Span, now: Duration },
     /// Any other expression of the test.
     Value,
 }
@@ -62,7 +64,7 @@ impl<'a> Runner<'a> {
 
     /// Stops at the first step that fails.
     pub fn run(mut self) -> Result<(), Finding> {
-        self.audience.meet(&self.tree.compiled);
+        self.audience.meet(&self.tree.compiled, &self.probes.compiled);
         self.set_constants();
         self.test.steps.iter().try_for_each(|step| self.step(step))
     }
@@ -132,7 +134,7 @@ impl<'a> Runner<'a> {
                 return self.compare(step, None, events.as_deref());
             }
             TestStepKind::Expect { claim, sides, is_equality } => {
-                if self.value(*claim, occasion(1, 1))? == 0 {
+                if self.value(*claim, Occasion::Claim { span: step.span, now })? == 0 {
                     let sides = match *sides {
                         Some(sides @ [left, right]) => {
                             let values = self.all_needed(&sides)?;

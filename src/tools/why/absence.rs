@@ -60,7 +60,27 @@ impl Scene<'_> {
             && latest.is_none_or(|(_, answer)| answer == Answer::Failed);
         match (outline.kind(parent), latest) {
             _ if outline.is_hidden(parent) => {
-                say(skipped, (format!("{} does not run it in this tick", outline.name(parent)), Some(parent)))
+                let (name, is_once) =
+                    (outline.name(parent), outline.label(outline.shown(parent)).starts_with("once"));
+                let why =
+                    if is_once { "has run it to success already" } else { "waits until it is next due" };
+                say(skipped, (format!("{name} {why}"), Some(parent)))
+            }
+            ("parallel" | "race", Some((latest, answer))) => {
+                let (own, turns) = (outline.name(parent), &self.turns.of);
+                for &child in skipped {
+                    let is_cut_off =
+                        gap.after.is_none() && (turns[&parent].entries > 0 || turns.contains_key(&child));
+                    let reason = if is_cut_off {
+                        (
+                            format!("{} {}, which settles {own}", outline.name(latest), answer.in_words()),
+                            Some(latest),
+                        )
+                    } else {
+                        (format!("it has finished in an earlier tick of {own}"), Some(parent))
+                    };
+                    say(&[child], reason);
+                }
             }
             _ if is_waiting && let Some(stopping) = self.turns.stopping_in(outline, parent) => {
                 let text =
@@ -93,12 +113,12 @@ impl Scene<'_> {
         };
         let label = self.outline.label(row);
         let is_decided =
-            (label.starts_with("if") || label.starts_with("else if")) && !self.turns.of[&chain].is_entered;
+            (label.starts_with("if") || label.starts_with("else if")) && self.turns.of[&chain].entries == 0;
         let state = if is_decided { format!("was {holds} on entry") } else { format!("is {holds}") };
         (format!("the condition of `{label}` {state}"), Some(row))
     }
 
-    fn reason_to_skip(self, gap @ Gap { parent, before, after, .. }: Gap) -> Reason {
+    fn reason_to_skip(self, gap @ Gap { parent, before, .. }: Gap) -> Reason {
         let (outline, kind) = (self.outline, self.outline.kind(parent));
         let Some((latest, answer)) = self.turns.latest_child(parent) else {
             return self.reason_to_skip_all(parent);
@@ -110,7 +130,10 @@ impl Scene<'_> {
                 return self.link_was(outline.link_to(arm), arm, true);
             }
             "match" => {
-                let subject = self.subject(parent).map(|subject| format!(", since its subject is {subject}"));
+                let margin =
+                    if self.evaluations.part(parent, 1).is_some() { ", with the margin," } else { "" };
+                let subject =
+                    self.subject(parent).map(|subject| format!(", since its subject{margin} is {subject}"));
                 let text = format!(
                     "{own_name} takes the arm `{}`{}",
                     outline.label(latest),
@@ -122,13 +145,6 @@ impl Scene<'_> {
             "random sequence" | "random selector" => {
                 format!("the shuffled order has come to {name}, which {}", answer.in_words())
             }
-            "parallel" | "race" if after.is_some() || self.turns.answer(parent) == Some(Answer::Running) => {
-                return (
-                    format!("it has finished already, and {own_name} goes on with the others"),
-                    Some(parent),
-                );
-            }
-            "parallel" | "race" => format!("{name} {}, which settles {own_name}", answer.in_words()),
             "do" if is_first => "it has ended, and the cleanup runs".to_owned(),
             "do" => format!("a cleanup waits for the end of {name}"),
             "retry" if is_first => format!("the next attempt waits for the recovery, {name}"),

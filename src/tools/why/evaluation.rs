@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::figures::Figures;
 use super::{NodeId, Outline};
-use crate::host::trace::format::{Form, Role, Step, Tick};
+use crate::host::trace::format::{Form, Role, Step};
 
 /// The latest of each expression of each node, for as long as the node runs.
 #[derive(Default)]
@@ -49,9 +49,9 @@ struct Gathering {
 }
 
 impl Evaluations {
-    pub fn take_in(&mut self, outline: &Outline, number: u64, tick: &Tick) {
+    pub fn take_in(&mut self, outline: &Outline, number: u64, steps: &[Step]) {
         let (details, mut gathering) = (&outline.edition.details, Gathering::default());
-        for step in &tick.steps {
+        for step in steps {
             if let Step::Entered(node) = step {
                 self.0.remove(&(*node as NodeId));
             } else if let Step::Omitted(count) = step {

@@ -38,6 +38,7 @@ impl Scene<'_> {
                 format!("its condition was true, but in its body {at}")
             }
             "while" | "if" | "match" | "random" => format!("in the branch that it took, {at}"),
+            "retry" if self.failed_child(node) != Some(node + 1) => format!("in its recovery, {at}"),
             "retry" => format!("it makes no more attempts, and {at}"),
             _ => at,
         };
@@ -68,7 +69,7 @@ impl Scene<'_> {
             "while" => "none of its conditions is true",
             _ => {
                 let otherwise = match kind {
-                    "action" => "the host's action has failed",
+                    "action" => "it has answered failure",
                     "do" => "its body had failed before its cleanup began",
                     _ => "it had failed before it waited for a branch to stop",
                 };
@@ -81,7 +82,7 @@ impl Scene<'_> {
     /// What keeps a node from ticking its children or calling its action, if it is the node's own doing.
     pub(super) fn obstacle(self, node: NodeId) -> Option<String> {
         let kind = self.outline.kind(node);
-        let is_entered = self.turns.of.get(&node).is_some_and(|turn| turn.is_entered);
+        let is_entered = self.turns.of.get(&node).is_some_and(|turn| turn.entries > 0);
         let text = match kind {
             "random" => "no arm has a weight above 0",
             _ if let Some(text) =

@@ -3,52 +3,75 @@
 use std::collections::HashMap;
 
 use super::figures::Figures;
-use super::line::NO_VALUE;
-use super::turns::{Answer, Halt, Halting};
+use super::line::{Line, NO_VALUE};
+use super::turns::{Answer, Halt, Halting, Turns};
 use super::{NodeId, Reason, Remark, Scene, Topic};
 use crate::host::trace::format::Interruption;
 
-/// For each node that is stopping, why it was halted.
+/// How far into a branch that has taken over to look for the values that let it.
+const NODES_SEARCHED: usize = 8;
+
+/// For each node that is stopping, what later ticks say of its halt.
 #[derive(Default)]
-pub struct Halts(HashMap<NodeId, Reason>);
+pub struct Halts(HashMap<NodeId, Remark>);
 
 impl Halts {
-    pub fn remarks(&mut self, scene: Scene) -> Vec<Remark> {
-        let mut remarks = Vec::new();
-        for halt in &scene.turns.halts {
-            let earlier =
-                self.0.remove(&halt.node).filter(|_| scene.turns.interruption != Some(Interruption::Halt));
-            let reason = earlier.unwrap_or_else(|| scene.reason_to_halt(halt));
-            if scene.turns.of[&halt.node].halting == Some(Halting::Stopping) {
-                self.0.insert(halt.node, reason.clone());
+    /// The scene's values must be those of the moment of the halt.
+    pub fn remark(&mut self, scene: Scene, halt: &Halt, number: u64) -> Remark {
+        // The host's `halt` cuts short what was stopping.
+        if let Some(earlier) =
+            self.0.get(&halt.node).filter(|_| scene.turns.interruption != Some(Interruption::Halt))
+        {
+            let earlier = earlier.clone();
+            // It may start and be halted again within the tick.
+            if halt.halting == Halting::Halted {
+                self.0.remove(&halt.node);
             }
-            remarks.push(scene.remark(Topic::Halted, scene.outline.extent(halt.node), reason));
+            return earlier;
         }
-        scene.turns.ended().for_each(|node| _ = self.0.remove(&node));
-        remarks
+        let (by, subject, motive) = scene.reason_to_halt(halt);
+        let say = |when: &str| match &motive {
+            Some((motive, _)) => format!("{subject}{when}: {motive}"),
+            None => format!("{subject}{when}"),
+        };
+        let cause = motive.as_ref().map_or(by, |(_, cause)| *cause);
+        let evidence = by.zip(cause).and_then(|(by, cause)| scene.evidence(by, cause, number));
+        let mut remark = scene.remark(Topic::Halted, scene.outline.extent(halt.node), (say(""), cause));
+        (remark.by, remark.evidence) = (by.map(|by| scene.outline.shown(by)), evidence);
+        if halt.halting == Halting::Stopping {
+            let evidence =
+                remark.evidence.clone().map(|line| Line { since: line.since.or(Some(number)), ..line });
+            self.0.insert(halt.node, Remark { text: say(" earlier"), by: None, evidence, ..remark.clone() });
+        }
+        remark
+    }
+
+    /// Those that have stopped as a part of a larger halt.
+    pub fn forget(&mut self, turns: &Turns) {
+        self.0.retain(|node, _| turns.of.get(node).is_none_or(|turn| turn.halting != Some(Halting::Halted)));
     }
 }
 
 impl<'a> Scene<'a> {
-    fn reason_to_halt(self, halt: &Halt) -> Reason {
-        let outline = self.outline;
-        let owner = outline.owner(halt.node);
+    /// The node that did it, what it did, and why.
+    fn reason_to_halt(self, halt: &Halt) -> (Option<NodeId>, String, Option<Reason>) {
+        let (outline, owner) = (self.outline, self.outline.owner(halt.node));
+        if outline.is_in_plain_cleanup(halt.node) {
+            return (None, "it answered running in a plain cleanup, which does not wait".to_owned(), None);
+        }
         let Some((owner, branch)) = owner.filter(|&(owner, _)| self.is_at_work(owner)) else {
             let text = match self.turns.interruption {
-                Some(Interruption::Stop) => "the host has stopped the agent",
+                Some(Interruption::Stop) => "the host stopped the agent",
                 Some(Interruption::Reload) => {
-                    "a reload has halted it, since it cannot go on in the edited program"
+                    "a reload halted it, since it cannot go on in the edited program"
                 }
-                None if owner.is_some() => "a reload has halted it",
-                Some(Interruption::Halt) | None => "the host has halted the agent",
+                None if owner.is_some() => "a reload halted it",
+                Some(Interruption::Halt) | None => "the host halted the agent",
             };
-            return (text.to_owned(), None);
+            return (None, text.to_owned(), None);
         };
-        let by = format!("{} has halted it", outline.name(owner));
-        match self.motive(owner, branch, halt.rival).filter(|_| !outline.is_hidden(owner)) {
-            Some((motive, cause)) => (format!("{by}: {motive}"), cause),
-            None => (by, Some(owner)),
-        }
+        let motive = self.motive(owner, branch, halt.rival).filter(|_| !outline.is_hidden(owner));
+        (Some(owner), format!("{} halted it", outline.name(owner)), motive)
     }
 
     fn is_at_work(self, node: NodeId) -> bool {
@@ -56,25 +79,36 @@ impl<'a> Scene<'a> {
             || self.turns.interruption.is_none() && self.turns.of.contains_key(&node)
     }
 
+    /// The line of the node that did it, or else the first in the branch that is the cause.
+    fn evidence(self, by: NodeId, cause: NodeId, number: u64) -> Option<Line> {
+        if let Some(own) = self.lines_of(by, number).into_iter().find(|line| line.node == cause) {
+            return Some(own);
+        }
+        let inside = self.turns.of.range(cause..self.outline.extent(cause).1).take(NODES_SEARCHED);
+        inside
+            .filter(|_| cause != by)
+            .find_map(|(&node, _)| self.lines_of(node, number).into_iter().find(Line::has_values))
+    }
+
     fn motive(self, owner: NodeId, branch: NodeId, rival: Option<(NodeId, Answer)>) -> Option<Reason> {
         let own = |text: &str| Some((text.to_owned(), Some(owner)));
         match self.outline.kind(owner) {
             "while" => self.switch_of_links(owner, branch),
-            "match" => own(&format!("its subject is now {}", self.subject(owner)?)),
-            "restart when" => own("its condition is true"),
-            "timeout" | "finally within" => own("its time is up"),
+            "match" => own(&format!("its subject became {}", self.subject(owner)?)),
+            "restart when" => own("its condition was true"),
+            "timeout" | "finally within" => own("its time was up"),
             kind => {
                 let (rival, answer) = rival?;
                 let (name, state) = (self.outline.name(rival), answer.in_words());
+                let fate =
+                    if self.turns.answer(rival) == Some(Answer::Failed) { ", but then failed" } else { "" };
                 let text = match kind {
                     "utility" => {
-                        match self.lead(owner, rival, branch, &self.evaluations.figures(self.outline, owner))
-                        {
-                            Some(lead) => format!("{name} takes over, and {lead}"),
-                            None => format!("{name} scores higher, and takes over"),
-                        }
+                        let lead =
+                            self.lead(owner, rival, branch, &self.evaluations.figures(self.outline, owner));
+                        format!("{name} took over{fate}; it {}", lead.as_deref().unwrap_or("scores higher"))
                     }
-                    "priority" => format!("{name} comes before it, and takes over"),
+                    "priority" => format!("{name} comes before it, and took over{fate}"),
                     "reactive selector" | "reactive sequence" => {
                         format!("{name} comes before it, and {state}")
                     }
@@ -103,7 +137,7 @@ impl<'a> Scene<'a> {
         } else {
             format!("the condition of `{}`", outline.label(link))
         };
-        Some((format!("{whose} is {truth}"), Some(link)))
+        Some((format!("{whose} was {truth}"), Some(link)))
     }
 
     /// Of a `match`.

@@ -16,7 +16,7 @@ pub const NO_VALUE: &str = "no value";
 const LONGEST_PIECE: usize = 200;
 
 /// In place of a node's label.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Line {
     pub node: NodeId,
     pub pieces: Vec<Piece>,
@@ -25,7 +25,7 @@ pub struct Line {
     pub details: Vec<(Detail, Vec<Piece>)>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Piece {
     Text(String),
@@ -54,35 +54,41 @@ pub enum Detail {
     Omitted,
 }
 
+impl Line {
+    pub(super) fn has_values(&self) -> bool {
+        self.pieces.iter().any(|piece| !matches!(piece, Piece::Text(_)))
+    }
+}
+
 struct Writer<'a> {
     outline: &'a Outline,
     figures: Figures,
 }
 
 impl Scene<'_> {
-    pub(super) fn lines(self, number: u64) -> Vec<Line> {
-        let mut lines = Vec::new();
-        for (&node, turn) in &self.turns.of {
-            // One that is only halted has not looked, and what it saw last would mislead.
-            if turn.answer.is_none()
-                || self.evaluations.of(node).next().is_none()
-                || self.outline.is_hidden(node)
-            {
-                continue;
-            }
-            let writer =
-                Writer { outline: self.outline, figures: self.evaluations.figures(self.outline, node) };
-            let (mut own, arms) = (Vec::new(), lines.len());
-            for (place, evaluation) in self.evaluations.of(node) {
-                match self.arm_of(node, place) {
-                    Some(arm) => lines.push(writer.of_arm(arm, evaluation, number)),
-                    None => own.push(evaluation),
-                }
-            }
-            if !own.is_empty() {
-                lines.insert(arms, writer.of_head(node, &own, number));
+    pub(super) fn lines(self, number: u64) -> impl Iterator<Item = Line> {
+        // A node that is only halted has not looked, and what it saw last would mislead.
+        let ticked = self.turns.of.iter().filter(|(_, turn)| turn.answer.is_some());
+        ticked.flat_map(move |(&node, _)| self.lines_of(node, number))
+    }
+
+    /// Its own, and those of its arms.
+    pub(super) fn lines_of(self, node: NodeId, number: u64) -> Vec<Line> {
+        let (mut lines, mut own) = (Vec::new(), Vec::new());
+        if self.evaluations.of(node).next().is_none() || self.outline.is_hidden(node) {
+            return lines;
+        }
+        let writer = Writer { outline: self.outline, figures: self.evaluations.figures(self.outline, node) };
+        for (place, evaluation) in self.evaluations.of(node) {
+            match self.arm_of(node, place) {
+                Some(arm) => lines.push(writer.of_arm(arm, evaluation, number)),
+                None => own.push(evaluation),
             }
         }
+        if !own.is_empty() {
+            lines.insert(0, writer.of_head(node, &own, number));
+        }
+        lines.retain(|line| line.since.is_none() || line.has_values() || !line.details.is_empty());
         lines
     }
 
@@ -96,11 +102,15 @@ impl Scene<'_> {
 
 impl Writer<'_> {
     fn of_head(&self, node: NodeId, evaluations: &[&Evaluation], number: u64) -> Line {
-        let (head, mut instances, mut details) =
+        let (mut head, mut instances, mut details) =
             (self.outline.edition.program.nodes[node].head, Vec::new(), Vec::new());
         for evaluation in evaluations {
             let phrase = &self.outline.edition.details.phrases[evaluation.own.phrase];
             let name = if let Role::Part { name, .. } = &phrase.role { name.as_ref() } else { None };
+            // One node stands for every `expect` of a test.
+            if head.1 == head.2 {
+                head = phrase.place;
+            }
             // An argument that is left out has the place of its call.
             if name.is_none() || phrase.place.1 > head.1 {
                 instances.push(&evaluation.own);
@@ -159,7 +169,9 @@ impl Writer<'_> {
         let mut marks: Vec<_> = values
             .filter(|(_, term, _)| term.place.0 == file && start <= term.place.1 && term.place.2 <= end)
             .collect();
-        marks.sort_by_key(|(index, term, _)| (term.place.2, Reverse(*index)));
+        marks.sort_by_key(|(index, term, _)| (term.place.2, Reverse(term.place.1), *index));
+        // An `expect … within` reads its sides twice.
+        marks.dedup_by_key(|(_, term, _)| term.place);
         let mut pieces = Vec::with_capacity(2 * marks.len() + 1);
         for (_, term, value) in marks {
             let mark = match (term.form, value.as_deref()) {

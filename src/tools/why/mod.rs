@@ -50,6 +50,12 @@ pub struct Remark {
     pub text: String,
     /// The node that tells more.
     pub cause: Option<NodeId>,
+    /// Of a halt that begins in this tick: the node that does it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<NodeId>,
+    /// Of a halt: the values that led to it, which may have changed since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Line>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -100,12 +106,25 @@ impl Narrator {
     }
 
     fn account_with_turns(&mut self, number: u64, tick: &Tick) -> (Account, Turns) {
-        let turns = Turns::new(&self.outline, tick);
-        self.evaluations.take_in(&self.outline, number, tick);
-        let scene = Scene { outline: &self.outline, turns: &turns, evaluations: &self.evaluations };
-        let mut remarks = self.halts.remarks(scene);
+        let (outline, turns) = (&self.outline, Turns::new(&self.outline, tick));
+        let (mut remarks, mut taken) = (Vec::new(), 0);
+        for halt in &turns.halts {
+            self.evaluations.take_in(
+                outline,
+                number,
+                &tick.steps[std::mem::replace(&mut taken, halt.step)..halt.step],
+            );
+            remarks.push(self.halts.remark(
+                Scene { outline, turns: &turns, evaluations: &self.evaluations },
+                halt,
+                number,
+            ));
+        }
+        self.evaluations.take_in(outline, number, &tick.steps[taken..]);
+        self.halts.forget(&turns);
+        let scene = Scene { outline, turns: &turns, evaluations: &self.evaluations };
         remarks.extend(scene.failures().chain(scene.absences()).chain(scene.progress()));
-        let lines = scene.lines(number);
+        let lines = scene.lines(number).collect();
         self.evaluations.forget(turns.ended());
         (Account { lines, remarks }, turns)
     }
@@ -113,6 +132,13 @@ impl Narrator {
 
 impl Scene<'_> {
     fn remark(self, topic: Topic, about: (NodeId, NodeId), (text, cause): Reason) -> Remark {
-        Remark { topic, about, text, cause: cause.map(|cause| self.outline.shown(cause)) }
+        Remark {
+            topic,
+            about,
+            text,
+            cause: cause.map(|cause| self.outline.shown(cause)),
+            by: None,
+            evidence: None,
+        }
     }
 }

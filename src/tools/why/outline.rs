@@ -78,6 +78,12 @@ impl Outline {
         }
     }
 
+    pub(super) fn is_in_plain_cleanup(&self, node: NodeId) -> bool {
+        self.owner(node).is_some_and(|(owner, part)| {
+            self.kind(owner) == "do" && self.is_body(part) && self.place(part) == 1
+        })
+    }
+
     /// The node whose row stands for it.
     pub(super) fn shown(&self, mut node: NodeId) -> NodeId {
         if self.label(node).is_empty() {

@@ -14,16 +14,24 @@ const LEAVES: &str = "type Place\ninput x: float\ninput y: float\ncondition c\nc
 
 /// Of the last tick: a line for each remark on these topics, or with none, each line of values.
 fn told(declarations: &str, steps: &str, topics: &[Topic]) -> Vec<String> {
+    told_with(declarations, steps, |outline, account| describe(outline, account, topics))
+}
+
+fn told_with(
+    declarations: &str,
+    steps: &str,
+    tell: impl Fn(&Outline, &Account) -> Vec<String>,
+) -> Vec<String> {
     let text = format!(
         "import std\n{LEAVES}{declarations}\ntest \"t\" {{ given a = running; given b = running; {steps} }}"
     );
     let (program, mut told) = (Program::parse(&text).unwrap(), Vec::new());
     record(&program.ir, &[&program.ir.tests[0]], 100, |_, recording| {
-        let outline = Outline::new(recording.edition);
+        let outline = Outline::new(recording.editions[0].clone());
         let mut narrator = Narrator::new(outline.clone());
         let accounts =
             Vec::from_iter(recording.shots.iter().map(|shot| narrator.account(shot.number, &shot.tick)));
-        told = describe(&outline, accounts.last().unwrap(), topics);
+        told = tell(&outline, accounts.last().unwrap());
     });
     told
 }
@@ -115,66 +123,66 @@ fn a_halt_names_who_did_it_and_why() {
         &[
             (
                 "run while not c { timeout 9s { a } }; tick; given c = true; tick",
-                &["`timeout 9s` | `while not c` has halted it: its condition is false"],
+                &["`timeout 9s` | `while not c` halted it: its condition was false"],
             ),
             (
                 "run while c { a } else { b }; tick; given c = true; tick",
-                &["`b` | `while c` has halted it: its condition is true"],
+                &["`b` | `while c` halted it: its condition was true"],
             ),
             (
                 "run while c { e } else while d { a } else { b }; tick; given d = true; tick",
-                &["`b` | `while c` has halted it: the condition of `else while d` is true"],
+                &["`b` | `while c` halted it: the condition of `else while d` was true"],
             ),
             (
                 "run while c { e } else while not d { a }; tick; given d = true; tick",
-                &["`a` | `while c` has halted it: the condition of `else while not d` is false"],
+                &["`a` | `while c` halted it: the condition of `else while not d` was false"],
             ),
             (
                 "run match c { true => a, false => b }; tick; given c = true; tick",
-                &["`b` | `match c` has halted it: its subject is now true"],
+                &["`b` | `match c` halted it: its subject became true"],
             ),
             (
                 "run restart when c { a }; given c = true; tick; tick",
-                &["`a` | `restart when c` has halted it: its condition is true"],
+                &["`a` | `restart when c` halted it: its condition was true"],
             ),
-            ("run timeout 1s { a }; tick; tick 1s", &["`a` | `timeout 1s` has halted it: its time is up"]),
+            ("run timeout 1s { a }; tick; tick 1s", &["`a` | `timeout 1s` halted it: its time was up"]),
             (
                 "run priority { while c { a }; b }; tick; given c = true; tick",
-                &["`b` | `priority` has halted it: `while c` comes before it, and takes over"],
+                &["`b` | `priority` halted it: `while c` comes before it, and took over"],
             ),
             (
                 "run reactive sequence { not c; b }; tick; given c = true; tick",
-                &["`b` | `reactive sequence` has halted it: `not c` comes before it, and has failed"],
+                &["`b` | `reactive sequence` halted it: `not c` comes before it, and has failed"],
             ),
             (
                 "run utility { x => a, 1 => b }; tick; given x = 2; tick",
-                &["`b` | `utility` has halted it: `a` takes over, and scores 2 against 1"],
+                &["`b` | `utility` halted it: `a` took over; it scores 2 against 1"],
             ),
             (
                 "run race { a; wait 1s; b }; tick; tick 1s",
                 &[
-                    "`a` | `race` has halted it: `wait 1s` has succeeded, which settles the answer",
-                    "`b` | `race` has halted it: `wait 1s` has succeeded, which settles the answer",
+                    "`a` | `race` halted it: `wait 1s` has succeeded, which settles the answer",
+                    "`b` | `race` halted it: `wait 1s` has succeeded, which settles the answer",
                 ],
             ),
-            ("run sequence { a }; tick; halt", &["`sequence` | the host has halted the agent"]),
-            ("run sequence { a }; tick; stop", &["`sequence` | the host has stopped the agent"]),
+            ("run sequence { a }; tick; halt", &["`sequence` | the host halted the agent"]),
+            ("run sequence { a }; tick; stop", &["`sequence` | the host stopped the agent"]),
             // Two halts in one tick, one around the other.
             (
                 "run race { while c { a } else { b }; wait until c }; tick; given c = true; tick",
                 &[
-                    "`b` | `while c` has halted it: its condition is true",
-                    "`while c` | `race` has halted it: `wait until c` has succeeded, which settles the answer",
+                    "`b` | `while c` halted it: its condition was true",
+                    "`while c` | `race` halted it: `wait until c` has succeeded, which settles the answer",
                 ],
             ),
             // The reason lasts while it stops, though the condition has changed back.
             (
                 "run while not c { do { a } finally within 9s { b } }; tick; given c = true; tick; given c = false; tick",
-                &["`do` | `while not c` has halted it: its condition is false"],
+                &["`do` | `while not c` halted it earlier: its condition was false"],
             ),
             (
                 "run do { e } finally within 1s { b }; tick; tick 1s",
-                &["`b` | `finally within 1s` has halted it: its time is up"],
+                &["`b` | `finally within 1s` halted it: its time was up"],
             ),
         ],
     );
@@ -208,7 +216,7 @@ fn a_failure_names_its_origin() {
                 "run retry 1 { e }; given e = failure; tick",
                 &[
                     "`retry 1` | it makes no more attempts, and `e` has failed",
-                    "`e` | the host's action has failed",
+                    "`e` | it has answered failure",
                 ],
             ),
         ],
@@ -261,7 +269,7 @@ fn a_node_that_did_not_run_has_the_nearest_cause() {
             ),
             (
                 "run parallel { e; a }; tick; tick",
-                &["`e` | it has finished already, and `parallel` goes on with the others"],
+                &["`e` | it has finished in an earlier tick of `parallel`"],
             ),
             ("run race { e; a }; tick", &["`a` | `e` has succeeded, which settles `race`"]),
             (
@@ -277,7 +285,7 @@ fn a_node_that_did_not_run_has_the_nearest_cause() {
     );
     let hidden = told("", "run every(1s) { e }; tick; tick", &[Topic::Absent]);
     assert!(
-        hidden.iter().all(|line| line.ends_with("| `every(1s)` does not run it in this tick"))
+        hidden.iter().all(|line| line.ends_with("| `every(1s)` waits until it is next due"))
             && !hidden.is_empty(),
         "{hidden:?}"
     );
@@ -324,6 +332,57 @@ fn a_hosts_own_numbers_and_refusals_are_told() {
         [
             "`wait part(size) * 1s` | `part(size) * 1s` has no value",
             "`pack(size)` | the host's action is not called, since it does not take 300 for `count`"
+        ]
+    );
+}
+
+#[test]
+fn the_actions_of_a_plain_cleanup_show_what_they_answered() {
+    let steps = "run timeout 1s { do { b } finally { e; a } }; given e = failure; tick; tick 1s";
+    assert_eq!(
+        told("", steps, &[Topic::Halted, Topic::Failed]),
+        [
+            "`a` | it answered running in a plain cleanup, which does not wait",
+            "`do` | `timeout 1s` halted it: its time was up",
+            "`timeout 1s` | its time is up",
+            "`e` | it has answered failure",
+        ]
+    );
+}
+
+#[test]
+fn a_halt_keeps_the_values_that_led_to_it() {
+    let evidence = |steps: &str| {
+        told_with("var v = 0", steps, |_, account| {
+            let lines = account.remarks.iter().filter_map(|remark| remark.evidence.as_ref());
+            lines.map(|line| format!("{} {:?}", spell(&line.pieces), line.since)).collect()
+        })
+    };
+    let slow = "run while x > 5 { do { a } finally within 2s { b } } else { a }";
+    let steps = format!("{slow}; given x = 9; tick; given x = 1; tick; given x = 7; tick 2s");
+    assert_eq!(evidence(&steps), ["while x (1) > 5 ✗ Some(2)"]);
+    let steps = "run eager retry 2 { while v < 1 { a } } recover { v = 0 }; tick; given v = 3; tick";
+    assert_eq!(evidence(steps), ["while v (3) < 1 ✗ None"]);
+    assert_eq!(
+        evidence("run priority { sequence { c; a }; b }; tick; given c = true; tick"),
+        ["c (true) None"]
+    );
+}
+
+#[test]
+fn what_came_of_a_rival_a_recovery_or_an_earlier_tick_is_told_apart() {
+    let steps = "run priority { while c { e }; b }; tick; given c = true; given e = failure; tick";
+    assert!(
+        told("", steps, &[Topic::Halted])[0]
+            .ends_with("`while c` comes before it, and took over, but then failed")
+    );
+    let failures = told("", "run retry 5 { c } recover { d }; tick", &[Topic::Failed]);
+    assert_eq!(failures[0], "`retry 5` | in its recovery, `d` has failed");
+    assert_eq!(
+        told("", "run parallel 2 { wait 1s; e; a }; tick; tick 1s", &[Topic::Absent]),
+        [
+            "`e` | it has finished in an earlier tick of `parallel 2`",
+            "`a` | `wait 1s` has succeeded, which settles `parallel 2`"
         ]
     );
 }

@@ -18,7 +18,9 @@ impl Narrator {
         let lines: BTreeMap<NodeId, Line> =
             lines.into_iter().filter(|line| line.since.is_none()).map(|line| (line.node, line)).collect();
         let leaves = turns.of.keys().copied().filter(|&node| outline.children(node).is_empty());
-        let rows = BTreeSet::from_iter(leaves.chain(lines.keys().chain(notes.keys()).copied()));
+        let rows = BTreeSet::from_iter(
+            leaves.map(|leaf| outline.shown(leaf)).chain(lines.keys().chain(notes.keys()).copied()),
+        );
 
         let (mut text, mut around) = (Vec::from_iter(tick.steps.iter().filter_map(waiting)), Vec::new());
         for node in rows.into_iter().filter(|&node| !outline.is_hidden(node)) {
@@ -32,7 +34,11 @@ impl Narrator {
                     state(&turns, node).into_iter().chain(notes.remove(&node).unwrap_or_default()),
                 );
                 row += &format!(" → {}", said.join("; "));
-            } else if turns.answer(node).is_none() {
+            } else if turns
+                .of
+                .range(node..outline.extent(node).1)
+                .all(|(_, turn)| turn.answer.is_none() && !turn.was_halted)
+            {
                 row += &format!(" → {} does not run", outline.name(node));
             }
             text.push(format!("{indent}{row}"));
@@ -47,7 +53,7 @@ impl Narrator {
             tick.steps
                 .iter()
                 .filter_map(|step| decision(&outline.edition.program, step))
-                .chain(changes(tick)),
+                .chain(changes(outline, tick)),
         );
         text
     }
@@ -56,7 +62,7 @@ impl Narrator {
 /// For each node, what the rows around its own do not make plain.
 fn notes(outline: &Outline, turns: &Turns, remarks: Vec<Remark>) -> BTreeMap<NodeId, Vec<String>> {
     let mut notes = BTreeMap::<_, Vec<_>>::new();
-    for Remark { topic, about: (node, _), text, cause } in remarks {
+    for Remark { topic, about: (node, _), text, cause, .. } in remarks {
         let is_told = match topic {
             Topic::Absent => false,
             Topic::Failed => cause.is_none() && !matches!(outline.kind(node), "condition" | "fail"),
@@ -85,9 +91,12 @@ fn decision(program: &Program, step: &Step) -> Option<String> {
 }
 
 /// The last value of each variable.
-fn changes(tick: &Tick) -> Option<String> {
+fn changes(outline: &Outline, tick: &Tick) -> Option<String> {
     let changed =
         tick.steps.iter().filter_map(|step| if let Step::Changed(it) = step { Some(it) } else { None });
+    let is_standard =
+        |owner: u32| outline.children(owner as NodeId).first().is_some_and(|&it| outline.is_hidden(it));
+    let changed = changed.filter(|it| !it.owner.is_some_and(is_standard));
     let last =
         BTreeMap::from_iter(changed.map(|it| ((it.owner, &it.name), format!("{} = {}", it.name, it.value))));
     (!last.is_empty()).then(|| format!("set: {}", Vec::from_iter(last.into_values()).join(", ")))
@@ -103,7 +112,9 @@ fn state(turns: &Turns, node: NodeId) -> Option<String> {
         Answer::HeldBack => "held back",
     });
     let halting = turn.halting.map(|halting| if halting == Halting::Halted { "halted" } else { "stopping" });
-    Some(Vec::from_iter(answer.into_iter().chain(halting)).join(", then "))
+    let earlier = (turn.was_halted && halting.is_none()).then_some("halted");
+    let times = if turn.entries > 1 { format!("{}×, last ", turn.entries) } else { String::new() };
+    Some(times + &Vec::from_iter(earlier.into_iter().chain(answer).chain(halting)).join(", then "))
 }
 
 pub fn spell(pieces: &[Piece]) -> String {

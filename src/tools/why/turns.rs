@@ -21,7 +21,9 @@ pub struct Turn {
     pub answer: Option<Answer>,
     /// Unless it was ticked afterwards.
     pub halting: Option<Halting>,
-    pub is_entered: bool,
+    /// At any time in the tick.
+    pub was_halted: bool,
+    pub entries: usize,
     /// The one that was ticked last.
     pub child: Option<NodeId>,
 }
@@ -44,6 +46,7 @@ pub enum Halting {
 
 pub struct Halt {
     pub node: NodeId,
+    pub halting: Halting,
     /// The child that the node's owner had ticked last, and its answer until then.
     pub rival: Option<(NodeId, Answer)>,
     /// Among the tick's steps.
@@ -69,8 +72,15 @@ impl Turns {
                     open.remove(&Some(node));
                     let owner = outline.owner(node).map(|(owner, _)| owner);
                     let rival = owner.and_then(|owner| turns.latest_child(owner));
-                    open.entry(owner).or_default().push(Halt { node, rival, step: index });
-                    turns.of.entry(node).or_default().halting = Some(halting);
+                    // What a cleanup halts is no part of the halt that it runs in.
+                    let halts = if outline.is_in_plain_cleanup(node) {
+                        &mut turns.halts
+                    } else {
+                        open.entry(owner).or_default()
+                    };
+                    halts.push(Halt { node, halting, rival, step: index });
+                    let turn = turns.of.entry(node).or_default();
+                    (turn.halting, turn.was_halted) = (Some(halting), true);
                 }
                 (_, None) => {}
             }
@@ -83,7 +93,7 @@ impl Turns {
     fn note_answer(&mut self, outline: &Outline, mut node: NodeId, answer: Answer) {
         let turn = self.of.entry(node).or_default();
         if answer == Answer::Pending {
-            *turn = Turn { is_entered: true, ..Turn::default() };
+            (turn.entries, turn.child) = (turn.entries + 1, None);
         } else if (turn.answer, answer) == (Some(Answer::HeldBack), Answer::Running) {
             return;
         }

@@ -64,8 +64,12 @@ export const html = (tag, attributes = {}, children = []) => set(document.create
 export const svg = (tag, attributes = {}, children = []) =>
   set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** @param {Attributes} attributes @param {(Node | string)[]} children @param {() => void} onClick */
-export const button = (attributes, children, onClick) => Object.assign(html("button", attributes, children), { onclick: onClick });
+/**
+ * For a panel that is made anew with each tick, and so may be gone before the mouse is let go. `onPress` may be called twice.
+ * @param {Attributes} attributes @param {(Node | string)[]} children @param {() => void} onPress
+ */
+export const button = (attributes, children, onPress) =>
+  Object.assign(html("button", attributes, children), { onclick: onPress, onmousedown: onPress });
 
 /** A style that sets `--hue` to one of the palette. @param {number} index */
 export const hue = (index) => `--hue: var(--hue-${index % 8})`;

@@ -49,7 +49,8 @@ export class Inspector {
       source.reveal(program.nodes[followed].head);
       if (selected !== undefined) source.mark(program.nodes[selected].head);
     }
-    if (step && statuses.size === 0) source.reveal(step[1]);
+    // An `expect` has no place in the tree.
+    if (step && program.nodes.length < 2) source.reveal(step[1]);
     this.#shown.followed = followed;
   }
 

@@ -79,6 +79,7 @@ function focusOf({ nodes }, statuses) {
     while (nodes[node].hidden) node = nodes[node].parent;
     return node;
   });
+  if (nodes.length === 1) return [...statuses.keys()];
   if (open.length > 0) return [...innermost.filter((node) => !nodes[node].hidden), ...calls];
   return endingIn("succeeded", "failed").filter((node) => nodes[node].kind === "action").slice(-1);
 }

@@ -1,6 +1,6 @@
 // Finding the ticks in which a node starts or is halted.
 
-import { standIn } from "page/recording.js";
+import { itemsOf, standIn } from "page/recording.js";
 
 /** @typedef {(tick: Tick, before: Tick | undefined) => boolean} Wanted */
 
@@ -42,14 +42,18 @@ export const startOf = (choice) => ({ course }) => {
   return course.entries.has(course.program.nodes[node]?.kind === "body" ? node + 1 : node);
 };
 
-/** Of any node if none is chosen. A branch that takes long to stop counts once. @param {Choice | undefined} choice @returns {Wanted} */
-export const haltOf = (choice) => ({ course }, before) => {
+/**
+ * Of that node or by it, or any halt if none is chosen. A branch that takes long to stop counts once.
+ * @param {Choice | undefined} choice @returns {Wanted}
+ */
+export const haltOf = (choice) => (tick, before) => {
+  const { course } = tick;
   const isNew = (/** @type {number} */ node) =>
     course.halted.has(node) && !(before?.course.program === course.program && before.course.statuses.get(node)?.at(-1) === "stopping");
   if (course.halted.size === 0) return false;
   if (!choice) return [...course.halted].some(isNew);
   const node = counterpart(choice, course.program);
-  return node !== undefined && isNew(standIn(course, node));
+  return node !== undefined && (isNew(standIn(course, node)) || itemsOf(tick, "Remark").some(({ by }) => by === node));
 };
 
 /** The nearest such frame after or before this one. @param {Tick[]} ticks @param {Wanted} wanted @param {number} frame @param {1 | -1} direction */

@@ -117,6 +117,10 @@ interface Remark {
   about: [number, number];
   text: string;
   cause: number | null;
+  /** Of a halt that begins in this tick: the node that does it. */
+  by?: number;
+  /** Of a halt: the values that led to it, which may have changed since. */
+  evidence?: Line;
 }
 
 /** An item has one of these. */

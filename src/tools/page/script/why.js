@@ -56,7 +56,7 @@ class Teller {
     const utility = arms.find((it) => nodes[it].kind === "utility" && this.course.statuses.has(it));
     return html("div", { class: "entry" }, [
       html("h3", {}, [html("span", { class: "code" }, title(nodes[node], this.lines.get(node))), html("span", { class: "statuses" }, state)]),
-      ...this.#details(node),
+      ...this.#details(this.lines.get(node)),
       ...reasons.flatMap((remark) => this.#reason(remark, utility === undefined)),
       ...held,
       ...(utility === undefined ? [] : this.#scores(utility)),
@@ -80,9 +80,10 @@ class Teller {
   }
 
   /** @param {Remark} remark @param {boolean} showsCause */
-  #reason({ text, cause }, showsCause) {
-    const evidence = cause !== null && showsCause ? [this.#link(cause), ...this.#details(cause)] : [];
-    return [html("p", { class: "because" }, sentence(text)), ...evidence];
+  #reason({ topic, text, cause, evidence }, showsCause) {
+    const [node, line] = [evidence?.node ?? cause, topic === "halted" ? evidence : this.lines.get(cause ?? -1)];
+    const rows = node !== null && showsCause ? [this.#link(node, line), ...this.#details(line)] : [];
+    return [html("p", { class: "because" }, sentence(text)), ...rows];
   }
 
   /** @param {number} utility */
@@ -90,28 +91,28 @@ class Teller {
     const { nodes, children } = this.course.program;
     const rows = children[utility].slice(0, SHOWN).flatMap((arm) => {
       const first = nodes[children[arm][0] ?? arm];
-      return [this.#link(arm, [` => ${first.caption ?? first.label}`]), ...this.#details(arm)];
+      return [this.#link(arm, this.lines.get(arm), [` => ${first.caption ?? first.label}`]), ...this.#details(this.lines.get(arm))];
     });
     return [html("div", { class: "scores" }, [html("h4", {}, ["Scores"]), ...rows])];
   }
 
-  /** @param {number} node @param {string[]} [more] */
-  #link(node, more = []) {
+  /** @param {number} node @param {Line | undefined} line @param {string[]} [more] */
+  #link(node, line, more = []) {
     const status = this.course.statuses.get(standIn(this.course, node))?.at(-1);
-    const words = [...title(this.course.program.nodes[node], this.lines.get(node)), ...more];
-    return button({ class: "evidence code", ...(status && { "data-status": status }) }, words, () => this.ways.select(node));
+    const words = [...title(this.course.program.nodes[node], line), ...more];
+    return button({ class: line?.since ? "evidence code earlier" : "evidence code", ...(status && { "data-status": status }) }, words, () => this.ways.select(node));
   }
 
-  /** The arguments, `let`s and candidates in a node's line. @param {number} node */
-  #details(node) {
-    const { details = [], since = null } = this.lines.get(node) ?? {};
+  /** The arguments, `let`s and candidates in it. @param {Line | undefined} line */
+  #details(line) {
+    const { pieces = [], details = [], since = null } = line ?? {};
     const rows = details.slice(0, SHOWN).map(([kind, pieces]) => {
       // Here an argument's value stands for itself, and needs no brackets.
       const words = kind === "argument" ? [`${pieces[0]} ${/** @type {string[]} */ (pieces[1])[1]}`] : spell(pieces);
       return html("p", { class: `detail code ${kind}` }, kind === "chosen" ? [...words, html("b", {}, [" ◀ picked"])] : words);
     });
     if (details.length > SHOWN) rows.push(html("p", { class: "detail dim" }, [`and ${thousands(details.length - SHOWN)} more`]));
-    if (since === null) return rows;
+    if (since === null || pieces.every((piece) => typeof piece === "string")) return rows;
     return [...rows, button({ class: "link detail" }, [`These are the values of tick ${thousands(since)}.`], () => this.ways.visit(since))];
   }
 }
