@@ -199,3 +199,18 @@ fn the_ticks_show_expired_events_restarts_rounds_and_what_an_expect_read() {
         test \"t\" { run main; given walk = running; given find = success(n: 4); send heard(1); tick; given x = 1; tick 2s; expect x == 1.2 within 0.5; expect x > 0 and not low }";
     insta::assert_snapshot!(Folder::with(&[("a.bt", text)]).btc(&["test", "--verbose"]).out);
 }
+
+#[test]
+fn of_a_large_tree_fewer_ticks_are_kept() {
+    let guards: String = (1..=5000).map(|limit| format!("x > {limit}\n")).collect();
+    let text = format!(
+        "input x: float\ntree main {{ selector {{ {guards} }} }}\ntest \"t\" {{ run main; {} tick -> running }}",
+        "tick; ".repeat(9)
+    );
+    let told = Folder::with(&[("a.bt", &text)]).btc(&["test"]).err;
+    assert!(
+        told.contains("… 7 steps not shown")
+            && told.contains("… and 4,961 more lines, which `--verbose` prints"),
+        "{told}"
+    );
+}

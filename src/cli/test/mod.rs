@@ -24,7 +24,7 @@ use crate::tools::testing::{self, Coverage};
 
 /// The last steps of a test that are kept: for `--verbose` and `--replay`, and for a failure, which looks back less far.
 const MOST_SHOTS: usize = 10_000;
-const SHOTS_OF_FAILURE: usize = 100;
+const SHOTS_OF_FAILURE: usize = 200;
 
 /// Runs `test` blocks against scripted leaves, with no host
 #[derive(clap::Args)]

@@ -14,8 +14,10 @@ use crate::host::trace::Observer;
 use crate::host::trace::format::{Edition, Node, Step, Tick};
 use crate::host::trace::transcript::Transcript;
 
-/// The nodes of a tree, times the ticks that are kept of one step.
-const MOST_WORK: usize = 2_000_000;
+/// What a shot may hold on average. Where ticks have more steps than this, fewer are kept, so that a large tree costs no more.
+const STEPS_A_SHOT: usize = 200;
+/// However large they are.
+const FEWEST_SHOTS: usize = 3;
 
 pub struct Recording {
     /// That of the tree, and one with a single node that stands for every `expect`.
@@ -55,7 +57,8 @@ pub fn record(program: &Arc<Program>, tests: &[&Test], most: usize, mut each: im
     let stage = Stage::new(program, &host);
     for &test in tests {
         let (editions, transcript) = ([shared.clone(), shared.clone()], Transcript::default());
-        let mut camera = Camera { editions, most, per_step: 0, count: 0, shots: VecDeque::new(), transcript };
+        let mut camera =
+            Camera { editions, most, per_step: 0, count: 0, steps: 0, shots: VecDeque::new(), transcript };
         let mut failures = Vec::new();
         program.with_stack(|| stage.run(&Group::of_one(test), &mut camera, &mut failures));
         camera.develop();
@@ -72,6 +75,8 @@ struct Camera {
     most: usize,
     per_step: u64,
     count: u64,
+    /// In all the shots.
+    steps: usize,
     shots: VecDeque<Shot>,
     transcript: Transcript,
 }
@@ -86,6 +91,7 @@ impl Camera {
             tick.steps.insert(0, Step::Entered(0));
             tick.steps.push(if holds == Some(true) { Step::Succeeded(0) } else { Step::Failed(0) });
         }
+        self.steps += tick.steps.len();
         shot.tick = tick;
     }
 }
@@ -101,7 +107,8 @@ impl Audience for Camera {
             head: nowhere,
             whole: nowhere,
         });
-        self.per_step = (MOST_WORK / tree.plan.nodes.len().max(1)).clamp(1, self.most) as u64;
+        self.per_step =
+            (self.most * STEPS_A_SHOT / tree.plan.nodes.len().max(STEPS_A_SHOT)).max(FEWEST_SHOTS) as u64;
     }
 
     fn observer(&mut self, occasion: Occasion) -> Option<&mut dyn Observer> {
@@ -115,8 +122,10 @@ impl Audience for Camera {
         if round.1 - round.0 >= self.per_step {
             return None;
         }
-        if self.shots.len() == self.most {
-            self.shots.pop_front();
+        while self.shots.len() >= self.most
+            || self.steps > self.most * STEPS_A_SHOT && self.shots.len() >= FEWEST_SHOTS
+        {
+            self.steps -= self.shots.pop_front().map_or(0, |shot| shot.tick.steps.len());
         }
         let tick = Tick { now: now.as_nanos() as u64, ..Tick::default() };
         self.shots.push_back(Shot { step, round, number: self.count, edition, tick });
