@@ -102,13 +102,11 @@ impl Console {
         diagnostics: &Diagnostics,
         remark: impl Fn(&Diagnostic) -> Option<&'a String>,
     ) -> Result<(), Stop> {
-        for (diagnostic, place) in diagnostics.iter().zip(1..) {
-            let omitted = if place == diagnostics.len() { diagnostics.omitted() } else { 0 };
+        for diagnostic in diagnostics {
             self.show([diagnostic], 0, self.format)?;
             remark(diagnostic).into_iter().try_for_each(|text| self.remark(text))?;
-            self.note_omitted(omitted)?;
         }
-        Ok(())
+        self.note_omitted(diagnostics.omitted())
     }
 
     /// As `report`, for a command whose results are something else: warnings stay out of its standard output.

@@ -55,6 +55,12 @@ pub struct LeafTraits {
     pub sensor: Option<u16>,
 }
 
+impl LeafTraits {
+    pub fn accepts(&self, parameter: usize) -> Accepts {
+        self.parameters.get(parameter).copied().unwrap_or(Accepts::Anything)
+    }
+}
+
 /// A leaf is not called with a value that one of its parameters does not accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Accepts {
@@ -81,8 +87,8 @@ impl Accepts {
             _ if matches!(argument.kind, ExprKind::Absent) => false,
             Accepts::Anything | Accepts::AsF32 => false,
             Accepts::NotNone => true,
-            Accepts::Range(least, greatest) => {
-                argument.as_constant().is_none_or(|value| !(least..=greatest).contains(&int(value)))
+            Accepts::Range(..) => {
+                argument.as_constant().is_none_or(|value| self.refuses([value].into_iter()))
             }
         }
     }

@@ -9,6 +9,8 @@ mod folders;
 mod follow;
 mod live;
 mod lsp;
+#[path = "../support/page.rs"]
+mod packed;
 mod page;
 mod pipes;
 mod search;

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use btlang::trace::Recorder;
 use btlang::{Host, MemoryLoader, Program};
-use flate2::read::GzDecoder;
 
 use crate::Folder;
+use crate::packed::{recording, unpack};
 
 const FUZZY: &str = include_str!("../../trees/fuzzy.bt");
 const TRACE: &[u8] = include_bytes!("../formats/version-1.trace");
@@ -155,17 +154,8 @@ fn a_trace_with_any_byte_changed_and_a_checksum_to_match_gives_a_page_or_an_erro
     }
 }
 
-pub fn unpack(packed: &str) -> serde_json::Value {
-    serde_json::from_reader(GzDecoder::new(&BASE64_STANDARD.decode(packed).unwrap()[..])).unwrap()
-}
-
 pub fn frames(track: &serde_json::Value) -> usize {
     unpack(track.as_str().unwrap())[1].as_array().unwrap().len()
-}
-
-/// What a page's scripts are given.
-pub fn recording(page: &str) -> serde_json::Value {
-    unpack(page.split("type=\"text/plain\">").nth(1).unwrap().split('<').next().unwrap())
 }
 
 #[test]

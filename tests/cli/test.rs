@@ -157,7 +157,7 @@ fn a_replay_has_every_test_and_its_verdict() {
             && outcome.out.starts_with("<!doctype")
             && outcome.err.ends_with("2 passed, 1 failed\n")
     );
-    let tests = crate::page::recording(&outcome.out)["tests"].clone();
+    let tests = crate::packed::recording(&outcome.out)["tests"].clone();
     assert_eq!(tests[0], serde_json::json!({ "name": "An open door", "file": "door.bt", "failure": null }));
     assert_eq!(
         tests[1]["failure"],
@@ -174,7 +174,7 @@ fn watching_tests_again_on_each_save() {
     let mut remarks = BufReader::new(child.stderr.take().unwrap()).lines();
     let mut title = || {
         assert!(remarks.any(|line| line.unwrap().starts_with("watching")));
-        crate::page::recording(&folder.read("a.html"))["title"].clone()
+        crate::packed::recording(&folder.read("a.html"))["title"].clone()
     };
     assert_eq!(title(), "Tests: 0 passed, 1 failed");
     folder.write("a.bt", "test \"t\" { expect true }");

@@ -13,6 +13,9 @@ mod nesting;
 mod node_words;
 mod objects;
 mod observing;
+#[cfg(feature = "cli")]
+#[path = "../support/page.rs"]
+mod packed;
 mod print;
 mod random;
 #[cfg(feature = "cli")]

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use btlang::trace::Recorder;
-use flate2::read::GzDecoder;
 use proptest::prelude::*;
 use serde_json::Value;
 
 use crate::observing::Observed;
+use crate::packed::{recording, unpack};
 use crate::script::Player;
 use crate::world::World;
 use crate::{generate, host, print::Printed, script, seeded};
@@ -32,7 +31,7 @@ proptest! {
 
         let output = Command::new(env!("CARGO_BIN_EXE_btc")).args(["view", "-o", "-"]).arg(trace.path()).output()?;
         prop_assert_eq!(String::from_utf8(output.stderr)?, "");
-        let page = unpack(String::from_utf8(output.stdout)?.split("text/plain\">").nth(1).unwrap().split('<').next().unwrap());
+        let page = recording(&String::from_utf8(output.stdout)?);
         let (nodes, track) = (list(&page["library"]["programs"]["0"]["nodes"]), unpack(page["tracks"][0].as_str().unwrap()));
         for frame in list(&track[1]).iter().filter_map(Value::as_array) {
             let items = Vec::from_iter(frame[1..].iter().map(|place| &track[0][number(place)]));
@@ -65,11 +64,6 @@ fn unexplained(nodes: &[Value], items: &[&Value]) -> Option<String> {
         }
     }
     None
-}
-
-fn unpack(packed: &str) -> Value {
-    let json = std::io::read_to_string(GzDecoder::new(&BASE64_STANDARD.decode(packed).unwrap()[..])).unwrap();
-    serde_json::from_str(&json).unwrap()
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -3,7 +3,7 @@
 mod story;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use story::Chapter;
@@ -19,7 +19,7 @@ use crate::base::source::{FileId, Span};
 use crate::base::words::count;
 use crate::front::ir::{self, Program};
 use crate::host::program::batch::{Batch, Names};
-use crate::tools::page::{self, MOST_TRACK_BYTES, Page};
+use crate::tools::page::{self, MOST_TRACK_BYTES, Page, Verdict};
 use crate::tools::testing::{self, Coverage};
 
 /// The last steps of a test that are kept: for `--verbose` and `--replay`, and for a failure, which looks back less far.
@@ -117,17 +117,14 @@ impl Test {
                 totals.failed += outcome.failures.len();
                 totals.skipped += outcome.skipped;
                 let failures = Diagnostics::new(std::mem::take(&mut outcome.failures), &sources);
-                outcome
-                    .chapters
-                    .iter_mut()
-                    .for_each(|it| it.verdict.file = page::label(&files[member.position]));
-                for (diagnostics, failures, outcome) in
-                    outcomes.put(member.position, (member.diagnostics, failures, outcome))
+                let file = page::label(&files[member.position]);
+                for (file, diagnostics, failures, outcome) in
+                    outcomes.put(member.position, (file, member.diagnostics, failures, outcome))
                 {
                     console.report_aside(&diagnostics)?;
                     outcome.stories.iter().try_for_each(|story| console.print(story))?;
                     console.report_with(&failures, |failure| outcome.ticks.get(&failure.finding.span))?;
-                    chapters.extend(outcome.chapters);
+                    chapters.extend(outcome.chapters.into_iter().map(|chapter| (file.clone(), chapter)));
                 }
             }
         }
@@ -135,7 +132,7 @@ impl Test {
         self.sum_up(&totals, console)?;
         match &self.replay {
             Some(output) if totals.passed + totals.failed > 0 => {
-                output.spare(read.iter().map(|path| -> &Path { path }))?;
+                output.spare(read.iter().map(PathBuf::as_path))?;
                 output.write_page(&page_of(chapters, &totals)?, console)
             }
             _ => Ok(()),
@@ -214,9 +211,9 @@ impl Test {
                 let heading = story::heading(sources, test, &recording);
                 outcome.stories.push(heading + &story::text(sources, &recording, true) + "\n");
             } else if let Some(failure) = &recording.failure {
-                let text = story::text(sources, &recording, false);
                 // A false `expect` of constants has no more to it.
                 if recording.shots.iter().any(|shot| !shot.tick.steps.is_empty()) {
+                    let text = story::text(sources, &recording, false);
                     outcome.ticks.insert(failure.span, format!("what led to it:{text}\n"));
                 }
             }
@@ -231,7 +228,7 @@ impl Test {
     }
 }
 
-fn page_of(chapters: Vec<Chapter>, totals: &Totals) -> Result<String, Stop> {
+fn page_of(chapters: Vec<(String, Chapter)>, totals: &Totals) -> Result<String, Stop> {
     if totals.page_bytes > MOST_TRACK_BYTES {
         let most = MOST_TRACK_BYTES >> 20;
         return Err(Stop::Usage(format!(
@@ -241,10 +238,10 @@ fn page_of(chapters: Vec<Chapter>, totals: &Totals) -> Result<String, Stop> {
     let mut page = Page::<()>::new(format!("Tests: {} passed, {} failed", totals.passed, totals.failed));
     page.warning = (totals.broken > 0)
         .then(|| format!("the tests of {} with errors were not run", count(totals.broken, "file")));
-    for Chapter { verdict, programs, track } in chapters {
+    for (file, Chapter { name, failure, programs, track }) in chapters {
         page.library.0.extend(programs);
         page.tracks.push(track);
-        page.tests.push(verdict);
+        page.tests.push(Verdict { name, file, failure });
     }
     Ok(page.html())
 }

@@ -6,19 +6,19 @@ use crate::front::ir::{Test, show_duration};
 use crate::front::syntax::token::code_excerpt;
 use crate::host::trace::edition::place;
 use crate::host::trace::format::Tick;
-use crate::tools::page::{Framer, Item, Track, Verdict};
+use crate::tools::page::{Framer, Item, Track};
 use crate::tools::testing::{Recording, Shot};
 use crate::tools::why::{Narrator, Outline};
 
 /// What is printed of a test that fails, unless all is asked for.
-const SHOTS_OF_FAILURE: usize = 8;
+const SHOTS_PRINTED: usize = 8;
 const LINES_OF_SHOT: usize = 40;
 
 /// As lines under a heading.
 pub fn text(sources: &Sources, recording: &Recording, is_whole: bool) -> String {
     let mut told = narrate(recording);
     if !is_whole {
-        told.drain(..told.len().saturating_sub(SHOTS_OF_FAILURE));
+        told.drain(..told.len().saturating_sub(SHOTS_PRINTED));
     }
     let (mut text, mut printed) = (String::new(), 0);
     for alike in told.chunk_by(|(a, its_lines), (b, lines)| a.step == b.step && its_lines == lines) {
@@ -61,7 +61,8 @@ pub fn heading(sources: &Sources, test: &Test, recording: &Recording) -> String 
 
 /// Of one test in a page.
 pub struct Chapter {
-    pub verdict: Verdict,
+    pub name: String,
+    pub failure: Option<String>,
     /// By their numbers.
     pub programs: [(usize, Outline); 2],
     pub track: Track,
@@ -89,8 +90,7 @@ impl Chapter {
             let cause = if failure.label.is_empty() { &failure.message } else { &failure.label };
             format!("Line {}, `{step}`: {cause}", line_of(sources, failure.span))
         });
-        let file = sources.file(test.name.span.file).portable_name.clone();
-        Chapter { verdict: Verdict { name: test.name.text.clone(), file, failure }, programs, track }
+        Chapter { name: test.name.text.clone(), failure, programs, track }
     }
 }
 
@@ -103,5 +103,5 @@ fn caption(sources: &Sources, shot: &Shot) -> String {
 }
 
 fn line_of(sources: &Sources, span: Span) -> usize {
-    sources.file(span.file).line_of(span.start as usize) + 1
+    sources.file(span.file).position(span.start as usize).0
 }

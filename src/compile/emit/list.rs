@@ -136,7 +136,7 @@ impl Emitter<'_> {
         self.out.jump(round);
         self.out.bind(done);
         if let Some(term) = told {
-            let nothing = self.out.aside([Op::Note(Note::Lacks(term))], Op::Jump { target: is_told });
+            let nothing = self.noting(Note::Lacks(term), is_told);
             self.out.push(Op::JumpIfEqual { when: true, a: is_found, value: 0, target: nothing });
             self.tell(term, Operand::Slot(chosen));
         }

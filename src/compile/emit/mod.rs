@@ -158,12 +158,11 @@ impl<'a> Emitter<'a> {
             self.out.code.points[point as usize] = restart;
         }
         if self.is_traced() {
-            let mut noting = |note, target| self.out.aside([Op::Note(note)], Op::Jump { target });
-            exits.failure = noting(Note::Answered(id as u32, Status::Failure), exits.failure);
-            exits.running = noting(Note::Answered(id as u32, Status::Running), exits.running);
-            exits.halted = noting(Note::Halted(id as u32), exits.halted);
+            exits.failure = self.noting(Note::Answered(id as u32, Status::Failure), exits.failure);
+            exits.running = self.noting(Note::Answered(id as u32, Status::Running), exits.running);
+            exits.halted = self.noting(Note::Halted(id as u32), exits.halted);
             if node.is_slow {
-                exits.stopping = noting(Note::Stopping(id as u32), exits.stopping);
+                exits.stopping = self.noting(Note::Stopping(id as u32), exits.stopping);
             }
             self.out.push(Op::Note(Note::Entered(id as u32)));
         }
@@ -261,6 +260,11 @@ impl<'a> Emitter<'a> {
     fn returning_through(&mut self, position: Slot, exits: Exits) -> Exits {
         let back = self.out.aside([], Op::Return { position });
         Exits { halted: back, stopping: back, ..exits }
+    }
+
+    /// A way to `target` that tells the observer first.
+    fn noting(&mut self, note: Note, target: Label) -> Label {
+        self.out.aside([Op::Note(note)], Op::Jump { target })
     }
 
     fn is_traced(&self) -> bool {

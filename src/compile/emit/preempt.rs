@@ -31,8 +31,7 @@ impl Emitter<'_> {
         }
         let refused = self.out.label();
         for (index, argument) in arguments.iter().enumerate() {
-            let accepts = traits.parameters.get(index).copied().unwrap_or(Accepts::Anything);
-            self.or_else(refused, |emitter| emitter.require_accepted(argument, accepts));
+            self.or_else(refused, |emitter| emitter.require_accepted(argument, traits.accepts(index)));
         }
         self.out.push(Op::Preempt);
         if let Some((target, a)) = self.held_back.zip(self.plan.stopping_rival) {

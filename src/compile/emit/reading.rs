@@ -28,7 +28,7 @@ impl Emitter<'_> {
     pub(super) fn telling_value(&mut self, expr: &Expr, emit: impl FnOnce(&mut Self) -> Operand) -> Operand {
         let (outer, missing, term) = (self.within, self.missing, self.begin_term(expr));
         if let Some(term) = term {
-            self.missing = self.out.aside([Op::Note(Note::Lacks(term))], Op::Jump { target: missing });
+            self.missing = self.noting(Note::Lacks(term), missing);
         }
         let value = emit(self);
         (self.within, self.missing) = (outer, missing);
@@ -47,15 +47,12 @@ impl Emitter<'_> {
         emit: impl FnOnce(&mut Self, Label, Option<Label>),
     ) {
         let (outer, term) = (self.within, self.begin_term(condition));
-        let note = |holds| term.map(|term| Op::Note(Note::Holds(term, holds)));
         let passed = self.out.label();
-        let lacks = term.filter(|_| self.may_lack_value(condition)).map(|term| {
-            self.out
-                .aside([Op::Note(Note::Lacks(term))], Op::Jump { target: if when { passed } else { target } })
-        });
-        let target = note(when).map_or(target, |note| self.out.aside([note], Op::Jump { target }));
+        let lacks = term.filter(|_| self.may_lack_value(condition));
+        let lacks = lacks.map(|term| self.noting(Note::Lacks(term), if when { passed } else { target }));
+        let target = term.map_or(target, |term| self.noting(Note::Holds(term, when), target));
         emit(self, target, lacks);
-        self.out.extend(note(!when));
+        self.out.extend(term.map(|term| Op::Note(Note::Holds(term, !when))));
         self.out.bind(passed);
         self.within = outer;
     }
@@ -150,8 +147,7 @@ impl Emitter<'_> {
         let told = &mut self.readings.terms[term as usize];
         told.is_whole = true;
         if let Some(&NodeKind::Action(leaf)) = node.map(|node| &node.kind) {
-            told.accepts =
-                self.target.leaves[leaf.index()].parameters.get(place).copied().unwrap_or(Accepts::Anything);
+            told.accepts = self.target.leaves[leaf.index()].accepts(place);
             // Its value before the call would pass for what the action has written.
             if self.program.leaves[leaf].parameters[place].role == ir::Role::Out {
                 told.form = Form::Evident;

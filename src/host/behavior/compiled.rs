@@ -112,12 +112,16 @@ impl Compiled {
     }
 
     pub fn for_observing(&self) -> &Bytecode {
-        &self.for_observing.get_or_init(|| self.compile(Purpose::Observing)).0
+        &self.observed().0
     }
 
     /// What the notes of that code speak of.
     pub fn readings(&self) -> &Readings {
-        &self.for_observing.get_or_init(|| self.compile(Purpose::Observing)).1
+        &self.observed().1
+    }
+
+    fn observed(&self) -> &(Bytecode, Readings) {
+        self.for_observing.get_or_init(|| self.compile(Purpose::Observing))
     }
 
     fn compile(&self, purpose: Purpose) -> (Bytecode, Readings) {

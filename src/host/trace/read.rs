@@ -13,7 +13,7 @@ const TICK: u8 = 1;
 
 pub enum Problem {
     Io(io::Error),
-    /// It ends before it says what it is, as it does before a recorder's first tick.
+    /// It has no tick. Before a recorder's first, it does not even say what it is.
     Empty,
     /// The text completes "the file …".
     Content(String),

@@ -20,16 +20,18 @@ pub trait Rewrite: Write {
     fn take_back(&mut self, count: u64) -> io::Result<()>;
 }
 
+fn write_behind(writer: &mut (impl Write + Seek), back: u64, bytes: &[u8]) -> io::Result<()> {
+    let start = writer.seek(SeekFrom::Current(-(back as i64)))?;
+    writer.write_all(bytes)?;
+    if writer.stream_position()? != start + bytes.len() as u64 {
+        return Err(io::Error::other("a file that is opened for appending cannot keep only its last ticks"));
+    }
+    writer.seek(SeekFrom::Start(start + back)).map(drop)
+}
+
 impl Rewrite for &File {
     fn write_over(&mut self, back: u64, bytes: &[u8]) -> io::Result<()> {
-        let start = self.seek(SeekFrom::Current(-(back as i64)))?;
-        self.write_all(bytes)?;
-        if self.stream_position()? != start + bytes.len() as u64 {
-            return Err(io::Error::other(
-                "a file that is opened for appending cannot keep only its last ticks",
-            ));
-        }
-        self.seek(SeekFrom::Start(start + back)).map(drop)
+        write_behind(self, back, bytes)
     }
 
     fn take_back(&mut self, count: u64) -> io::Result<()> {
@@ -62,10 +64,7 @@ impl Rewrite for Vec<u8> {
 
 impl Rewrite for Cursor<Vec<u8>> {
     fn write_over(&mut self, back: u64, bytes: &[u8]) -> io::Result<()> {
-        let start = self.seek(SeekFrom::Current(-(back as i64)))?;
-        self.write_all(bytes)?;
-        self.set_position(start + back);
-        Ok(())
+        write_behind(self, back, bytes)
     }
 
     fn take_back(&mut self, count: u64) -> io::Result<()> {

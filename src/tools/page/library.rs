@@ -76,7 +76,7 @@ impl Serialize for Library {
         for (&number, outline) in &self.0 {
             let program = &outline.edition.program;
             let text = *places.entry(Arc::as_ptr(&program.sources)).or_insert_with(|| {
-                stored.texts.push(Text::of(&outline.edition));
+                stored.texts.push(Text::of(outline));
                 stored.texts.len() - 1
             });
             let sources = &stored.texts[text].sources;
@@ -96,7 +96,8 @@ impl Serialize for Library {
 }
 
 impl Text<'_> {
-    fn of(Edition { program, details }: &Edition) -> Text<'_> {
+    fn of(outline: &Outline) -> Text<'_> {
+        let Edition { program, details } = &*outline.edition;
         let (mut files, mut sources) = (Vec::new(), Vec::new());
         for (name, text) in without_folders(&program.sources) {
             // No recorder writes a larger one, and its tokens would take many times its size.
@@ -108,10 +109,7 @@ impl Text<'_> {
             let rule = |(rule, &place): (usize, &Place)| match details.conditions.get(index) {
                 Some(conditions) => (place, conditions[rule].clone()),
                 // A trace of version 1 has only the rule's text.
-                None => (
-                    place,
-                    code_excerpt(&program.sources[place.0 as usize].1[place.1 as usize..place.2 as usize]),
-                ),
+                None => (place, code_excerpt(outline.text(place))),
             };
             Table {
                 name: &table.name,

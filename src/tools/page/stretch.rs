@@ -30,15 +30,21 @@ pub fn of_trace(title: String, file: &mut (impl Read + Seek), wanted: Stretch) -
     let mut ticks = Vec::from(latest.ticks);
     ticks.retain(|tick| tick.number >= oldest);
     if ticks.is_empty() {
-        return Err(Problem::Content(match bookmark.ticks {
-            0 if unread > 0 => "is cut short or damaged before the end of its first tick".to_owned(),
-            last if last < oldest => "has no tick: pass the recorder to `tick_observed`".to_owned(),
-            last => format!("has none of those ticks, but {} to {}", thousands(oldest), thousands(last)),
-        }));
+        return Err(match bookmark.ticks {
+            0 if unread > 0 => {
+                Problem::Content("is cut short or damaged before the end of its first tick".to_owned())
+            }
+            last if last < oldest => Problem::Empty,
+            last => Problem::Content(format!(
+                "has none of those ticks, but {} to {}",
+                thousands(oldest),
+                thousands(last)
+            )),
+        });
     }
 
     let mut shown = &ticks[..];
-    let Framed { mut page, frames, skipped } = loop {
+    let (mut page, skipped) = loop {
         match frame(&title, shown) {
             Some(framed) => break framed,
             None if shown.len() == 1 => {
@@ -51,6 +57,7 @@ pub fn of_trace(title: String, file: &mut (impl Read + Seek), wanted: Stretch) -
             None => shown = &shown[shown.len() / 2..],
         }
     };
+    let frames = page.tracks[0].len() as usize;
     if frames == 0 {
         return Err(Problem::Content(format!("is damaged at tick {}", thousands(page.first))));
     }
@@ -105,32 +112,20 @@ fn gather(file: &mut (impl Read + Seek), wanted: Stretch) -> Result<(Bookmark, L
     Err(Problem::Content("changes faster than it can be read; pause the game, or keep more ticks".to_owned()))
 }
 
-struct Framed {
-    page: Page<()>,
-    /// Up to the first tick that is not sound.
-    frames: usize,
-    /// Steps of kinds that a later release has added.
-    skipped: usize,
-}
-
+/// Up to the first tick that is not sound, with the number of steps of kinds that a later release has added.
 /// Nothing if they are too much for a page.
-fn frame(title: &str, ticks: &[StoredTick]) -> Option<Framed> {
-    let mut framed = Framed {
-        page: Page { first: ticks[0].number, ..Page::new(title.to_owned()) },
-        frames: 0,
-        skipped: 0,
-    };
-    let (mut track, mut framer) = (Track::default(), None);
+fn frame(title: &str, ticks: &[StoredTick]) -> Option<(Page<()>, usize)> {
+    let mut page = Page { first: ticks[0].number, ..Page::new(title.to_owned()) };
+    let (mut track, mut framer, mut skipped) = (Track::default(), None, 0);
     for (stored, tick) in ticks.iter().map_while(|stored| Some((stored, stored.decode()?))) {
         let framer = Framer::following(&mut framer, &stored.edition);
-        framed.page.library.0.entry(framer.program).or_insert_with(|| framer.outline().clone());
+        page.library.0.entry(framer.program).or_insert_with(|| framer.outline().clone());
         track.push(framer.frame(stored.number, &tick));
-        framed.frames += 1;
-        framed.skipped += tick.steps.iter().filter(|step| matches!(step, Step::Later { .. })).count();
+        skipped += tick.steps.iter().filter(|step| matches!(step, Step::Later { .. })).count();
         if track.bytes() > MOST_TRACK_BYTES {
             return None;
         }
     }
-    framed.page.tracks.push(track);
-    Some(framed)
+    page.tracks.push(track);
+    Some((page, skipped))
 }

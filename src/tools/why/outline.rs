@@ -45,7 +45,7 @@ impl Outline {
         self.kind(node) == "body"
     }
 
-    pub(super) fn text(&self, (file, start, end): Place) -> &str {
+    pub fn text(&self, (file, start, end): Place) -> &str {
         &self.edition.program.sources[file as usize].1[start as usize..end as usize]
     }
 

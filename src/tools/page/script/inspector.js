@@ -12,10 +12,10 @@ import { showWhy } from "page/why.js";
 export class Inspector {
   /** It lasts through reloads, and through a change to another agent of the same tree. @type {Choice | undefined} */
   choice;
-  /** @type {{tick: Tick, tree: Tree, source: Source, followed?: number} | undefined} */
+  /** @type {{tree: Tree, source: Source, followed?: number} | undefined} */
   #shown;
 
-  /** @param {{onChoice: () => void, visit: (tick: number) => void}} ways */
+  /** @param {{onChoice: () => void, visit: (tick: number) => void}} ways `onChoice` must draw the tick again. */
   constructor(ways) {
     this.ways = ways;
   }
@@ -24,9 +24,9 @@ export class Inspector {
   draw(tick) {
     const { program, statuses, focus } = tick.course;
     if (this.#shown?.tree.program !== program) {
-      this.#shown = { tick, tree: new Tree(program, (node) => this.select(node)), source: new Source(program) };
+      this.#shown = { tree: new Tree(program, (node) => this.select(node)), source: new Source(program) };
     }
-    const { tree, source } = Object.assign(this.#shown, { tick });
+    const { tree, source } = this.#shown;
     const inferences = itemsOf(tick, "Inferred");
     tree.draw(tick);
     showTables(program, inferences, (place) => source.mark(place));
@@ -39,7 +39,9 @@ export class Inspector {
     ]);
     const [step] = itemsOf(tick, "Step");
     source.point(step?.[1]);
-    const selected = this.#explain();
+    const { selected } = this;
+    tree.select(selected);
+    showWhy(tick, selected, { select: (node) => this.select(node), visit: this.ways.visit });
 
     // The panels follow the agent only when it moves on, so that the reader can scroll meanwhile.
     const halt = itemsOf(tick, "Remark").find(({ topic }) => topic === "halted")?.about[0];
@@ -60,7 +62,6 @@ export class Inspector {
     const { tree, source } = this.#shown;
     const found = tree.program.nodes[node ?? -1];
     this.choice = node !== undefined && found ? { program: tree.program, node } : undefined;
-    this.#shown.followed = this.#explain();
     source.mark(found?.head);
     tree.reveal(node ?? -1);
     byId("why").scrollTop = 0;
@@ -70,12 +71,5 @@ export class Inspector {
   /** The chosen node, if the program that is shown has it. */
   get selected() {
     return this.choice && this.#shown && counterpart(this.choice, this.#shown.tree.program);
-  }
-
-  #explain() {
-    const { selected } = this;
-    this.#shown?.tree.select(selected);
-    if (this.#shown) showWhy(this.#shown.tick, selected, { select: (node) => this.select(node), visit: this.ways.visit });
-    return selected;
   }
 }

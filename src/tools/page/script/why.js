@@ -38,10 +38,8 @@ class Teller {
     const { nodes } = this.course.program;
     const actor = standIn(this.course, node);
     const statuses = this.course.statuses.get(actor) ?? [];
-    const isHalted = this.course.halted.has(actor);
-    const isTicked = statuses.some((status) => status !== "halted" && status !== "stopping");
     const reasons = [
-      isHalted && this.#narrowest("halted", actor),
+      this.course.halted.has(actor) && this.#narrowest("halted", actor),
       statuses.includes("failed") && this.#narrowest("failed", actor),
       statuses.length === 0 && this.#narrowest("absent", node),
     ].filter((remark) => !!remark);
@@ -49,7 +47,7 @@ class Teller {
     const state = [
       ...progress.map(({ text }) => html("b", { class: "progress" }, [text])),
       ...statuses.map((status) => badge(status)),
-      ...(isTicked || isHalted ? [] : [html("b", { class: "progress" }, ["did not run"])]),
+      ...(statuses.length > 0 ? [] : [html("b", { class: "progress" }, ["did not run"])]),
     ];
     const held = statuses.at(-1) === "held back" ? [html("p", {}, sentence("it starts once the branch that it replaces has stopped"))] : [];
     const arms = [node, ...reasons.map(({ about }) => about[0])].flatMap((it) => [it, nodes[it].parent, nodes[nodes[it].parent].parent]);
