@@ -24,10 +24,13 @@ pub fn over_files(
     let mut found = Ok(find(console)?);
     loop {
         let mut read = Vec::new();
-        let outcome = found.and_then(|found| {
-            watcher.watch(found.depends_on).map_err(cannot_watch)?;
-            job(&found.files, &mut read, console)
-        });
+        let outcome = match found {
+            Ok(found) => {
+                watcher.watch(found.depends_on).map_err(cannot_watch)?;
+                job(&found.files, &mut read, console)
+            }
+            Err(stop) => Err(stop),
+        };
         watcher.watch(read).map_err(cannot_watch)?;
         match outcome {
             // A file may be gone for a moment, and the next save may declare a setting, so that ends nothing.

@@ -214,3 +214,10 @@ fn of_a_large_tree_fewer_ticks_are_kept() {
         "{told}"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_cannot_begin_a_line_of_its_own() {
+    let outcome = Folder::with(&[("a\nb.bt", "test \"t\" { expect true }")]).btc(&["test", "--verbose"]);
+    assert!(outcome.out.starts_with("a\\nb.bt:1: the test"), "{outcome:?}");
+}

@@ -1,7 +1,7 @@
 //! A test's ticks, for the terminal and for the page.
 
 use crate::base::source::{Sources, Span};
-use crate::base::words::{count, excerpt, excerpt_of, thousands};
+use crate::base::words::{count, excerpt, excerpt_of, printable, thousands};
 use crate::front::ir::{Test, show_duration};
 use crate::front::syntax::token::code_excerpt;
 use crate::host::trace::edition::place;
@@ -54,7 +54,7 @@ fn narrate(recording: &Recording) -> Vec<(&Shot, Vec<String>)> {
 }
 
 pub fn heading(sources: &Sources, test: &Test, recording: &Recording) -> String {
-    let (file, line) = (&sources.file(test.name.span.file).name, line_of(sources, test.name.span));
+    let (file, line) = (printable(&sources.file(test.name.span.file).name), line_of(sources, test.name.span));
     let verdict = if recording.failure.is_some() { "fails" } else { "passes" };
     format!("{file}:{line}: the test \"{}\" {verdict}", excerpt_of(&test.name.text, 200))
 }
