@@ -27,6 +27,14 @@ impl From<io::Error> for Stop {
     }
 }
 
+/// Lets a command go on to its other inputs, so that the mistakes of all show together.
+pub fn unless_rejected<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match result {
+        Err(Stop::Rejected) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 pub struct Console {
     /// Of diagnostics.
     pub format: Format,

@@ -14,7 +14,9 @@ use crate::front::load::decode;
 /// A file that sets every key takes under 2 KiB.
 const MOST_BYTES: usize = 1 << 20;
 
-pub fn load(path: &Path, console: &mut Console) -> Result<Scenario, Stop> {
+/// With no path, the paper's battle.
+pub fn load(path: Option<&Path>, console: &mut Console) -> Result<Scenario, Stop> {
+    let Some(path) = path else { return Ok(Scenario::default()) };
     files::require_file(path)?;
     let mut bytes = Vec::new();
     std::fs::File::open(path)

@@ -10,7 +10,6 @@ mod side;
 mod tests;
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use screen::Screen;
@@ -18,6 +17,7 @@ use session::Session;
 use side::Side;
 
 use super::console::{has_color, is_capable_terminal};
+use super::fighter::Fighter;
 use super::settings::Settings;
 use super::{Console, Stop};
 use crate::base::words::count;
@@ -29,10 +29,9 @@ use crate::battle::tally::Tally;
 const FRAME: Duration = Duration::from_millis(25);
 
 /// Shows the battle until the user leaves, and gives its result if it had ended.
-/// Each tree comes with its file, unless it is the built-in one.
 pub fn watch(
     scenario: &Scenario,
-    trees: [(Tree, Option<&Path>, Settings); 2],
+    trees: [(Tree, &Fighter, Settings); 2],
     seed: u64,
     console: &mut Console,
 ) -> Result<Option<Tally>, Stop> {
@@ -42,8 +41,8 @@ pub fn watch(
                 .to_owned(),
         ));
     }
-    let [first, second] = trees.map(|(tree, path, settings)| {
-        Side::new(tree, path, settings)
+    let [first, second] = trees.map(|(tree, fighter, settings)| {
+        Side::new(tree, fighter, settings)
             .map_err(|error| Stop::Usage(format!("cannot watch for changes: {error}")))
     });
     let mut session = Session::new(scenario, [first?, second?], seed);

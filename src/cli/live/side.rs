@@ -1,7 +1,7 @@
 //! A team whose tree follows its file.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::base::diagnostic::{Diagnostics, Severity};
@@ -11,8 +11,8 @@ use crate::battle::soldier::{SoldierId, Team};
 use crate::battle::squad::Messenger;
 use crate::battle::turn::Turn;
 use crate::battle::world::{Battle, Controller};
+use crate::cli::fighter::Fighter;
 use crate::cli::render;
-use crate::cli::run::BUILT_IN_NAME;
 use crate::cli::settings::Settings;
 use crate::host::trace::Node;
 use crate::host::{Reload, Watcher};
@@ -34,13 +34,13 @@ pub struct Side {
 }
 
 impl Side {
-    /// With no soldiers yet. With no path, the tree is the built-in one.
-    pub fn new(tree: Tree, path: Option<&Path>, settings: Settings) -> io::Result<Side> {
-        let name = printable(&path.unwrap_or(Path::new(BUILT_IN_NAME)).to_string_lossy());
+    /// With no soldiers yet.
+    pub fn new(tree: Tree, fighter: &Fighter, settings: Settings) -> io::Result<Side> {
+        let name = printable(&fighter.name());
         let warnings = Diagnostics::default();
         let mut side =
             Side { name, problem: None, warnings, tree, file: None, settings, first: 0, agents: Vec::new() };
-        if let Some(path) = path {
+        if let Some(path) = fighter.file() {
             let mut watcher = Watcher::new()?;
             watcher.watch([path])?;
             side.file = Some((path.to_owned(), watcher));

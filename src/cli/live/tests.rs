@@ -37,8 +37,9 @@ impl<'a> Files<'a> {
     }
 
     fn session<'s>(&self, scenario: &'s Scenario) -> Session<'s> {
-        let side = |team| {
-            Side::new(self.tree(team), Some(&self.0.path().join(self.1[team].0)), Default::default()).unwrap()
+        let side = |team: usize| {
+            let fighter = self.0.path().join(self.1[team].0).into_os_string().into();
+            Side::new(self.tree(team), &fighter, Default::default()).unwrap()
         };
         Session::new(scenario, [0, 1].map(side), 7)
     }

@@ -1,0 +1,132 @@
+//! A tree for the battle, as the command line names it: a file, or a bundled soldier.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::settings::Settings;
+use super::{Console, Format, Stop, files, load_to_run};
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
+use crate::base::source::Span;
+use crate::base::words::{all_of, one_of};
+use crate::battle::leaves::{self, Tree};
+use crate::front::ir;
+use crate::front::load::MemoryLoader;
+use crate::host::{Program, ProgramBuilder};
+
+const BUNDLED: [(&str, &str); 6] = [
+    ("attack_only", include_str!("../../trees/attack_only.bt")),
+    ("focus_fire", include_str!("../../trees/focus_fire.bt")),
+    ("fuzzy", include_str!("../../trees/fuzzy.bt")),
+    ("kiting", include_str!("../../trees/kiting.bt")),
+    ("squad", include_str!("../../trees/squad.bt")),
+    ("threshold", include_str!("../../trees/threshold.bt")),
+];
+
+const ONLY_THE_BATTLE: &str = "`btc run` fights the bundled battle, whose leaves come from `import battle`; \
+                               to try a tree with leaves of your own, write tests and use `btc test`";
+
+#[derive(Clone)]
+pub struct Fighter {
+    /// As it was given.
+    pub path: PathBuf,
+    /// Its text, if it is no file.
+    bundled: Option<&'static str>,
+}
+
+impl From<OsString> for Fighter {
+    /// A file of that name comes first.
+    fn from(argument: OsString) -> Fighter {
+        let path = PathBuf::from(argument);
+        let is_taken = path.symlink_metadata().is_ok() && !path.is_dir();
+        Fighter { bundled: if is_taken { None } else { bundled(&path) }, path }
+    }
+}
+
+fn bundled(name: &Path) -> Option<&'static str> {
+    let name = name.to_str()?.replace('-', "_");
+    BUNDLED.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
+
+impl Fighter {
+    pub fn default_opponent() -> Fighter {
+        Fighter { path: "<attack-only>".into(), bundled: bundled(Path::new("attack_only")) }
+    }
+
+    /// How reports name it.
+    pub fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.bundled.is_none().then_some(&self.path)
+    }
+
+    /// What loads it, by its `path`.
+    pub fn programs(&self, settings: &Settings) -> ProgramBuilder<'static> {
+        match self.bundled {
+            Some(text) => settings.programs().loader(MemoryLoader::new().file(&self.path, text)),
+            None => settings.programs(),
+        }
+    }
+
+    pub fn load(&self, settings: &Settings, console: &mut Console) -> Result<Program, Stop> {
+        let namesake = self.path.with_extension("bt");
+        if self.bundled.is_none() {
+            files::require_file(&self.path).map_err(|stop| self.with_advice(stop))?;
+        } else if namesake.is_file() {
+            let (name, file) = (self.name(), namesake.display());
+            console
+                .remark(&format!("note: `{name}` is the bundled soldier; for your file, write `{file}`"))?;
+        }
+        load_to_run(&self.programs(settings), &self.path, console)?.ok_or(Stop::Rejected)
+    }
+
+    /// For a missing file that may have been meant as a bundled soldier.
+    fn with_advice(&self, stop: Stop) -> Stop {
+        let Stop::Usage(message) = stop else { return stop };
+        let stem = Path::new(self.path.file_stem().unwrap_or_default());
+        Stop::Usage(if self.path.exists() {
+            message
+        } else if bundled(stem).is_some() {
+            format!("{message}; for the bundled soldier, write `{}`", stem.display())
+        } else if stem == self.path {
+            format!("{message}; a bundled soldier is {}", one_of(BUNDLED.map(|(name, _)| name)))
+        } else {
+            message
+        })
+    }
+
+    pub fn link(&self, settings: &Settings, console: &mut Console) -> Result<Tree, Stop> {
+        link(&self.load(settings, console)?, console)
+    }
+}
+
+pub fn link(program: &Program, console: &mut Console) -> Result<Tree, Stop> {
+    let errors = match leaves::host().link(program, "main") {
+        Ok(tree) => return Ok(tree),
+        Err(errors) => errors,
+    };
+    // A program that reads the JSON can have them all.
+    if console.format == Format::Human
+        && let Some(finding) = for_another_game(&program.ir, &errors)
+    {
+        return Err(console.reject(&Diagnostics::new(vec![finding], &program.ir.sources)));
+    }
+    let stop = console.reject(&errors);
+    if errors.iter().any(|error| error.code() == "link") {
+        console.remark(&format!("note: {ONLY_THE_BATTLE}"))?;
+    }
+    Err(stop)
+}
+
+/// One error in place of many, if more leaves do not fit than slips would explain.
+fn for_another_game(program: &ir::Program, errors: &Diagnostics) -> Option<Finding> {
+    let blamed: HashSet<Span> = errors.iter().map(|error| error.finding.span).collect();
+    let names = program.leaves.iter().map(|(_, leaf)| &leaf.name);
+    let foreign: Vec<&ir::Named> = names.filter(|name| blamed.contains(&name.span)).collect();
+    let [first, _, _, ..] = foreign[..] else { return None };
+    let message =
+        format!("this tree does not fit the bundled battle, which has nothing to match {}", all_of(&foreign));
+    Some(Finding::new(Code::Link, first.span, message).label("the first of them").help(ONLY_THE_BATTLE))
+}
