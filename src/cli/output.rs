@@ -129,12 +129,18 @@ fn is_stream(path: &Path) -> bool {
     std::path::absolute(path).is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"))
 }
 
-/// Vets an argument, so that a slip cannot put a page in the place of a tree or a trace.
 pub fn page(argument: &str) -> Result<Output, &'static str> {
+    ending_in(argument, &["html", "htm"]).ok_or("a page's name must end in `.html`")
+}
+
+pub fn drawing(argument: &str) -> Result<Output, &'static str> {
+    ending_in(argument, &["svg"]).ok_or("a drawing's name must end in `.svg`")
+}
+
+/// Vets an argument, so that a slip cannot put an output in the place of a tree or a trace.
+fn ending_in(argument: &str, extensions: &[&str]) -> Option<Output> {
     let output = Output::named(Path::new(argument));
-    let extension = output.path.extension().unwrap_or_default().to_ascii_lowercase();
-    if output.is_file() && extension != "html" && extension != "htm" {
-        return Err("a page's name must end in `.html`");
-    }
-    Ok(output)
+    let extension = output.path.extension().unwrap_or_default();
+    let fits = extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
+    (fits || !output.is_file()).then_some(output)
 }

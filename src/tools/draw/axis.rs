@@ -157,6 +157,17 @@ impl Frame {
         self.top + (1.0 - share) * self.height
     }
 
+    /// As a path writes it.
+    pub fn place(&self, x: f64, y: f64) -> String {
+        format!("{:.1} {:.1}", self.x(x), self.y(y))
+    }
+
+    pub fn draw_grid(&self, svg: &mut Svg, up: &Axis) {
+        let level =
+            |(share, _): &(f64, String)| format!("M{} {:.0}h{}", self.left, self.y(*share), self.width);
+        svg.path(&up.ticks().iter().map(level).collect::<String>(), r#"class="grid""#);
+    }
+
     /// The name of `up` takes the line above the frame.
     pub fn draw(&self, svg: &mut Svg, across: &Axis, up: &Axis) {
         let (bottom, mut marks) = (self.y(0.0), String::new());

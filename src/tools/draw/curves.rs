@@ -3,13 +3,10 @@
 use std::fmt::Write;
 
 use super::axis::{Axis, Frame, Range, Values, number};
-use super::svg::{self, Anchor, LINE, Svg};
+use super::svg::{self, Anchor, COLORS, LINE, Svg};
 use super::{Detail, align_right, widest};
 use crate::base::fuzzy::Shape;
 use crate::front::ir::Scale;
-
-/// Each stands out from both backgrounds.
-const COLORS: [&str; 6] = ["#2f81d6", "#d9730d", "#1a9e77", "#c65aa6", "#8a6fe0", "#a08c00"];
 
 pub struct Curves {
     pub(super) heading: Vec<String>,
@@ -86,24 +83,18 @@ impl Curves {
         let mut frame = Frame::new(&self.across, &up, top, 560.0, 200.0);
         let names = self.name_places(&frame);
         frame.top += LINE * names.iter().map(|&(_, line)| line + 1).max().unwrap_or(0) as f64;
-        let level =
-            |(share, _): &(f64, String)| format!("M{} {:.0}h{}", frame.left, frame.y(*share), frame.width);
-        svg.path(&up.ticks().iter().map(level).collect::<String>(), r#"class="grid""#);
+        frame.draw_grid(&mut svg, &up);
         frame.draw(&mut svg, &self.across, &up);
         for ((curve, (x, line)), color) in self.curves.iter().zip(names).zip(COLORS.iter().cycle()) {
             for piece in curve.points.split(|(_, y)| !y.is_finite()).filter(|piece| !piece.is_empty()) {
-                let mut points: Vec<String> =
-                    piece.iter().map(|&(x, y)| format!("{:.1} {:.1}", frame.x(x), frame.y(y))).collect();
+                let mut points: Vec<String> = piece.iter().map(|&(x, y)| frame.place(x, y)).collect();
                 points.dedup();
                 let (data, first) = (format!("M{}", points.join("L")), frame.x(piece[0].0));
                 svg.path(
                     &format!("{data}V{}H{first:.1}z", frame.y(0.0)),
                     &format!(r#"fill="{color}" opacity=".12""#),
                 );
-                svg.path(
-                    &data,
-                    &format!(r#"fill="none" stroke="{color}" stroke-width="2" stroke-linejoin="round""#),
-                );
+                svg.line(&data, color);
             }
             let (y, (peak, height)) = (frame.top - 14.0 - LINE * line as f64, curve.peak());
             if self.curves.len() > 1 {

@@ -1,8 +1,9 @@
-//! Drawings of trees, and plots of scales and tables.
+//! Drawings of trees, plots of scales and tables, and charts of any data.
 //!
-//! Each is first made as plain data ([`Outline`], [`Curves`], [`Map`]), which every form then writes out.
+//! Each is first made as plain data ([`Outline`], [`Curves`], [`Map`], [`Chart`]), which every form then writes out.
 
 mod axis;
+mod chart;
 mod cost;
 mod curves;
 mod graph;
@@ -14,6 +15,7 @@ mod rows;
 mod slice;
 mod svg;
 
+pub use chart::{Chart, Mark, Series};
 pub use curves::Curves;
 use map::Map;
 pub use outline::Outline;

@@ -26,6 +26,9 @@ const CLASSES: [Class; 9] = [
     ("grid", "stroke", "#e1e5ea", "#2a313a"),
 ];
 
+/// Each stands out from both backgrounds.
+pub const COLORS: [&str; 6] = ["#2f81d6", "#d9730d", "#1a9e77", "#c65aa6", "#8a6fe0", "#a08c00"];
+
 /// The room that text needs. A column of the font is 0.6 of its size, and a wide character takes two.
 pub fn width(text: &str) -> f64 {
     text.width() as f64 * 8.0
@@ -71,6 +74,10 @@ impl Svg {
     /// It must lie within what else is drawn.
     pub fn path(&mut self, data: &str, attributes: &str) {
         _ = writeln!(self.body, r#"<path d="{data}" {attributes}/>"#);
+    }
+
+    pub fn line(&mut self, data: &str, color: &str) {
+        self.path(data, &format!(r#"fill="none" stroke="{color}" stroke-width="2" stroke-linejoin="round""#));
     }
 
     /// A plot's title and the lines under it. Gives where they end.
