@@ -50,6 +50,8 @@ pub use host::{
     TableArguments, Value, Variable, trace,
 };
 pub use runtime::Agent;
+#[cfg(feature = "tune")]
+pub use tools::tune::{Change, Measure, Trial, TuneError, Tuned, Tuning};
 
 /// What our macros, the `btc` binary and the fuzz targets need. Not part of the API.
 #[doc(hidden)]

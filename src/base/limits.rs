@@ -76,3 +76,7 @@ pub fn too_much_state(span: Span) -> Finding {
     Finding::new(Code::Limit, span, format!("an agent would need more than {} KiB of state", STATE_BYTES >> 10))
         .help("each variable, each value that a queue can keep, each use of a `cooldown`, and each child of a `parallel` or `utility` takes 8 bytes or more")
 }
+
+/// The numbers and outcomes that are tuned at once. A step of the search takes the cube of it.
+#[cfg(feature = "tune")]
+pub const TUNED_VALUES: usize = 1_000;

@@ -45,6 +45,9 @@ impl std::fmt::Debug for Span {
 #[cfg(feature = "cli")]
 pub const STANDARD_MODULE: &str = "<std>";
 
+/// How they name a value that the host gives to a setting.
+pub const HOSTS_SET: &str = "<set>";
+
 /// The most bytes that are gone through to find a column, however long its line is.
 const STRIDE: usize = 128;
 
@@ -104,6 +107,11 @@ impl Source {
     #[cfg(feature = "cli")]
     pub fn is_standard(&self) -> bool {
         self.path.is_none() && self.name == STANDARD_MODULE
+    }
+
+    #[cfg(feature = "tune")]
+    pub fn is_the_hosts_set(&self) -> bool {
+        self.path.is_none() && self.name == HOSTS_SET
     }
 
     /// The line that holds `offset`, counted from 0.

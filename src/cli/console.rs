@@ -166,6 +166,11 @@ impl Console {
         self.show(errors, diagnostics.omitted(), self.format).err().unwrap_or(Stop::Rejected)
     }
 
+    /// For a mistake in an input that has no diagnostic.
+    pub fn fail(&mut self, message: &str) -> Stop {
+        self.remark(&format!("error: {message}")).err().unwrap_or(Stop::Rejected)
+    }
+
     pub fn exit(mut self, outcome: Result<(), Stop>) -> ExitCode {
         let message = match outcome {
             Err(Stop::Rejected) => return ExitCode::from(1),

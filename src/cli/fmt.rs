@@ -4,8 +4,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-
 use super::write::{self, Existing};
 use super::{Console, Stop, files, search};
 use crate::base::diagnostic::Diagnostics;
@@ -95,8 +93,10 @@ impl Fmt {
 fn formatted(path: &Path, bytes: &[u8], console: &mut Console) -> Result<Vec<u8>, Stop> {
     let (text, undecodable) = decode(bytes, 0);
     let outcome = check_size(bytes.len()).and_then(|()| {
-        let new =
-            encode_like(bytes, &undecodable.map_or_else(|| format(&text), |finding| Err(vec![finding]))?);
+        let new = files::encode_like(
+            bytes,
+            &undecodable.map_or_else(|| format(&text), |finding| Err(vec![finding]))?,
+        );
         check_size(new.len()).map(|()| new)
     });
     outcome.map_err(|findings| {
@@ -104,18 +104,4 @@ fn formatted(path: &Path, bytes: &[u8], console: &mut Console) -> Result<Vec<u8>
         let diagnostics = Diagnostics::new(findings, &Arc::new(Sources { files: vec![source] }));
         console.reject(&diagnostics)
     })
-}
-
-/// In the encoding of `original`, and with its byte-order mark.
-fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
-    let mut bytes = original[..mark].to_vec();
-    if encoding == UTF_16LE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-    } else if encoding == UTF_16BE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-    } else {
-        bytes.extend(text.as_bytes());
-    }
-    bytes
 }

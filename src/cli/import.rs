@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 
 use super::files::cannot_read;
-use super::write::{self, Existing};
-use super::{Console, Format, Stop};
+use super::{Console, Format, Stop, output, write};
 use crate::base::words::count;
-use crate::front::load::disk::{is_bt, refuse_disguise};
 use crate::front::load::{FileSystem, Loader};
 use crate::tools::import::import;
 
@@ -31,7 +29,7 @@ impl Import {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         console.format = self.format;
         let bytes = FileSystem.read(&self.file).map_err(|error| cannot_read(&self.file, &error))?;
-        self.vet_output()?;
+        let existing = output::vet_program(&self.output, self.force)?;
         let Some(imported) = import(&self.file, &bytes) else {
             let name = self.file.display();
             return Err(Stop::Usage(format!(
@@ -40,11 +38,7 @@ impl Import {
         };
         console.report(&imported.diagnostics)?;
         let text = imported.text.ok_or(Stop::Rejected)?;
-        write::file(
-            &self.output,
-            text.as_bytes(),
-            if self.force { Existing::Replace } else { Existing::Refuse },
-        )?;
+        write::file(&self.output, text.as_bytes(), existing)?;
         if self.format == Format::Json {
             return Ok(());
         }
@@ -53,21 +47,5 @@ impl Import {
             warnings => format!(", with {}", count(warnings, "warning")),
         };
         console.print(&format!("wrote {}{warnings}", self.output.display()))
-    }
-
-    fn vet_output(&self) -> Result<(), Stop> {
-        let name = self.output.display();
-        if !is_bt(&self.output) {
-            return Err(Stop::Usage(format!("`{name}` must end in `.bt`, as in `-o tipper.bt`")));
-        }
-        // Or `--force` could write over the model itself.
-        refuse_disguise(&self.output)
-            .map_err(|error| Stop::Usage(format!("cannot write `{name}`: {error}")))?;
-        if !self.force && self.output.symlink_metadata().is_ok() {
-            return Err(Stop::Usage(format!(
-                "`{name}` exists already, and is left as it is; `--force` replaces it"
-            )));
-        }
-        Ok(())
     }
 }

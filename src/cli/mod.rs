@@ -26,6 +26,7 @@ mod settings;
 mod show;
 mod signals;
 mod test;
+mod tune;
 mod view;
 mod watching;
 mod write;
@@ -55,6 +56,7 @@ enum Command {
     Test(test::Test),
     Fmt(fmt::Fmt),
     Run(run::Run),
+    Tune(tune::Tune),
     New(new::New),
     Import(import::Import),
     Eval(eval::Eval),
@@ -92,6 +94,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(command) => command.run(&mut console),
         Command::Completions(command) => command.run(&mut console),
         Command::Run(command) => command.run(&mut console),
+        Command::Tune(command) => command.run(&mut console),
         Command::New(command) => command.run(&mut console),
         Command::Import(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),

@@ -8,7 +8,7 @@ use same_file::{Handle, is_same_file};
 
 use super::write::{self, Existing};
 use super::{Console, Format, Stop};
-use crate::front::load::disk::{is_bt, link_chain};
+use crate::front::load::disk::{is_bt, link_chain, refuse_disguise};
 
 #[derive(Clone)]
 pub struct Output {
@@ -86,6 +86,22 @@ impl Output {
             Kind::File => write::file(&self.path, contents, Existing::Replace),
         }
     }
+}
+
+/// For the commands that write a `.bt` file.
+pub fn vet_program(path: &Path, force: bool) -> Result<Existing, Stop> {
+    let name = path.display();
+    if !is_bt(path) {
+        return Err(Stop::Usage(format!("`{name}` must end in `.bt`, as in `-o tipper.bt`")));
+    }
+    // Or `--force` could write over a model, or over data.
+    refuse_disguise(path).map_err(|error| Stop::Usage(format!("cannot write `{name}`: {error}")))?;
+    if !force && path.symlink_metadata().is_ok() {
+        return Err(Stop::Usage(format!(
+            "`{name}` exists already, and is left as it is; `--force` replaces it"
+        )));
+    }
+    Ok(if force { Existing::Replace } else { Existing::Refuse })
 }
 
 fn kind_of(path: &Path) -> Kind {

@@ -9,7 +9,7 @@ use same_file::Handle;
 use super::{Console, Stop, files};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::Span;
-use crate::base::words::{all_of, count, one_of};
+use crate::base::words::{all_of, count, join, one_of};
 use crate::front::ir::{Id, Program, Table};
 use crate::tools::rows::{Error, Evaluation, Notes, Writer};
 
@@ -30,16 +30,21 @@ pub fn evaluate(
         evaluation.run(input, Writer::new(io::stdout().lock(), io::stdout().is_terminal()));
     remark(&notes, console)?;
     match outcome {
-        Ok(()) => Ok(()),
         Err(Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        Err(Error::Write(error)) => Err(Stop::Io(error)),
-        Err(Error::Read(error)) => Err(files::cannot_read(rows, &error)),
-        Err(Error::Data { line, message }) => {
-            let source = if rows == Path::new("-") { Path::new("standard input") } else { rows };
-            console.remark(&format!("error: {}, line {line}: {message}", source.display()))?;
-            Err(Stop::Rejected)
-        }
+        outcome => outcome.map_err(|error| stop_for(error, rows, console)),
     }
+}
+
+pub fn stop_for(error: Error, rows: &Path, console: &mut Console) -> Stop {
+    match error {
+        Error::Write(error) => Stop::Io(error),
+        Error::Read(error) => files::cannot_read(rows, &error),
+        Error::Data { line, message } => console.fail(&format!("{}, line {line}: {message}", name_of(rows))),
+    }
+}
+
+pub fn name_of(rows: &Path) -> std::path::Display<'_> {
+    if rows == Path::new("-") { Path::new("standard input") } else { rows }.display()
 }
 
 /// The results of the table that is meant when none is named: the first file's, or else its imports'.
@@ -55,12 +60,12 @@ pub fn only_table(program: &Program) -> Result<Vec<Id<Table>>, Finding> {
     let refuse = |message: &str| Finding::new(Code::UnknownName, Span::default(), message);
     match names[..] {
         [name] => program.results_named(name),
-        [] => Err(refuse("there is no rule table").help("`--csv` evaluates one for each row")),
+        [] => Err(refuse("there is no rule table").help("rows are for the parameters of one")),
         _ => Err(refuse("there are several rule tables").help(format!("`--name` can be {}", one_of(names)))),
     }
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     let file = if path == Path::new("-") { None } else { Some(File::open(path)?) };
     let handle = file.as_ref().map_or_else(Handle::stdin, |file| Handle::from_file(file.try_clone()?));
     // `--csv a.csv >> a.csv` would read its own results until the disk was full.
@@ -76,7 +81,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     })
 }
 
-fn remark(notes: &Notes, console: &mut Console) -> Result<(), Stop> {
+pub fn remark(notes: &Notes, console: &mut Console) -> Result<(), Stop> {
     if !notes.defaulted.is_empty() {
         console.remark(&format!(
             "note: with no column, every row has the default of {}",
@@ -86,6 +91,12 @@ fn remark(notes: &Notes, console: &mut Console) -> Result<(), Stop> {
     if let Some((taken, all)) = notes.columns_by_position {
         console.remark(&format!(
             "note: with no header, the parameters are the first {taken} of {all} columns"
+        ))?;
+    }
+    if !notes.results_by_position.is_empty() {
+        let columns = join(notes.results_by_position.iter().cloned(), "and");
+        console.remark(&format!(
+            "note: no column has a result's name, so what is wanted is taken from the end: {columns}"
         ))?;
     }
     if let Some(line) = notes.clamped.first_line {

@@ -33,27 +33,32 @@ impl Handlers {
     }
 }
 
-/// A signal that comes while this lives ends the process when it is dropped. There is one at a time.
-pub struct Postponed(&'static Handlers);
+/// A signal that comes while this lives ends the process when it is dropped, unless it lives within another.
+pub struct Postponed {
+    handlers: &'static Handlers,
+    is_outermost: bool,
+}
 
 impl Postponed {
     pub fn new() -> io::Result<Postponed> {
         let handlers = HANDLERS.as_ref().map_err(io::Error::other)?;
-        handlers.may_end.store(false, SeqCst);
-        Ok(Postponed(handlers))
+        Ok(Postponed { handlers, is_outermost: handlers.may_end.swap(false, SeqCst) })
     }
 
     pub fn has_come(&self) -> bool {
-        self.0.pending.load(SeqCst) != 0
+        self.handlers.pending.load(SeqCst) != 0
     }
 }
 
 impl Drop for Postponed {
     fn drop(&mut self) {
-        self.0.may_end.store(true, SeqCst);
+        if !self.is_outermost {
+            return;
+        }
+        self.handlers.may_end.store(true, SeqCst);
         // By the signal itself, so that the parent learns of it.
         if self.has_come() {
-            _ = low_level::emulate_default_handler(self.0.pending.load(SeqCst) as i32);
+            _ = low_level::emulate_default_handler(self.handlers.pending.load(SeqCst) as i32);
         }
     }
 }

@@ -21,16 +21,27 @@ pub enum Existing {
 }
 
 pub fn file(path: &Path, contents: &[u8], existing: Existing) -> Result<(), Stop> {
-    attempt(path, contents, existing).map_err(|error| {
-        Stop::Usage(match error.kind() {
-            io::ErrorKind::AlreadyExists => {
-                format!("`{}` exists already, and is left as it is; choose another name", path.display())
-            }
-            io::ErrorKind::NotFound => {
-                format!("cannot write `{}`: its folder does not exist", path.display())
-            }
-            _ => format!("cannot write `{}`: {error}", path.display()),
-        })
+    attempt(path, contents, existing).map_err(|error| cannot_write(path, &error))
+}
+
+/// Before long work, so that it is not done in vain.
+pub fn probe(path: &Path) -> Result<(), Stop> {
+    let outcome = match fs::metadata(path) {
+        Ok(old) => open_to_edit(path, &old).map(drop),
+        Err(_) => draft_beside(path).map(drop),
+    };
+    outcome.map_err(|error| cannot_write(path, &error))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Stop {
+    Stop::Usage(match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            format!("`{}` exists already, and is left as it is; choose another name", path.display())
+        }
+        io::ErrorKind::NotFound => {
+            format!("cannot write `{}`: its folder does not exist", path.display())
+        }
+        _ => format!("cannot write `{}`: {error}", path.display()),
     })
 }
 
@@ -44,15 +55,7 @@ fn attempt(path: &Path, contents: &[u8], existing: Existing) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return create(path, contents),
         old => old?,
     };
-    if !old.is_file() {
-        return Err(io::Error::other("it is a folder or a device, not a file"));
-    }
-    // Asked outright, since the system lets root write to anything.
-    if old.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    // Also proves our right to the file, which renaming over it would not ask for.
-    let mut file = File::options().read(true).write(true).open(path)?;
+    let mut file = open_to_edit(path, &old)?;
     let may_be_shared = may_have_other_links(&old);
     if may_be_shared && existing == Existing::Replace {
         let draft = draft_beside(path)?;
@@ -72,12 +75,24 @@ fn attempt(path: &Path, contents: &[u8], existing: Existing) -> io::Result<()> {
     overwrite(path, &mut file, contents)
 }
 
+fn open_to_edit(path: &Path, old: &fs::Metadata) -> io::Result<File> {
+    if !old.is_file() {
+        return Err(io::Error::other("it is a folder or a device, not a file"));
+    }
+    // Asked outright, since the system lets root write to anything.
+    if old.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // Also proves our right to the file, which renaming over it would not ask for.
+    File::options().read(true).write(true).open(path)
+}
+
 fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     filled(draft_beside(path)?, contents)?.persist_noclobber(path)?;
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -70,6 +70,7 @@ codes! {
         Link = "link",
         Scenario = "scenario",
         CannotImport = "cannot-import",
+        CannotTune = "cannot-tune",
         TestFailed = "test-failed";
     Warning:
         Unreachable = "unreachable",

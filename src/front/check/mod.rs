@@ -38,10 +38,11 @@ pub use scope::Symbol;
 #[cfg(feature = "cli")]
 pub use {
     expr::BUILT_IN_VALUES,
-    scale::SHAPES,
     signature::BUILT_IN_TYPES,
     table::options::{OPTIONS as TABLE_OPTIONS, settings as table_settings},
 };
+#[cfg(feature = "tune")]
+pub use {expr::UNITS, scale::SHAPES};
 
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};

@@ -49,6 +49,7 @@ pub struct Program {
     pub leaves: Arena<Leaf>,
     pub events: Arena<Event>,
     pub variables: Arena<Variable>,
+    pub settings: Arena<Setting>,
     pub lets: Arena<Let>,
     pub trees: Arena<Tree>,
     pub scales: Arena<Scale>,
@@ -215,6 +216,17 @@ pub struct Variable {
     pub name: Named,
     pub ty: Type,
     pub initial: Word,
+}
+
+/// For tools. Where it is used, it is a constant like any other.
+#[derive(Debug, Default)]
+pub struct Setting {
+    pub name: Named,
+    pub ty: Type,
+    pub value: Word,
+    /// The value in force: in the declaration, or in a `set`.
+    pub written: Span,
+    pub range: Option<[Word; 2]>,
 }
 
 #[derive(Debug, Default)]

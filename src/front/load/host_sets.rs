@@ -3,7 +3,7 @@
 use super::{File, Loaded};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
-use crate::base::source::{FileId, Source, Span};
+use crate::base::source::{FileId, HOSTS_SET, Source, Span};
 use crate::front::syntax::token::Tokens;
 use crate::front::syntax::{self, ast};
 
@@ -33,7 +33,7 @@ impl Loaded {
             is_the_hosts_set: true,
             ..File::default()
         });
-        self.sources.files.push(Source::new("<set>".into(), None, text));
+        self.sources.files.push(Source::new(HOSTS_SET.into(), None, text));
         crate::base::stack::with_stack_for(syntax.depth, || drop(syntax));
     }
 

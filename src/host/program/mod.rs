@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod batch;
+#[cfg(feature = "tune")]
+mod edited;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -209,7 +211,16 @@ impl ProgramBuilder<'_> {
         root: Root,
         amend: impl FnOnce(&mut load::Loaded),
     ) -> Result<Program, Diagnostics> {
-        let mut loaded = load::load(&[root], &*self.loader, &self.options.modules);
+        self.load_through(&*self.loader, root, amend)
+    }
+
+    fn load_through(
+        &self,
+        loader: &dyn Loader,
+        root: Root,
+        amend: impl FnOnce(&mut load::Loaded),
+    ) -> Result<Program, Diagnostics> {
+        let mut loaded = load::load(&[root], loader, &self.options.modules);
         self.options.sets.iter().for_each(|(name, value)| loaded.add_set(name, value));
         amend(&mut loaded);
         let paths = std::mem::take(&mut loaded.paths);

@@ -68,7 +68,8 @@ fn too_large(message: String) -> Vec<Finding> {
     ]
 }
 
-fn line_end(text: &str) -> &'static str {
+/// That of its first line.
+pub fn line_end(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",
         Some([b'\r', ..]) => "\r",

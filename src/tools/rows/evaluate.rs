@@ -3,9 +3,8 @@
 use std::io::{Read, Write};
 
 use super::wanted::{Choice, Kind, Need, Wanted};
-use super::{Error, Reader, Writer};
+use super::{Error, Reader, Writer, quote};
 use crate::base::arithmetic::{Word, float};
-use crate::base::fuzzy::RuleBase;
 use crate::base::source::Span;
 use crate::base::words::one_of;
 use crate::front::ir::{Id, Local, Program, Table, Type};
@@ -27,6 +26,8 @@ pub struct Notes {
     pub defaulted: Vec<String>,
     /// With no header, the columns that are taken as the parameters, and how many there are, if that is more.
     pub columns_by_position: Option<(usize, usize)>,
+    /// The headings of the columns that wanted results are taken from, for want of their names.
+    pub results_by_position: Vec<String>,
     pub clamped: Tally,
     pub without_value: Tally,
 }
@@ -90,12 +91,8 @@ impl<'a> Evaluation<'a> {
         let (program, mut reader) = (self.program, Reader::new(input, &self.wanted)?);
         let headings = reader.headings();
         let mut parameter_in = vec![None; headings.len()];
-        for (index, (wanted, column)) in self.wanted.iter().zip(reader.columns()).enumerate() {
-            match *column {
-                Some(column) => parameter_in[column] = Some(index),
-                None if wanted.need == Need::Optional => notes.defaulted.push(wanted.name.clone()),
-                None => {}
-            }
+        for (index, column) in reader.columns().iter().enumerate() {
+            column.iter().for_each(|&column| parameter_in[column] = Some(index));
         }
         for (heading, parameter) in headings.iter().zip(&parameter_in) {
             writer.text(parameter.map_or(heading, |index| self.wanted[index].name.as_bytes()));
@@ -103,11 +100,9 @@ impl<'a> Evaluation<'a> {
         self.results.iter().for_each(|&id| writer.text(result_heading(&program.tables[id]).as_bytes()));
         writer.end_row().map_err(Error::Write)?;
 
-        let taken = parameter_in.iter().flatten().count();
-        notes.columns_by_position =
-            Some((taken, headings.len())).filter(|_| !reader.has_header() && taken < headings.len());
+        self.note_columns(&reader, notes);
 
-        let Table { parameters, rule_base: RuleBase { inputs, .. }, .. } = &program.tables[self.results[0]];
+        let parameters = &program.tables[self.results[0]].parameters;
         let engines: Vec<_> =
             self.results.iter().map(|&id| (program.engine(id), program.tables[id].result)).collect();
         let mut arguments = self.held.clone();
@@ -124,28 +119,87 @@ impl<'a> Evaluation<'a> {
                 lacks_value |= result.is_none();
                 writer.value(program, result, ty);
             }
-            let is_clamped = inputs
-                .iter()
-                .zip(&arguments)
-                .any(|(input, &it)| input.clamp(it) != it && float(input.clamp(it)) != float(it));
-            notes.clamped.note(is_clamped, reader.line());
+            notes.clamped.note(self.clamps(&arguments), reader.line());
             notes.without_value.note(lacks_value, reader.line());
             writer.end_row().map_err(Error::Write)?;
         }
         Ok(())
     }
+
+    /// Reads rows that have the wanted results too. `take` gets each one's line, and its arguments and then
+    /// its results, with durations as a float of seconds.
+    pub fn read_examples(
+        &self,
+        input: impl Read,
+        mut take: impl FnMut(u64, &[Word]),
+    ) -> Result<Notes, Error> {
+        let (program, mut notes) = (self.program, Notes::default());
+        let mut wanted = Evaluation::new(program, self.results).wanted;
+        for table in self.results.iter().map(|&id| &program.tables[id]) {
+            wanted.push(Wanted {
+                name: result_heading(table),
+                kind: kind_of(program, table.result),
+                need: Need::Last,
+            });
+        }
+        let mut reader = Reader::new(input, &wanted)?;
+        self.note_columns(&reader, &mut notes);
+        if reader.has_header() && reader.has_unnamed() {
+            let headings = reader.headings();
+            let columns = reader.columns()[self.wanted.len()..].iter().flatten();
+            notes.results_by_position = columns.map(|&column| quote(&headings[column])).collect();
+        }
+        let mut values = [&self.held[..], &vec![0; self.results.len()]].concat();
+        while reader.read(&mut values)? {
+            let is_useless = |&index: &usize| {
+                matches!(wanted[index].kind, Kind::Number) && !float(values[index]).is_finite()
+            };
+            if let Some((index, column)) =
+                (0..wanted.len()).filter(is_useless).find_map(|it| Some((it, reader.columns()[it]?)))
+            {
+                let (name, value) = (&wanted[index].name, float(values[index]));
+                let message = format!(
+                    "column {} (`{name}`): nothing can be fitted to `{value}`; take the row out",
+                    column + 1
+                );
+                return Err(Error::Data { line: reader.line(), message });
+            }
+            notes.clamped.note(self.clamps(&values), reader.line());
+            take(reader.line(), &values);
+        }
+        Ok(notes)
+    }
+
+    fn note_columns(&self, reader: &Reader<impl Read>, notes: &mut Notes) {
+        let columns = || self.wanted.iter().zip(reader.columns());
+        let defaulted =
+            columns().filter(|(wanted, column)| wanted.need == Need::Optional && column.is_none());
+        notes.defaulted = defaulted.map(|(wanted, _)| wanted.name.clone()).collect();
+        let all = reader.headings().len();
+        if !reader.has_header() && reader.columns().iter().flatten().count() < all {
+            notes.columns_by_position = Some((columns().filter(|(_, column)| column.is_some()).count(), all));
+        }
+    }
+
+    fn clamps(&self, arguments: &[Word]) -> bool {
+        let mut pairs = self.program.tables[self.results[0]].rule_base.inputs.iter().zip(arguments);
+        pairs.any(|(input, &it)| input.clamp(it) != it && float(input.clamp(it)) != float(it))
+    }
 }
 
 fn column_for(program: &Program, parameter: &Local) -> Wanted {
-    let kind = match parameter.ty {
+    let need = if parameter.default.is_some() { Need::Optional } else { Need::Required };
+    Wanted { name: parameter.name.text.clone(), kind: kind_of(program, parameter.ty), need }
+}
+
+fn kind_of(program: &Program, ty: Type) -> Kind {
+    match ty {
         Type::Bool => Kind::Choice(Choice::of_bool()),
         Type::Enum(id) => {
             Kind::Choice(Choice::new(program.enums[id].members.iter().map(|it| it.text.clone()).collect()))
         }
         _ => Kind::Number,
-    };
-    let need = if parameter.default.is_some() { Need::Optional } else { Need::Required };
-    Wanted { name: parameter.name.text.clone(), kind, need }
+    }
 }
 
 pub fn result_heading(table: &Table) -> String {

@@ -15,6 +15,8 @@ pub struct Layout {
     pub width: usize,
     /// For each wanted column, where it is.
     pub columns: Vec<Option<usize>>,
+    /// Some are the last columns for want of their names.
+    pub has_unnamed: bool,
     pub numbers: Numbers,
 }
 
@@ -44,8 +46,14 @@ impl Reading {
         self.rows.iter().filter(move |row| self.separator != Separator::Spaces || !row.has_other_separator())
     }
 
-    fn layout(&self, header: Option<&Record>, columns: Vec<Option<usize>>, wanted: &[Wanted]) -> Layout {
+    fn layout(
+        &self,
+        header: Option<&Record>,
+        mut columns: Vec<Option<usize>>,
+        wanted: &[Wanted],
+    ) -> Result<Layout, Error> {
         let first_line = header.map_or(self.rows[0].line, |header| header.line + 1);
+        let has_unnamed = place_last(header.unwrap_or(&self.rows[0]), &mut columns, wanted)?;
         let mut numbers = Numbers::new(self.separator);
         for row in self.rows.iter().filter(|row| row.line >= first_line) {
             for (wanted, column) in wanted.iter().zip(&columns) {
@@ -56,17 +64,26 @@ impl Reading {
         }
         let widest = self.rows.iter().map(Record::width).max().unwrap_or(0);
         let width = header.map_or(widest.min(self.rows[0].width_with_empty_cells()), Record::width);
-        Layout { separator: self.separator, header: header.cloned(), first_line, width, columns, numbers }
+        Ok(Layout {
+            separator: self.separator,
+            header: header.cloned(),
+            first_line,
+            width,
+            columns,
+            has_unnamed,
+            numbers,
+        })
     }
 
     /// Nothing unless its first row has a value for each that needs one, in order.
     fn by_position(&self, wanted: &[Wanted]) -> Option<Vec<Option<usize>>> {
         let (row, mut numbers) = (self.rows.first()?, Numbers::new(self.separator));
         let (mut columns, mut next) = (Vec::new(), 0);
+        let width = row.width().checked_sub(wanted.iter().filter(|it| it.need == Need::Last).count())?;
         for Wanted { kind, need, .. } in wanted {
-            if *need == Need::Given || (*need == Need::Optional && next >= row.width()) {
+            if matches!(need, Need::Given | Need::Last) || (*need == Need::Optional && next >= width) {
                 columns.push(None);
-            } else if kind.could_hold(row.cell(next), &mut numbers) {
+            } else if next < width && kind.could_hold(row.cell(next), &mut numbers) {
                 columns.push(Some(next));
                 next += 1;
             } else {
@@ -91,8 +108,29 @@ impl Layout {
         let Some((reading, row)) = header else { return Err(no_header(readings, &names, wanted)) };
         let columns =
             names.in_row(row).pair(row).map_err(|message| Error::Data { line: row.line, message })?;
-        Ok(reading.layout(Some(row), columns, wanted))
+        reading.layout(Some(row), columns, wanted)
     }
+}
+
+/// Gives the last columns to those that may be there, if none of them has its own. Says whether it did.
+fn place_last(row: &Record, columns: &mut [Option<usize>], wanted: &[Wanted]) -> Result<bool, Error> {
+    let last: Vec<usize> = (0..wanted.len()).filter(|&index| wanted[index].need == Need::Last).collect();
+    let missing: Vec<usize> = last.iter().copied().filter(|&index| columns[index].is_none()).collect();
+    let first = row.width().saturating_sub(last.len());
+    if missing.is_empty() {
+        return Ok(false);
+    }
+    if missing != last || columns.iter().flatten().any(|&column| column >= first) {
+        let (names, cells) = (missing.iter().map(|&index| &wanted[index].name), row.cells().map(quote));
+        let message = format!(
+            "there is no column for the wanted {}, by name or at the end; the header has {}",
+            all_of(names),
+            join(cells, "and")
+        );
+        return Err(Error::Data { line: row.line, message });
+    }
+    missing.into_iter().zip(first..).for_each(|(index, column)| columns[index] = Some(column));
+    Ok(true)
 }
 
 /// Spaces come last, as a title may well name the columns in a sentence.
@@ -117,7 +155,12 @@ fn without_header(readings: &[Reading], wanted: &[Wanted]) -> Result<Option<Layo
         );
         return Err(Error::Data { line: whole.rows[0].line, message });
     }
-    Ok(split.into_iter().chain(whole).next().map(|(reading, columns)| reading.layout(None, columns, wanted)))
+    split
+        .into_iter()
+        .chain(whole)
+        .next()
+        .map(|(reading, columns)| reading.layout(None, columns, wanted))
+        .transpose()
 }
 
 /// Says what the row that is most like a header has.

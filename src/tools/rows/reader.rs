@@ -45,6 +45,11 @@ impl<'a, R: Read> Reader<'a, R> {
         self.layout.header.is_some()
     }
 
+    /// Whether columns that may be the last were taken from there.
+    pub fn has_unnamed(&self) -> bool {
+        self.layout.has_unnamed
+    }
+
     /// One for each of the file's columns.
     pub fn headings(&self) -> Vec<Vec<u8>> {
         match &self.layout.header {

@@ -20,6 +20,8 @@ pub enum Need {
     Optional,
     /// It has its value from elsewhere, so it takes no place in a file without a header.
     Given,
+    /// Under its name, or else among the last columns.
+    Last,
 }
 
 pub enum Kind {

@@ -5,7 +5,8 @@ use crate::base::source::Span;
 use crate::front::check::Checker;
 use crate::front::ir::{Expr, Type};
 
-const UNITS: [(&str, i64); 3] = [("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
+/// Each with its nanoseconds.
+pub const UNITS: [(&str, i64); 3] = [("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
 
 impl Checker<'_> {
     /// The sign is a part of it, as the least `int` has no positive twin.

@@ -8,6 +8,8 @@ mod operator;
 mod table;
 
 pub use built_in::BUILT_IN_VALUES;
+#[cfg(feature = "tune")]
+pub use literal::UNITS;
 pub use table::Question;
 
 use super::{Checker, error};

@@ -4,9 +4,10 @@ use crate::base::arithmetic::{Comparison, Word};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::{all_of, nearest};
+use crate::front::check::declare::named;
 use crate::front::check::scope::{Entry, Namespace, Symbol};
 use crate::front::check::{Checker, Frame, error};
-use crate::front::ir::{Expr, Type};
+use crate::front::ir::{Expr, Setting, Type};
 use crate::front::syntax::ast::{self, Declaration, DeclarationKind, Name};
 
 /// Both ends are included.
@@ -148,9 +149,15 @@ impl<'a> Checker<'a> {
                 }
                 others.push(value);
             }
-            let Some(range) = range.as_deref().and_then(|ends| self.setting_range(ends, in_force.ty)) else {
-                continue;
-            };
+            let range = range.as_deref().and_then(|ends| self.setting_range(ends, in_force.ty));
+            self.program.settings.add(Setting {
+                name: named(&syntax.name),
+                ty: in_force.ty,
+                value: in_force.as_constant().unwrap_or_default(),
+                written: sets.first().map_or(value.span, |set| set.value.span),
+                range: range.as_ref().map(|range| [range.low, range.high]),
+            });
+            let Some(range) = range else { continue };
             if !self.is_within(&in_force, &range, &syntax.name) {
                 self.variants.refused.insert(in_force.span);
             }

@@ -1,0 +1,269 @@
+//! `btc tune --command`
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+
+use super::destination::Destination;
+use super::report::{Evidence, Line, Unit};
+use super::scored::{Halt, Referee};
+use super::{Tune, Work};
+use crate::base::words::{excerpt, excerpt_of};
+use crate::cli::{Console, Stop};
+use crate::front::load::reason;
+use crate::host::Program;
+use crate::tools::tune::Tuning;
+use crate::tools::tune::search::{Comparison, Verdict};
+
+/// That one run may print.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// The end of its output, in which the number must be.
+const LAST_BYTES: u64 = 64 << 10;
+
+/// Of what a run that fails has printed.
+const SHOWN_LINES: usize = 12;
+
+struct Outsider<'a> {
+    words: &'a [OsString],
+    timeout: Duration,
+    original: &'a Program,
+    destination: &'a Destination,
+}
+
+impl Tune {
+    pub(super) fn by_command(&self, work: &Work, console: &mut Console) -> Result<(), Stop> {
+        let timeout = Duration::from_secs(self.timeout.into());
+        let outsider = Outsider {
+            words: &self.command,
+            timeout,
+            original: &work.original,
+            destination: &work.destination,
+        };
+        self.search(&outsider, self.budget.unwrap_or(Tuning::BUDGET), work, console)
+    }
+}
+
+impl Referee for Outsider<'_> {
+    type Entrant = Program;
+
+    const KIND: &'static str = "command";
+    const UNIT: &'static str = "run";
+    const SCORE: &'static str = "score";
+
+    fn cost(&self) -> u64 {
+        1
+    }
+
+    fn enter(&self, program: &Program) -> Result<Program, Halt> {
+        Ok(program.clone())
+    }
+
+    fn verdict(&self, program: &Program, seed: u64, should_stop: &dyn Fn() -> bool) -> Result<Verdict, Halt> {
+        let name = self.words[0].display();
+        let cannot =
+            |error: io::Error| Halt::Failed(format!("cannot run the judge `{name}`: {}", reason(&error)));
+        let candidate = self.destination.candidate(&program.ir.sources.file(0).text).map_err(cannot)?;
+        // Files, since a pipe would stay open for as long as anything that the judge has started.
+        let mut outputs = [tempfile::tempfile().map_err(cannot)?, tempfile::tempfile().map_err(cannot)?];
+        let running = self.start(&candidate, seed, &outputs).map_err(cannot)?;
+        let ending = self.wait(running, &outputs, should_stop).map_err(cannot)?;
+        let [printed, complaints] = outputs.each_mut().map(last_text);
+        let (printed, complaints) = (printed.map_err(cannot)?, complaints.map_err(cannot)?);
+        let what = match ending {
+            Ending::Exit(status) if status.success() => match last_number(&printed) {
+                Ok(score) => return Ok(Verdict::of(score)),
+                Err(what) => what,
+            },
+            Ending::Exit(status) => format!("failed ({status})"),
+            Ending::Late => format!(
+                "took more than {} s, and was stopped; `--timeout` allows longer",
+                self.timeout.as_secs()
+            ),
+            Ending::Endless => format!("printed more than {} MiB, and was stopped", MOST_BYTES >> 20),
+            Ending::Unwanted => return Err(Halt::Interrupted),
+        };
+        let said = last_lines("standard output", &printed) + &last_lines("standard error", &complaints);
+        Err(Halt::Failed(format!("the judge `{name}` {what}{}{said}", self.occasion(program, seed))))
+    }
+
+    fn evidence(&self, comparison: &Comparison) -> Evidence {
+        let [before, after, gain] = comparison.measures();
+        let line = Line { what: "score", name: String::new(), unit: Unit::Plain, measures: [before, after] };
+        Evidence::of_seeds(comparison.seeds.clone(), vec![line], gain, Unit::Plain)
+    }
+}
+
+enum Ending {
+    Exit(ExitStatus),
+    Late,
+    Endless,
+    Unwanted,
+}
+
+impl Outsider<'_> {
+    fn start(&self, candidate: &NamedTempFile, seed: u64, outputs: &[File; 2]) -> io::Result<Running> {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).arg(candidate.path()).arg(seed.to_string());
+        command.stdin(Stdio::null()).stdout(outputs[0].try_clone()?).stderr(outputs[1].try_clone()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.spawn().map(Running)
+    }
+
+    fn wait(
+        &self,
+        mut running: Running,
+        outputs: &[File; 2],
+        should_stop: &dyn Fn() -> bool,
+    ) -> io::Result<Ending> {
+        let start = Instant::now();
+        loop {
+            if let Some(status) = running.0.try_wait()? {
+                return Ok(Ending::Exit(status));
+            }
+            let ending = if should_stop() {
+                Ending::Unwanted
+            } else if start.elapsed() > self.timeout {
+                Ending::Late
+            } else if outputs[0].metadata()?.len() + outputs[1].metadata()?.len() > MOST_BYTES {
+                Ending::Endless
+            } else {
+                std::thread::sleep(
+                    (start.elapsed() / 20).clamp(Duration::from_micros(200), Duration::from_millis(20)),
+                );
+                continue;
+            };
+            running.stop();
+            return Ok(ending);
+        }
+    }
+
+    /// What was being judged, as that may be what the judge cannot bear.
+    fn occasion(&self, candidate: &Program, seed: u64) -> String {
+        let known: HashSet<&str> = self.original.ir.sources.file(0).text.lines().collect();
+        let new = candidate.ir.sources.file(0).text.lines().filter(|line| !known.contains(line));
+        match indented(new.map(str::trim).take(SHOWN_LINES)) {
+            lines if lines.is_empty() => format!("\nit was given the file as it is, and the seed {seed}"),
+            lines => format!("\nit was given the seed {seed}, and a candidate with:{lines}"),
+        }
+    }
+}
+
+struct Running(Child);
+
+impl Running {
+    /// Along with whatever it has started.
+    fn stop(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            // It is asked first, so that it can take back a job that it has handed on.
+            let (group, start) = (Pid::from_child(&self.0), Instant::now());
+            _ = kill_process_group(group, Signal::TERM);
+            while self.0.try_wait().is_ok_and(|it| it.is_none()) && start.elapsed() < Duration::from_secs(1) {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            _ = kill_process_group(group, Signal::KILL);
+        }
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn last_text(file: &mut File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LAST_BYTES)))?;
+    file.take(LAST_BYTES).read_to_end(&mut bytes)?;
+    // The escape sequences of colors have digits in them.
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(Vec::from_iter(text.split(['\r', '\t']).map(strip_ansi_escapes::strip_str)).join(" "))
+}
+
+fn last_lines(stream: &str, text: &str) -> String {
+    let lines: Vec<&str> = text.trim_end().lines().collect();
+    let last = indented(lines[lines.len().saturating_sub(SHOWN_LINES)..].iter().copied());
+    if last.is_empty() { last } else { format!("\nits {stream} ends with:{last}") }
+}
+
+fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(|line| format!("\n  {}", excerpt_of(line, 200))).collect()
+}
+
+/// A last word that only looks like a number is an error, or an earlier number would pass for the score.
+fn last_number(text: &str) -> Result<f64, String> {
+    let text = text.replace('−', "-");
+    let words = text.split(|it: char| !it.is_alphanumeric() && !".,+-_".contains(it));
+    // A comma between digits may be a decimal mark.
+    let words = words.flat_map(|word| match word.rsplit_once(',') {
+        Some((left, right))
+            if !left.ends_with(|it: char| it.is_ascii_digit()) || !starts_with_digit(right) =>
+        {
+            [left, right]
+        }
+        _ => [word, ""],
+    });
+    let is_number = |word: &&str| {
+        starts_with_digit(word.trim_start_matches(['+', '-', '.'])) || word.parse::<f64>().is_ok()
+    };
+    let Some(word) = words.map(|word| word.trim_end_matches(['.', ','])).rfind(is_number) else {
+        return Err("printed no number on its standard output".to_owned());
+    };
+    let without_unit = word.trim_end_matches(char::is_alphabetic);
+    match without_unit.parse::<f64>() {
+        Ok(score) if score.is_finite() => Ok(score),
+        _ => Err(format!(
+            "printed `{}` last, which is no score; print one finite number, with a decimal point",
+            excerpt(word)
+        )),
+    }
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|it: char| it.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::last_number;
+
+    #[test]
+    fn the_score_is_the_last_number_however_it_is_dressed() {
+        for (printed, score) in [
+            ("3\n", 3.0),
+            ("round 1 of 2\nscore: -12.5\ndone.\n", -12.5),
+            ("score=1e-3", 0.001),
+            ("won 85%.", 85.0),
+            ("{\"seed\": 7, \"score\": 0.5}", 0.5),
+            ("7 mean,0.25", 0.25),
+            ("lasted 12.5s in level3", 12.5),
+            ("−4", -4.0),
+            ("1 .5", 0.5),
+        ] {
+            assert_eq!(last_number(printed), Ok(score), "{printed}");
+        }
+    }
+
+    #[test]
+    fn an_earlier_number_never_stands_in_for_one_that_is_unclear() {
+        for printed in [
+            "1 then nan",
+            "1 -inf",
+            "1 Infinity",
+            "1 12,5",
+            "1 1,234.5",
+            "1 1e999",
+            "1 2026-01-02",
+            "1 0x1F",
+            "none",
+            "",
+        ] {
+            assert!(last_number(printed).is_err(), "{printed}");
+        }
+    }
+}

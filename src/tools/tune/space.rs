@@ -1,0 +1,125 @@
+//! All the programs that tuning may turn a file into.
+
+use std::path::Path;
+
+use super::find::{Found, Wish, find};
+use super::knobs::{Knobs, Role};
+use super::report::Change;
+use crate::base::diagnostic::Diagnostics;
+use crate::host::{Program, ProgramBuilder};
+use crate::tools::format::format;
+use crate::tools::testing;
+
+pub struct Space<'a> {
+    programs: &'a ProgramBuilder<'a>,
+    path: &'a Path,
+    pub original: Program,
+    pub found: Found,
+    /// Of the file's tests, those that pass as it is.
+    passing: Vec<usize>,
+    keeps_tests: bool,
+}
+
+impl<'a> Space<'a> {
+    /// `original` was loaded from `path` by `programs`.
+    pub fn new(
+        programs: &'a ProgramBuilder<'a>,
+        path: &'a Path,
+        original: Program,
+        wish: &Wish,
+    ) -> Result<Space<'a>, Diagnostics> {
+        let found =
+            find(&original.ir, wish).map_err(|mistakes| Diagnostics::new(mistakes, &original.ir.sources))?;
+        let all: Vec<usize> = (0..original.ir.tests.len()).collect();
+        let failing = failing(&original, &all);
+        let passing = all.into_iter().filter(|test| !failing.contains(test)).collect();
+        Ok(Space { programs, path, original, found, passing, keeps_tests: wish.keeps_tests })
+    }
+
+    pub fn knobs(&self) -> &Knobs {
+        &self.found.knobs
+    }
+
+    /// Nothing if it would be a worse file: out of order, with an error, or with a new warning.
+    pub fn candidate(&self, values: &[f64]) -> Option<Program> {
+        let program = self.load(values).filter(|_| self.knobs().allow(values))?;
+        let count =
+            |program: &Program, code| program.warnings().iter().filter(|it| it.code() == code).count();
+        let is_new = |code| count(&program, code) > count(&self.original, code);
+        let is_worse = program.warnings().iter().any(|warning| is_new(warning.code()))
+            || (self.keeps_tests && !failing(&program, &self.passing).is_empty());
+        (!is_worse).then_some(program)
+    }
+
+    /// Nothing if it has an error.
+    pub fn load(&self, values: &[f64]) -> Option<Program> {
+        let text = self.found.template.fill(self.knobs(), values);
+        self.programs.load_edited(self.path, &self.original, &text).ok()
+    }
+
+    /// A file that was in the formatter's style stays in it.
+    pub fn text(&self, values: &[f64]) -> String {
+        let template = &self.found.template;
+        let text = template.fill(self.knobs(), values);
+        if format(&template.text).is_ok_and(|formatted| formatted == template.text) {
+            return format(&text).unwrap_or(text);
+        }
+        text
+    }
+
+    /// The names of the tests that it makes fail.
+    pub fn broken_tests(&self, values: &[f64]) -> Vec<String> {
+        let broken = self.load(values).map(|program| failing(&program, &self.passing)).unwrap_or_default();
+        broken.into_iter().map(|test| self.original.ir.tests[test].name.text.clone()).collect()
+    }
+
+    /// In the order of the file.
+    pub fn changes(&self, values: &[f64]) -> Vec<Change> {
+        let (knobs, template, ir) = (self.knobs(), &self.found.template, &self.original.ir);
+        let mut parts: Vec<_> =
+            knobs.parts.iter().filter(|part| knobs.has_changed(values, &part.knobs)).collect();
+        parts.sort_by_key(|part| part.span);
+        let change = |part: &super::knobs::Part| {
+            let hole = template.holes.iter().find(|hole| hole.knobs == part.knobs);
+            let [before, after] =
+                [&knobs.start[..], values].map(|values| match hole.and_then(|it| it.pieces.last()) {
+                    Some(value) if part.role == Role::Setting => value.write(values),
+                    _ => on_one_line(&template.fill_part(part.span.range(), knobs, values), part.role),
+                });
+            Change {
+                name: part.name.clone(),
+                line: ir.sources.file(0).position(part.span.start as usize).0,
+                before,
+                after,
+            }
+        };
+        parts.into_iter().map(change).collect()
+    }
+}
+
+/// Those among `tests`.
+fn failing(program: &Program, tests: &[usize]) -> Vec<usize> {
+    let all = &program.ir.tests;
+    let failures = testing::run(&program.ir, &Vec::from_iter(tests.iter().map(|&test| &all[test])), None);
+    tests
+        .iter()
+        .copied()
+        .filter(|&test| failures.iter().any(|(it, _)| std::ptr::eq(*it, &all[test])))
+        .collect()
+}
+
+/// Of a scale, only its terms.
+fn on_one_line(text: &str, role: Role) -> String {
+    let text = match text.split_once('{') {
+        Some((_, terms)) if role == Role::Scale => terms.trim_end_matches('}'),
+        _ => text,
+    };
+    let code =
+        |line: &str| Vec::from_iter(line.split("//").next().unwrap_or(line).split_whitespace()).join(" ");
+    let lines = text.split(['\r', '\n']).map(code).filter(|line| !line.is_empty());
+    Vec::from_iter(lines.map(|line| line.trim_end_matches(',').to_owned())).join(if role == Role::Scale {
+        ", "
+    } else {
+        " "
+    })
+}
