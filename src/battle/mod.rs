@@ -5,6 +5,7 @@
 //! exactly, so a seed gives the same battle on every platform.
 
 pub mod deed;
+pub mod league;
 pub mod leaves;
 pub mod news;
 pub mod point;

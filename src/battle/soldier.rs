@@ -5,7 +5,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::deed::Deed;
 use super::point::Point;
-use super::scenario::{LEAST_DRAWN, Scenario};
+use super::scenario::{Amount, Scenario};
 
 /// The stamina that a charged hit takes. With less, a soldier cannot charge at all.
 pub const CHARGE_COST: f64 = 25.0;
@@ -78,16 +78,18 @@ pub struct Soldier {
 impl Soldier {
     /// Every recorded seed depends on the order of these draws.
     pub fn draw(scenario: &Scenario, team: Team, class: Class, generator: &mut Pcg32) -> Soldier {
-        let figures = scenario.figures(class);
+        let figures = &scenario.classes[team.index()][class as usize];
+        let (start, field) = (figures.start, scenario.field);
+        let of = |ends: [Amount; 2], whole| ends.map(|end| end.of(whole));
         let mut uniform = |[least, most]: [f64; 2]| {
             least + (most - least) * ((generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64)
         };
         Soldier {
             team,
             class,
-            position: Point { x: uniform([0.0, scenario.field.x]), y: uniform([0.0, scenario.field.y]) },
-            health: uniform([LEAST_DRAWN, figures.health]),
-            stamina: uniform([LEAST_DRAWN, figures.stamina]),
+            position: Point { x: uniform(of(start.x, field.x)), y: uniform(of(start.y, field.y)) },
+            health: uniform(of(start.health, figures.health)),
+            stamina: uniform(of(start.stamina, figures.stamina)),
             agility: uniform(figures.agility),
             aggressiveness: uniform(figures.aggressiveness),
             attack_delay: scenario.updates_in(uniform(figures.attack_delay)),

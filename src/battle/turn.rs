@@ -100,7 +100,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn figures(&self) -> &'a Figures {
-        self.battle.scenario().figures(self.me.class)
+        self.battle.scenario().figures(self.me)
     }
 
     /// Not counting itself.

@@ -190,14 +190,14 @@ impl<'a> Battle<'a> {
     fn land_hit(&mut self, by: SoldierId, on: SoldierId, charge: bool) {
         let attacker = &mut self.soldiers[by.index()];
         attacker.ready_at = self.updates + attacker.attack_delay;
-        let mut damage = self.scenario.figures(attacker.class).damage;
+        let mut damage = self.scenario.figures(attacker).damage;
         if charge && attacker.can_charge() {
             attacker.stamina -= CHARGE_COST;
             damage *= CHARGED_DAMAGE;
         }
 
         let victim = &mut self.soldiers[on.index()];
-        let figures = self.scenario.figures(victim.class);
+        let figures = self.scenario.figures(victim);
         let reduction = match victim.deed {
             Deed::Defend => figures.defense.reduction,
             Deed::Retreat { guarded: true, .. } if victim.stamina >= GUARD_COST => {
@@ -213,7 +213,7 @@ impl<'a> Battle<'a> {
 
     fn recover(&mut self, id: SoldierId) {
         let soldier = &mut self.soldiers[id.index()];
-        let figures = self.scenario.figures(soldier.class);
+        let figures = self.scenario.figures(soldier);
         let gain = match soldier.deed {
             _ if !soldier.is_alive() => return,
             Deed::Defend => figures.defense.gain,

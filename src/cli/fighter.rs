@@ -14,7 +14,7 @@ use crate::front::ir;
 use crate::front::load::MemoryLoader;
 use crate::host::{Program, ProgramBuilder};
 
-const BUNDLED: [(&str, &str); 6] = [
+const BUNDLED: &[(&str, &str)] = &[
     ("attack_only", include_str!("../../trees/attack_only.bt")),
     ("focus_fire", include_str!("../../trees/focus_fire.bt")),
     ("fuzzy", include_str!("../../trees/fuzzy.bt")),
@@ -32,6 +32,8 @@ pub struct Fighter {
     pub path: PathBuf,
     /// Its text, if it is no file.
     bundled: Option<&'static str>,
+    /// The user wrote its name, and so may have meant something else.
+    is_asked_for: bool,
 }
 
 impl From<OsString> for Fighter {
@@ -39,7 +41,7 @@ impl From<OsString> for Fighter {
     fn from(argument: OsString) -> Fighter {
         let path = PathBuf::from(argument);
         let is_taken = path.symlink_metadata().is_ok() && !path.is_dir();
-        Fighter { bundled: if is_taken { None } else { bundled(&path) }, path }
+        Fighter { bundled: if is_taken { None } else { bundled(&path) }, path, is_asked_for: true }
     }
 }
 
@@ -50,7 +52,20 @@ fn bundled(name: &Path) -> Option<&'static str> {
 
 impl Fighter {
     pub fn default_opponent() -> Fighter {
-        Fighter { path: "<attack-only>".into(), bundled: bundled(Path::new("attack_only")) }
+        Fighter { path: "<attack-only>".into(), bundled: bundled(Path::new("attack_only")), is_asked_for: false }
+    }
+
+    /// Whatever files there are.
+    pub fn all_bundled() -> impl Iterator<Item = Fighter> {
+        BUNDLED.iter().map(|&(name, text)| Fighter { path: name.into(), bundled: Some(text), is_asked_for: false })
+    }
+
+    /// The same file or the same bundled soldier, by whatever name.
+    pub fn is_same_as(&self, other: &Fighter) -> bool {
+        match (self.file(), other.file()) {
+            (Some(one), Some(other)) => one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other)),
+            _ => self.bundled == other.bundled,
+        }
     }
 
     /// How reports name it.
@@ -74,7 +89,7 @@ impl Fighter {
         let namesake = self.path.with_extension("bt");
         if self.bundled.is_none() {
             files::require_file(&self.path).map_err(|stop| self.with_advice(stop))?;
-        } else if namesake.is_file() {
+        } else if self.is_asked_for && namesake.is_file() {
             let (name, file) = (self.name(), namesake.display());
             console
                 .remark(&format!("note: `{name}` is the bundled soldier; for your file, write `{file}`"))?;
@@ -91,7 +106,7 @@ impl Fighter {
         } else if bundled(stem).is_some() {
             format!("{message}; for the bundled soldier, write `{}`", stem.display())
         } else if stem == self.path {
-            format!("{message}; a bundled soldier is {}", one_of(BUNDLED.map(|(name, _)| name)))
+            format!("{message}; a bundled soldier is {}", one_of(BUNDLED.iter().map(|(name, _)| name)))
         } else {
             message
         })

@@ -11,6 +11,7 @@ mod fmt;
 mod import;
 mod in_order;
 mod jobs;
+mod league;
 mod live;
 mod lsp;
 mod new;
@@ -57,6 +58,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Run(run::Run),
     Tune(tune::Tune),
+    League(league::League),
     New(new::New),
     Import(import::Import),
     Eval(eval::Eval),
@@ -95,6 +97,7 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(&mut console),
         Command::Run(command) => command.run(&mut console),
         Command::Tune(command) => command.run(&mut console),
+        Command::League(command) => command.run(&mut console),
         Command::New(command) => command.run(&mut console),
         Command::Import(command) => command.run(&mut console),
         Command::Eval(command) => command.run(&mut console),

@@ -125,7 +125,7 @@ struct Life {
 
 impl Life {
     fn new(soldier: &Soldier, scenario: &Scenario) -> Life {
-        let figures = scenario.figures(soldier.class);
+        let figures = scenario.figures(soldier);
         Life {
             team: soldier.team.index(),
             class: soldier.class as usize,

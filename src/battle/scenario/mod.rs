@@ -1,17 +1,21 @@
 //! Every figure that a scenario file can change.
 
 mod keys;
+mod layers;
 mod read;
+mod start;
+mod values;
 
 use std::time::Duration;
 
 pub use read::Mistake;
+pub use start::{Amount, Start};
 
 use super::point::Point;
-use super::soldier::Class;
+use super::soldier::Soldier;
 
-/// Health and stamina are drawn from this to the class's maximum.
-pub const LEAST_DRAWN: f64 = 10.0;
+/// Unless a scenario says otherwise, health and stamina are drawn from this to the class's maximum.
+const LEAST_DRAWN: f64 = 10.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
@@ -24,12 +28,14 @@ pub struct Scenario {
     pub field: Point,
     /// For each team, how many it has of each class.
     pub teams: [[u32; 3]; 2],
-    pub classes: [Figures; 3],
+    /// For each team, the figures of each class.
+    pub classes: [[Figures; 3]; 2],
 }
 
-/// Of one class. Each soldier draws its own value from each pair.
-#[derive(Clone, Debug, PartialEq)]
+/// Of one class in one team. Each soldier draws its own value from each pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figures {
+    pub start: Start,
     pub health: f64,
     pub stamina: f64,
     pub damage: f64,
@@ -43,14 +49,14 @@ pub struct Figures {
     pub running_defense: Guard,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Guard {
     /// Taken off each hit.
     pub reduction: f64,
     pub gain: Gain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Gain {
     /// On every update.
     pub health: f64,
@@ -59,8 +65,8 @@ pub struct Gain {
 }
 
 impl Scenario {
-    pub fn figures(&self, class: Class) -> &Figures {
-        &self.classes[class as usize]
+    pub fn figures(&self, soldier: &Soldier) -> &Figures {
+        &self.classes[soldier.team.index()][soldier.class as usize]
     }
 
     pub fn time_after(&self, updates: u32) -> Duration {
@@ -79,6 +85,7 @@ impl Default for Scenario {
     fn default() -> Scenario {
         let gain = |health, stamina| Gain { health, stamina };
         let swordsman = Figures {
+            start: Start::default(),
             health: 150.0,
             stamina: 100.0,
             damage: 15.0,
@@ -116,7 +123,7 @@ impl Default for Scenario {
             sight: 6.0,
             field: Point { x: 20.0, y: 20.0 },
             teams: [[10; 3]; 2],
-            classes: [swordsman, archer, magician],
+            classes: [[swordsman, archer, magician]; 2],
         }
     }
 }

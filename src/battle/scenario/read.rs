@@ -1,16 +1,12 @@
 //! Reads a scenario from TOML, and finds every mistake in it.
 
-use std::fmt::Display;
-use std::ops::{Range, RangeInclusive};
-use std::str::FromStr;
+use std::ops::Range;
 
-use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Scenario;
-use super::keys::{self, Keys, Slot, VERSION};
-
-type Value<'a> = Spanned<DeValue<'a>>;
+use super::keys::{self, CLASSES, COUNTS, EVERYONE, Keys, Slot, VERSION};
+use super::values::{Value, amounts, from_to, interval, number, whole_number, within};
+use super::{Figures, Scenario, layers};
 
 #[derive(Debug)]
 pub struct Mistake {
@@ -23,7 +19,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    fn new(range: Range<usize>, message: String, help: Option<&str>) -> Mistake {
+    pub(super) fn new(range: Range<usize>, message: String, help: Option<&str>) -> Mistake {
         Mistake { range, message, help: help.map(str::to_owned), known_keys: Vec::new() }
     }
 }
@@ -34,8 +30,14 @@ impl Scenario {
         let text = with_plain_white_space(text);
         let document = DeTable::parse(&text).map_err(|error| {
             let message = format!("this is not valid TOML: {}", error.message());
-            let help = "a scenario has lines such as `[field]`, `width = 12.5` and `reach = [1, 2]`";
-            vec![Mistake::new(error.span().unwrap_or(0..0), message, Some(help))]
+            let range = error.span().unwrap_or(0..0);
+            let rest_of_line = text.get(range.start..).and_then(|rest| rest.split(['\n', '#']).next());
+            let help = if rest_of_line.is_some_and(|rest| rest.contains('%')) {
+                "put a percentage in quotes: `\"100%\"`"
+            } else {
+                "a scenario has lines such as `[field]`, `width = 12.5` and `reach = [1, 2]`"
+            };
+            vec![Mistake::new(range, message, Some(help))]
         })?;
         // Alone, since a later version's keys are not mistakes.
         if let Some(version) = document.get_ref().get("version")
@@ -47,10 +49,18 @@ impl Scenario {
         }
         let (mut scenario, mut version) = (Scenario::default(), VERSION);
         let mut keys = keys::of_scenario(&mut scenario, &mut version);
-        let mut reader =
-            Reader { top_keys: keys.iter().map(|&(name, _)| name).collect(), mistakes: Vec::new() };
+        let mut reader = Reader { top_keys: names(&keys), ..Reader::default() };
         reader.table("", document.get_ref(), &mut keys);
-        if reader.mistakes.is_empty() { Ok(scenario) } else { Err(reader.mistakes) }
+        let mut mistakes = reader.mistakes;
+        if let Some((needed, range)) = reader.newest_key.filter(|&(needed, _)| needed > version) {
+            let message = format!("this key needs version {needed}, and the file says `version = {version}`");
+            let help = format!("write `version = {needed}`; the rest of the file keeps its meaning");
+            mistakes.push(Mistake::new(range, message, Some(&help)));
+        }
+        if mistakes.is_empty() {
+            mistakes = layers::apply(document.get_ref(), &mut scenario);
+        }
+        if mistakes.is_empty() { Ok(scenario) } else { Err(mistakes) }
     }
 }
 
@@ -67,8 +77,15 @@ fn with_plain_white_space(text: &str) -> String {
     plain
 }
 
-struct Reader {
+fn names(keys: &Keys<'_>) -> Vec<&'static str> {
+    keys.iter().map(|&(name, _)| name).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
     top_keys: Vec<&'static str>,
+    /// The latest version that a key needs, and the first key that needs it.
+    newest_key: Option<(u32, Range<usize>)>,
     mistakes: Vec<Mistake>,
 }
 
@@ -79,26 +96,44 @@ impl Reader {
             let name: &str = key.get_ref();
             let Some((_, slot)) = keys.iter_mut().find(|(known, _)| *known == name) else {
                 let owner = if path.is_empty() { "a scenario".to_owned() } else { format!("`{path}`") };
-                let help = (self.top_keys.contains(&name))
-                    .then_some("it belongs to the scenario itself: move it above the first `[heading]`");
-                let mistake = Mistake::new(key.span(), format!("{owner} has no key `{name}`"), help);
-                self.mistakes
-                    .push(Mistake { known_keys: keys.iter().map(|&(known, _)| known).collect(), ..mistake });
+                let (message, help) = (format!("{owner} has no key `{name}`"), self.home_of(name));
+                self.mistakes.push(Mistake { range: key.span(), message, help, known_keys: names(keys) });
                 continue;
             };
-            let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
-            if let Err(mistake) = self.fill(&path, value, slot) {
-                self.mistakes.push(mistake);
+            let full_name = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+            match self.fill(&full_name, value, slot) {
+                Ok(()) => self.note_key(keys::first_version(path, name), key.span()),
+                Err(mistake) => {
+                    let help = class_or_count(path, name, value).or(mistake.help);
+                    self.mistakes.push(Mistake { help, ..mistake });
+                }
             }
         }
     }
 
-    fn fill(&mut self, path: &str, value: &Value<'_>, slot: &mut Slot<'_>) -> Result<(), Mistake> {
+    fn note_key(&mut self, version: u32, range: Range<usize>) {
+        let outranks = |(newest, first): &(u32, Range<usize>)| (version, first.start) > (*newest, range.start);
+        if self.newest_key.as_ref().is_none_or(outranks) {
+            self.newest_key = Some((version, range));
+        }
+    }
+
+    /// For a key that stands in the wrong table.
+    fn home_of(&self, name: &str) -> Option<String> {
+        if self.top_keys.contains(&name) {
+            return Some("it belongs to the scenario itself: move it above the first `[heading]`".to_owned());
+        }
+        let is_figure = names(&keys::of_figures(&mut Figures::default())).contains(&name);
+        is_figure.then(|| format!("put it under `[{EVERYONE}]` for everyone, or under a team or a class"))
+    }
+
+    pub(super) fn fill(&mut self, path: &str, value: &Value<'_>, slot: &mut Slot<'_>) -> Result<(), Mistake> {
         match slot {
             Slot::Table(keys) => self.inner_table(path, value, keys)?,
+            Slot::Figures => self.inner_table(path, value, &mut keys::of_figures(&mut Figures::default()))?,
             Slot::Team(counts, limits) => {
                 let earlier_mistakes = self.mistakes.len();
-                self.inner_table(path, value, &mut keys::of_team(counts))?;
+                self.inner_table(path, value, &mut keys::of_team(counts, &mut Figures::default()))?;
                 let total: u32 = counts.iter().sum();
                 if self.mistakes.len() == earlier_mistakes && !limits.contains(&total) {
                     let message =
@@ -114,6 +149,7 @@ impl Reader {
                 **figure = within(path, value, "a number", number(value), limits)?
             }
             Slot::Interval(pair, limits) => **pair = interval(path, value, limits)?,
+            Slot::Start(pair, limits) => **pair = amounts(path, value, limits)?,
         }
         Ok(())
     }
@@ -128,64 +164,10 @@ impl Reader {
     }
 }
 
-fn interval(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> Result<[f64; 2], Mistake> {
-    let end = |value| within(path, value, "a number", number(value), limits);
-    let ends = match value.get_ref() {
-        DeValue::Integer(_) | DeValue::Float(_) | DeValue::String(_) => [end(value)?; 2],
-        DeValue::Array(items) if items.len() == 2 => [end(&items[0])?, end(&items[1])?],
-        _ => {
-            let message = format!("`{path}` must be one number, or a range of two");
-            return Err(Mistake::new(value.span(), message, Some("write a range as `[1.5, 2]`")));
-        }
-    };
-    if ends[0] > ends[1] {
-        let help = format!("put the lesser first: `[{}, {}]`", ends[1], ends[0]);
-        return Err(Mistake::new(value.span(), format!("`{path}` is an empty range"), Some(&help)));
-    }
-    Ok(ends)
-}
-
-/// NaN is within no limits.
-fn within<T: PartialOrd + Display + FromStr>(
-    path: &str,
-    value: &Value<'_>,
-    kind: &str,
-    found: Option<T>,
-    limits: &RangeInclusive<T>,
-) -> Result<T, Mistake> {
-    if let Some(found) = found.filter(|found| limits.contains(found)) {
-        return Ok(found);
-    }
-    let wanted = if limits.start() == limits.end() {
-        format!("the number {}", limits.start())
-    } else {
-        format!("{kind} {}", from_to(limits))
-    };
-    let Some(text) = value.get_ref().as_str() else {
-        return Err(Mistake::new(value.span(), format!("`{path}` must be {wanted}"), None));
-    };
-    let help = match text.trim().parse() {
-        Ok(number) if limits.contains(&number) => format!("remove the quotes: `{number}`"),
-        _ => "write a number, without quotes or a unit".to_owned(),
-    };
-    Err(Mistake::new(value.span(), format!("`{path}` is text in quotes, and must be {wanted}"), Some(&help)))
-}
-
-fn from_to(limits: &RangeInclusive<impl Display>) -> String {
-    format!("from {} to {}", limits.start(), limits.end())
-}
-
-fn number(value: &Value<'_>) -> Option<f64> {
-    match value.get_ref() {
-        DeValue::Integer(integer) => {
-            Some(i64::from_str_radix(integer.as_str(), integer.radix()).ok()? as f64)
-        }
-        DeValue::Float(float) => float.as_str().parse().ok(),
-        _ => None,
-    }
-}
-
-/// `10.0` and `1e4` are whole too.
-fn whole_number(value: &Value<'_>) -> Option<u32> {
-    number(value).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+/// For a team's `archer` written in place of its `archers`, or the other way round.
+fn class_or_count(path: &str, name: &str, value: &Value<'_>) -> Option<String> {
+    let is_table = value.get_ref().is_table();
+    let is_mixed_up = |&(class, count): &(&str, &str)| name == if is_table { count } else { class };
+    let (class, count) = CLASSES.into_iter().zip(COUNTS).find(is_mixed_up)?;
+    (!path.is_empty()).then(|| format!("`{count} = 5` says how many, and `[{path}.{class}]` holds their figures"))
 }

@@ -63,8 +63,8 @@ fn figures(battle: &Battle<'_>, team: Team) -> Vec<(String, f64)> {
     };
     let mut figures = vec![
         (thousands(left as u64), left as f64 / f64::from(scenario.teams[team.index()].iter().sum::<u32>())),
-        mean(total(&|soldier| soldier.health), total(&|soldier| scenario.figures(soldier.class).health)),
-        mean(total(&|soldier| soldier.stamina), total(&|soldier| scenario.figures(soldier.class).stamina)),
+        mean(total(&|soldier| soldier.health), total(&|soldier| scenario.figures(soldier).health)),
+        mean(total(&|soldier| soldier.stamina), total(&|soldier| scenario.figures(soldier).stamina)),
     ];
     let conduct = battle.conduct(team);
     figures.extend(conduct.map(|count| {
@@ -92,7 +92,7 @@ pub fn soldier(session: &Session<'_>, width: usize, height: usize) -> Vec<Line<'
     if !soldier.is_alive() {
         return vec!["has fallen; ↑ and ↓ choose another".into()];
     }
-    let most = session.battle.scenario().figures(soldier.class);
+    let most = session.battle.scenario().figures(soldier);
     let mut lines = vec![
         Line::from(format!(
             "health {:.0}/{:.0}  stamina {:.0}/{:.0}",
