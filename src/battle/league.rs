@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::soldier::Team;
-use super::tally::{Tally, wilson};
+use super::tally::{Tally, wilson, wilson_of_points};
 
 /// Battles of one tree as the first team against another as the second.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,11 @@ pub struct Record {
 
 impl Record {
     pub fn of(tally: &Tally, team: Team) -> Record {
-        Record { wins: tally.wins[team.index()], losses: tally.wins[team.other().index()], draws: tally.draws() }
+        Record {
+            wins: tally.wins[team.index()],
+            losses: tally.wins[team.other().index()],
+            draws: tally.draws(),
+        }
     }
 
     pub fn battles(self) -> u64 {
@@ -49,13 +53,30 @@ impl Record {
         wilson(self.wins, self.battles())
     }
 
+    /// The share of the points that it could have had. Wins alone would rank one that mostly loses over one that never does.
+    pub fn score(self) -> f64 {
+        self.half_points() as f64 / 2.0 / self.battles() as f64
+    }
+
+    pub fn score_interval(self) -> [f64; 2] {
+        wilson_of_points(self.half_points() as f64 / 2.0, self.battles() as f64)
+    }
+
+    fn half_points(self) -> u64 {
+        2 * self.wins + self.draws
+    }
+
     /// Two trees' records share the battles between them. Intervals that do not overlap tell them apart even so.
     fn is_clearly_above(self, other: Record) -> bool {
-        self.interval()[0] > other.interval()[1]
+        self.score_interval()[0] > other.score_interval()[1]
     }
 
     fn plus(self, other: Record) -> Record {
-        Record { wins: self.wins + other.wins, losses: self.losses + other.losses, draws: self.draws + other.draws }
+        Record {
+            wins: self.wins + other.wins,
+            losses: self.losses + other.losses,
+            draws: self.draws + other.draws,
+        }
     }
 }
 
@@ -72,7 +93,7 @@ pub struct League {
     pub matches: Vec<(Match, Tally)>,
     /// Of each tree against each, from both sides.
     pub records: Vec<Vec<Record>>,
-    /// Most wins first, then fewest losses, then as given.
+    /// Highest score first, then most wins, then as given.
     pub ranking: Vec<Standing>,
 }
 
@@ -93,7 +114,7 @@ impl League {
             Standing { tree, record, places: [1 + above, trees - below] }
         };
         let mut ranking: Vec<Standing> = totals.iter().enumerate().map(standing).collect();
-        ranking.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses));
+        ranking.sort_by_key(|standing| Reverse((standing.record.half_points(), standing.record.wins)));
         League { matches, records, ranking }
     }
 }

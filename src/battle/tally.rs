@@ -79,14 +79,16 @@ fn add(totals: &mut [u64], counts: &[u64]) {
 
 /// The 95% Wilson score interval.
 pub fn wilson(successes: u64, trials: u64) -> [f64; 2] {
+    wilson_of_points(successes as f64, trials as f64)
+}
+
+/// The same where a trial may earn part of a point. Such trials vary less, so the interval errs on the wide side.
+pub fn wilson_of_points(points: f64, trials: f64) -> [f64; 2] {
     const Z: f64 = 1.959_963_984_540_054;
     let lower_bound = |successes: f64, trials: f64| {
         let spread = Z * (successes * (trials - successes) / trials + Z * Z / 4.0).sqrt();
         // The usual form, rearranged so that no successes give exactly 0.
         successes * successes / (trials * (successes + Z * Z / 2.0 + spread))
     };
-    [
-        lower_bound(successes as f64, trials as f64),
-        1.0 - lower_bound((trials - successes) as f64, trials as f64),
-    ]
+    [lower_bound(points, trials), 1.0 - lower_bound(trials - points, trials)]
 }

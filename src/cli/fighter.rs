@@ -52,18 +52,28 @@ fn bundled(name: &Path) -> Option<&'static str> {
 
 impl Fighter {
     pub fn default_opponent() -> Fighter {
-        Fighter { path: "<attack-only>".into(), bundled: bundled(Path::new("attack_only")), is_asked_for: false }
+        Fighter {
+            path: "<attack-only>".into(),
+            bundled: bundled(Path::new("attack_only")),
+            is_asked_for: false,
+        }
     }
 
     /// Whatever files there are.
     pub fn all_bundled() -> impl Iterator<Item = Fighter> {
-        BUNDLED.iter().map(|&(name, text)| Fighter { path: name.into(), bundled: Some(text), is_asked_for: false })
+        BUNDLED.iter().map(|&(name, text)| Fighter {
+            path: name.into(),
+            bundled: Some(text),
+            is_asked_for: false,
+        })
     }
 
     /// The same file or the same bundled soldier, by whatever name.
     pub fn is_same_as(&self, other: &Fighter) -> bool {
         match (self.file(), other.file()) {
-            (Some(one), Some(other)) => one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other)),
+            (Some(one), Some(other)) => {
+                one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+            }
             _ => self.bundled == other.bundled,
         }
     }
@@ -100,9 +110,12 @@ impl Fighter {
     /// For a missing file that may have been meant as a bundled soldier.
     fn with_advice(&self, stop: Stop) -> Stop {
         let Stop::Usage(message) = stop else { return stop };
+        let namesake = self.path.with_extension("bt");
         let stem = Path::new(self.path.file_stem().unwrap_or_default());
         Stop::Usage(if self.path.exists() {
             message
+        } else if namesake.is_file() {
+            format!("{message}; did you mean `{}`?", namesake.display())
         } else if bundled(stem).is_some() {
             format!("{message}; for the bundled soldier, write `{}`", stem.display())
         } else if stem == self.path {

@@ -120,7 +120,7 @@ fn a_guarded_retreat_pays_for_each_hit_while_it_can() {
 #[test]
 fn a_reduction_never_heals() {
     let mut scenario = Scenario::default();
-    scenario.classes[0].defense.reduction = 40.0;
+    scenario.classes[0][0].defense.reduction = 40.0;
     let mut battle = Battle::between(&scenario, vec![soldier(First, 5.0), soldier(Second, 6.0)]);
     play(&mut battle, |turn| _ = if turn.id == ME { turn.defend() } else { turn.strike(ME, false) });
     assert_near(battle.soldiers()[0].health, 50.1);

@@ -8,9 +8,14 @@
 mod battle;
 use btlang::{Agent, Behavior, EventSender, Host, HostType, List, Listed, Status, borrowing, host_enum};
 
+mod bundled;
 mod commands;
 mod deeds;
+mod experiments;
+mod league;
 mod leaves;
+#[path = "../support/page.rs"]
+mod page;
 mod scenarios;
 mod searches;
 mod support;

@@ -1,15 +1,16 @@
 //! Scenario files, good and bad.
 
 use crate::battle::point::Point;
-use crate::battle::scenario::{Figures, Gain, Guard, Scenario};
+use crate::battle::scenario::{Figures, Gain, Guard, Scenario, Start};
 use crate::support::Folder;
 
 pub const VERSION_1: &str = include_str!("scenario-v1.toml");
 
 #[test]
 fn a_file_of_version_1_keeps_its_meaning() {
-    let [_, archer, magician] = Scenario::default().classes;
+    let [_, archer, magician] = Scenario::default().classes[0];
     let swordsman = Figures {
+        start: Start::default(),
         health: 120.0,
         stamina: 90.0,
         damage: 18.0,
@@ -27,7 +28,7 @@ fn a_file_of_version_1_keeps_its_meaning() {
         sight: 6.0,
         field: Point { x: 12.5, y: 8.0 },
         teams: [[3, 2, 1], [0, 4, 3]],
-        classes: [swordsman, Figures { damage: 12.0, ..archer }, Figures { health: 70.0, ..magician }],
+        classes: [[swordsman, Figures { damage: 12.0, ..archer }, Figures { health: 70.0, ..magician }]; 2],
     };
     assert_eq!(Scenario::from_toml(VERSION_1).unwrap(), expected);
     assert_eq!(Scenario::from_toml("").unwrap(), Scenario::default());
@@ -52,6 +53,16 @@ fn each_limit_is_allowed_and_what_is_past_it_is_pointed_at() {
         ("archer.damage", "0", "-0.1"),
         ("archer.reach", "0.01", "0"),
         ("archer.agility", "[2, 2]", "[2, 1.9]"),
+        ("version", "2", "3"),
+        ("first_team.start_x", "[0, 20]", "[0, 20.1]"),
+        ("second_team.archer.start_y", "0", "-1"),
+        ("soldiers.start_y", "'100%'", "'101%'"),
+        ("soldiers.start_health", "60", "61"),
+        ("archer.start_health", "0.01", "0"),
+        ("archer.start_health", "'0.01 %'", "'0%'"),
+        ("archer.start_health", "[7, '7%']", "[8, '7%']"),
+        ("archer.start_stamina", "'0%'", "'nan%'"),
+        ("archer.start_stamina", "80", "81"),
     ] {
         assert!(Scenario::from_toml(&format!("{key} = {allowed}")).is_ok(), "{key} = {allowed}");
         let text = format!("{key} = {refused}");
@@ -71,7 +82,7 @@ fn mistakes_are_diagnostics_that_point_into_the_file() {
         b"[field]\nwidht = 30\nheight = nan\n\n[archers]\ndamage = 3\n",
         b"gravity = 9.8\n",
         b"[field]\nwidth = 30\nmax_updates = 500\n",
-        b"version = 2\nweather = \"rain\"\n",
+        b"version = 3\nweather = \"rain\"\n",
         b"[first_team]\nswordsmen = 0\narchers = 0\nmagicians = 0\n\n[second_team]\narchers = 1000\n",
         b"version = \"1\"\n[archer]\nreach = \"3.5\"\n",
         b"version = 1.5\n",

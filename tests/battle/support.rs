@@ -77,6 +77,13 @@ impl Folder {
         folder
     }
 
+    /// It holds no tree, only the scenario `duel.toml`.
+    pub fn with_duel() -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        folder.write("duel.toml", crate::experiments::DUEL);
+        folder
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.0.path().join(name), contents).unwrap();
     }

@@ -125,7 +125,7 @@ fn stamina_comes_every_third_update_and_nothing_passes_the_maximum() {
             };
             let stamina: Vec<f64> = (0..600).map(|_| stamina_after_update()).collect();
             assert_eq!(stamina[..4], [30.0, 30.0, 30.0 + gain, 30.0 + gain]);
-            assert_eq!(stamina[599], scenario.figures(class).stamina);
+            assert_eq!(stamina[599], scenario.figures(&battle.soldiers()[0]).stamina);
             let (rested, idle) = (&battle.soldiers()[0], &battle.soldiers()[1]);
             assert!(class != Class::Magician || rested.health == 60.0);
             assert_eq!((idle.health, idle.stamina), (50.0, 30.0));

@@ -52,7 +52,13 @@ impl Layers<'_> {
             ("start_x", start.x, field.x, "field.width".to_owned(), "is outside the field"),
             ("start_y", start.y, field.y, "field.height".to_owned(), "is outside the field"),
             ("start_health", start.health, figures.health, format!("{owner}.health"), "is above the maximum"),
-            ("start_stamina", start.stamina, figures.stamina, format!("{owner}.stamina"), "is above the maximum"),
+            (
+                "start_stamina",
+                start.stamina,
+                figures.stamina,
+                format!("{owner}.stamina"),
+                "is above the maximum",
+            ),
         ] {
             let Some(value) = self.values(name).last() else { continue };
             let [least, most] = ends.map(|end| end.of(whole));

@@ -112,7 +112,8 @@ impl Reader {
     }
 
     fn note_key(&mut self, version: u32, range: Range<usize>) {
-        let outranks = |(newest, first): &(u32, Range<usize>)| (version, first.start) > (*newest, range.start);
+        let outranks =
+            |(newest, first): &(u32, Range<usize>)| (version, first.start) > (*newest, range.start);
         if self.newest_key.as_ref().is_none_or(outranks) {
             self.newest_key = Some((version, range));
         }
@@ -169,5 +170,6 @@ fn class_or_count(path: &str, name: &str, value: &Value<'_>) -> Option<String> {
     let is_table = value.get_ref().is_table();
     let is_mixed_up = |&(class, count): &(&str, &str)| name == if is_table { count } else { class };
     let (class, count) = CLASSES.into_iter().zip(COUNTS).find(is_mixed_up)?;
-    (!path.is_empty()).then(|| format!("`{count} = 5` says how many, and `[{path}.{class}]` holds their figures"))
+    (!path.is_empty())
+        .then(|| format!("`{count} = 5` says how many, and `[{path}.{class}]` holds their figures"))
 }

@@ -44,7 +44,8 @@ impl fmt::Display for Amount {
 /// The paper's.
 impl Default for Start {
     fn default() -> Start {
-        let [anywhere, drawn] = [0.0, LEAST_DRAWN].map(|least| [Amount::Plain(least), Amount::Percent(100.0)]);
+        let [anywhere, drawn] =
+            [0.0, LEAST_DRAWN].map(|least| [Amount::Plain(least), Amount::Percent(100.0)]);
         Start { x: anywhere, y: anywhere, health: drawn, stamina: drawn }
     }
 }

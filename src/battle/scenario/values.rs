@@ -19,7 +19,8 @@ pub fn interval(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> 
 /// Whether a number and a percentage are in order depends on the whole, which is not known yet.
 pub fn amounts(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> Result<[Amount; 2], Mistake> {
     match ends(path, value, |end| amount(path, end, limits))? {
-        ends @ ([Amount::Plain(least), Amount::Plain(most)] | [Amount::Percent(least), Amount::Percent(most)])
+        ends @ ([Amount::Plain(least), Amount::Plain(most)]
+        | [Amount::Percent(least), Amount::Percent(most)])
             if least > most =>
         {
             Err(backwards(path, value, ends))
@@ -49,7 +50,8 @@ fn backwards(path: &str, value: &Value<'_>, [first, second]: [impl Display; 2]) 
 }
 
 fn amount(path: &str, value: &Value<'_>, limits: &RangeInclusive<f64>) -> Result<Amount, Mistake> {
-    let Some(text) = value.get_ref().as_str().map(str::trim).filter(|text| text.parse::<f64>().is_err()) else {
+    let Some(text) = value.get_ref().as_str().map(str::trim).filter(|text| text.parse::<f64>().is_err())
+    else {
         return within(path, value, "a number", number(value), limits).map(Amount::Plain);
     };
     let least = *limits.start();

@@ -12,14 +12,22 @@ impl Results<'_> {
         let (mut ranking, mut pairs, mut matches) = (Vec::new(), Vec::new(), Vec::new());
         for standing in &league.ranking {
             let tree = standing.tree;
-            ranking.push(with(json!({ "tree": name(tree), "places": standing.places }), standing.record));
+            let (score, interval) = (standing.record.score(), standing.record.score_interval());
+            let row = json!({ "tree": name(tree), "places": standing.places, "score": score, "score_interval": interval });
+            ranking.push(with(row, standing.record));
             for other in league.ranking.iter().map(|other| other.tree).filter(|&other| other != tree) {
-                pairs.push(with(json!({ "tree": name(tree), "opponent": name(other) }), league.records[tree][other]));
+                pairs.push(with(
+                    json!({ "tree": name(tree), "opponent": name(other) }),
+                    league.records[tree][other],
+                ));
             }
         }
         for (played, tally) in &league.matches {
             let [tree, opponent] = played.trees.map(name);
-            matches.push(with(json!({ "tree": tree, "opponent": opponent, "seed": played.seed }), Record::of(tally, Team::First)));
+            matches.push(with(
+                json!({ "tree": tree, "opponent": opponent, "seed": played.seed }),
+                Record::of(tally, Team::First),
+            ));
         }
         json!({
             "version": env!("CARGO_PKG_VERSION"),

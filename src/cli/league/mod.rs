@@ -26,7 +26,9 @@ const MOST_TREES: usize = 100;
 ///
 /// With one tree, it meets the bundled soldiers. With none, they meet each other.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  btc league soldier.bt\n  btc league bold.bt timid.bt fuzzy --battles 500")]
+#[command(
+    after_help = "Example:\n  btc league soldier.bt\n  btc league bold.bt timid.bt fuzzy --battles 500"
+)]
 pub struct League {
     /// Up to 100 files, or bundled soldiers such as `fuzzy`
     #[arg(value_name = "TREE", value_hint = ValueHint::FilePath)]
@@ -78,7 +80,9 @@ impl League {
     fn fighters(&self, console: &mut Console) -> Result<Vec<Fighter>, Stop> {
         if self.trees.len() > MOST_TREES {
             let given = self.trees.len();
-            return Err(Stop::Usage(format!("a league takes at most {MOST_TREES} trees, and these are {given}")));
+            return Err(Stop::Usage(format!(
+                "a league takes at most {MOST_TREES} trees, and these are {given}"
+            )));
         }
         let is_open = self.trees.len() < 2;
         let mut fighters: Vec<Fighter> = if is_open { Fighter::all_bundled().collect() } else { Vec::new() };

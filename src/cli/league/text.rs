@@ -42,19 +42,20 @@ impl Results<'_> {
     }
 
     fn ranking(&self) -> String {
-        let mut rows = vec![words(["#", "place", "won", "95% interval", "wins", "losses", "draws", "tree"])];
+        let mut rows = vec![words(["", "place", "score", "95% interval", "wins", "losses", "draws", "tree"])];
         for (number, standing) in (1..).zip(&self.league.ranking) {
             let ([best, worst], record) = (standing.places, standing.record);
             let place = if best == worst { best.to_string() } else { format!("{best}–{worst}") };
-            let [low, high] = record.interval().map(percent);
-            let mut row = vec![format!("{number}"), place, percent(record.share()), format!("{low} to {high}")];
+            let [low, high] = record.score_interval().map(percent);
+            let mut row =
+                vec![format!("#{number}"), place, percent(record.score()), format!("{low} to {high}")];
             row.extend(counts(record));
             row.push(self.name(standing.tree));
             rows.push(row);
         }
-        let mut text = aligned(&rows, 7);
+        let mut text = aligned(&rows, 7) + "\n\nA draw scores half a win.";
         if self.league.ranking.iter().any(|standing| standing.places[0] != standing.places[1]) {
-            text += "\n\nWhere intervals overlap, the place is not clear; more `--battles` may settle it.";
+            text += "\nWhere intervals overlap the place is not clear; more `--battles` may settle it.";
         }
         text
     }

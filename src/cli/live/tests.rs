@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::fs;
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,9 @@ use crate::battle::leaves::{self, Tree};
 use crate::battle::point::Point;
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
-use crate::cli::programs;
+use crate::cli::fighter::Fighter;
+use crate::cli::settings::Settings;
+use crate::cli::{Console, programs};
 
 const FUZZY: &str = include_str!("../../../trees/fuzzy.bt");
 const ATTACK: &str = include_str!("../../../trees/attack_only.bt");
@@ -92,6 +95,21 @@ fn watching_gives_the_same_battle_even_with_saves_that_change_nothing() {
         assert!(screen(&session).contains(" won "));
         press(&mut session, "r");
     }
+}
+
+#[test]
+fn bundled_soldiers_are_watched_with_their_own_teams_figures() {
+    let scenario = Scenario::from_toml("second_team = { health = 77, start_health = 50 }").unwrap();
+    let side = |name: &str| {
+        let (fighter, settings) = (Fighter::from(OsString::from(name)), Settings::default());
+        let Ok(tree) = fighter.link(&settings, &mut Console::new()) else { panic!("{name}") };
+        Side::new(tree, &fighter, settings).unwrap()
+    };
+    let mut session = Session::new(&scenario, ["threshold", "attack_only"].map(side), 7);
+    session.reload_saved();
+    _ = session.press(KeyCode::Up.into());
+    let shown = screen(&session);
+    assert!(shown.contains("threshold") && shown.contains("health 50/77"), "{shown}");
 }
 
 #[test]
