@@ -7,6 +7,7 @@
 pub mod deed;
 pub mod league;
 pub mod leaves;
+pub mod ledger;
 pub mod news;
 pub mod point;
 pub mod roster;

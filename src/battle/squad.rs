@@ -9,7 +9,7 @@ use super::world::{Battle, Controller};
 use crate::{Agent, EventSender};
 
 pub struct Squad<'a> {
-    tree: &'a Tree,
+    pub tree: &'a Tree,
     messenger: Messenger,
     /// The index of the team's first soldier.
     first: usize,
@@ -24,7 +24,7 @@ impl<'a> Squad<'a> {
         Squad { tree, messenger: Messenger::new(tree), first, agents }
     }
 
-    fn agent(&mut self, id: SoldierId) -> &mut Agent {
+    pub fn agent(&mut self, id: SoldierId) -> &mut Agent {
         &mut self.agents[id.index() - self.first]
     }
 }

@@ -73,7 +73,7 @@ impl Tally {
     }
 }
 
-fn add(totals: &mut [u64], counts: &[u64]) {
+pub(super) fn add(totals: &mut [u64], counts: &[u64]) {
     totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
 }
 

@@ -1,4 +1,4 @@
-//! Where `-o` and `--replay` write.
+//! Where `-o`, `--replay` and their like write.
 
 use std::fs::{self, File};
 use std::io;
@@ -151,6 +151,10 @@ pub fn page(argument: &str) -> Result<Output, &'static str> {
 
 pub fn drawing(argument: &str) -> Result<Output, &'static str> {
     ending_in(argument, &["svg"]).ok_or("a drawing's name must end in `.svg`")
+}
+
+pub fn rows(argument: &str) -> Result<Output, &'static str> {
+    ending_in(argument, &["csv"]).ok_or("its name must end in `.csv`")
 }
 
 /// Vets an argument, so that a slip cannot put an output in the place of a tree or a trace.

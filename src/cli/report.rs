@@ -1,54 +1,83 @@
 //! What `btc run` prints.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
+use super::settings::Settings;
 use crate::base::words::{count, printable, thousands};
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
 use crate::battle::tally::Tally;
+use crate::tools::page::told_apart;
 
 /// The characters in a bar of 100%.
 const BAR_WIDTH: usize = 40;
 
-pub struct Report {
+/// What a run was asked to fight.
+pub struct Conditions<'a> {
     pub trees: [String; 2],
     pub seed: u64,
-    pub scenario: Scenario,
+    pub scenario: &'a Scenario,
+    pub scenario_file: Option<&'a Path>,
+    pub settings: &'a Settings,
+}
+
+impl Conditions<'_> {
+    /// Of the teams, for people.
+    pub fn names(&self) -> [String; 2] {
+        told_apart(self.trees.each_ref().map(|tree| printable(tree)))
+    }
+
+    pub fn heading(&self, battles: u64) -> String {
+        let [first, second] =
+            self.scenario.teams.map(|classes| thousands(classes.iter().sum::<u32>().into()));
+        let seeds = match battles {
+            1 => format!("seed {}", self.seed),
+            battles => format!("seeds {} to {}", self.seed, self.seed.wrapping_add(battles - 1)),
+        };
+        format!("{} of {first} against {second}, {seeds}", count(battles as usize, "battle"))
+    }
+
+    /// The results, and what else it takes to get them again.
+    pub fn around(&self, mut results: Value) -> Value {
+        results["scenario"] = self.scenario_file.map(|path| path.display().to_string()).into();
+        results["set"] = self.settings.values.iter().cloned().collect();
+        results["version"] = env!("CARGO_PKG_VERSION").into();
+        results
+    }
+}
+
+pub struct Report<'a> {
+    pub conditions: Conditions<'a>,
     pub tally: Tally,
 }
 
-impl Report {
+impl Report<'_> {
     pub fn json(&self) -> Value {
         let tally = &self.tally;
         let teams = Team::BOTH.map(|team| {
             let behaviors: Map<_, _> =
                 tally.shares(team).map(|(name, share)| (name.into(), share.into())).collect();
             json!({
-                "tree": self.trees[team.index()],
+                "tree": self.conditions.trees[team.index()],
                 "wins": tally.wins[team.index()],
                 "interval": tally.interval(team),
                 "behaviors": behaviors,
             })
         });
         let [_, median, _] = tally.lengths();
-        json!({
+        self.conditions.around(json!({
             "battles": tally.battles,
-            "seed": self.seed,
+            "seed": self.conditions.seed,
             "draws": tally.draws(),
             "median_updates": median,
             "teams": teams,
-        })
+        }))
     }
 
     pub fn text(&self) -> String {
-        let [first, second] =
-            self.scenario.teams.map(|classes| thousands(classes.iter().sum::<u32>().into()));
-        let seeds = match self.tally.battles {
-            1 => format!("seed {}", self.seed),
-            battles => format!("seeds {} to {}", self.seed, self.seed.wrapping_add(battles - 1)),
-        };
-        let heading =
-            format!("{} of {first} against {second}, {seeds}", count(self.tally.battles as usize, "battle"));
+        let heading = self.conditions.heading(self.tally.battles);
         [heading, self.team(Team::First), self.team(Team::Second), self.ending()].join("\n\n")
     }
 
@@ -56,7 +85,7 @@ impl Report {
         let (wins, [low, high]) = (self.tally.wins[team.index()], self.tally.interval(team));
         let mut text = format!(
             "{} won {}: {} (95% interval {} to {})",
-            printable(&self.trees[team.index()]),
+            self.conditions.names()[team.index()],
             thousands(wins),
             percent(wins as f64 / self.tally.battles as f64),
             percent(low),
@@ -71,7 +100,7 @@ impl Report {
     fn ending(&self) -> String {
         let [shortest, median, longest] = self.tally.lengths();
         let draws = count(self.tally.draws() as usize, "draw");
-        let length = length(&self.scenario, median);
+        let length = length(self.conditions.scenario, median);
         if self.tally.battles == 1 {
             let [first, second] = self.tally.survivors.map(thousands);
             return format!(
@@ -95,7 +124,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// To an eighth of a character, and never empty.
-fn bar(share: f64) -> String {
+pub fn bar(share: f64) -> String {
     let eighths = ((share * (BAR_WIDTH * 8) as f64).round() as usize).max(1);
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

@@ -9,7 +9,7 @@ use crate::host::program::batch::Batches;
 pub struct Settings {
     /// Give a `setting` this value, whatever the files say; repeat it for several
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = name_and_value)]
-    values: Vec<(String, String)>,
+    pub values: Vec<(String, String)>,
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -13,6 +13,8 @@ pub mod import;
 #[cfg(feature = "cli")]
 pub mod page;
 #[cfg(feature = "cli")]
+pub mod profile;
+#[cfg(feature = "cli")]
 pub mod rows;
 pub mod testing;
 #[cfg(feature = "tune")]

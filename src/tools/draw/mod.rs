@@ -15,10 +15,11 @@ mod rows;
 mod slice;
 mod svg;
 
+pub use axis::{Range, rounded};
 pub use chart::{Chart, Mark, Series};
 pub use curves::Curves;
 use map::Map;
-pub use outline::Outline;
+pub use outline::{Outline, Subject};
 pub use rows::scale_rows;
 pub use slice::{Detail, Slice};
 use unicode_width::UnicodeWidthStr;
@@ -50,11 +51,11 @@ fn label(text: &str) -> String {
 }
 
 /// The columns that the widest takes.
-fn widest(texts: impl IntoIterator<Item: AsRef<str>>) -> usize {
+pub fn widest(texts: impl IntoIterator<Item: AsRef<str>>) -> usize {
     texts.into_iter().map(|text| text.as_ref().width()).max().unwrap_or(0)
 }
 
 /// As `{:>columns$}`, which counts characters and not their width.
-fn align_right(text: &str, columns: usize) -> String {
+pub fn align_right(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(text.width())) + text
 }

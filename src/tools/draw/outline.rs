@@ -1,10 +1,10 @@
 //! A tree as labelled boxes, and as text.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fmt::Write;
 
 use super::label;
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
 use crate::base::words::{count, excerpt_of, join, thousands};
 use crate::front::ir::{
     Expr, ExprKind, Id, Inference, Let, Named, Node, NodeKind, Program, Table, Tree, View,
@@ -18,10 +18,11 @@ const BOXES: usize = 50_000;
 /// A tree, then each tree that it reaches, then each table that those ask. Calls are not expanded, so it is no larger than its source.
 pub struct Outline {
     /// Each comes before those inside it.
-    pub(super) items: Vec<Item>,
+    pub items: Vec<Item>,
 }
 
-pub(super) struct Item {
+pub struct Item {
+    pub subject: Subject,
     /// Its source.
     pub text: String,
     /// The `///` lines above it.
@@ -35,8 +36,17 @@ pub(super) struct Item {
     pub children: Vec<usize>,
 }
 
+/// What an item stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Tree(Id<Tree>),
+    /// Its head, and the word for its kind, since a block with no braces starts where its node does.
+    Node(Span, &'static str),
+    Table(Id<Table>),
+}
+
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub enum Kind {
     Tree,
     Control,
     Condition,
@@ -70,14 +80,18 @@ impl Outline {
         while let Some(&id) = walk.trees.get(drawn) {
             let tree = &program.trees[id];
             let signature = program.show_signature(&tree.name.text, tree.parameters());
-            let root =
-                walk.declaration(Kind::Tree, &tree.name, &format!("tree {}", excerpt_of(&signature, 100)));
+            let root = walk.declaration(
+                Subject::Tree(id),
+                Kind::Tree,
+                &tree.name,
+                &format!("tree {}", excerpt_of(&signature, 100)),
+            );
             walk.note_tables(root, &tree.initial_values);
             walk.node(&tree.body, None, root);
             drawn += 1;
         }
         for id in std::mem::take(&mut walk.tables) {
-            walk.table(&program.tables[Id::new(id)]);
+            walk.table(Id::new(id));
         }
         if walk.items.len() > BOXES {
             let name = &program.trees[first].name;
@@ -90,11 +104,23 @@ impl Outline {
 
     pub fn text(&self) -> String {
         let mut text = String::new();
+        for (item, line) in self.items.iter().zip(self.lines()) {
+            if item.parent.is_none() && !text.is_empty() {
+                text.push('\n');
+            }
+            text += &(line + "\n");
+        }
+        text
+    }
+
+    /// One for each item.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
         // For each item, what its children's lines start with.
         let mut indents: Vec<String> = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
             let (indent, branch, below) = match item.parent {
-                None => ("", if index == 0 { "" } else { "\n" }, ""),
+                None => ("", "", ""),
                 Some(parent) if self.items[parent].children.last() == Some(&index) => {
                     (indents[parent].as_str(), "└─ ", "   ")
                 }
@@ -108,10 +134,10 @@ impl Outline {
             };
             let note = item.note.as_ref().map(|note| format!("  [{note}]")).unwrap_or_default();
             let label = item.label.as_ref().map(|label| format!("  /// {label}")).unwrap_or_default();
-            _ = writeln!(text, "{indent}{branch}{arm}{}{mark}{note}{label}", item.text);
+            lines.push(format!("{indent}{branch}{arm}{}{mark}{note}{label}", item.text));
             indents.push(format!("{indent}{below}"));
         }
-        text
+        lines
     }
 }
 
@@ -127,15 +153,15 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn declaration(&mut self, kind: Kind, name: &Named, text: &str) -> usize {
-        let item = self.add(text, kind, None, None);
+    fn declaration(&mut self, subject: Subject, kind: Kind, name: &Named, text: &str) -> usize {
+        let item = self.add(subject, text, kind, None, None);
         self.items[item].label =
             label_of_declaration(self.program.sources.file(name.span.file), name.span.start).map(label);
         item
     }
 
-    fn table(&mut self, table: &Table) {
-        let program = self.program;
+    fn table(&mut self, id: Id<Table>) {
+        let (program, table) = (self.program, &self.program.tables[id]);
         let result = program.result_type_name(table);
         let parameters = table.parameters.iter().zip(&table.scales).map(|(parameter, scale)| match scale {
             Some(scale) => format!("{}: {}", parameter.name, program.scales[*scale].name),
@@ -144,7 +170,7 @@ impl Walk<'_> {
         let signature = format!("{}({})", table.name, Vec::from_iter(parameters).join(", "));
         let picked = table.result_among_several().map(|name| format!(".{name}")).unwrap_or_default();
         let text = format!("rules {}{picked} -> {result}", excerpt_of(&signature, 100));
-        let item = self.declaration(Kind::Table, &table.name, &text);
+        let item = self.declaration(Subject::Table(id), Kind::Table, &table.name, &text);
         self.items[item].note = Some(count(table.rule_spans.len(), "rule"));
     }
 
@@ -189,7 +215,8 @@ impl Walk<'_> {
         }
         let text =
             if is_body { "sequence".to_owned() } else { code_excerpt(program.sources.text(node.head)) };
-        let (item, view) = (self.add(&text, kind, arm, Some(parent)), node.view());
+        let subject = Subject::Node(node.head, node.kind.word());
+        let (item, view) = (self.add(subject, &text, kind, arm, Some(parent)), node.view());
         self.items[item].label = written.map(label);
         self.note_tables(item, &node.exprs);
         for (index, child) in node.children.iter().enumerate() {
@@ -197,13 +224,21 @@ impl Walk<'_> {
         }
     }
 
-    fn add(&mut self, text: &str, kind: Kind, arm: Option<String>, parent: Option<usize>) -> usize {
+    fn add(
+        &mut self,
+        subject: Subject,
+        text: &str,
+        kind: Kind,
+        arm: Option<String>,
+        parent: Option<usize>,
+    ) -> usize {
         let index = self.items.len();
         if let Some(parent) = parent {
             self.items[parent].children.push(index);
         }
         let arm = arm.as_deref().map(label);
         self.items.push(Item {
+            subject,
             text: label(text),
             label: None,
             note: None,

@@ -16,7 +16,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 pub use frame::{Frame, Framer, Item};
 pub use library::Library;
-pub use names::{label, team_labels};
+pub use names::{label, team_labels, told_apart};
 use serde::Serialize;
 use serde_json::{Map, json};
 pub use stretch::{Stretch, of_trace};

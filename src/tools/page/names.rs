@@ -12,9 +12,12 @@ pub fn label(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-/// Two of one name are told apart by their order.
 pub fn team_labels(trees: [&Path; 2]) -> [String; 2] {
-    let [first, second] = trees.map(label);
+    told_apart(trees.map(label))
+}
+
+/// Two of one name are told apart by their order.
+pub fn told_apart([first, second]: [String; 2]) -> [String; 2] {
     if first == second {
         return [format!("{first} (first)"), format!("{second} (second)")];
     }
