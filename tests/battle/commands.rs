@@ -14,7 +14,7 @@ fn the_report_for_people_and_for_programs() {
     let folder = Folder::new();
     let shown = ["--battles 6 --seed 3", "--battles 1", "--battles 6 --seed 3 --format json"]
         .map(|options| folder.stdout(&format!("run fuzzy.bt {options}")));
-    insta::assert_snapshot!(shown.join("\n"));
+    insta::assert_snapshot!(shown.join("\n").replace(env!("CARGO_PKG_VERSION"), "VERSION"));
 }
 
 #[test]

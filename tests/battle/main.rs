@@ -16,9 +16,12 @@ mod league;
 mod leaves;
 #[path = "../support/page.rs"]
 mod page;
+mod figures;
+mod profile;
 mod scenarios;
 mod searches;
 mod support;
+mod sweeps;
 mod teamwork;
 mod trees;
 mod updates;

@@ -100,8 +100,6 @@ enum Style {
 impl Run {
     pub fn run(&self, console: &mut Console) -> Result<(), Stop> {
         console.format = if self.format == Style::Json { Format::Json } else { Format::Human };
-        self.output().into_iter().for_each(|output| output.reserve(console));
-        self.refuse_what_rows_leave_out(console)?;
         // All three are read before any stops the command, so that their mistakes show together.
         let opponent = self.vs.clone().unwrap_or_else(Fighter::default_opponent);
         let first = unless_rejected(self.tree.link(&self.settings, console))?;
@@ -115,7 +113,9 @@ impl Run {
             let sources = [&first, &second].into_iter().flat_map(|tree| &tree.compiled.program.sources.files);
             output
                 .spare(sources.filter_map(|source| source.path.as_deref()).chain(self.scenario.as_deref()))?;
+            output.reserve(console);
         }
+        self.refuse_what_rows_leave_out(console)?;
         let conditions = Conditions {
             trees: [&self.tree, &opponent].map(Fighter::name),
             seed: self.seed,

@@ -174,10 +174,6 @@ impl Findings<'_> {
         } else if count.spent > 0 {
             rules.push(Rule { text: "no rule".to_owned(), span: table.name.span, count });
         }
-        let count = counts[counts.len() - 1];
-        if count.spent > 0 {
-            rules.push(Rule { text: "kept by the margin".to_owned(), span: table.name.span, count });
-        }
         (rules, counts.iter().map(|count| count.spent).sum())
     }
 

@@ -39,7 +39,11 @@ pub fn request(text: &str) -> Result<Request, &'static str> {
         Some((_, high)) if high.contains(':') || high.contains("..") => {
             return Err("a range has two ends; give its step with `--step`");
         }
-        Some((low, high)) => Values::Between([piece(low)?, piece(high)?]),
+        Some((low, high)) => Values::Between([piece(low)?, piece(high.trim_start_matches('='))?]),
+        // `2-20` would be read as -18.
+        None if !values.contains(',') => {
+            return Err("a sweep needs two values or more, as in `2..20` or `2,4,8`");
+        }
         None => Values::Listed(values.split(',').map(piece).collect::<Result<_, _>>()?),
     };
     Ok(Request { name: piece(name)?, values })
@@ -100,7 +104,7 @@ pub fn between(program: &Program, ty: Type, ends: [Word; 2], step: Option<&str>)
         if ty == Type::Float {
             // So that -0.3 and three steps of 0.1 are 0.
             let offset = rounded(index as f64 * float(step));
-            let value = if index == 0 { low } else { rounded(low + offset) };
+            let value = if index == 0 { low } else { rounded(low + offset).max(low) };
             (value <= high).then_some(value.to_bits())
         } else {
             let value = i128::from(int(ends[0])) + index as i128 * i128::from(int(step));
@@ -121,7 +125,11 @@ fn word(number: f64, ty: Type) -> Option<Word> {
 
 /// The checker reads it, as the value of a setting that has no range.
 fn read_step(program: &Program, ty: Type, text: &str) -> Result<Word, Stop> {
-    let example = if ty == Type::Duration { "500ms" } else { "2" };
+    let example = match ty {
+        Type::Duration => "500ms",
+        Type::Float => "0.5",
+        _ => "2",
+    };
     let declaration = format!("setting step: {} = {example}", program.type_name(ty));
     let read = crate::cli::programs().set("step", text).parse(&declaration).ok();
     let step = read.and_then(|read| read.ir.settings.iter().map(|(_, step)| step.value).next());

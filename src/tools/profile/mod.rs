@@ -41,7 +41,7 @@ impl Places {
             by_subject.insert(item.subject, index);
             if let Subject::Table(table) = item.subject {
                 first_rules.insert(table, count);
-                count += program.tables[table].rule_spans.len() + 2;
+                count += program.tables[table].rule_spans.len() + 1;
             }
         }
         let (mut items, mut parents) = (Vec::new(), vec![None; nodes.len()]);
@@ -58,7 +58,7 @@ impl Places {
 
     fn rules(&self, table: Id<Table>) -> std::ops::Range<usize> {
         let first = self.first_rules[&table];
-        first..first + self.compiled.program.tables[table].rule_spans.len() + 2
+        first..first + self.compiled.program.tables[table].rule_spans.len() + 1
     }
 }
 
@@ -95,7 +95,7 @@ impl Profile {
         self.0[index]
     }
 
-    /// Of each rule; then of the evaluations in which none fired; and of those in which a margin kept another outcome.
+    /// Of each rule, and last of the evaluations in which none fired.
     pub fn rules(&self, places: &Places, table: Id<Table>) -> &[Count] {
         &self.0[places.rules(table)]
     }

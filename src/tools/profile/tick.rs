@@ -97,14 +97,14 @@ impl<'a> Tick<'a> {
         for &(rule, strength) in &fired {
             let count = &mut self.profile.0[first + rule];
             count.reached += 1;
-            count.strength += u128::from(((strength.to_wide() / total.to_wide()).to_f64() * PARTS).round() as u64);
+            count.strength +=
+                u128::from(((strength.to_wide() / total.to_wide()).to_f64() * PARTS).round() as u64);
         }
         let picks_one = table.inference.picks_one();
         let for_result =
             fired.iter().filter(|(rule, _)| !picks_one || table.outcomes[*rule].as_constant() == result);
         let strongest = for_result.reduce(|best, next| if next.1 > best.1 { next } else { best });
-        let undecided = table.rule_spans.len() + usize::from(!fired.is_empty());
-        let place = first + strongest.map_or(undecided, |&(rule, _)| rule);
+        let place = first + strongest.map_or(table.rule_spans.len(), |&(rule, _)| rule);
         self.profile.0[place].spent += 1;
         self.deciding_rules.push(place);
     }
@@ -114,6 +114,8 @@ impl Observer for Tick<'_> {
     fn observe(&mut self, event: Event<'_>) {
         if let Event::Answered(node, status) = event {
             self.answered(node.id(), status);
+        } else if let Event::Stopping(node) = event {
+            self.answered(node.id(), Status::Running);
         } else if let Event::HeldBack(node) = event {
             self.held_back.push(node.id());
         } else if let Event::Inferred(inference) = event {
