@@ -185,7 +185,7 @@ impl Findings<'_> {
 
     fn place(&self, span: Span) -> (String, usize) {
         let location = Location::new(&self.program().sources, span);
-        (location.file().to_owned(), location.start().line as usize)
+        (location.file().to_owned(), location.start().line)
     }
 
     fn program(&self) -> &Program {
