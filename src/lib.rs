@@ -69,4 +69,5 @@ pub mod __private {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/recipes.md")]
+#[cfg_attr(feature = "tune", doc = include_str!("../docs/tuning.md"))]
 struct Manual;

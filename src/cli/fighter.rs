@@ -18,6 +18,7 @@ const BUNDLED: &[(&str, &str)] = &[
     ("attack_only", include_str!("../../trees/attack_only.bt")),
     ("focus_fire", include_str!("../../trees/focus_fire.bt")),
     ("fuzzy", include_str!("../../trees/fuzzy.bt")),
+    ("fuzzy_tuned", include_str!("../../trees/fuzzy_tuned.bt")),
     ("kiting", include_str!("../../trees/kiting.bt")),
     ("squad", include_str!("../../trees/squad.bt")),
     ("threshold", include_str!("../../trees/threshold.bt")),

@@ -1,6 +1,7 @@
 //! The `btc` command line: one module a command. All terminal and process work is here.
 
 mod check;
+mod columns;
 mod completions;
 mod console;
 mod coverage;

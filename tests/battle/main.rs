@@ -12,11 +12,11 @@ mod bundled;
 mod commands;
 mod deeds;
 mod experiments;
+mod figures;
 mod league;
 mod leaves;
 #[path = "../support/page.rs"]
 mod page;
-mod figures;
 mod profile;
 mod scenarios;
 mod searches;

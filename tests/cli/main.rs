@@ -19,6 +19,7 @@ mod search;
 mod settings;
 mod show;
 mod test;
+mod tune;
 mod writing;
 
 use std::fs;

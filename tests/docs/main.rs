@@ -6,8 +6,9 @@
 //! | `bt file=NAME` | the same, and is kept under that name for the page's later blocks |
 //! | `bt expect=CODE` | gives exactly that one diagnostic; it may have a `file=` too |
 //! | `toml file=NAME`, `csv file=NAME` | is kept under that name |
-//! | `fis`, `fll` or `fcl`, with `file=NAME` | the same |
+//! | `fis`, `fll`, `fcl` or `sh`, with `file=NAME` | the same |
 //! | `console` | holds `$ btc …` lines, each followed by its output; a line `…` skips any lines |
+//! | `console slow` | the same, but only in the ignored test, which `.ci/tuning` runs |
 //! | `rust` | is left to the doctests |
 //! | `sh`, `text` | is not run |
 //!
@@ -39,10 +40,26 @@ fn pages() -> Vec<PathBuf> {
 
 #[test]
 fn every_example_does_what_its_page_says() {
-    let pages = pages();
+    run_pages(&pages(), false);
+}
+
+#[test]
+#[ignore = "many thousands of battles: .ci/tuning"]
+fn the_slow_examples_do_too() {
+    let mut pages = pages();
+    pages.retain(|page| fs::read_to_string(page).unwrap().contains(SLOW));
+    assert!(!pages.is_empty());
+    run_pages(&pages, true);
+}
+
+const SLOW: &str = "console slow";
+
+fn run_pages(pages: &[PathBuf], with_slow: bool) {
     let faults: Vec<String> = std::thread::scope(|scope| {
         let run = |page: &PathBuf| {
-            let faults = faults_of(&fs::read_to_string(page).unwrap());
+            let faults = faults_of(
+                &fs::read_to_string(page).unwrap().replace(SLOW, if with_slow { "console" } else { "text" }),
+            );
             faults.iter().map(|fault| format!("{}:{fault}", page.display())).collect::<Vec<_>>()
         };
         let threads: Vec<_> = pages.iter().map(|page| scope.spawn(move || run(page))).collect();
@@ -119,7 +136,7 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
             scratch.remove("example.bt");
             outcome
         }
-        (Some("toml" | "csv" | "fis" | "fll" | "fcl"), Some(name), None) => {
+        (Some("toml" | "csv" | "fis" | "fll" | "fcl" | "sh"), Some(name), None) => {
             scratch.write(name, &block.text);
             Ok(())
         }

@@ -1,9 +1,9 @@
 //! The folder in which one page's examples run.
 
-use std::fs;
 use std::io::Read;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use tempfile::TempDir;
 
@@ -62,7 +62,11 @@ impl Scratch {
     /// Whether it succeeded, and both of its streams as a terminal would show them.
     pub fn btc(&self, arguments: &[impl AsRef<std::ffi::OsStr>]) -> (bool, String) {
         let (mut reader, writer) = std::io::pipe().unwrap();
-        let mut child = Command::new(env!("CARGO_BIN_EXE_btc"))
+        // A judge may call it too.
+        let (btc, others) = (Path::new(env!("CARGO_BIN_EXE_btc")), env::var_os("PATH").unwrap_or_default());
+        let folders = btc.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
+        let mut child = Command::new(btc)
+            .env("PATH", env::join_paths(folders).unwrap())
             .args(arguments)
             .current_dir(&self.0)
             .stdout(writer.try_clone().unwrap())

@@ -22,6 +22,8 @@ mod strings;
 mod tables;
 mod tracing;
 mod tracing_memory;
+#[cfg(feature = "tune")]
+mod tuning;
 mod values;
 mod warnings;
 #[cfg(feature = "watch")]

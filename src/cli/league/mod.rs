@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use super::console::{progress_bar, unless_rejected};
 use super::fighter::Fighter;
 use super::jobs::Jobs;
+use super::run::Fights;
 use super::settings::Settings;
 use super::{Console, Format, Stop, scenario};
-use crate::battle::fight;
 use crate::battle::league::{self, Match};
 use crate::battle::leaves::Tree;
 use crate::battle::scenario::Scenario;
@@ -111,14 +111,8 @@ impl League {
         let pool = self.jobs.pool(matches.len().saturating_mul(self.battles as usize))?;
         let progress = progress_bar(matches.len() as u64 * u64::from(self.battles), "battles");
         let play = |played: Match| {
-            let add_battle = |tally: Tally, number: u32| {
-                let seed = played.seed.wrapping_add(number.into());
-                let battle = fight(scenario, played.trees.map(|index| &trees[index]), seed);
-                progress.inc(1);
-                tally.with(&battle)
-            };
-            let tallies = (0..self.battles).into_par_iter().fold(Tally::default, add_battle);
-            (played, tallies.reduce(Tally::default, Tally::merge))
+            let trees = played.trees.map(|index| &trees[index]);
+            (played, Fights { scenario, trees, seed: played.seed, battles: self.battles }.tally(&progress))
         };
         Ok(pool.install(|| matches.into_par_iter().map(play).collect()))
     }

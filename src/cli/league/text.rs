@@ -1,11 +1,10 @@
 //! A league's results for people.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::Results;
 use crate::base::words::{count, printable, thousands};
 use crate::battle::league::Record;
 use crate::battle::soldier::Team;
+use crate::cli::columns::{aligned, words};
 use crate::cli::report::percent;
 
 /// In characters, of a tree's name beside the table. The ranking has it whole.
@@ -42,7 +41,8 @@ impl Results<'_> {
     }
 
     fn ranking(&self) -> String {
-        let mut rows = vec![words(["", "place", "score", "95% interval", "wins", "losses", "draws", "tree"])];
+        let mut rows =
+            vec![words(&["", "place", "score", "95% interval", "wins", "losses", "draws", "tree"])];
         for (number, standing) in (1..).zip(&self.league.ranking) {
             let ([best, worst], record) = (standing.places, standing.record);
             let place = if best == worst { best.to_string() } else { format!("{best}–{worst}") };
@@ -53,7 +53,7 @@ impl Results<'_> {
             row.push(self.name(standing.tree));
             rows.push(row);
         }
-        let mut text = aligned(&rows, 7) + "\n\nA draw scores half a win.";
+        let mut text = aligned(&rows, "", &[7]) + "\n\nA draw scores half a win.";
         if self.league.ranking.iter().any(|standing| standing.places[0] != standing.places[1]) {
             text += "\nWhere intervals overlap the place is not clear; more `--battles` may settle it.";
         }
@@ -62,10 +62,11 @@ impl Results<'_> {
 
     /// Each of `rows` and `columns` is a number in the ranking, and a tree.
     fn table(&self, rows: &[(usize, usize)], columns: &[(usize, usize)]) -> String {
-        let mut lines = vec![words(["", ""])];
+        let mut lines = vec![words(&["", ""])];
         lines[0].extend(columns.iter().map(|(number, _)| format!("#{number}")));
         for &(number, tree) in rows {
-            let (mut shares, mut intervals) = (vec![format!("#{number}"), self.label(tree)], words(["", ""]));
+            let (mut shares, mut intervals) =
+                (vec![format!("#{number}"), self.label(tree)], words(&["", ""]));
             for &(_, opponent) in columns {
                 let record = self.league.records[tree][opponent];
                 // Rounded outward, so as to claim no more than is known.
@@ -80,7 +81,7 @@ impl Results<'_> {
             }
             lines.extend([shares, intervals]);
         }
-        aligned(&lines, 1)
+        aligned(&lines, "", &[1])
     }
 
     /// The file's name alone, or its path if that would not tell it from another. A long one keeps its end.
@@ -96,35 +97,17 @@ impl Results<'_> {
     }
 
     fn matches(&self) -> String {
-        let mut rows = vec![words(["seed", "wins", "losses", "draws", "match"])];
+        let mut rows = vec![words(&["seed", "wins", "losses", "draws", "match"])];
         for (played, tally) in &self.league.matches {
             let mut row = vec![played.seed.to_string()];
             row.extend(counts(Record::of(tally, Team::First)));
             row.push(played.trees.map(|tree| self.name(tree)).join(" --vs "));
             rows.push(row);
         }
-        aligned(&rows, 4)
+        aligned(&rows, "", &[4])
     }
-}
-
-fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
-    words.map(str::to_owned).into()
 }
 
 fn counts(record: Record) -> [String; 3] {
     [record.wins, record.losses, record.draws].map(thousands)
-}
-
-/// To the right, except for the column of `names`.
-fn aligned(rows: &[Vec<String>], names: usize) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let padding = " ".repeat(widths[column] - cell.width());
-            if column == names { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::columns::{columns, share, share_cell};
 use crate::battle::deed::Conduct;
 use crate::battle::ledger::{Account, Ledger};
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::{Class, Team};
+use crate::cli::columns::{columns, share, share_cell};
 use crate::cli::report::percent;
 
 pub fn text(ledger: &Ledger, team: Team, name: &str, scenario: &Scenario) -> String {

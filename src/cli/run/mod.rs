@@ -1,7 +1,6 @@
 //! `btc run`
 
 mod classes;
-mod columns;
 mod fights;
 mod figures;
 mod profile;
@@ -15,7 +14,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{ValueEnum, ValueHint, value_parser};
-use fights::Fights;
+pub use fights::Fights;
 use rayon::prelude::*;
 use sweep::{Sweep, Variant};
 use sweep_report::SweepReport;

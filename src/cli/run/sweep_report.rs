@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
 
-use super::columns::{columns, share};
 use super::rows::Float;
 use super::sweep::{Sweep, Variant};
 use super::values::{is_number, number};
@@ -12,6 +11,7 @@ use crate::base::arithmetic::int;
 use crate::base::words::thousands;
 use crate::battle::soldier::Team;
 use crate::battle::tally::Tally;
+use crate::cli::columns::{columns, share};
 use crate::cli::report::{Conditions, bar, percent};
 use crate::front::ir::Type;
 use crate::tools::draw::{Chart, Mark, Series};

@@ -13,12 +13,13 @@ use crate::cli::console::unless_rejected;
 use crate::cli::settings::Settings;
 use crate::cli::{Console, Stop, fighter, scenario};
 use crate::host::Program;
-use crate::tools::tune::search::{BUDGETS, Comparison, Verdict};
+use crate::tools::tune::judge::{Comparison, Occasion, Verdict};
+use crate::tools::tune::search::BUDGETS;
 
-const BUDGET: u64 = 30_000;
+const BUDGET: u64 = 64_000;
 
-/// What wiping out the enemy with no loss adds to the guide, beside the 1 of the win.
-const MARGIN: f64 = 1.0;
+/// What a win adds to the guide. The margin does most of the guiding, as it varies far less from battle to battle.
+const WIN: f64 = 0.25;
 
 struct Battles {
     scenario: Scenario,
@@ -27,6 +28,7 @@ struct Battles {
 
 impl Tune {
     pub(super) fn by_battles(&self, work: &Work, console: &mut Console) -> Result<(), Stop> {
+        let space = self.space(work, &self.wish(), console)?;
         // All are read before any stops the command, so that their mistakes show together.
         let own = unless_rejected(fighter::link(&work.original, console))?;
         let mut opponents = Vec::new();
@@ -42,7 +44,7 @@ impl Tune {
             return Err(Stop::Rejected);
         };
         let battles = Battles { scenario, opponents };
-        let least = BUDGETS.start() * battles.cost();
+        let least = BUDGETS.start() * battles.cases() as u64;
         let budget = self.budget.unwrap_or(BUDGET.max(least));
         if budget < least {
             return Err(Stop::Usage(format!(
@@ -50,7 +52,7 @@ impl Tune {
                 count(self.vs.len(), "opponent")
             )));
         }
-        self.search(&battles, budget, work, console)
+        self.search(&battles, &space, budget, work, console)
     }
 }
 
@@ -61,8 +63,8 @@ impl Referee for Battles {
     const UNIT: &str = "battle";
     const SCORE: &str = "share of battles won";
 
-    fn cost(&self) -> u64 {
-        self.opponents.len() as u64
+    fn cases(&self) -> usize {
+        self.opponents.len()
     }
 
     fn enter(&self, program: &Program) -> Result<Tree, Halt> {
@@ -71,24 +73,22 @@ impl Referee for Battles {
             .map_err(|errors| Halt::Failed(format!("a candidate does not fit the battle:\n{errors}")))
     }
 
-    fn verdict(&self, tree: &Tree, seed: u64, _: &dyn Fn() -> bool) -> Result<Verdict, Halt> {
-        let (mut verdict, share) = (Verdict::default(), 1.0 / self.opponents.len() as f64);
-        for (_, opponent) in &self.opponents {
-            let battle = fight(&self.scenario, [tree, opponent], seed);
-            let win = f64::from(battle.outcome() == Some(Outcome::Won(Team::First)));
-            verdict.details.push(win);
-            verdict.score += share * win;
-            verdict.guide += share * (win + MARGIN * margin(&battle));
-        }
-        Ok(verdict)
+    fn verdict(
+        &self,
+        tree: &Tree,
+        Occasion { case, seed }: Occasion,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Verdict, Halt> {
+        let battle = fight(&self.scenario, [tree, &self.opponents[case].1], seed);
+        let score = f64::from(battle.outcome() == Some(Outcome::Won(Team::First)));
+        Ok(Verdict { score, guide: WIN * score + margin(&battle) })
     }
 
     fn evidence(&self, comparison: &Comparison) -> Evidence {
         let Comparison { seeds, before, after } = comparison;
         let line = |(index, (name, _)): (usize, &(String, Tree))| {
-            let wins =
-                [before, after].map(|verdicts| verdicts.iter().filter(|it| it.details[index] > 0.0).count());
-            Line::of_counts("won against", name.clone(), wins, before.len())
+            let wins = [before, after].map(|cases| cases[index].iter().sum::<f64>() as usize);
+            Line::of_counts("won against", name.clone(), wins, before[index].len())
         };
         let lines = self.opponents.iter().enumerate().map(line).collect();
         Evidence::of_seeds(seeds.clone(), lines, comparison.measures()[2], Unit::Points)

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -18,7 +19,7 @@ use crate::cli::{Console, Stop};
 use crate::front::load::reason;
 use crate::host::Program;
 use crate::tools::tune::Tuning;
-use crate::tools::tune::search::{Comparison, Verdict};
+use crate::tools::tune::judge::{Comparison, Occasion, Verdict};
 
 /// That one run may print.
 const MOST_BYTES: u64 = 64 << 20;
@@ -45,7 +46,8 @@ impl Tune {
             original: &work.original,
             destination: &work.destination,
         };
-        self.search(&outsider, self.budget.unwrap_or(Tuning::BUDGET), work, console)
+        let space = self.space(work, &self.wish(), console)?;
+        self.search(&outsider, &space, self.budget.unwrap_or(Tuning::BUDGET), work, console)
     }
 }
 
@@ -56,7 +58,7 @@ impl Referee for Outsider<'_> {
     const UNIT: &'static str = "run";
     const SCORE: &'static str = "score";
 
-    fn cost(&self) -> u64 {
+    fn cases(&self) -> usize {
         1
     }
 
@@ -64,11 +66,26 @@ impl Referee for Outsider<'_> {
         Ok(program.clone())
     }
 
-    fn verdict(&self, program: &Program, seed: u64, should_stop: &dyn Fn() -> bool) -> Result<Verdict, Halt> {
+    fn verdict(
+        &self,
+        program: &Program,
+        Occasion { seed, .. }: Occasion,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Verdict, Halt> {
         let name = self.words[0].display();
-        let cannot =
-            |error: io::Error| Halt::Failed(format!("cannot run the judge `{name}`: {}", reason(&error)));
-        let candidate = self.destination.candidate(&program.ir.sources.file(0).text).map_err(cannot)?;
+        let cannot = |error: io::Error| {
+            let advice = if name.to_string().contains(' ') {
+                "; there is no shell, so give its arguments as separate words"
+            } else if error.kind() == io::ErrorKind::NotFound && Path::new(&self.words[0]).is_file() {
+                "; write `./` before a program in this folder, or name its interpreter first"
+            } else {
+                ""
+            };
+            Halt::Failed(format!("cannot run the judge `{name}`: {}{advice}", reason(&error)))
+        };
+        let candidate = self.destination.candidate(&program.ir.sources.file(0).text);
+        let candidate = candidate
+            .map_err(|error| Halt::Failed(format!("cannot write a candidate beside the output: {error}")))?;
         // Files, since a pipe would stay open for as long as anything that the judge has started.
         let mut outputs = [tempfile::tempfile().map_err(cannot)?, tempfile::tempfile().map_err(cannot)?];
         let running = self.start(&candidate, seed, &outputs).map_err(cannot)?;
@@ -197,7 +214,7 @@ fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 /// A last word that only looks like a number is an error, or an earlier number would pass for the score.
 fn last_number(text: &str) -> Result<f64, String> {
-    let text = text.replace('−', "-");
+    let text = text.replace('−', "-").replace(['$', '€', '£', '¥'], "");
     let words = text.split(|it: char| !it.is_alphanumeric() && !".,+-_".contains(it));
     // A comma between digits may be a decimal mark.
     let words = words.flat_map(|word| match word.rsplit_once(',') {
@@ -243,6 +260,7 @@ mod tests {
             ("7 mean,0.25", 0.25),
             ("lasted 12.5s in level3", 12.5),
             ("−4", -4.0),
+            ("profit: -$12.5", -12.5),
             ("1 .5", 0.5),
         ] {
             assert_eq!(last_number(printed), Ok(score), "{printed}");

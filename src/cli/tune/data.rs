@@ -7,21 +7,19 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::report::{Evidence, Line, Report, Unit};
-use super::{Tune, Work};
+use super::{Tune, Work, plot};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::words::{count, thousands};
 use crate::cli::console::progress_bar;
 use crate::cli::signals::Postponed;
 use crate::cli::{Console, Stop, files, rows};
 use crate::front::ir::{Id, Program, Table};
-use crate::tools::draw::{Chart, Mark, Series};
 use crate::tools::rows::{Error, result_heading};
 use crate::tools::tune::fit::{Examples, MOST_ROWS, Quality, Unfit, Workers, fit};
 
-const BUDGET: u64 = 6_000;
-
-/// Of each result, in a drawing.
-const MOST_DOTS: usize = 1_000;
+/// Unless there are so many knobs that each would get fewer than the second.
+const BUDGET: u64 = 3_000;
+const BUDGET_OF_A_KNOB: u64 = 25;
 
 struct Threads<'a> {
     pool: ThreadPool,
@@ -50,6 +48,12 @@ impl Tune {
         if wish.settings.is_empty() && program.settings.iter().all(|(_, setting)| setting.range.is_none()) {
             wish.tables = results.iter().map(|&id| program.tables[id].title()).collect();
         }
+        if wish.settings.is_empty() && wish.tables.is_empty() {
+            let table = &program.tables[results[0]].name;
+            console.remark(&format!(
+                "note: only the settings are tuned; for the table, add `--table {table}`"
+            ))?;
+        }
         let mut space = self.space(work, &wish, console)?;
 
         let input = rows::open(path).map_err(|error| files::cannot_read(path, &error))?;
@@ -63,7 +67,10 @@ impl Tune {
             ))?;
         }
 
-        let (budget, signals) = (self.budget.unwrap_or(BUDGET), Postponed::new()?);
+        let (budget, signals) = (
+            self.budget.unwrap_or(BUDGET.max(BUDGET_OF_A_KNOB * space.knobs().len() as u64)),
+            Postponed::new()?,
+        );
         let (pool, progress) = (self.jobs.pool(budget as usize)?, progress_bar(budget, "passes"));
         let fitted =
             fit(&mut space, &examples, self.seed, budget, &Threads { pool, progress, signals: &signals });
@@ -79,24 +86,24 @@ impl Tune {
                 rows::stop_for(Error::Data { line, message }, path, console)
             }
         })?;
-        let mut report = Report {
+        if let Some(line) = fitted.outlier {
+            console.remark(&format!(
+                "note: line {line} has over half of the error that is left; see whether it is right"
+            ))?;
+        }
+        let report = Report {
             space: &space,
             judge: "data",
             spent: (fitted.spent, "pass"),
             evidence: fitted.quality.map(|quality| evidence(program, &examples, &quality)),
             is_interrupted: signals.has_come(),
-            chart: Chart {
-                heading: Vec::new(),
-                x_label: String::new(),
-                y_label: String::new(),
-                series: Vec::new(),
-            },
             found: fitted.values,
         };
-        if let Some(written) = space.load(report.written()) {
-            report.chart = chart([program, &written.ir], &examples, path);
-        }
-        self.finish(work, &report, signals, console)
+        let drawing = || {
+            let written = space.load(report.written()).unwrap_or_else(|| work.original.clone());
+            plot::fit([program, &written.ir], &examples, path)
+        };
+        self.finish(work, &report, drawing, &signals, console)
     }
 
     /// Those that the rows are for.
@@ -132,46 +139,4 @@ fn evidence(program: &Program, examples: &Examples, quality: &Quality) -> Eviden
         });
     }
     Evidence::of_rows(quality.rows, examples.rows.len(), lines, quality.gain)
-}
-
-/// Results against what was wanted. For members, the share that is right of each.
-fn chart(programs: [&Program; 2], examples: &Examples, path: &Path) -> Chart {
-    let is_numeric = examples.targets.iter().any(|target| !target.is_symbolic);
-    let (mut series, mut ends) = (Vec::new(), [f64::INFINITY, f64::NEG_INFINITY]);
-    for (index, target) in examples.targets.iter().enumerate().filter(|(_, it)| it.is_symbolic != is_numeric)
-    {
-        let rows = &examples.rows[..examples.rows.len().min(if is_numeric { MOST_DOTS } else { MOST_ROWS })];
-        for (program, when) in programs.into_iter().zip(["before", "after"]) {
-            let pairs = rows.iter().zip(target.results(program, rows));
-            let points: Vec<[f64; 2]> = pairs.map(|(row, result)| [row.wanted[index], result]).collect();
-            ends = points.iter().fold(ends, |[low, high], [wanted, _]| [low.min(*wanted), high.max(*wanted)]);
-            let points = if is_numeric { points } else { shares_right(&points) };
-            let name = format!("{}, {when}", result_heading(&program.tables[target.table]));
-            series.push(Series { name, mark: Mark::Dots, points, band: Vec::new() });
-        }
-    }
-    if is_numeric {
-        series.push(Series {
-            name: "a perfect fit".into(),
-            mark: Mark::Line,
-            points: ends.map(|end| [end; 2]).into(),
-            band: Vec::new(),
-        });
-    }
-    let heading = vec![format!("The fit to {}", rows::name_of(path))];
-    Chart {
-        heading,
-        x_label: "wanted".into(),
-        y_label: if is_numeric { "result" } else { "share that is right" }.into(),
-        series,
-    }
-}
-
-fn shares_right(points: &[[f64; 2]]) -> Vec<[f64; 2]> {
-    let mut points = points.to_vec();
-    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    let share = |rows: &[[f64; 2]]| {
-        rows.iter().filter(|[wanted, result]| wanted == result).count() as f64 / rows.len() as f64
-    };
-    points.chunk_by(|a, b| a[0] == b[0]).map(|rows| [rows[0][0], share(rows)]).collect()
 }

@@ -4,6 +4,7 @@ mod battles;
 mod command;
 mod data;
 mod destination;
+mod plot;
 mod report;
 mod scored;
 
@@ -56,7 +57,7 @@ pub struct Tune {
     /// The same seed gives the same file
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
-    /// The most battles, runs of the program, or passes over the rows [default: 30,000; 2,000; 6,000]
+    /// The most battles, runs of the program, or passes over the rows [default: 64,000; 2,000; 3,000 or more]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u64).range(BUDGETS))]
     budget: Option<u64>,
     #[command(flatten)]
@@ -133,7 +134,8 @@ impl Tune {
         &self,
         work: &Work,
         report: &Report,
-        _signals: Postponed,
+        drawing: impl FnOnce() -> String,
+        _signals: &Postponed,
         console: &mut Console,
     ) -> Result<(), Stop> {
         work.destination.write(&report.space.text(report.written()), console)?;
@@ -142,6 +144,6 @@ impl Tune {
             Format::Json => console.print_json(&report.json(self))?,
         }
         let Some(plot) = &self.plot else { return Ok(()) };
-        plot.write_page(&report.chart.svg(), console)
+        plot.write_page(&drawing(), console)
     }
 }

@@ -4,14 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use unicode_width::UnicodeWidthStr;
 
 use super::Tune;
 use crate::base::words::{count, excerpt_of, join, printable, thousands};
 use crate::battle::tally::wilson;
+use crate::cli::columns::{aligned, words};
 use crate::cli::report::percent;
 use crate::front::ir::show_float;
-use crate::tools::draw::Chart;
 use crate::tools::tune::knobs::{Role, Values, rounded};
 use crate::tools::tune::{Change, Measure, Space};
 
@@ -28,7 +27,6 @@ pub struct Report<'a> {
     /// Nothing if it was interrupted before that.
     pub evidence: Option<Evidence>,
     pub is_interrupted: bool,
-    pub chart: Chart,
 }
 
 /// Before and after, on what the search never saw.
@@ -78,14 +76,15 @@ impl Unit {
                 let last = if high > low { (high - low).log10() - 1.0 } else { value.abs().log10() - 5.0 };
                 let last = last.max(value.abs().log10() - 14.0).max(-300.0).floor() as i32;
                 let [value, low, high] = [value, low, high].map(|it| show_float(rounded(it, -last)));
-                format!("{value} ({low} to {high})")
+                if low == high { value } else { format!("{value} ({low} to {high})") }
             }
             Unit::Share => format!("{} ({} to {})", percent(value), percent(low), percent(high)),
             Unit::Points => {
                 format!("{:.1} points ({:.1} to {:.1})", 100.0 * value, 100.0 * low, 100.0 * high)
             }
             Unit::LessError => {
-                format!("{} less error ({} to {})", percent(value), percent(low), percent(high))
+                let left = Measure { value: 1.0 - value, interval: [1.0 - high, 1.0 - low] };
+                format!("the error is multiplied by {}", Unit::Plain.show(left))
             }
         }
     }
@@ -113,24 +112,17 @@ impl Evidence {
                 thousands(*all as u64)
             ),
         };
-        let mut rows = vec![["", "before", "after"].map(String::from)];
+        let mut rows = vec![words(&["", "before", "after"])];
         for Line { what, name, unit, measures: [before, after] } in &self.lines {
-            rows.push([
-                format!("{what} {}", printable(name)).trim_end().to_owned(),
+            rows.push(vec![
+                format!("{what} {name}").trim_end().to_owned(),
                 unit.show(*before),
                 unit.show(*after),
             ]);
         }
-        let padded = |row: &[String; 3], column: usize| {
-            let widest = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-            format!("{}{}", row[column], " ".repeat(widest - row[column].width()))
-        };
-        let table: String = rows
-            .iter()
-            .map(|row| format!("\n  {}  {}  {}", padded(row, 0), padded(row, 1), row[2]))
-            .collect();
+        let table = aligned(&rows, "  ", &[0, 1, 2]);
         let verdict = if self.gain.is_positive() { "a clear gain" } else { "no clear gain" };
-        format!("On {fresh}, with 95% intervals:{table}\n\n{verdict}: {}", self.gain_unit.show(self.gain))
+        format!("On {fresh}, with 95% intervals:\n{table}\n\n{verdict}: {}", self.gain_unit.show(self.gain))
     }
 }
 
@@ -171,9 +163,11 @@ impl Report<'_> {
         {
             text += "\nThose rows then joined a last fit, which is the one above.";
         }
-        for test in self.space.broken_tests(self.written()) {
-            text +=
-                &format!("\nthis test now fails, which `--keep-tests` would not allow: {}", printable(&test));
+        let broken = self.space.broken_tests(self.written());
+        if !broken.is_empty() {
+            text += "\n\nThese tests no longer pass. Bring them up to date, or hold the search to them with `--keep-tests`:";
+            text.extend(broken.iter().map(|test| format!("\n  {}", printable(test))));
+            text += "\n";
         }
         let unchanged =
             if *self.written() == self.space.knobs().start { ", with nothing changed" } else { "" };
@@ -193,7 +187,7 @@ impl Report<'_> {
 
     pub fn json(&self, tune: &Tune) -> Value {
         let measure = |it: &Measure| json!({ "value": it.value, "interval": it.interval });
-        let change = |Change { name, line, before, after }| json!({ "name": name, "line": line, "before": before, "after": after });
+        let change = |Change { name, line, column, before, after }| json!({ "name": name, "line": line, "column": column, "before": before, "after": after });
         let line = |line: &Line| json!({ "name": line.name, "before": measure(&line.measures[0]), "after": measure(&line.measures[1]) });
         let fresh = |evidence: &Evidence| match &evidence.fresh {
             Fresh::Seeds(seeds) => json!({ "first_seed": seeds.start, "seeds": seeds.end - seeds.start }),
@@ -218,11 +212,11 @@ impl Report<'_> {
     }
 }
 
-fn show_change(Change { name, line, before, after }: &Change) -> String {
+fn show_change(Change { name, line, column, before, after }: &Change) -> String {
     let change = if before.len() + after.len() > CHANGE_WIDTH / 2 {
         format!("now {after}")
     } else {
         format!("{before} -> {after}")
     };
-    format!("\n  line {line:<3} {name}: {}", excerpt_of(&change, CHANGE_WIDTH))
+    format!("\n  {:<7} {name}: {}", format!("{line}:{column}"), excerpt_of(&change, CHANGE_WIDTH))
 }

@@ -137,7 +137,7 @@ impl<'a> Evaluation<'a> {
         let mut wanted = Evaluation::new(program, self.results).wanted;
         for table in self.results.iter().map(|&id| &program.tables[id]) {
             wanted.push(Wanted {
-                name: result_heading(table),
+                name: table.result_name.as_ref().unwrap_or(&table.name).text.clone(),
                 kind: kind_of(program, table.result),
                 need: Need::Last,
             });

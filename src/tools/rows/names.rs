@@ -30,9 +30,12 @@ impl<'a> Names<'a> {
                 exact[index].push(column);
                 continue;
             }
-            let key = key(&String::from_utf8_lossy(cell));
-            for (candidates, wanted_key) in loose.iter_mut().zip(&self.keys) {
-                if !key.is_empty() && key == *wanted_key {
+            let cell = String::from_utf8_lossy(cell);
+            // A duration is written with its unit.
+            let (key, of_result) = (key(&cell), cell.strip_suffix("(s)").map(key));
+            for ((candidates, wanted_key), wanted) in loose.iter_mut().zip(&self.keys).zip(self.wanted) {
+                let key = of_result.as_ref().filter(|_| wanted.need == Need::Last).unwrap_or(&key);
+                if !key.is_empty() && key == wanted_key {
                     candidates.push(column);
                 }
             }

@@ -51,6 +51,10 @@ impl Cma {
         self.step = (self.step * 1.5).min(LONGEST_STEP);
     }
 
+    pub fn narrow_to(&mut self, width: f64) {
+        self.step *= (width / self.width()).min(1.0);
+    }
+
     /// Halfway back to the start, with half the step.
     pub fn retreat(&mut self) {
         self.mean /= 2.0;

@@ -11,10 +11,13 @@ use super::random::Random;
 const DIGITS: i32 = 5;
 
 /// How many choices a draw changes at first.
-const FIRST_CHANGES: f64 = 5.0;
+const FIRST_CHANGES: f64 = 8.0;
 
 /// How many it still changes in the end, so that a wrong choice can be undone.
 const LAST_CHANGES: f64 = 0.7;
+
+/// Against noise, how far numbers may vary at the start and at the end, in first steps.
+const WIDTHS: [f64; 2] = [4.0, 0.15];
 
 /// Numbers that vary by less than this share of their first steps have settled.
 const SETTLED: f64 = 1e-4;
@@ -121,6 +124,12 @@ impl<'a> Evolution<'a> {
             odds.iter_mut().for_each(|odds| *odds /= 2.0);
             odds[self.start[knob] as usize] += 0.5;
         }
+    }
+
+    /// Noise keeps the steps long, and long steps blur a narrow peak. `progress` is from 0 to 1.
+    pub fn cool(&mut self, progress: f64) {
+        let [first, last] = WIDTHS;
+        self.numbers.narrow_to(first * libm::pow(last / first, progress));
     }
 
     pub fn has_settled(&self) -> bool {

@@ -51,6 +51,12 @@ impl Number {
     }
 }
 
+pub fn with(values: &[f64], knob: usize, value: f64) -> Values {
+    let mut values = values.to_vec();
+    values[knob] = value;
+    values
+}
+
 /// By way of text, so that the result is the float that its digits stand for.
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     let text = format!("{}e{}", (value * libm::pow(10.0, decimals.into())).round(), -decimals);
@@ -123,6 +129,20 @@ impl Knobs {
 
     pub fn has_changed(&self, values: &[f64], knobs: &Range<usize>) -> bool {
         values[knobs.clone()] != self.start[knobs.clone()]
+    }
+
+    /// With one whole number 1 more or less.
+    pub fn neighbors(&self, values: &[f64]) -> impl Iterator<Item = Values> {
+        let steps =
+            self.numbers().filter(|(_, it)| it.is_whole).flat_map(|(knob, _)| [(knob, -1.0), (knob, 1.0)]);
+        steps.map(|(knob, step)| with(values, knob, values[knob] + step)).filter(|values| self.allow(values))
+    }
+
+    /// With these as the file has them.
+    pub fn restored(&self, values: &[f64], knobs: Range<usize>) -> Values {
+        let mut restored = values.to_vec();
+        restored[knobs.clone()].copy_from_slice(&self.start[knobs]);
+        restored
     }
 
     /// Those that have changed.

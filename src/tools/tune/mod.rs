@@ -4,10 +4,12 @@
 //! `search` is for a judge that gives scores, and `fit` for rows of data.
 
 mod cma;
+mod court;
 mod evolution;
 mod find;
 #[cfg(feature = "cli")]
 pub mod fit;
+pub mod judge;
 pub mod knobs;
 mod random;
 mod report;
@@ -16,14 +18,15 @@ mod simplify;
 mod space;
 mod template;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use find::Wish;
+use judge::{Judge, Occasion, Verdict};
 pub use report::{Change, Measure, TuneError, Tuned};
-use search::{BUDGETS, Judge, Search, Verdict};
+use search::{BUDGETS, Search};
 pub use space::Space;
 
+use crate::base::words::count;
 use crate::host::{Program, ProgramBuilder};
 
 /// A search for better numbers in a file, as by `btc tune`, with a closure as the judge.
@@ -147,8 +150,8 @@ impl<'a> Tuning<'a> {
         let original = self.programs.load(&self.path).map_err(TuneError::Program)?;
         let space =
             Space::new(self.programs, &self.path, original, &self.wish).map_err(TuneError::Program)?;
-        let mut search = Search::new(&space, self.seed, self.budget);
-        let comparison = search.run(&mut Closure(judge))?;
+        let mut search = Search::new(&space, Closure(judge), self.seed, self.budget);
+        let comparison = search.run()?;
         let [before, after, gain] = comparison.measures();
         let kept = if gain.is_positive() { &search.best } else { &space.knobs().start };
         Ok(Tuned {
@@ -168,10 +171,14 @@ struct Closure<F>(F);
 impl<E, F: FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>> Judge for Closure<F> {
     type Error = TuneError<E>;
 
-    fn judge(&mut self, programs: &[Program], seeds: Range<u64>) -> Result<Vec<Verdict>, TuneError<E>> {
+    fn cases(&self) -> usize {
+        1
+    }
+
+    fn judge(&mut self, programs: &[Program], occasions: &[Occasion]) -> Result<Vec<Verdict>, TuneError<E>> {
         let mut trials = Vec::new();
         for program in programs {
-            trials.extend(seeds.clone().map(|seed| Trial {
+            trials.extend(occasions.iter().map(|&Occasion { seed, .. }| Trial {
                 program,
                 text: &program.ir.sources.file(0).text,
                 seed,
@@ -181,9 +188,9 @@ impl<E, F: FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>> Judge for Closure<F> {
             if trials.is_empty() { Vec::new() } else { self.0(&trials).map_err(TuneError::Judge)? };
         if scores.len() != trials.len() {
             return Err(TuneError::Misuse(format!(
-                "the judge gave {} scores for {} trials",
-                scores.len(),
-                trials.len()
+                "the judge gave {} for {}",
+                count(scores.len(), "score"),
+                count(trials.len(), "trial")
             )));
         }
         if let Some((trial, score)) = trials.iter().zip(&scores).find(|(_, score)| !score.is_finite()) {

@@ -40,6 +40,8 @@ pub struct Change {
     pub name: String,
     /// In the original file, counted from 1.
     pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
     /// A setting's value, a scale's terms, or a rule's outcomes and weight.
     pub before: String,
     /// The same, changed.

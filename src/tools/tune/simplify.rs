@@ -1,6 +1,6 @@
 //! Takes back the changes that do not help, and rounds the others.
 
-use super::knobs::{Knobs, Role, Values};
+use super::knobs::{Knobs, Role, Values, with};
 
 const MOST_DIGITS: i32 = 9;
 
@@ -22,15 +22,10 @@ pub fn simplify<E>(
         }
         Ok(is_taken)
     };
-    let restored = |best: &Values, range: std::ops::Range<usize>| {
-        let mut simpler = best.clone();
-        simpler[range.clone()].copy_from_slice(&knobs.start[range]);
-        simpler
-    };
     // Rules first, as a scale can matter only through a rule that does not.
     for role in [Role::Rule, Role::Scale, Role::Setting] {
         for part in knobs.parts.iter().filter(|part| part.role == role) {
-            take(best, restored(best, part.knobs.clone()))?;
+            take(best, knobs.restored(best, part.knobs.clone()))?;
         }
     }
     let mut needed = MOST_DIGITS + 1;
@@ -41,15 +36,13 @@ pub fn simplify<E>(
         }
     }
     for knob in 0..knobs.len() {
-        take(best, restored(best, knob..knob + 1))?;
+        take(best, knobs.restored(best, knob..knob + 1))?;
     }
     // All lose a digit before any loses two, as each uses up a little of what counts as nothing.
     let mut rounding: Vec<_> = knobs.numbers().filter(|&(knob, _)| best[knob] != knobs.start[knob]).collect();
     for digits in (0..needed).rev() {
         for (knob, number) in std::mem::take(&mut rounding) {
-            let mut simpler = best.clone();
-            simpler[knob] = number.rounded(best[knob], digits);
-            if take(best, simpler)? {
+            if take(best, with(best, knob, number.rounded(best[knob], digits)))? {
                 rounding.push((knob, number));
             }
         }

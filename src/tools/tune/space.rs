@@ -6,9 +6,15 @@ use super::find::{Found, Wish, find};
 use super::knobs::{Knobs, Role};
 use super::report::Change;
 use crate::base::diagnostic::Diagnostics;
+use crate::base::fuzzy;
+use crate::front::ir::{Id, Scale};
 use crate::host::{Program, ProgramBuilder};
 use crate::tools::format::format;
 use crate::tools::testing;
+
+/// Some term keeps this degree at every value of a scale, if one had.
+const LEAST_COVER: f64 = 0.02;
+const COVER_SAMPLES: usize = 64;
 
 pub struct Space<'a> {
     programs: &'a ProgramBuilder<'a>,
@@ -40,13 +46,17 @@ impl<'a> Space<'a> {
         &self.found.knobs
     }
 
-    /// Nothing if it would be a worse file: out of order, with an error, or with a new warning.
+    /// Nothing if it would be a worse file: with a scale out of order or hardly covered, an error, or a new warning.
     pub fn candidate(&self, values: &[f64]) -> Option<Program> {
         let program = self.load(values).filter(|_| self.knobs().allow(values))?;
         let count =
             |program: &Program, code| program.warnings().iter().filter(|it| it.code() == code).count();
         let is_new = |code| count(&program, code) > count(&self.original, code);
-        let is_worse = program.warnings().iter().any(|warning| is_new(warning.code()))
+        let is_thinner = |&id: &Id<Scale>| {
+            cover(&program.ir.scales[id].shapes) < cover(&self.original.ir.scales[id].shapes).min(LEAST_COVER)
+        };
+        let is_worse = self.found.scales.iter().any(is_thinner)
+            || program.warnings().iter().any(|warning| is_new(warning.code()))
             || (self.keeps_tests && !failing(&program, &self.passing).is_empty());
         (!is_worse).then_some(program)
     }
@@ -86,15 +96,18 @@ impl<'a> Space<'a> {
                     Some(value) if part.role == Role::Setting => value.write(values),
                     _ => on_one_line(&template.fill_part(part.span.range(), knobs, values), part.role),
                 });
-            Change {
-                name: part.name.clone(),
-                line: ir.sources.file(0).position(part.span.start as usize).0,
-                before,
-                after,
-            }
+            let (line, column) = ir.sources.file(0).position(part.span.start as usize);
+            Change { name: part.name.clone(), line, column, before, after }
         };
         parts.into_iter().map(change).collect()
     }
+}
+
+/// The degree of the highest term, where that is lowest. A curve is never 0, so the checker sees no gap in it.
+fn cover(scale: &fuzzy::Scale) -> f64 {
+    let places = (0..=COVER_SAMPLES)
+        .map(|step| scale.low + (scale.high - scale.low) * (step as f64 / COVER_SAMPLES as f64));
+    places.map(|x| scale.terms.iter().map(|term| term.degree(x)).fold(0.0, f64::max)).fold(1.0, f64::min)
 }
 
 /// Those among `tests`.

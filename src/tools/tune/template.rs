@@ -42,7 +42,9 @@ pub struct Style {
 
 impl Style {
     fn write(self, value: f64) -> String {
-        let digits = show_float(value + 0.0);
+        // An exponent would turn an `int` into a `float`.
+        let is_int = !self.has_point && value.fract() == 0.0 && value.abs() < i64::MAX as f64;
+        let digits = if is_int { format!("{:.0}", value + 0.0) } else { show_float(value + 0.0) };
         let point = if self.has_point && !digits.contains(['.', 'e']) { ".0" } else { "" };
         format!("{digits}{point}{}", self.unit)
     }

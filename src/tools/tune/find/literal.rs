@@ -30,7 +30,8 @@ impl Finder<'_> {
             ExprKind::Negate(inner) => (&**inner, -1.0),
             _ => (expr, 1.0),
         };
-        if !matches!(number.kind, ExprKind::Number) {
+        // A comment may stand between a sign and its number.
+        if !matches!(number.kind, ExprKind::Number) || self.text(expr.span).contains('/') {
             return None;
         }
         let text = self.text(number.span).replace('_', "");

@@ -12,7 +12,7 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
 use crate::base::words::{one_of, thousands};
-use crate::front::ir::{Id, Program, Table};
+use crate::front::ir::{Id, Program, Scale, Table};
 use crate::front::syntax::token::Tokens;
 use crate::front::syntax::{ast, parse};
 
@@ -31,10 +31,33 @@ pub struct Wish {
 pub struct Found {
     pub knobs: Knobs,
     pub template: Template,
-    /// For each knob that is a number in a rule's outcome: it, the result, and the rule among that result's.
-    pub in_outcomes: Vec<(usize, Id<Table>, usize)>,
+    /// In the order of the knobs.
+    pub in_outcomes: Vec<InOutcome>,
+    /// Those that may change.
+    pub scales: Vec<Id<Scale>>,
     /// What is left alone, though the user may expect it to change.
     pub notes: Vec<String>,
+}
+
+impl Found {
+    #[cfg(feature = "cli")]
+    pub fn is_linear(&self, knob: usize) -> bool {
+        self.in_outcomes
+            .binary_search_by_key(&knob, |it| it.knob)
+            .is_ok_and(|at| self.in_outcomes[at].is_linear)
+    }
+}
+
+/// A number in a rule's outcome.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a fit to rows reads it"))]
+pub struct InOutcome {
+    pub knob: usize,
+    pub result: Id<Table>,
+    /// Among that result's.
+    pub rule: usize,
+    /// The result is linear in all such numbers together, and they have no limits.
+    pub is_linear: bool,
 }
 
 struct Finder<'a> {
@@ -130,7 +153,7 @@ impl<'a> Finder<'a> {
         } else {
             format!("name a table, with {}; or {range}", one_of(flags))
         };
-        let message = "there is nothing to tune: no table is named, and no setting has a range";
+        let message = "there is nothing to tune: no table is named, and no setting has a range to move in";
         let setting = self.program.settings.iter().map(|(_, it)| it.name.span).find(|span| span.file == 0);
         self.refuse(setting.unwrap_or_default(), message.to_owned(), help);
     }

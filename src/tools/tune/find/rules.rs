@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Finder;
 use super::literal::Literal;
+use super::{Finder, InOutcome};
 use crate::base::arithmetic::{float, int};
 use crate::base::source::Span;
 use crate::front::ir::{Id, Inference, Table, Type};
@@ -16,10 +16,17 @@ use crate::tools::tune::template::Piece;
 /// A rule of no weight would be dead.
 const LEAST_WEIGHT: f64 = 0.01;
 
+/// A divisor may grow or shrink so many times.
+const DIVISOR_PROPORTION: f64 = 1_000.0;
+
 /// Where in an outcome a number stands.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     table: &'a Table,
+    /// The result, and the rule among its own. Nothing in an `else`.
+    rule: Option<(Id<Table>, usize)>,
+    /// No other knob multiplies it, and no function bends it.
+    is_linear: bool,
     /// How far the outcomes lie apart.
     reach: f64,
     /// About what the number is multiplied by.
@@ -45,16 +52,20 @@ impl Finder<'_> {
                     are_all_tuned = false;
                     continue;
                 };
-                let before = self.found.knobs.len();
-                self.outcome(&outcome.value, result, reaches[index], rule.is_none());
-                if rule.is_some()
-                    && matches!(self.program.tables[result].inference, Inference::Weighted { .. })
-                {
-                    let knobs = before..self.found.knobs.len();
-                    self.found.in_outcomes.extend(knobs.map(|knob| (knob, result, named[index])));
-                }
+                let (table, rule) = (&self.program.tables[result], rule.map(|_| (result, named[index])));
+                let context = Context {
+                    table,
+                    rule,
+                    is_linear: true,
+                    reach: reaches[index],
+                    multiplier: 1.0,
+                    follows: None,
+                };
+                self.outcome(&outcome.value, context);
                 named[index] += 1;
-                span = Some(span.unwrap_or(outcome.value.span).to(outcome.value.span));
+                let start =
+                    if let ResultOf::Named(name) = &outcome.result { name.span } else { outcome.value.span };
+                span = Some(span.unwrap_or(start).to(outcome.value.span));
             }
             let Some(mut span) = span else { continue };
             if let Some(weight) = rule.and_then(|rule| rule.weight.as_ref()).filter(|_| are_all_tuned)
@@ -104,10 +115,10 @@ impl Finder<'_> {
             .unwrap_or(SPREADS_IN_A_RANGE * unit)
     }
 
-    fn outcome(&mut self, value: &Expr, result: Id<Table>, reach: f64, is_else: bool) {
-        let table = &self.program.tables[result];
+    fn outcome(&mut self, value: &Expr, context: Context) {
+        let table = context.table;
         match table.inference {
-            Inference::Shapes { scale, .. } if !is_else => {
+            Inference::Shapes { scale, .. } if context.rule.is_some() => {
                 self.choice(
                     value,
                     self.program.scales[scale].terms.iter().map(|term| term.text.clone()).collect(),
@@ -116,10 +127,11 @@ impl Finder<'_> {
             _ if table.is_symbolic() => self.choice(value, self.members(table.result, self.text(value.span))),
             _ => match self.literal(value).filter(|it| table.result == Type::Duration && it.value >= 0.0) {
                 Some(time) => {
-                    let spread = reach / time.factor() / SPREADS_IN_A_RANGE;
-                    self.add_literal(time, Number::within(0.0, f64::INFINITY, spread));
+                    let spread = context.reach / time.factor() / SPREADS_IN_A_RANGE;
+                    let knob = self.add_literal(time, Number::within(0.0, f64::INFINITY, spread));
+                    self.note(knob, Context { is_linear: false, ..context });
                 }
-                None => self.numbers(value, Context { table, reach, multiplier: 1.0, follows: None }),
+                None => self.numbers(value, context),
             },
         }
     }
@@ -162,7 +174,11 @@ impl Finder<'_> {
                     "pow" => 1,
                     _ => 0,
                 };
-                call.arguments.iter().flatten().take(tunable).for_each(|it| self.numbers(&it.value, inner));
+                call.arguments
+                    .iter()
+                    .flatten()
+                    .take(tunable)
+                    .for_each(|it| self.numbers(&it.value, Context { is_linear: false, ..inner }));
             }
             _ => {}
         }
@@ -179,14 +195,25 @@ impl Finder<'_> {
         } else if are_all([Operator::Multiply, Operator::Divide]) {
             let sizes = operands().filter_map(|operand| self.size_of_parameter(operand, context.table));
             let context = Context { multiplier: context.multiplier * sizes.product::<f64>(), ..context };
+            let before = self.found.knobs.len();
             self.numbers(first, context);
             for (operator, operand) in rest {
+                let is_linear =
+                    context.is_linear && *operator == Operator::Multiply && self.found.knobs.len() == before;
+                let context = Context { follows: None, is_linear, ..context };
                 match self.literal(operand).filter(|it| *operator == Operator::Divide && it.value != 0.0) {
-                    Some(divisor) => self.add_proportion(divisor),
-                    None => self.numbers(operand, Context { follows: None, ..context }),
+                    Some(divisor) => {
+                        let knob = self.add_proportion(divisor, DIVISOR_PROPORTION);
+                        self.note(knob, context);
+                    }
+                    None => self.numbers(operand, context),
                 }
             }
         }
+    }
+
+    fn note(&mut self, knob: usize, Context { rule, is_linear, .. }: Context) {
+        self.found.in_outcomes.extend(rule.map(|(result, rule)| InOutcome { knob, result, rule, is_linear }));
     }
 
     fn size_of_parameter(&self, operand: &Expr, table: &Table) -> Option<f64> {
@@ -208,13 +235,14 @@ impl Finder<'_> {
             Number::within(f64::NEG_INFINITY, f64::INFINITY, if spread.is_normal() { spread } else { 1.0 });
         let before = self.found.template.text[..literal.place.start].trim_end_matches(' ');
         let Some(operator) = context.follows.filter(|operator| before.ends_with(operator.symbol())) else {
-            self.add_literal(literal, number);
-            return;
+            let knob = self.add_literal(literal, number);
+            return self.note(knob, context);
         };
         let (place, space) =
             (before.len() - 1..literal.place.end, " ".repeat(literal.place.start - before.len()));
         let start = if operator == Operator::Subtract { -literal.value } else { literal.value };
         let knob = self.found.knobs.add(start, Knob::Number(number));
+        self.note(knob, context);
         self.found.template.add(
             place,
             knob,

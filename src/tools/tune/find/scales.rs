@@ -49,6 +49,7 @@ impl Finder<'_> {
                     format!("`{}` uses it too, and the rows say nothing of that", other.title())
                 }
                 (Some(declaration), None) if self.scale(declaration, scale) => {
+                    self.found.scales.push(id);
                     has_knobs = true;
                     continue;
                 }
@@ -154,7 +155,7 @@ impl Finder<'_> {
         self.places(places, pinned, scale);
         for (literal, meaning) in others {
             if meaning == Meaning::Proportion && literal.value != 0.0 {
-                self.add_proportion(literal);
+                self.add_proportion(literal, PROPORTION);
             } else if meaning == Meaning::Degree && 0.0 < literal.value && literal.value < 1.0 {
                 let (least, most) = (GAP.min(literal.value), (1.0 - GAP).max(literal.value));
                 self.add_literal(literal, Number::within(least, most, 1.0 / SPREADS_IN_A_RANGE));
@@ -198,10 +199,10 @@ impl Finder<'_> {
     }
 
     /// One that keeps its sign, and never reaches 0.
-    pub(super) fn add_proportion(&mut self, literal: Literal) {
-        let [near, far] = [literal.value / PROPORTION, literal.value * PROPORTION];
+    pub(super) fn add_proportion(&mut self, literal: Literal, times: f64) -> usize {
+        let [near, far] = [literal.value / times, literal.value * times];
         let number = Number::within(near.min(far), near.max(far), literal.value.abs() / SPREADS_IN_A_RANGE);
-        self.add_literal(literal, number);
+        self.add_literal(literal, number)
     }
 }
 

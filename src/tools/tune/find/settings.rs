@@ -7,6 +7,7 @@ use crate::base::arithmetic::{Word, float, int};
 use crate::base::source::Span;
 use crate::front::ir::{Setting, Type};
 use crate::front::syntax::ast::{DeclarationKind, Expr};
+use crate::front::syntax::token::{Kind, Tokens};
 use crate::tools::tune::knobs::{Knob, Number, Role, SPREADS_IN_A_RANGE};
 use crate::tools::tune::template::{Piece, Style};
 
@@ -68,7 +69,11 @@ impl<'a> Finder<'a> {
             }
         };
         let span = if setting.written.file == 0 {
-            self.found.template.add(setting.written.range(), first, vec![piece]);
+            self.found.template.add(
+                setting.written.range(),
+                first,
+                vec![self.comments_in(setting.written), piece],
+            );
             setting.written
         } else {
             self.set_line(setting, first, piece)
@@ -92,6 +97,19 @@ impl<'a> Finder<'a> {
         Piece::Number(
             self.found.knobs.add(start, Knob::Number(Number { low, high, spread, is_whole })),
             style,
+        )
+    }
+
+    /// To go before the number that takes an expression's place.
+    fn comments_in(&self, span: Span) -> Piece {
+        let tokens = Tokens::new(0, self.text(span));
+        let ending = |kind| if kind == Kind::LineComment { self.found.template.line_end() } else { " " };
+        Piece::Text(
+            tokens
+                .comments
+                .iter()
+                .flat_map(|&comment| [tokens.text_of(comment), ending(comment.kind)])
+                .collect(),
         )
     }
 

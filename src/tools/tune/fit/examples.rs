@@ -76,6 +76,18 @@ impl Examples {
         let targets = results.iter().zip(&tables).enumerate().map(target).collect();
         Ok((Examples { rows, count, targets }, notes))
     }
+
+    /// The line of a row that has over half of a number's squared error, if that is not slight.
+    pub fn outlier(&self, program: &Program) -> Option<u64> {
+        let errors = errors(program, &self.targets, &self.rows)?;
+        let numeric =
+            errors.chunks(self.rows.len()).zip(&self.targets).filter(|(_, target)| !target.is_symbolic);
+        numeric.map(|(errors, _)| errors).find_map(|errors| {
+            let half = mean_square(errors) * errors.len() as f64 / 2.0;
+            let row = errors.iter().position(|error| error * error > half && error.abs() > 1.0)?;
+            Some(self.rows[row].line)
+        })
+    }
 }
 
 impl Target {

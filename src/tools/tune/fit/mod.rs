@@ -2,6 +2,7 @@
 
 mod examples;
 mod least_squares;
+mod linear;
 mod quality;
 mod slopes;
 
@@ -13,7 +14,7 @@ pub use examples::{Examples, MOST_ROWS};
 pub use quality::Quality;
 
 use super::evolution::Evolution;
-use super::knobs::Values;
+use super::knobs::{Role, Values, with};
 use super::random::Random;
 use super::simplify::simplify;
 use super::space::Space;
@@ -25,10 +26,16 @@ const HELD_OUT: usize = 5;
 const LEAST_HELD_OUT: usize = 8;
 
 /// The shares of the budget at which the first fit ends, and the last. The rest is for rounding.
-const STAGES: [f64; 2] = [0.45, 0.8];
+const STAGES: [f64; 2] = [0.4, 0.8];
 
 /// Rounding may add this share to the loss in all, and so half of it to the error.
 const NOTHING: f64 = 0.01;
+
+/// Rounding may always bring the loss up to this, which is an error of a millionth.
+const SLIGHT: f64 = 1e-12;
+
+/// A loss below this is only that of floats.
+const EXACT: f64 = 1e-18;
 
 /// So many generations without a better table end a search.
 const PATIENCE: usize = 30;
@@ -56,6 +63,8 @@ pub struct Fitted {
     pub spent: u64,
     /// Nothing if it was interrupted before it could be measured.
     pub quality: Option<Quality>,
+    /// The line of a row that outweighs all the others.
+    pub outlier: Option<u64>,
 }
 
 pub fn fit(
@@ -94,8 +103,9 @@ pub fn fit(
         loss: 0.0,
     };
     fit.improve();
+    fit.start_again();
     let found = space.load(&fit.best).filter(|_| !workers.is_interrupted());
-    let quality = found.and_then(|found| {
+    let mut quality = found.and_then(|found| {
         // A table that has no number for a row that it has not seen is no gain.
         let mut compare =
             |found| quality::compare([&space.original.ir, found], targets, unseen, &mut fit.random);
@@ -107,7 +117,12 @@ pub fn fit(
     }
     fit.until = budget;
     fit.round();
-    Ok(Fitted { spent: fit.spent.into_inner(), values: fit.best, quality })
+    // The last fit can take all back, and then there is no gain to tell of.
+    if quality.is_some() && fit.best == space.knobs().start {
+        quality = quality::compare([&space.original.ir; 2], targets, unseen, &mut fit.random);
+    }
+    let outlier = space.load(&fit.best).and_then(|found| examples.outlier(&found.ir));
+    Ok(Fitted { spent: fit.spent.into_inner(), values: fit.best, quality, outlier })
 }
 
 struct Fit<'a, W> {
@@ -131,15 +146,20 @@ impl<W: Workers> Fit<'_, W> {
         let has_steps =
             self.targets.iter().any(|it| it.is_symbolic) || knobs.numbers().any(|(_, it)| it.is_whole);
         let mut has_fitted = false;
-        while !self.is_over() && (self.choose() || !has_fitted) {
-            if self.targets.iter().any(|target| !target.is_symbolic) {
+        while !self.is_over() && self.loss >= EXACT && (self.choose() || !has_fitted) {
+            if self.has_numbers_to_fit() {
                 self.fit_numbers();
+                self.step_whole_numbers();
             }
-            if has_steps && knobs.numbers().next().is_some() {
+            if has_steps && self.loss >= EXACT && knobs.numbers().next().is_some() {
                 self.evolve();
             }
             has_fitted = true;
         }
+    }
+
+    fn has_numbers_to_fit(&self) -> bool {
+        self.targets.iter().any(|target| !target.is_symbolic)
     }
 
     /// Gives each choice in turn its best option, and says whether any changed.
@@ -147,9 +167,7 @@ impl<W: Workers> Fit<'_, W> {
         let before = self.best.clone();
         for (knob, options) in self.space.knobs().choices() {
             let others = (0..options).map(|option| option as f64).filter(|&option| option != self.best[knob]);
-            let others: Vec<Values> = others
-                .map(|option| [&self.best[..knob], &[option], &self.best[knob + 1..]].concat())
-                .collect();
+            let others: Vec<Values> = others.map(|option| with(&self.best, knob, option)).collect();
             self.take_best(&others);
         }
         self.best != before
@@ -169,10 +187,22 @@ impl<W: Workers> Fit<'_, W> {
 
     /// Each step may cost what one row's luck does.
     fn round(&mut self) {
-        let (mut best, most) = (self.best.clone(), self.loss * (1.0 + NOTHING));
-        let Ok(()) = simplify(self.space.knobs(), &mut best, |simpler| {
-            let bearable = (self.loss * (1.0 + 1.0 / self.rows.len() as f64)).min(most) + 1e-18;
-            let loss = self.losses(&[simpler.to_vec()])[0].filter(|&loss| loss <= bearable);
+        let (knobs, linear) = (self.space.knobs(), self.smooth_numbers().0);
+        let (most, rows) = (self.loss * (1.0 + NOTHING), self.rows.len() as f64);
+        let bearable = |loss: f64| (loss * (1.0 + 1.0 / rows)).min(most).max(SLIGHT);
+        // Outcomes lean on the scales, so they are solved for again when one is taken back.
+        for part in knobs.parts.iter().filter(|part| part.role == Role::Scale && !linear.is_empty()) {
+            if knobs.has_changed(&self.best, &part.knobs)
+                && let Some(point) =
+                    self.settle(knobs.restored(&self.best, part.knobs.clone()), &linear, None)
+                && mean_square(&point.errors) <= bearable(self.loss)
+            {
+                (self.loss, self.best) = (mean_square(&point.errors), point.values);
+            }
+        }
+        let mut best = self.best.clone();
+        let Ok(()) = simplify(knobs, &mut best, |simpler| {
+            let loss = self.losses(&[simpler.to_vec()])[0].filter(|&loss| loss <= bearable(self.loss));
             self.loss = loss.unwrap_or(self.loss);
             Ok::<_, Infallible>(loss.is_some())
         });

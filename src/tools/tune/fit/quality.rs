@@ -50,5 +50,18 @@ pub fn compare(
     let mut measures: Vec<Measure> =
         figures(&Vec::from_iter(0..rows.len())).into_iter().enumerate().map(measure).collect();
     let gain = measures.pop()?;
-    Some(Quality { rows: rows.len(), errors: measures.as_chunks().0.to_vec(), gain })
+    let mut errors = measures.as_chunks::<2>().0.to_vec();
+    for (errors, _) in errors.iter_mut().zip(targets).filter(|(_, target)| !target.is_symbolic) {
+        errors.iter_mut().for_each(|error| widen(error, rows.len()));
+    }
+    Some(Quality { rows: rows.len(), errors, gain })
+}
+
+/// To the interval of normal errors, by Wilson and Hilferty's χ². A few rows are often all better than usual, and
+/// the bootstrap cannot know that.
+fn widen(error: &mut Measure, rows: usize) {
+    let variance = 2.0 / (9.0 * rows as f64);
+    let [low, high] =
+        [1.96, -1.96].map(|z| error.value / libm::pow(1.0 - variance + z * variance.sqrt(), 1.5));
+    error.interval = [error.interval[0].min(low), error.interval[1].max(high)];
 }

@@ -1,45 +1,46 @@
 //! How each row's error changes with each number.
 
+use nalgebra::DMatrix;
+
 use super::examples::{Example, Examples, Target, errors, root_mean_square};
 use super::{Fit, Workers};
 use crate::base::arithmetic::Word;
 use crate::base::fuzzy::{Engine, Output, Weighted, Wide};
+use crate::front::ir::{Id, Table};
 use crate::host::Program;
-use crate::tools::tune::knobs::{Knob, Number, SPREADS_IN_A_RANGE, Values};
+use crate::tools::tune::find::InOutcome;
+use crate::tools::tune::knobs::{Knob, Number, SPREADS_IN_A_RANGE, Values, with};
 use crate::tools::tune::space::Space;
 
 /// As a share of a number's first step.
 const NUDGE: f64 = 1e-6;
 
-/// A number in one rule's outcome.
-#[derive(Clone, Copy)]
-struct InOutcome {
-    knob: usize,
-    target: usize,
-    rule: usize,
-}
-
 /// An outcome depends on its own numbers alone, so one program can try a number of every rule.
-fn rounds(space: &Space, targets: &[Target]) -> Vec<Vec<InOutcome>> {
+fn rounds(space: &Space, numbers: &[(usize, Number)]) -> Vec<Vec<InOutcome>> {
     let mut rounds: Vec<Vec<InOutcome>> = Vec::new();
-    for of_rule in space.found.in_outcomes.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
-        rounds.resize(rounds.len().max(of_rule.len()), Vec::new());
-        for (round, &(knob, table, rule)) in rounds.iter_mut().zip(of_rule) {
-            round.extend(targets.iter().position(|it| it.table == table).map(|target| InOutcome {
-                knob,
-                target,
-                rule,
-            }));
+    for of_rule in space.found.in_outcomes.chunk_by(|a, b| (a.result, a.rule) == (b.result, b.rule)) {
+        let wanted =
+            of_rule.iter().filter(|it| numbers.binary_search_by_key(&it.knob, |number| number.0).is_ok());
+        for (round, &number) in wanted.enumerate() {
+            rounds.resize(rounds.len().max(round + 1), Vec::new());
+            rounds[round].push(number);
         }
     }
     rounds
 }
 
 fn nudge(space: &Space, values: &[f64], knob: usize) -> f64 {
-    match space.knobs().all[knob] {
-        Knob::Number(number) => NUDGE * number.spread.max(NUDGE * values[knob].abs()),
-        Knob::Choice(_) => 0.0,
-    }
+    let Knob::Number(number) = space.knobs().all[knob] else { return 0.0 };
+    // A long step loses fewer digits, and on a straight line it is as true.
+    let share = if space.found.is_linear(knob) { 1.0 } else { NUDGE };
+    share * number.spread.max(NUDGE * values[knob].abs())
+}
+
+fn position(targets: &[Target], result: Id<Table>) -> usize {
+    targets
+        .iter()
+        .position(|target| target.table == result)
+        .expect("only the results that the rows are for are tuned")
 }
 
 fn with_round_nudged(space: &Space, values: &[f64], round: &[InOutcome]) -> Option<Program> {
@@ -72,9 +73,10 @@ pub fn calibrate(space: &mut Space, examples: &Examples) {
     let Some(errors) = errors(&original.ir, &examples.targets, rows) else { return };
     let sizes: Vec<f64> =
         errors.chunks(rows.len()).map(|it| root_mean_square(it.iter().copied()).max(1.0)).collect();
-    for round in rounds(space, &examples.targets) {
+    for round in rounds(space, &Vec::from_iter(space.knobs().numbers())) {
         let Some(nudged) = with_round_nudged(space, &start, &round) else { continue };
-        for InOutcome { knob, target, rule } in round {
+        for InOutcome { knob, result, rule, .. } in round {
+            let target = position(&examples.targets, result);
             let (size, target) = (sizes[target], &examples.targets[target]);
             let shift =
                 root_mean_square(rows.iter().map(|row| shift([&original, &nudged], target, rule, row)));
@@ -91,19 +93,19 @@ pub fn calibrate(space: &mut Space, examples: &Examples) {
 impl<W: Workers> Fit<'_, W> {
     /// How many programs [`Fit::slopes`] tries.
     pub(super) fn cost_of_slopes(&self, numbers: &[(usize, Number)]) -> usize {
-        let rounds = rounds(self.space, self.targets);
+        let rounds = rounds(self.space, numbers);
         rounds.len() + numbers.len() - rounds.iter().map(Vec::len).sum::<usize>()
     }
 
-    /// For each number, the slope of each of the `errors` that `program` has. Those of a number that cannot move are 0.
+    /// A column for each number: how far its first step moves each of the `errors` that `program` has, or 0 if it cannot move.
     pub(super) fn slopes(
         &self,
         numbers: &[(usize, Number)],
         values: &Values,
         program: &Program,
         errors: &[f64],
-    ) -> Vec<Vec<f64>> {
-        let rounds = rounds(self.space, self.targets);
+    ) -> DMatrix<f64> {
+        let rounds = rounds(self.space, numbers);
         let is_in_outcome = |knob: usize| rounds.iter().flatten().any(|it| it.knob == knob);
         let others: Vec<usize> = numbers.iter().map(|it| it.0).filter(|&knob| !is_in_outcome(knob)).collect();
         let shares = if rounds.is_empty() { Vec::new() } else { self.shares(program) };
@@ -117,19 +119,16 @@ impl<W: Workers> Fit<'_, W> {
         {
             slopes[knob] = column;
         }
-        let column = |&(knob, _): &(usize, Number)| {
-            let mut column = std::mem::take(&mut slopes[knob]);
-            column.resize(errors.len(), 0.0);
-            column
-        };
-        numbers.iter().map(column).collect()
+        DMatrix::from_fn(errors.len(), numbers.len(), |row, column| {
+            let (knob, number) = numbers[column];
+            slopes[knob].get(row).map_or(0.0, |slope| slope * number.spread)
+        })
     }
 
     fn slopes_of(&self, knob: usize, values: &Values, at_values: &[f64]) -> Option<(usize, Vec<f64>)> {
         let nudge = nudge(self.space, values, knob);
         [nudge, -nudge].into_iter().find_map(|nudge| {
-            let mut nudged = values.clone();
-            nudged[knob] += nudge;
+            let nudged = with(values, knob, values[knob] + nudge);
             let program = self.space.knobs().allow(&nudged).then(|| self.space.load(&nudged))??;
             let errors = errors(&program.ir, self.targets, self.rows)?;
             Some((
@@ -147,7 +146,8 @@ impl<W: Workers> Fit<'_, W> {
         shares: &Shares,
     ) -> Vec<(usize, Vec<f64>)> {
         let Some(nudged) = with_round_nudged(self.space, values, round) else { return Vec::new() };
-        let column = |&InOutcome { knob, target: index, rule }: &InOutcome| {
+        let column = |&InOutcome { knob, result, rule, .. }: &InOutcome| {
+            let index = position(self.targets, result);
             let (target, mut column) =
                 (&self.targets[index], vec![0.0; self.targets.len() * self.rows.len()]);
             let per_unit = 1.0 / (nudge(self.space, values, knob) * target.unit);
