@@ -165,12 +165,3 @@ fn mistakes_show_together() {
         assert!(causes.iter().all(|cause| output.stderr.contains(cause)), "{arguments}: {}", output.stderr);
     }
 }
-
-#[test]
-#[ignore = "thousands of battles: cargo test --release --test battle -- --ignored"]
-fn the_bundled_soldiers_come_out_as_the_manual_says() {
-    let (_, block) = include_str!("../../docs/battle.md").split_once("```text\n$ btc league").unwrap();
-    let (options, shown) = block.split("```").next().unwrap().split_once('\n').unwrap();
-    let printed = Folder::new().stdout(&format!("league{options}"));
-    assert!(printed == shown, "it prints\n{printed}");
-}

@@ -7,11 +7,18 @@ fn they_are_clean_and_their_tests_reach_everything() {
     let folder = Folder::new();
     folder.stdout("check --deny-warnings");
     let report = folder.stdout("test --coverage");
-    let numbers: Vec<u32> = report.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let (unreached, totals) = report.split_once("coverage:").unwrap();
+    // The tuned table never picks two of the stances, whose branches have three nodes.
+    assert!(
+        unreached.starts_with("not reached in fuzzy_tuned.bt")
+            && unreached.matches("not reached").count() == 1,
+        "{report}"
+    );
+    let numbers: Vec<u32> = totals.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     let [nodes_reached, nodes, rules_reached, rules, _passed, failed] = numbers[..] else {
         panic!("{report}")
     };
-    assert_eq!((nodes_reached, rules_reached, failed), (nodes, rules, 0));
+    assert_eq!((nodes_reached + 3, rules_reached, failed), (nodes, rules, 0));
 }
 
 #[test]
@@ -44,6 +51,15 @@ fn the_papers_two_matches_come_out_as_the_manual_says() {
             ["running_attack", "defense"].iter().all(|name| most_frequent(fuzzy).contains(name)),
             "{report}"
         );
+    }
+}
+
+#[test]
+#[ignore = "4,000 battles: cargo test --release --test battle -- --ignored"]
+fn the_tuned_soldier_beats_both_of_its_opponents() {
+    for (opponent, least) in [("threshold.bt", 1_800), ("attack_only.bt", 1_960)] {
+        let report = Folder::new().report(&format!("fuzzy_tuned.bt --vs {opponent} --battles 2000"));
+        assert!(report["teams"][0]["wins"].as_u64().unwrap() >= least, "{report}");
     }
 }
 

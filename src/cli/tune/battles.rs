@@ -16,7 +16,7 @@ use crate::host::Program;
 use crate::tools::tune::judge::{Comparison, Occasion, Verdict};
 use crate::tools::tune::search::BUDGETS;
 
-const BUDGET: u64 = 64_000;
+const BUDGET: u64 = 72_000;
 
 /// What a win adds to the guide. The margin does most of the guiding, as it varies far less from battle to battle.
 const WIN: f64 = 0.25;

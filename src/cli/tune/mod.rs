@@ -57,7 +57,7 @@ pub struct Tune {
     /// The same seed gives the same file
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
-    /// The most battles, runs of the program, or passes over the rows [default: 64,000; 2,000; 3,000 or more]
+    /// The most battles, runs of the program, or passes over the rows [default: 72,000; 2,000; 3,000 or more]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u64).range(BUDGETS))]
     budget: Option<u64>,
     #[command(flatten)]
