@@ -186,3 +186,27 @@ fn comments_inside_a_value_stay_and_an_int_can_be_of_any_size() {
     let tuned = best(Tuning::new(&programs, "a.bt").budget(300), |it| call(it, 0.0));
     assert_eq!(tuned.text, text("/* why */ // so\n1000000000000000000"));
 }
+
+#[test]
+fn a_whole_number_is_not_left_short_beside_one_that_matters_more() {
+    let programs = programs(&scored(
+        "setting a = 1 in 0 .. 9\nsetting b = 0.0 in 0 .. 100",
+        "-abs(a - 7) - 10 * abs(b - 60)",
+    ));
+    for seed in 0..5 {
+        let tuned = best(Tuning::new(&programs, "a.bt").seed(seed).budget(200), |it| call(it, 0.0));
+        assert!(tuned.text.starts_with("setting a = 7 "), "{}", tuned.text);
+    }
+}
+
+#[test]
+fn a_judge_is_not_taken_to_ignore_seeds_because_all_candidates_score_nothing() {
+    let programs = programs(&scored("setting a = 0.0 in 0 .. 1", "a"));
+    let mut trials = 0;
+    let judge = |program: &Program, seed| {
+        trials += 1;
+        Ok::<_, Infallible>(if trials < 300 { 0.0 } else { call(program, 0.0) + luck(seed) })
+    };
+    let tuned = Tuning::new(&programs, "a.bt").run(judge).unwrap();
+    assert!(tuned.has_clear_gain() && tuned.seeds.count() > 100);
+}

@@ -6,6 +6,7 @@ mod data;
 mod destination;
 mod plot;
 mod report;
+mod score;
 mod scored;
 
 use std::ffi::OsString;

@@ -24,7 +24,7 @@ const SEEDS: Range<u64> = 8..10_000;
 /// A loss of this share of the gain counts as nothing.
 const NOTHING: f64 = 0.001;
 
-/// So many generations in which no seed changes a score show that the judge ignores them.
+/// So many generations in which candidates differ, and no seed changes a score, show that the judge ignores seeds.
 const QUIET_GENERATIONS: usize = 3;
 
 /// Against noise: the generations of a search, the most trials in one, and the usual trials of a candidate.
@@ -64,7 +64,10 @@ impl<'a, J: Judge> Search<'a, J> {
         // First and by itself, so that a judge that cannot work says so at once.
         let seed = self.court.fresh_seeds(1);
         self.court.measure(original, seed)?;
-        let finalists = self.evolve(before_measuring, simplifying)?;
+        let mut finalists = self.evolve(before_measuring, simplifying)?;
+        if !self.court.is_noisy && self.step_whole_numbers(before_measuring - SEEDS.start)? {
+            finalists = vec![self.best.clone()];
+        }
         self.polish(finalists, before_measuring)?;
 
         let seeds =
@@ -86,9 +89,10 @@ impl<'a, J: Judge> Search<'a, J> {
         let usual = evolution.usual_size() as u64;
         let size = (trials / REPEATS).clamp(usual, 8 * usual).min(until / 4);
         let (mut centers, mut record) = (Vec::new(), (f64::NEG_INFINITY, knobs.start.clone()));
+        let mut telling = 0;
         // What makes no candidate costs no trial, so generations are counted too.
         for _ in 0..total / size * 2 {
-            let is_quiet = !self.court.is_noisy && self.history.len() >= QUIET_GENERATIONS;
+            let is_quiet = !self.court.is_noisy && telling >= QUIET_GENERATIONS;
             let (repeats, until) = match (is_quiet, self.court.is_noisy) {
                 // One trial then settles each step of simplifying.
                 (true, _) => (1, until.max(total.saturating_sub(12 + 8 * knobs.len() as u64))),
@@ -103,6 +107,8 @@ impl<'a, J: Judge> Search<'a, J> {
             let guides = self.court.try_values(&drawn, &occasions)?;
             let means: Vec<Option<f64>> = guides.iter().map(|guides| guides.as_deref().map(mean)).collect();
             evolution.learn(&means);
+            telling +=
+                usize::from(means.iter().flatten().any(|mean| Some(mean) != means.iter().flatten().next()));
             if self.court.is_noisy {
                 evolution.cool(self.court.spent as f64 / until as f64);
             }
@@ -129,17 +135,33 @@ impl<'a, J: Judge> Search<'a, J> {
         Ok(vec![tidy(knobs, average), self.best.clone(), record.1])
     }
 
+    /// The search can close in on one that is not yet the best. Says whether any has moved.
+    fn step_whole_numbers(&mut self, until: u64) -> Result<bool, J::Error> {
+        let first = self.best.clone();
+        loop {
+            let nearby: Vec<Values> =
+                [self.best.clone()].into_iter().chain(self.space.knobs().neighbors(&self.best)).collect();
+            if nearby.len() == 1 || self.court.spent + nearby.len() as u64 > until {
+                break;
+            }
+            let occasion = self.court.fresh_occasions(1);
+            let guides = self.court.try_values(&nearby, &occasion)?;
+            let best = (1..nearby.len())
+                .fold(0, |best, other| if guides[other] > guides[best] { other } else { best });
+            if best == 0 {
+                break;
+            }
+            self.best.clone_from(&nearby[best]);
+        }
+        Ok(self.best != first)
+    }
+
     /// Picks the best of the finalists, and simplifies it.
     fn polish(&mut self, mut finalists: Vec<Values>, until: u64) -> Result<(), J::Error> {
         let knobs = self.space.knobs();
         // First, so that it wins a tie.
         finalists.insert(0, knobs.start.clone());
         finalists.dedup();
-        if !self.court.is_noisy {
-            // A search can close in on a whole number that is one off.
-            let room = ((until - self.court.spent) / 2) as usize;
-            finalists.extend(knobs.neighbors(&self.best).take(room.saturating_sub(finalists.len())));
-        }
         let steps = (finalists.len() + usual_steps(knobs, &self.best)) as u64;
         let repeats =
             if self.court.is_noisy { ((until - self.court.spent) / steps).clamp(2, SEEDS.end) } else { 1 };
