@@ -108,7 +108,7 @@ fn whatever_the_judge_wants_a_scale_keeps_its_order_and_stays_covered() {
                 (0..=100).max_by(|&a, &b| degrees[a][term].total_cmp(&degrees[b][term])).unwrap()
             };
             assert!(peak(0) <= peak(1) && peak(1) <= peak(2), "{terms}");
-            peak(0) as f64 - peak(2) as f64 - degrees.as_flattened().iter().sum::<f64>()
+            (peak(0) + peak(1)) as f64 - peak(2) as f64 - degrees.as_flattened().iter().sum::<f64>()
         };
         assert!(
             best(Tuning::new(&programs, "a.bt").table("f").budget(300), judge).has_clear_gain(),
