@@ -210,3 +210,9 @@ fn a_judge_is_not_taken_to_ignore_seeds_because_all_candidates_score_nothing() {
     let tuned = Tuning::new(&programs, "a.bt").run(judge).unwrap();
     assert!(tuned.has_clear_gain() && tuned.seeds.count() > 100);
 }
+
+#[test]
+fn a_range_may_be_wider_than_the_greatest_float() {
+    let programs = programs(&scored("setting a = 1.0 in -1e308 .. 1e308", "a / 1e308"));
+    assert!(best(Tuning::new(&programs, "a.bt").budget(100), |it| call(it, 0.0)).after.value > 0.5);
+}

@@ -33,7 +33,8 @@ impl Number {
 
     /// At 0 digits, a step is about all that it might cover.
     pub fn rounded(&self, value: f64, digits: i32) -> f64 {
-        let decimals = digits - libm::log10(self.spread * SPREADS_IN_A_RANGE * 1.001).floor() as i32;
+        let decimals =
+            digits - (libm::log10(self.spread) + libm::log10(SPREADS_IN_A_RANGE * 1.001)).floor() as i32;
         rounded(value, if self.is_whole { decimals.min(0) } else { decimals }).clamp(self.low, self.high)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::find::{Found, Wish, find};
 use super::knobs::{Knobs, Role};
 use super::report::Change;
-use crate::base::diagnostic::Diagnostics;
+use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::fuzzy;
 use crate::front::ir::{Id, Scale};
 use crate::host::{Program, ProgramBuilder};
@@ -39,7 +39,30 @@ impl<'a> Space<'a> {
         let all: Vec<usize> = (0..original.ir.tests.len()).collect();
         let failing = failing(&original, &all);
         let passing = all.into_iter().filter(|test| !failing.contains(test)).collect();
-        Ok(Space { programs, path, original, found, passing, keeps_tests: wish.keeps_tests })
+        let space = Space { programs, path, original, found, passing, keeps_tests: wish.keeps_tests };
+        let mistakes = space.unreachable_settings();
+        if mistakes.is_empty() {
+            Ok(space)
+        } else {
+            Err(Diagnostics::new(mistakes, &space.original.ir.sources))
+        }
+    }
+
+    /// Imported ones whose `set` line would not check, and so would spoil every candidate.
+    fn unreachable_settings(&self) -> Vec<Finding> {
+        let (template, mut mistakes) = (&self.found.template, Vec::new());
+        for part in self.knobs().parts.iter().filter(|part| part.span.range().is_empty()) {
+            let holes = template.holes.iter().filter(|hole| hole.knobs == part.knobs);
+            let text =
+                template.text.clone() + &String::from_iter(holes.map(|hole| hole.write(&self.knobs().start)));
+            if let Err(errors) = self.programs.load_edited(self.path, &self.original, &text) {
+                let why = errors.iter().find(|it| it.finding.is_error()).map_or("", |it| it.message());
+                let message = format!("`{}` cannot be tuned from this file: {why}", part.name);
+                let help = "give each its own name, or name only the settings that are to be tuned";
+                mistakes.push(Finding::new(Code::CannotTune, part.span, message).help(help));
+            }
+        }
+        mistakes
     }
 
     pub fn knobs(&self) -> &Knobs {

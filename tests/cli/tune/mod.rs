@@ -70,6 +70,18 @@ fn what_cannot_be_tuned_is_named_with_its_cause() {
 }
 
 #[test]
+fn an_imported_setting_that_the_file_cannot_set_is_refused() {
+    let hiding = "import \"lib.bt\"\nconst x = 2\nsetting y = 1 in 0 .. 5";
+    let folder = Folder::with(&[("a.bt", hiding), ("lib.bt", "setting x = 1 in 0 .. 5")]);
+    folder.refuses_to_tune(
+        "a.bt --command nothing",
+        1,
+        &["`x` cannot be tuned from this file", "is a `const`"],
+    );
+    folder.refuses_to_tune("a.bt --setting y --command nothing", 1, &["cannot run the judge"]);
+}
+
+#[test]
 fn too_much_to_tune_is_refused() {
     let rules = |count| {
         format!("rules sum(x: float) -> float {{\n  | then |\n  | {} |\n}}", vec!["2 * x"; count].join(" + "))
