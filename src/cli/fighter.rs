@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::console::unless_rejected;
 use super::settings::Settings;
 use super::{Console, Format, Stop, files, load_to_run};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
@@ -129,6 +130,21 @@ impl Fighter {
     pub fn link(&self, settings: &Settings, console: &mut Console) -> Result<Tree, Stop> {
         link(&self.load(settings, console)?, console)
     }
+}
+
+/// All are read before any stops the command, so that their mistakes show together.
+pub fn link_all(fighters: &[Fighter], console: &mut Console) -> Result<Vec<Tree>, Stop> {
+    let (mut trees, mut unreadable) = (Vec::new(), Vec::new());
+    for fighter in fighters {
+        match fighter.link(&Settings::default(), console) {
+            Err(Stop::Usage(message)) => unreadable.push(message),
+            linked => trees.extend(unless_rejected(linked)?),
+        }
+    }
+    if !unreadable.is_empty() {
+        return Err(Stop::Usage(unreadable.join("\nerror: ")));
+    }
+    if trees.len() == fighters.len() { Ok(trees) } else { Err(Stop::Rejected) }
 }
 
 pub fn link(program: &Program, console: &mut Console) -> Result<Tree, Stop> {

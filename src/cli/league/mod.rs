@@ -9,7 +9,7 @@ use clap::{ValueHint, value_parser};
 use rayon::prelude::*;
 
 use super::console::{progress_bar, unless_rejected};
-use super::fighter::Fighter;
+use super::fighter::{Fighter, link_all};
 use super::jobs::Jobs;
 use super::run::Fights;
 use super::settings::Settings;
@@ -116,19 +116,4 @@ impl League {
         };
         Ok(pool.install(|| matches.into_par_iter().map(play).collect()))
     }
-}
-
-/// All are read before any stops the command, so that their mistakes show together.
-fn link_all(fighters: &[Fighter], console: &mut Console) -> Result<Vec<Tree>, Stop> {
-    let (mut trees, mut unreadable) = (Vec::new(), Vec::new());
-    for fighter in fighters {
-        match fighter.link(&Settings::default(), console) {
-            Err(Stop::Usage(message)) => unreadable.push(message),
-            linked => trees.extend(unless_rejected(linked)?),
-        }
-    }
-    if !unreadable.is_empty() {
-        return Err(Stop::Usage(unreadable.join("\nerror: ")));
-    }
-    if trees.len() == fighters.len() { Ok(trees) } else { Err(Stop::Rejected) }
 }

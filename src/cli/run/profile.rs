@@ -90,7 +90,7 @@ impl Findings<'_> {
             shares.map(share_cell).into_iter().chain([self.line(span), text]).collect()
         };
         let table = &self.program().tables[id];
-        let first = if table.inference.picks_one() { "decided" } else { "strongest" };
+        let first = if table.is_symbolic() { "decided" } else { "strongest" };
         let rows =
             columns(&[first, "fell", "fired", "strength", "line", ""], rules.into_iter().map(row).collect());
         format!("rules {}, asked {}\n{rows}", table.title(), count(asked as usize, "time"))

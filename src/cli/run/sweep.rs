@@ -1,6 +1,6 @@
 //! `--sweep`: one tree for each value of a setting.
 
-use super::values::{self, Request, Values, is_number, number, require_few};
+use super::values::{self, Request, Values, is_number, require_few};
 use crate::base::arithmetic::Word;
 use crate::base::words::{all_of, nearest};
 use crate::battle::leaves::Tree;
@@ -84,7 +84,7 @@ impl Sweep {
             }
         }
         if is_number(ty) {
-            variants.sort_by(|a, b| number(a.value, ty).total_cmp(&number(b.value, ty)));
+            variants.sort_by(|a, b| ty.number(a.value).total_cmp(&ty.number(b.value)));
         }
         Ok(Sweep { name: name.clone(), ty, current: program.show_value(setting.value, ty), variants })
     }

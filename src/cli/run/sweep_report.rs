@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::rows::Float;
 use super::sweep::{Sweep, Variant};
-use super::values::{is_number, number};
+use super::values::is_number;
 use crate::base::arithmetic::int;
 use crate::base::words::thousands;
 use crate::battle::soldier::Team;
@@ -96,7 +96,7 @@ impl SweepReport<'_> {
     pub fn svg(&self, teams: [String; 2]) -> String {
         let Sweep { name, ty, variants, .. } = self.sweep;
         let point = |(place, (variant, tally)): (usize, (&Variant, &Tally))| {
-            [if is_number(*ty) { number(variant.value, *ty) } else { place as f64 }, 100.0 * win_rate(tally)]
+            [if is_number(*ty) { ty.number(variant.value) } else { place as f64 }, 100.0 * win_rate(tally)]
         };
         let series = Series {
             name: String::new(),
@@ -130,7 +130,7 @@ impl SweepReport<'_> {
         match self.sweep.ty {
             Type::Bool => (variant.value != 0).into(),
             Type::Int => int(variant.value).into(),
-            ty if is_number(ty) => number(variant.value, ty).into(),
+            ty if is_number(ty) => ty.number(variant.value).into(),
             _ => variant.shown.as_str().into(),
         }
     }

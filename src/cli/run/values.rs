@@ -75,19 +75,10 @@ pub fn is_number(ty: Type) -> bool {
     matches!(ty, Type::Int | Type::Float | Type::Duration)
 }
 
-/// A duration is in seconds.
-pub fn number(value: Word, ty: Type) -> f64 {
-    match ty {
-        Type::Float => float(value),
-        Type::Duration => int(value) as f64 / 1e9,
-        _ => int(value) as f64,
-    }
-}
-
 /// From the lower end in steps, or with no step, both ends and the round numbers between them.
 pub fn between(program: &Program, ty: Type, ends: [Word; 2], step: Option<&str>) -> Result<Vec<Word>, Stop> {
     let ([low, high], [from, to]) =
-        (ends.map(|end| number(end, ty)), ends.map(|end| program.show_value(end, ty)));
+        (ends.map(|end| ty.number(end)), ends.map(|end| program.show_value(end, ty)));
     if !(low.is_finite() && high.is_finite()) {
         return Err(Stop::Usage(format!("cannot sweep from {from} to {to}; give two finite ends")));
     }
@@ -133,7 +124,7 @@ fn read_step(program: &Program, ty: Type, text: &str) -> Result<Word, Stop> {
     let declaration = format!("setting step: {} = {example}", program.type_name(ty));
     let read = crate::cli::programs().set("step", text).parse(&declaration).ok();
     let step = read.and_then(|read| read.ir.settings.iter().map(|(_, step)| step.value).next());
-    step.filter(|&step| number(step, ty) > 0.0 && number(step, ty).is_finite()).ok_or_else(|| {
+    step.filter(|&step| ty.number(step) > 0.0 && ty.number(step).is_finite()).ok_or_else(|| {
         Stop::Usage(format!(
             "`--step` must be {} above 0, such as `{example}`, but it is `{text}`",
             program.a_type(ty)

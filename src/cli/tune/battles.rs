@@ -10,7 +10,7 @@ use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
 use crate::battle::world::{Battle, Outcome};
 use crate::cli::console::unless_rejected;
-use crate::cli::settings::Settings;
+use crate::cli::fighter::Fighter;
 use crate::cli::{Console, Stop, fighter, scenario};
 use crate::host::Program;
 use crate::tools::tune::judge::{Comparison, Occasion, Verdict};
@@ -31,19 +31,12 @@ impl Tune {
         let space = self.space(work, &self.wish(), console)?;
         // All are read before any stops the command, so that their mistakes show together.
         let own = unless_rejected(fighter::link(&work.original, console))?;
-        let mut opponents = Vec::new();
-        for opponent in &self.vs {
-            opponents.push(
-                unless_rejected(opponent.link(&Settings::default(), console))?
-                    .map(|tree| (opponent.name(), tree)),
-            );
-        }
+        let trees = unless_rejected(fighter::link_all(&self.vs, console))?;
         let scenario = unless_rejected(scenario::load(self.scenario.as_deref(), console))?;
-        let (Some(_), Some(opponents), Some(scenario)) = (own, opponents.into_iter().collect(), scenario)
-        else {
+        let (Some(_), Some(trees), Some(scenario)) = (own, trees, scenario) else {
             return Err(Stop::Rejected);
         };
-        let battles = Battles { scenario, opponents };
+        let battles = Battles { scenario, opponents: self.vs.iter().map(Fighter::name).zip(trees).collect() };
         let least = BUDGETS.start() * battles.cases() as u64;
         let budget = self.budget.unwrap_or(BUDGET.max(least));
         if budget < least {

@@ -20,6 +20,8 @@ use crate::host::{Program, ProgramBuilder};
 
 pub struct Destination {
     path: PathBuf,
+    /// Where its imports start from.
+    folder: PathBuf,
     existing: Existing,
     /// What was there at the start.
     found: Option<Vec<u8>>,
@@ -41,8 +43,10 @@ impl Destination {
             )));
         }
         let saved = file.file().and_then(|file| fs::read(file).ok()).unwrap_or_default();
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut destination = Destination {
             path: path.to_owned(),
+            folder: folder_of(&real).canonicalize().map_err(|error| write::cannot_write(path, &error))?,
             existing,
             found: fs::read(path).ok(),
             saved,
@@ -50,11 +54,6 @@ impl Destination {
         };
         destination.mend_imports(file, original).map_err(|error| write::cannot_write(path, &error))?;
         Ok(destination)
-    }
-
-    /// The folder that its imports start from.
-    fn folder(&self) -> io::Result<PathBuf> {
-        folder_of(&self.path.canonicalize().unwrap_or_else(|_| self.path.clone())).canonicalize()
     }
 
     fn mend_imports(&mut self, file: &Fighter, original: &Program) -> io::Result<()> {
@@ -65,8 +64,7 @@ impl Destination {
         let found = imported(&programs(), self.candidate(&original.ir.sources.file(0).text)?.path());
         for (place, file) in &wanted {
             let lost = file.as_ref().filter(|_| !found.contains(&(*place, file.clone())));
-            self.imports
-                .push(lost.map(|file| Ok::<_, io::Error>(way_to(file, &self.folder()?))).transpose()?);
+            self.imports.push(lost.map(|file| way_to(file, &self.folder)));
         }
         Ok(())
     }
@@ -91,8 +89,7 @@ impl Destination {
     fn beside(&self, prefix: &str, text: &str) -> io::Result<NamedTempFile> {
         // Not private, as a judge may hand it to a job that runs as another user.
         let create = |path: &Path| fs::File::create_new(path);
-        let mut file =
-            tempfile::Builder::new().prefix(prefix).suffix(".bt").make_in(self.folder()?, create)?;
+        let mut file = tempfile::Builder::new().prefix(prefix).suffix(".bt").make_in(&self.folder, create)?;
         file.write_all(&self.bytes(text))?;
         Ok(file)
     }

@@ -71,14 +71,6 @@ pub enum Inference {
     Degree,
 }
 
-impl Inference {
-    /// Whether the result is the outcome of one of the rules.
-    #[cfg(feature = "cli")]
-    pub fn picks_one(self) -> bool {
-        matches!(self, Inference::Strongest | Inference::Vote)
-    }
-}
-
 impl Table {
     /// `drive`, or `drive.brake` if it has other results.
     pub fn title(&self) -> String {

@@ -33,6 +33,19 @@ pub enum Element {
 }
 
 impl Type {
+    /// For a plot or a fit: a duration is in seconds, and a member is its index.
+    #[cfg(feature = "cli")]
+    pub fn number(self, value: crate::base::arithmetic::Word) -> f64 {
+        use crate::base::arithmetic::{float, int};
+        if self == Type::Float {
+            float(value)
+        } else if self == Type::Duration {
+            int(value) as f64 / 1e9
+        } else {
+            int(value) as f64
+        }
+    }
+
     /// Nothing if no list can hold it.
     pub fn list(self) -> Option<Type> {
         Some(Type::List(match self {

@@ -56,6 +56,6 @@ pub fn widest(texts: impl IntoIterator<Item: AsRef<str>>) -> usize {
 }
 
 /// As `{:>columns$}`, which counts characters and not their width.
-pub fn align_right(text: &str, columns: usize) -> String {
+fn align_right(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(text.width())) + text
 }

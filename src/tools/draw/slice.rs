@@ -4,7 +4,7 @@ use super::axis::{Axis, Range, Values, number, rounded};
 use super::curves::{Curve, Curves};
 use super::map::{Legend, Map};
 use super::{Plot, cost};
-use crate::base::arithmetic::{Word, float, int};
+use crate::base::arithmetic::Word;
 use crate::base::fuzzy::Input;
 use crate::base::source::Span;
 use crate::base::words::{nearest, one_of, thousands};
@@ -144,8 +144,7 @@ impl<'a> Slice<'a> {
             let legend = Legend::of_outcomes(self.program, table.result, possible, &results);
             return Ok(Plot::Map(Map { heading, across, up, legend }));
         }
-        let as_number =
-            |result| if table.result == Type::Duration { int(result) as f64 / 1e9 } else { float(result) };
+        let as_number = |result| table.result.number(result);
         let numbers: Vec<f64> = results.map(|result| rounded(result.map_or(f64::NAN, as_number))).collect();
         Ok(match (&across.values, Range::of(numbers.iter().copied())) {
             (Values::Numbers(..), Some(up)) if self.free.len() == 1 && up.low < up.high => {

@@ -100,7 +100,7 @@ impl<'a> Tick<'a> {
             count.strength +=
                 u128::from(((strength.to_wide() / total.to_wide()).to_f64() * PARTS).round() as u64);
         }
-        let picks_one = table.inference.picks_one();
+        let picks_one = table.is_symbolic();
         let for_result =
             fired.iter().filter(|(rule, _)| !picks_one || table.outcomes[*rule].as_constant() == result);
         let strongest = for_result.reduce(|best, next| if next.1 > best.1 { next } else { best });

@@ -40,7 +40,7 @@ const GLANCE: usize = 30;
 
 pub struct Search<'a, J> {
     space: &'a Space<'a>,
-    pub court: Court<'a, J>,
+    court: Court<'a, J>,
     random: Random,
     budget: u64,
     /// So far. It is still there after the judge has failed.

@@ -71,12 +71,16 @@ impl<'a> Space<'a> {
 
     /// Nothing if it would be a worse file: with a scale out of order or hardly covered, an error, or a new warning.
     pub fn candidate(&self, values: &[f64]) -> Option<Program> {
-        let program = self.load(values).filter(|_| self.knobs().allow(values))?;
+        if !self.knobs().allow(values) {
+            return None;
+        }
+        let program = self.load(values)?;
         let count =
             |program: &Program, code| program.warnings().iter().filter(|it| it.code() == code).count();
         let is_new = |code| count(&program, code) > count(&self.original, code);
         let is_thinner = |&id: &Id<Scale>| {
-            cover(&program.ir.scales[id].shapes) < cover(&self.original.ir.scales[id].shapes).min(LEAST_COVER)
+            let own = cover(&program.ir.scales[id].shapes);
+            own < LEAST_COVER && own < cover(&self.original.ir.scales[id].shapes)
         };
         let is_worse = self.found.scales.iter().any(is_thinner)
             || program.warnings().iter().any(|warning| is_new(warning.code()))

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::base::arithmetic::{Word, float, int};
+use crate::base::arithmetic::{Word, float};
 use crate::front::ir::{Id, Program, Table, Type};
 use crate::tools::rows::{Error, Evaluation, Notes};
 use crate::tools::tune::random::Random;
@@ -29,7 +29,7 @@ pub struct Examples {
 pub struct Target {
     pub table: Id<Table>,
     pub is_symbolic: bool,
-    is_duration: bool,
+    pub ty: Type,
     /// The standard deviation of what is wanted, so that results of different sizes count alike.
     pub unit: f64,
 }
@@ -66,12 +66,7 @@ impl Examples {
             let mean = rows.iter().map(|row| row.wanted[index] / rows.len() as f64).sum::<f64>();
             let deviation = root_mean_square(rows.iter().map(|row| row.wanted[index] - mean));
             let unit = if deviation > 1e-9 * mean.abs() { deviation } else { mean.abs().max(1.0) };
-            Target {
-                table: id,
-                is_symbolic: table.is_symbolic(),
-                is_duration: table.result == Type::Duration,
-                unit,
-            }
+            Target { table: id, is_symbolic: table.is_symbolic(), ty: table.result, unit }
         };
         let targets = results.iter().zip(&tables).enumerate().map(target).collect();
         Ok((Examples { rows, count, targets }, notes))
@@ -91,20 +86,11 @@ impl Examples {
 }
 
 impl Target {
-    /// As `Example::wanted` has it.
-    pub fn number(&self, word: Word) -> f64 {
-        match (self.is_symbolic, self.is_duration) {
-            (true, _) => word as f64,
-            (_, true) => int(word) as f64 / 1e9,
-            _ => float(word),
-        }
-    }
-
     /// NaN where there is no value.
     pub fn results(&self, program: &Program, rows: &[Example]) -> Vec<f64> {
         let engine = program.engine(self.table);
         rows.iter()
-            .map(|row| engine.infer(&row.arguments).map_or(f64::NAN, |word| self.number(word)))
+            .map(|row| engine.infer(&row.arguments).map_or(f64::NAN, |word| self.ty.number(word)))
             .collect()
     }
 }

@@ -61,7 +61,7 @@ fn shift(programs: [&Program; 2], target: &Target, rule: usize, row: &Example) -
         let clamped: Vec<Word> = inputs.map(|(input, &argument)| input.clamp(argument)).collect();
         weighted(engine)
             .and_then(|it| it.outcomes[rule].evaluate(&clamped))
-            .map_or(f64::NAN, |word| target.number(word))
+            .map_or(f64::NAN, |word| target.ty.number(word))
     });
     after - before
 }
