@@ -61,7 +61,7 @@ pub mod __private {
     pub use crate::host::leaves::context::Borrowing;
     pub use crate::host::leaves::value::{RustType, Words, one_word};
     #[cfg(feature = "cli")]
-    pub use crate::tools::import::{Imported, import};
+    pub use crate::tools::import::{Imported, Leaves, Request, import};
 }
 
 /// Runs the manual's Rust examples.

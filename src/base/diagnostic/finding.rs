@@ -73,6 +73,18 @@ impl Finding {
         self.help(format!("did you mean `{name}`?")).replace_with(name)
     }
 
+    /// The same, about other places. Its fixes would not fit there.
+    #[cfg(feature = "cli")]
+    pub fn moved(&self, place: impl Fn(Span) -> Span) -> Finding {
+        let related = self.related.iter().map(|(span, label)| (place(*span), label.clone())).collect();
+        Finding(Box::new(Details {
+            span: place(self.span),
+            related,
+            fixes: Vec::new(),
+            ..Details::clone(self)
+        }))
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

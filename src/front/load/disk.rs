@@ -14,6 +14,13 @@ pub fn is_bt(path: &Path) -> bool {
 /// Another tool's format, which `btc import` reads.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Foreign {
+    Fuzzy(Fuzzy),
+    /// BehaviorTree.CPP's, or a project of Groot's.
+    Xml,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fuzzy {
     Fis,
     Fll,
     Fcl,
@@ -22,9 +29,10 @@ pub enum Foreign {
 impl Foreign {
     pub fn of(path: &Path) -> Option<Foreign> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "fis" => Some(Foreign::Fis),
-            "fll" => Some(Foreign::Fll),
-            "fcl" => Some(Foreign::Fcl),
+            "fis" => Some(Foreign::Fuzzy(Fuzzy::Fis)),
+            "fll" => Some(Foreign::Fuzzy(Fuzzy::Fll)),
+            "fcl" => Some(Foreign::Fuzzy(Fuzzy::Fcl)),
+            "xml" | "btproj" => Some(Foreign::Xml),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::notes::Notes;
+use super::notes::Comment;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
@@ -28,6 +28,10 @@ struct Remarks {
 }
 
 impl Draft {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Where the next text goes.
     pub fn offset(&self) -> usize {
         self.text.len()
@@ -38,8 +42,13 @@ impl Draft {
     }
 
     pub fn write_from(&mut self, origin: Span, text: &str) {
-        self.origins.push((self.offset(), origin));
         self.anchor(origin);
+        self.write_unanchored(origin, text);
+    }
+
+    /// For text that comes from there, but should not get its comments.
+    pub fn write_unanchored(&mut self, origin: Span, text: &str) {
+        self.origins.push((self.offset(), origin));
         self.write(text);
     }
 
@@ -61,47 +70,42 @@ impl Draft {
 
     /// One of the draft's findings, as one about the original.
     pub fn trace_back(&self, finding: &Finding) -> Finding {
-        let mut traced = Finding::new(finding.code, self.origin(finding.span), &finding.message);
-        for (span, label) in &finding.related {
-            traced = traced.also(self.origin(*span), label);
-        }
-        finding.help.iter().fold(traced.label(&finding.label), Finding::help)
+        finding.moved(|span| self.origin(span))
     }
 
     /// Formatted, below `heading`, with the original's comments and one for each of our warnings.
-    pub fn finish(mut self, heading: &str, notes: &Notes) -> Result<String, Finding> {
-        self.anchors.sort_by_key(|(span, _)| span.start);
-        self.anchors.dedup_by_key(|(span, _)| span.start);
+    pub fn finish(
+        mut self,
+        heading: &str,
+        comments: &[Comment],
+        findings: &[Finding],
+    ) -> Result<String, Finding> {
+        let place = |span: Span| (span.file, span.start);
+        self.anchors.sort_by_key(|&(span, _)| place(span));
+        self.anchors.dedup_by_key(|&mut (span, _)| place(span));
         let breaks: Vec<usize> = self.text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line_of = |anchor: usize| match self.anchors.get(anchor) {
             Some(&(_, offset)) => breaks.partition_point(|&end| end < offset),
             None => breaks.len(),
         };
         let anchors_up_to =
-            |span: Span| self.anchors.partition_point(|(anchor, _)| anchor.start <= span.start);
+            |span: Span| self.anchors.partition_point(|&(anchor, _)| place(anchor) <= place(span));
         let (mut top, mut remarks) = (Vec::new(), vec![Remarks::default(); breaks.len() + 1]);
-        for &span in &notes.comments {
-            let line_start = notes.source.line_range(notes.source.line_of(span.start as usize)).start;
-            let stands_alone = notes.source.text[line_start..span.start as usize].trim_end().is_empty();
+        for &Comment { span, text, stands_alone } in comments {
             let lines = match anchors_up_to(span) {
                 0 => &mut top,
                 next if stands_alone => &mut remarks[line_of(next)].above,
                 next => &mut remarks[line_of(next - 1)].behind,
             };
-            lines.extend(
-                unmarked(notes.text(span))
-                    .filter(|line| stands_alone || !line.trim().is_empty())
-                    .map(comment),
-            );
+            lines.extend(unmarked(text).filter(|line| stands_alone || !line.trim().is_empty()).map(comment));
         }
         let mut said = HashSet::new();
-        for finding in notes.findings.iter().filter(|it| matches!(it.code, Code::Guessed | Code::NotExact)) {
+        for finding in findings.iter().filter(|it| matches!(it.code, Code::Guessed | Code::NotExact)) {
             let lines = match anchors_up_to(finding.span) {
                 0 => &mut top,
                 next => &mut remarks[line_of(next - 1)].above,
             };
-            let kind = if finding.code == Code::Guessed { "Guessed" } else { "Not exact" };
-            let line = comment(&format!("{kind}: {}.", finding.message));
+            let line = comment(&remark(finding));
             if said.insert((anchors_up_to(finding.span), line.clone())) {
                 lines.push(line);
             }
@@ -118,6 +122,12 @@ impl Draft {
             Finding::new(findings[0].code, Span::default(), message)
         })
     }
+}
+
+/// One of our warnings, as the text of a comment.
+pub fn remark(warning: &Finding) -> String {
+    let kind = if warning.code == Code::Guessed { "Guessed" } else { "Not exact" };
+    format!("{kind}: {}.", warning.message)
 }
 
 /// A comment's lines, without the marks that make it one.

@@ -30,6 +30,10 @@ impl Names {
         self
     }
 
+    pub fn reserve<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        self.taken.extend(words.into_iter().map(str::to_owned));
+    }
+
     pub fn is_free(&self, name: &str) -> bool {
         !self.taken.contains(name)
     }
@@ -44,6 +48,16 @@ impl Names {
             candidate = if *repeats == 1 { format!("{name}_") } else { format!("{name}_{repeats}") };
         }
         candidate
+    }
+
+    /// The first of those that is also usable.
+    pub fn claim_where(&mut self, name: &str, is_usable: impl Fn(&str) -> bool) -> String {
+        loop {
+            let candidate = self.claim(name);
+            if is_usable(&candidate) {
+                return candidate;
+            }
+        }
     }
 
     /// In order. One that needs no tidying keeps its spelling, whatever the others become.
@@ -68,6 +82,12 @@ pub fn tidy(written: &str) -> String {
         Some(first) if first == '_' || XID_START(first) => name,
         Some(_) => format!("_{name}"),
     }
+}
+
+/// An `_` stands for each character that a name cannot hold, so that code can link by what is left.
+pub fn spell(written: &str) -> String {
+    let name: String = written.nfc().map(|c| if XID_CONTINUE(c) { c } else { '_' }).collect();
+    if name.starts_with(|first| first == '_' || XID_START(first)) { name } else { format!("_{name}") }
 }
 
 /// As [`tidy`], where a sign is all that tells `-big` from `+big`, or `<5` from `>5`.

@@ -11,6 +11,13 @@ pub struct Notes<'a> {
     pub comments: Vec<Span>,
 }
 
+pub struct Comment<'a> {
+    pub span: Span,
+    pub text: &'a str,
+    /// Whether no code comes before it on its line.
+    pub stands_alone: bool,
+}
+
 impl<'a> Notes<'a> {
     pub fn new(source: &'a Source) -> Notes<'a> {
         Notes { source, findings: Vec::new(), comments: Vec::new() }
@@ -18,6 +25,15 @@ impl<'a> Notes<'a> {
 
     pub fn text(&self, span: Span) -> &'a str {
         &self.source.text[span.range()]
+    }
+
+    pub fn placed_comments(&self) -> Vec<Comment<'a>> {
+        let place = |&span: &Span| {
+            let line_start = self.source.line_range(self.source.line_of(span.start as usize)).start;
+            let stands_alone = self.source.text[line_start..span.start as usize].trim_end().is_empty();
+            Comment { span, text: self.text(span), stands_alone }
+        };
+        self.comments.iter().map(place).collect()
     }
 
     /// Short enough for a message.

@@ -19,14 +19,15 @@ use std::path::Path;
 use plan::Plan;
 use write::{Written, number};
 
+use super::heading;
 use super::notes::Notes;
 use crate::base::diagnostic::{Code, Finding};
-use crate::front::load::disk::Foreign;
+use crate::front::load::disk::Fuzzy;
 
 const DIFFERENCES: &str =
     "Inputs are clamped to their scales, and results come from whole shapes, not from samples of them.";
 
-pub fn import(format: Foreign, path: &Path, notes: &mut Notes) -> Option<String> {
+pub fn import(format: Fuzzy, path: &Path, notes: &mut Notes) -> Option<String> {
     let model = read::read(format, notes);
     let mut model = notes.accept(model).filter(|_| !notes.has_errors())?;
     if !model.name.text.chars().any(char::is_alphanumeric) {
@@ -50,8 +51,11 @@ pub fn import(format: Foreign, path: &Path, notes: &mut Notes) -> Option<String>
     if notes.has_errors() {
         return None;
     }
-    let file = path.file_name()?.to_string_lossy().replace(['\n', '\r'], " ");
-    let text = written.draft.finish(&format!("Imported from {file}.\n{DIFFERENCES}"), notes);
+    let text = written.draft.finish(
+        &format!("{}\n{DIFFERENCES}", heading(path)),
+        &notes.placed_comments(),
+        &notes.findings,
+    );
     notes.accept(text)
 }
 

@@ -7,7 +7,7 @@ use super::sentence;
 use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::base::words::excerpt;
-use crate::front::load::disk::Foreign;
+use crate::front::load::disk::Fuzzy;
 use crate::tools::import::fuzzy::model::{Model, Name, Norm, Operator, Operators};
 use crate::tools::import::notes::{Notes, cannot_import, malformed};
 use crate::tools::import::piece::{Grammar, Piece, first};
@@ -108,7 +108,7 @@ pub fn read(notes: &mut Notes) -> Result<Model, Finding> {
     }
     let mut model = Model { settings, ..variables.into_model(name) };
     let sentences: Vec<_> = blocks.iter().flat_map(|block| &block.sentences).copied().collect();
-    sentence::add_rules(&mut model, &sentences, Foreign::Fcl, notes);
+    sentence::add_rules(&mut model, &sentences, Fuzzy::Fcl, notes);
     for rule in &model.rules {
         let block = &blocks[blocks.partition_point(|block| block.span < rule.span) - 1];
         let Some(accumulation) = block.accumulation else { continue };

@@ -5,7 +5,7 @@ use super::{name, sentence, terms};
 use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::base::words::excerpt;
-use crate::front::load::disk::Foreign;
+use crate::front::load::disk::Fuzzy;
 use crate::tools::import::fuzzy::model::{
     Fragment, Meaning, Method, Model, Name, Norm, Operator, Operators, Output, Term, Variable,
 };
@@ -100,7 +100,7 @@ pub fn read(notes: &mut Notes) -> Result<Model, Finding> {
             );
         }
     }
-    sentence::add_rules(&mut model, &sentences, Foreign::Fll, notes);
+    sentence::add_rules(&mut model, &sentences, Fuzzy::Fll, notes);
     Ok(model)
 }
 

@@ -13,16 +13,16 @@ use super::model::{Model, Name};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::words::thousands;
-use crate::front::load::disk::Foreign;
+use crate::front::load::disk::Fuzzy;
 use crate::tools::import::notes::{Notes, cannot_import};
 use crate::tools::import::piece::Piece;
 
 /// A mistake in one rule is noted, and one in anything else ends the reading.
-pub fn read(format: Foreign, notes: &mut Notes) -> Result<Model, Finding> {
+pub fn read(format: Fuzzy, notes: &mut Notes) -> Result<Model, Finding> {
     let model = match format {
-        Foreign::Fis => fis::read(notes),
-        Foreign::Fll => fll::read(notes),
-        Foreign::Fcl => fcl::read(notes),
+        Fuzzy::Fis => fis::read(notes),
+        Fuzzy::Fll => fll::read(notes),
+        Fuzzy::Fcl => fcl::read(notes),
     }?;
     if model.outputs.iter().all(|output| output.variable.is_disabled) {
         return Err(cannot_import(model.name.span, "this model has no output"));

@@ -9,7 +9,7 @@ use crate::base::fuzzy::Hedge;
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
 use crate::base::words::{excerpt, one_of};
-use crate::front::load::disk::Foreign;
+use crate::front::load::disk::Fuzzy;
 use crate::tools::import::fuzzy::condition::{Condition, Junction, Subject};
 use crate::tools::import::fuzzy::model::{self, Conclusion, Model, Name, Operators, Variable};
 use crate::tools::import::notes::{Notes, cannot_import};
@@ -60,7 +60,7 @@ pub fn nested<'a, T>(
 }
 
 /// Reads the rules, once all variables are known, and notes the mistakes of each.
-pub fn add_rules(model: &mut Model, sentences: &[(Piece, Operators)], format: Foreign, notes: &mut Notes) {
+pub fn add_rules(model: &mut Model, sentences: &[(Piece, Operators)], format: Fuzzy, notes: &mut Notes) {
     let variables: Vec<&Variable> =
         model.inputs.iter().chain(model.outputs.iter().map(|it| &it.variable)).collect();
     let names = Directory::new(variables.iter().map(|variable| &variable.name));
@@ -125,7 +125,7 @@ impl<'a> Directory<'a> {
 struct Reader<'a, 'n> {
     piece: Piece<'a>,
     operators: Operators,
-    format: Foreign,
+    format: Fuzzy,
     /// How many of the variables are inputs. They come first.
     inputs: usize,
     names: &'a Directory<'a>,
@@ -165,7 +165,7 @@ impl<'a> Reader<'a, '_> {
             && last + 1 == conclusions.len()
         {
             conclusions.iter_mut().for_each(|conclusion| conclusion.weight = weight);
-            if self.format == Foreign::Fcl && weight != 1.0 {
+            if self.format == Fuzzy::Fcl && weight != 1.0 {
                 let message =
                     "`WITH` weighs all of this rule's outcomes, as in jFuzzyLogic, and not only the last";
                 self.notes.guessed(span, message);
@@ -178,7 +178,7 @@ impl<'a> Reader<'a, '_> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         if rule == Rule::statement {
             let condition = self.statement(pair)?;
-            if self.format == Foreign::Fcl
+            if self.format == Fuzzy::Fcl
                 && matches!(condition, Condition::Is { subject: Subject::Output(_), .. })
             {
                 let message = "an output's term has the strength that earlier rules gave it, as in fuzzylite";
@@ -193,7 +193,7 @@ impl<'a> Reader<'a, '_> {
                 Rule::k_and | Rule::k_or | Rule::open | Rule::close => {}
                 kind => {
                     let follows_or = kind == Rule::all_of && !parts.is_empty();
-                    if self.format == Foreign::Fcl && follows_or && part.clone().into_inner().len() > 1 {
+                    if self.format == Fuzzy::Fcl && follows_or && part.clone().into_inner().len() > 1 {
                         let message = "`AND` is taken before `OR`, as in the standard; jFuzzyLogic goes from left to right";
                         self.notes.guessed(span, message);
                     }

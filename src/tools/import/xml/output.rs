@@ -1,0 +1,170 @@
+//! The two files of the result: checked together with the user's own, and then finished.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Translation;
+use super::read::Project;
+use super::write::Written;
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::source::Span;
+use crate::base::stack::with_stack_for;
+use crate::front::check::check;
+use crate::front::ir::show_string;
+use crate::front::load::{Loader, Root, decode, load, tidy};
+use crate::tools::import::draft::remark;
+use crate::tools::import::{Leaves, Request, heading};
+
+const LEAVES_HEADING: &str =
+    "What the host supplies. Correct it as you need: a later import goes by this file.";
+
+pub struct Output<'a> {
+    request: &'a Request<'a>,
+    /// Both in their folder as the loader knows it, so that an `import` in either leads to the other.
+    program: PathBuf,
+    leaves: PathBuf,
+    /// As the user would name it.
+    shown_leaves: PathBuf,
+    /// The text of the user's declarations.
+    existing: Option<String>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(request: &'a Request<'a>) -> Output<'a> {
+        let Request { output, loader, .. } = *request;
+        let mut name = output.file_stem().unwrap_or_default().to_owned();
+        name.push("_leaves.bt");
+        let folder = Path::new(".").join(output.parent().unwrap_or(output));
+        let folder = loader.canonicalize(&folder).unwrap_or_else(|_| tidy(&folder));
+        let existing = match loader.read(&folder.join(&name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            // Loading it tells what is wrong.
+            read => Some(decode(&read.unwrap_or_default(), 0).0),
+        };
+        let program = folder.join(output.file_name().unwrap_or_default());
+        Output {
+            request,
+            program,
+            leaves: folder.join(&name),
+            shown_leaves: output.with_file_name(name),
+            existing,
+        }
+    }
+
+    pub fn existing_leaves(&self) -> Option<&Path> {
+        self.existing.as_ref().map(|_| self.shown_leaves.as_path())
+    }
+
+    /// Of the files that hold stand-ins. That of the leaves is added if they have a file.
+    pub fn imports(&self, project: &Project) -> String {
+        let real = project
+            .imports
+            .iter()
+            .map(|path| self.request.loader.canonicalize(path).unwrap_or_else(|_| tidy(path)));
+        let mut paths = indexmap::IndexSet::from([self.leaves.clone()]);
+        paths.extend(real);
+        paths.iter().map(|path| self.import(path)).collect()
+    }
+
+    fn import(&self, path: &Path) -> String {
+        let route = self
+            .program
+            .parent()
+            .and_then(|folder| pathdiff::diff_paths(path, folder))
+            .unwrap_or(path.to_owned());
+        format!("import {}\n", show_string(&route.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
+    }
+
+    pub fn finish(
+        &self,
+        written: Written,
+        project: &mut Project,
+        omissions: &[Finding],
+    ) -> Result<Translation, Vec<Finding>> {
+        if written.findings.iter().any(Finding::is_error) {
+            return Err(written.findings.into_iter().filter(Finding::is_error).collect());
+        }
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+            self.check(&written, project).into_iter().partition(Finding::is_error);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let Written { program, declarations, findings, guesses } = written;
+        let root = &project.document(0).root;
+        let mut top = vec![heading(self.request.file)];
+        top.extend(omissions.iter().chain(&project.warnings).map(remark));
+        let theirs: Vec<&str> =
+            root.comments.iter().chain(&root.closing_comments).map(String::as_str).collect();
+        top.extend((!theirs.is_empty()).then(|| format!("\n{}", theirs.join("\n"))));
+        let text = program.finish(&top.join("\n"), &[], &findings).map_err(|error| vec![error])?;
+
+        let has_grown = self.existing.is_none() || !declarations.text().trim().is_empty();
+        let top =
+            if self.existing.is_some() { heading(self.request.file) } else { LEAVES_HEADING.to_owned() };
+        let leaves = has_grown
+            .then(|| declarations.finish(&top, &[], &guesses))
+            .transpose()
+            .map_err(|error| vec![error])?;
+        let leaves = leaves.map(|text| Leaves {
+            path: self.shown_leaves.clone(),
+            text,
+            is_addition: self.existing.is_some(),
+        });
+
+        let correct = format!(
+            "correct its declaration in `{}`, or name a `TreeNodesModel` with `--with`",
+            self.shown_leaves.display()
+        );
+        warnings.extend(guesses.into_iter().map(|guess| guess.help(&correct)));
+        warnings.extend(findings.into_iter().chain(omissions.iter().chain(&project.warnings).cloned()));
+        Ok((text, leaves, warnings))
+    }
+
+    /// What the checker finds: in the XML if it is in a draft, and otherwise in the user's file.
+    fn check(&self, written: &Written, project: &mut Project) -> Vec<Finding> {
+        let existing = self.existing.as_deref().map(|text| format!("{text}\n")).unwrap_or_default();
+        let leaves = existing.clone() + written.declarations.text();
+        let files = [(self.program.as_path(), written.program.text()), (&self.leaves, &leaves)];
+        let loaded = load(&[Root::File(&self.program)], &Drafts { files, others: self.request.loader }, &[]);
+        let checked = with_stack_for(loaded.depth(), || check(loaded));
+        let (sources, mut findings) = (&checked.program.sources, checked.findings);
+        let is_ours = |span: Span| span.file == 0 || span.file == 1 && span.start as usize >= existing.len();
+        // What nothing reads is no mistake of theirs: the library has no other place for it.
+        findings.retain(|it| it.is_error() || is_ours(it.span) && it.code != Code::Unused);
+        let theirs = project.adopt(sources);
+        let place = |span: Span| match span.file {
+            0 => written.program.origin(span),
+            _ if is_ours(span) => {
+                written.declarations.origin(Span { start: span.start - existing.len() as u32, ..span })
+            }
+            _ => theirs(span),
+        };
+        findings.iter().map(|finding| finding.moved(place)).collect()
+    }
+}
+
+/// Has the drafts in the places where they will be.
+struct Drafts<'a> {
+    files: [(&'a Path, &'a str); 2],
+    others: &'a dyn Loader,
+}
+
+impl Loader for Drafts<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.files.iter().find(|(own, _)| *own == path) {
+            Some((_, text)) => Ok(text.as_bytes().to_vec()),
+            None => self.others.read(path),
+        }
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        match self.files.iter().find(|(own, _)| *own == tidy(path)) {
+            Some((own, _)) => Ok(own.to_path_buf()),
+            None => self.others.canonicalize(path),
+        }
+    }
+
+    fn searches_above(&self, folder: &Path) -> bool {
+        self.others.searches_above(folder)
+    }
+}

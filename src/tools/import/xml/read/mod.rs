@@ -1,0 +1,16 @@
+//! From files to trees.
+
+mod builtin;
+mod declared;
+mod element;
+mod model;
+mod node;
+mod ports;
+mod project;
+mod script;
+
+pub use declared::{Declared, Item, Signature};
+pub use model::{Direction, Model, ModelPort};
+pub use node::read_tree;
+pub use project::{Project, TreeId};
+pub use script::SIGNS;

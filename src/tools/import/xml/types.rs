@@ -1,0 +1,250 @@
+//! Infers the types of keys and ports from models, literals and scripts.
+//!
+//! What is passed from one to another has one type, if any fits. The surest links are made first.
+
+use std::collections::HashMap;
+
+use super::evidence::{Classes, Evidence};
+use super::keys::{Home, Keys, binding, is_constant};
+use super::leaves::Leaves;
+use super::read::Declared;
+use super::tree::{Expr, Given, Key, Kind, Node, Operator, Script, Tree};
+use super::ty::Type;
+use crate::tools::import::names::spell;
+
+/// A type follows a chain of assignments this far against the order of the text. Beyond, a value is converted.
+const PASSES: usize = 8;
+
+pub struct Types<'a> {
+    keys: &'a Keys,
+    classes: Classes,
+    globals: HashMap<&'a str, usize>,
+    /// By tree.
+    own: HashMap<(usize, &'a str), usize>,
+    /// By leaf and port.
+    ports: HashMap<(&'a str, &'a str), usize>,
+    /// Whether a guess from use counts as a key's type yet.
+    trusts_use: bool,
+}
+
+impl<'a> Types<'a> {
+    pub fn infer(
+        trees: &'a [Tree],
+        order: &[usize],
+        keys: &'a Keys,
+        leaves: &'a Leaves,
+        declared: &Declared,
+    ) -> Types<'a> {
+        let mut types = Types::of_declarations(keys, leaves, declared);
+        let nodes = || order.iter().flat_map(|&tree| trees[tree].root.all().map(move |node| (tree, node)));
+        nodes().for_each(|(tree, node)| types.link_subtree(tree, node));
+        for &tree in order {
+            types.follow_model(tree, &trees[tree]);
+        }
+        let link_ports = |types: &mut Types, is_wanted: &dyn Fn(bool, bool) -> bool| {
+            for (tree, node) in nodes().filter(|(_, node)| node.kind == Kind::Call) {
+                for port in &node.ports {
+                    let parameter = &leaves[&node.id].parameters[&port.name];
+                    if is_wanted(parameter.ty.is_some(), parameter.writes()) {
+                        types.link_port(
+                            tree,
+                            types.ports[&(node.id.as_str(), port.name.as_str())],
+                            &port.value,
+                            parameter.writes(),
+                        );
+                    }
+                }
+            }
+        };
+        let follow_scripts = |types: &mut Types| {
+            for _ in 0..PASSES {
+                let changes = types.classes.changes;
+                nodes().for_each(|(tree, node)| node.scripts().for_each(|script| types.script(tree, script)));
+                if types.classes.changes == changes {
+                    break;
+                }
+            }
+        };
+        link_ports(&mut types, &|is_typed, writes| is_typed && writes);
+        follow_scripts(&mut types);
+        link_ports(&mut types, &|is_typed, writes| is_typed && !writes);
+        link_ports(&mut types, &|is_typed, _| !is_typed);
+        for (name, _) in keys.globals.iter().filter(|(name, entry)| is_constant(name, entry)) {
+            types.classes.learn(types.globals[name.as_str()], &Evidence::likely(Type::Int));
+        }
+        types.trusts_use = true;
+        follow_scripts(&mut types);
+        types
+    }
+
+    pub fn of_key(&self, tree: usize, key: &Key) -> Type {
+        self.resolve(self.member(tree, key))
+    }
+
+    pub fn of_port(&self, leaf: &str, port: &str) -> Type {
+        self.resolve(self.ports[&(leaf, port)])
+    }
+
+    fn resolve(&self, member: usize) -> Type {
+        self.classes.evidence(member).resolve().unwrap_or_else(Type::unknown)
+    }
+
+    fn member(&self, tree: usize, key: &Key) -> usize {
+        let name = key.name.as_str();
+        if self.keys.is_global(tree, key) { self.globals[name] } else { self.own[&(tree, name)] }
+    }
+
+    fn of_declarations(keys: &'a Keys, leaves: &'a Leaves, declared: &Declared) -> Types<'a> {
+        let mut classes = Classes::default();
+        let mut add = |evidence: Option<Evidence>| {
+            let member = classes.add();
+            classes.learn(member, &evidence.unwrap_or_default());
+            member
+        };
+        let (mut globals, mut own, mut ports) = (HashMap::new(), HashMap::new(), HashMap::new());
+        for name in keys.globals.keys() {
+            globals
+                .insert(name.as_str(), add(declared.value(&spell(name)).flatten().map(Evidence::declared)));
+        }
+        for (tree, keys) in keys.of_trees.iter().enumerate() {
+            let names = keys.iter().filter(|(_, (home, _))| *home != Home::Global);
+            own.extend(names.map(|(name, _)| ((tree, name.as_str()), add(None))));
+        }
+        for (id, leaf) in leaves {
+            for (port, parameter) in &leaf.parameters {
+                let evidence = parameter
+                    .ty
+                    .clone()
+                    .map(Evidence::declared)
+                    .or(parameter.default.as_deref().map(Evidence::literal));
+                ports.insert((id.as_str(), port.as_str()), add(evidence));
+            }
+        }
+        Types { keys, classes, globals, own, ports, trusts_use: false }
+    }
+
+    fn link_subtree(&mut self, tree: usize, call: &Node) {
+        let Some(callee) = call.subtree() else { return };
+        for (name, _) in self.keys.parameters(callee) {
+            if let Some(given) = binding(call, name) {
+                self.link(tree, self.own[&(callee, name.as_str())], &given.into());
+            }
+        }
+    }
+
+    fn follow_model(&mut self, number: usize, tree: &Tree) {
+        let ports = tree.model.iter().flat_map(|model| &model.ports);
+        for port in ports.filter(|port| self.keys.of_trees[number].contains_key(&port.name)) {
+            let member = self.member(number, &Key::own(&port.name));
+            let literal =
+                port.default.as_deref().filter(|text| !text.starts_with('{')).map(Evidence::literal);
+            for evidence in port.ty.clone().map(Evidence::declared).into_iter().chain(literal) {
+                self.classes.learn(member, &evidence);
+            }
+        }
+    }
+
+    fn link_port(&mut self, tree: usize, port: usize, given: &Given, writes: bool) {
+        let is = |member, ty| self.classes.evidence(member).resolve() == Some(ty);
+        match given {
+            Given::Key(key) if !writes && is(self.member(tree, key), Type::Int) && is(port, Type::Float) => {}
+            _ => self.link(tree, port, &given.clone().into()),
+        }
+    }
+
+    /// The member is given the value, or is compared with it.
+    fn link(&mut self, tree: usize, member: usize, value: &Expr) {
+        match value {
+            Expr::Key(key) => self.classes.unite(member, self.member(tree, key)),
+            Expr::Text(text) => self.classes.learn(member, &Evidence::literal(text)),
+            Expr::Host(_, original) => self.link(tree, member, original),
+            Expr::Choice(parts) => parts[1..].iter().for_each(|part| self.link(tree, member, part)),
+            _ => {
+                if let Some(ty) = self.type_of(tree, value) {
+                    self.classes.learn(member, &Evidence::computed(ty));
+                }
+            }
+        }
+    }
+
+    fn script(&mut self, tree: usize, script: &Script) {
+        for (key, value) in &script.assignments {
+            self.link(tree, self.member(tree, key), value);
+        }
+        if let (Some(value), Some(wanted)) = (&script.value, &script.wanted) {
+            self.use_as(tree, value, wanted.clone());
+            if let (Expr::Key(key), Type::Int) = (value, wanted) {
+                self.classes.learn(self.member(tree, key), &Evidence::computed(Type::Int));
+            }
+        }
+        for term in script.terms() {
+            match term {
+                Expr::Not(test) => self.use_as(tree, test, Type::Bool),
+                Expr::Choice(parts) => self.use_as(tree, &parts[0], Type::Bool),
+                Expr::Negate(number) => self.use_as(tree, number, Type::Float),
+                Expr::Binary(operator, parts) => {
+                    self.operand(tree, *operator, &parts[0], &parts[1]);
+                    self.operand(tree, *operator, &parts[1], &parts[0]);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn operand(&mut self, tree: usize, operator: Operator, operand: &Expr, other: &Expr) {
+        let Expr::Key(key) = operand else { return };
+        let likely = match operator {
+            Operator::Equality(_) => return self.link(tree, self.member(tree, key), other),
+            Operator::Logic(_) => Type::Bool,
+            Operator::Join => Type::String,
+            Operator::Bits(_) => Type::Int,
+            Operator::Order(_) | Operator::Arithmetic("+")
+                if self.type_of(tree, other) == Some(Type::String) =>
+            {
+                Type::String
+            }
+            // It may yet be compared with text, or joined to it.
+            Operator::Order(_) | Operator::Arithmetic("+") if !self.trusts_use => return,
+            Operator::Order(_) | Operator::Arithmetic(_) => Type::Float,
+        };
+        self.use_as(tree, operand, likely);
+    }
+
+    fn use_as(&mut self, tree: usize, value: &Expr, ty: Type) {
+        if let Expr::Key(key) = value {
+            self.classes.learn(self.member(tree, key), &Evidence::likely(ty));
+        }
+    }
+
+    /// As far as is known by now.
+    fn type_of(&self, tree: usize, expr: &Expr) -> Option<Type> {
+        let of = |part| self.type_of(tree, part);
+        match expr {
+            Expr::Bool(_) | Expr::Not(_) => Some(Type::Bool),
+            Expr::Int(_) => Some(Type::Int),
+            Expr::Float(_) => Some(Type::Float),
+            Expr::String(_) => Some(Type::String),
+            Expr::Text(_) | Expr::Unset => None,
+            Expr::Key(key) => {
+                let evidence = self.classes.evidence(self.member(tree, key));
+                evidence
+                    .resolve()
+                    .filter(|_| self.trusts_use || evidence.declared.is_some() || evidence.computed.is_some())
+            }
+            Expr::Host(_, inner) => of(inner),
+            Expr::Negate(inner) => Some(of(inner)?.as_number()),
+            Expr::Choice(parts) => of(&parts[1])?.common(&of(&parts[2])?),
+            Expr::Binary(Operator::Arithmetic("/"), _) => Some(Type::Float),
+            Expr::Binary(operator @ (Operator::Arithmetic(_) | Operator::Bits(_)), parts) => {
+                match (of(&parts[0]), of(&parts[1])) {
+                    (Some(left), Some(right)) => Some(operator.operands(&left, &right)),
+                    // `count += 1` is evidence enough, since a wider number will do.
+                    (Some(known), None) | (None, Some(known)) => Some(operator.operands(&known, &Type::Int)),
+                    (None, None) => None,
+                }
+            }
+            Expr::Binary(Operator::Join, _) => Some(Type::String),
+            Expr::Binary(..) => Some(Type::Bool),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Declarations that the result needs besides the user's own, each written once.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use super::Writer;
+use crate::tools::import::xml::read::Item;
+use crate::tools::import::xml::ty::Type;
+
+/// The paragraphs of `helpers.bt`, by the names that they declare.
+static HELPERS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
+    let paragraphs = include_str!("helpers.bt").split("\n\n").skip(1);
+    paragraphs
+        .map(|text| {
+            (
+                words(declaration(text)).filter(|word| !word.trim().is_empty()).nth(1).unwrap_or_default(),
+                text.trim_end(),
+            )
+        })
+        .collect()
+});
+
+#[derive(Default)]
+pub struct Helpers {
+    /// The name that each has got, by what it was asked for as.
+    names: IndexMap<String, String>,
+    /// For the host to supply.
+    pub types: Vec<String>,
+    pub inputs: Vec<String>,
+    pub trees: Vec<String>,
+}
+
+/// Without its documentation.
+fn declaration(text: &str) -> &str {
+    match text.split_once('\n') {
+        Some((first, rest)) if first.starts_with("///") => declaration(rest),
+        _ => text,
+    }
+}
+
+/// Each name, and each character between them.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let word;
+        (word, rest) =
+            rest.split_at(rest.find(|c| !is_letter(c)).unwrap_or(rest.len()).max(first.len_utf8()));
+        Some(word)
+    })
+}
+
+impl Writer<'_> {
+    /// The name of one from `helpers.bt`. It differs where something of the user's has that name.
+    pub fn helper(&mut self, wanted: &str) -> String {
+        let text = HELPERS[wanted];
+        let (documentation, code) = text.split_at(text.len() - declaration(text).len());
+        let is_the_hosts = code.starts_with("input") || code.starts_with("type");
+        self.provide(wanted, is_the_hosts, |writer, name| {
+            let rename = |word: &str| match word {
+                _ if word == wanted => name.to_owned(),
+                _ if HELPERS.contains_key(word) => writer.helper(word),
+                _ => word.to_owned(),
+            };
+            documentation.to_owned() + &words(code).map(rename).collect::<String>()
+        })
+    }
+
+    /// The name of a declaration, which `write` is asked for once. The user may have one of the host's already.
+    pub fn provide(
+        &mut self,
+        wanted: &str,
+        is_the_hosts: bool,
+        write: impl FnOnce(&mut Self, &str) -> String,
+    ) -> String {
+        if let Some(name) = self.helpers.names.get(wanted) {
+            return name.clone();
+        }
+        let is_declared = |name: &str| {
+            is_the_hosts
+                && matches!(
+                    self.plan.declared.get(name),
+                    Some(Item::Value(..) | Item::HostType | Item::Enum(_))
+                )
+        };
+        // An earlier import gave it the second name if the first was taken.
+        let known = [wanted.to_owned(), format!("{wanted}_")].into_iter().find(|name| is_declared(name));
+        let name = known.clone().unwrap_or_else(|| self.names.claim(wanted));
+        self.helpers.names.insert(wanted.to_owned(), name.clone());
+        if known.is_none() {
+            let text = write(self, &name);
+            match is_the_hosts {
+                true if declaration(&text).starts_with("type") => self.helpers.types.push(text),
+                true => self.helpers.inputs.push(text),
+                false => self.helpers.trees.push(text),
+            }
+        }
+        name
+    }
+
+    pub fn type_name(&mut self, ty: &Type) -> String {
+        let Type::Named(wanted) = ty else { return ty.name().to_owned() };
+        let documentation =
+            if *ty == Type::unknown() { "/// Stands for each type that nothing told.\n" } else { "" };
+        self.provide(wanted, true, |_, name| format!("{documentation}type {name}"))
+    }
+
+    /// An input of the host's whose types depend on the tree.
+    pub fn input(
+        &mut self,
+        wanted: &str,
+        documentation: &str,
+        parameters: &[(&str, &Type)],
+        result: &Type,
+    ) -> String {
+        self.provide(wanted, true, |writer, name| {
+            let parameters: Vec<String> =
+                parameters.iter().map(|(name, ty)| format!("{name}: {}", writer.type_name(ty))).collect();
+            format!(
+                "/// {documentation}\ninput {name}({}): {}",
+                parameters.join(", "),
+                writer.type_name(result)
+            )
+        })
+    }
+}
+
+#[test]
+fn the_helpers_are_formatted_and_have_no_mistakes() {
+    let text = include_str!("helpers.bt");
+    assert_eq!(crate::tools::format::format(text).unwrap(), text);
+    assert!(crate::Program::parse(text).unwrap().warnings().is_empty());
+}
