@@ -68,6 +68,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/migrating.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[cfg_attr(feature = "tune", doc = include_str!("../docs/tuning.md"))]
 struct Manual;

@@ -8,7 +8,9 @@ use tempfile::TempDir;
 
 use crate::editor::Editor;
 use crate::fastest;
-use crate::texts::{files_that_import_all, one_long_line, tests_of_a_wide_tree};
+use crate::texts::{
+    files_that_import_all, one_long_line, tests_of_a_wide_tree, xml_of_one_tree, xml_of_subtrees,
+};
 
 const MOST: f64 = 15.0;
 
@@ -71,6 +73,12 @@ pub fn report() -> bool {
     for method in REQUESTS {
         ratios.push(row(&format!("  {method}"), &editors, |it| _ = it.borrow_mut().ask(method, "step")));
     }
+    for (name, text) in [
+        ("btc import, one tree of 1,000 nodes", xml_of_one_tree as fn(_) -> _),
+        ("  1,000 nodes in 100 subtrees", xml_of_subtrees),
+    ] {
+        ratios.push(row(name, &projects(1000, |size| vec![("robot.xml".into(), text(size))]), import));
+    }
     ratios.iter().all(|&ratio| ratio <= MOST)
 }
 
@@ -98,6 +106,19 @@ fn row<T>(name: &str, [small, large]: &[T; 2], job: impl Fn(&T)) -> f64 {
     let (small, ratio) = (ten_small / 10, 10.0 * large.div_duration_f64(ten_small));
     println!("{name:<52} {small:>9.1?} {large:>9.1?}  {ratio:.1}");
     ratio
+}
+
+fn import(project: &Project) {
+    let arguments = ["import", "robot.xml", "-o", "robot.bt"];
+    let output = Command::new(env!("CARGO_BIN_EXE_btc"))
+        .args(arguments)
+        .current_dir(project.path())
+        .output()
+        .expect("btc runs");
+    assert!(output.stdout.starts_with(b"wrote robot.bt and robot_leaves.bt"), "{output:?}");
+    for name in ["robot.bt", "robot_leaves.bt"] {
+        std::fs::remove_file(project.path().join(name)).expect("it was written");
+    }
 }
 
 fn btc(command: &str, project: &Project, ending: &str) {

@@ -121,3 +121,46 @@ pub fn one_long_line(count: usize) -> String {
         (0..count).map(|n| format!("tree t{n}(idle: int) {{ /* é */ step; step }}; ")).collect();
     format!("action step; {trees}tree main {{ step }}")
 }
+
+/// Ten nodes of BehaviorTree.CPP, with leaves and keys of their own, scripts, and a skip.
+fn xml_branch(n: usize) -> String {
+    format!(
+        r#"<!-- Station {n} -->
+<Fallback name="station {n}">
+  <ScriptCondition code="done{n} &amp;&amp; charge > {n}"/>
+  <RetryUntilSuccessful num_attempts="3">
+    <ReactiveSequence>
+      <Inverter><Blocked/></Inverter>
+      <Timeout msec="5000"><Drive{n} goal="{{goal{n}}}" speed="0.5" _skipIf="charge == 0"/></Timeout>
+    </ReactiveSequence>
+  </RetryUntilSuccessful>
+  <Report code="{{code}}" _onSuccess="done{n} := true"/>
+  <Script code="charge -= 1"/>
+</Fallback>
+"#
+    )
+}
+
+fn xml_document(main: &str, others: &str, branches: usize) -> String {
+    let model = |n| {
+        format!(
+            r#"<Action ID="Drive{n}"><input_port name="goal" type="Pose"/><input_port name="speed"/></Action>"#
+        )
+    };
+    let models: String = (0..branches).map(model).collect();
+    format!(
+        r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence>{main}</Sequence></BehaviorTree>
+{others}<TreeNodesModel>{models}</TreeNodesModel></root>"#
+    )
+}
+
+pub fn xml_of_one_tree(nodes: usize) -> String {
+    xml_document(&(0..nodes / 10).map(xml_branch).collect::<String>(), "", nodes / 10)
+}
+
+pub fn xml_of_subtrees(nodes: usize) -> String {
+    let call = |n| format!(r#"<SubTree ID="Station{n}" charge="{{battery}}" _autoremap="true"/>"#);
+    let tree = |n| format!(r#"<BehaviorTree ID="Station{n}">{}</BehaviorTree>"#, xml_branch(n));
+    let (calls, trees): (String, String) = (0..nodes / 10).map(|n| (call(n), tree(n))).unzip();
+    xml_document(&calls, &trees, nodes / 10)
+}

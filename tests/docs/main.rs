@@ -5,8 +5,9 @@
 //! | `bt` | is a whole program that checks with no diagnostic, and whose tests pass |
 //! | `bt file=NAME` | the same, and is kept under that name for the page's later blocks |
 //! | `bt expect=CODE` | gives exactly that one diagnostic; it may have a `file=` too |
+//! | `bt written=NAME` | is the text of that file, which an earlier command wrote |
 //! | `toml file=NAME`, `csv file=NAME` | is kept under that name |
-//! | `fis`, `fll`, `fcl` or `sh`, with `file=NAME` | the same |
+//! | `xml`, `fis`, `fll`, `fcl` or `sh`, with `file=NAME` | the same |
 //! | `console` | holds `$ btc …` lines, each followed by its output; a line `…` skips any lines |
 //! | `console slow` | the same, but only in the ignored test, which `.ci/tuning` runs |
 //! | `rust` | is left to the doctests |
@@ -82,6 +83,7 @@ fn a_wrong_example_is_caught() {
         ("console", "$ btc eval trees/boss.bt \"1 + 1\"\n…\n2\n2"),
         ("console", "$ btc eval trees/boss.bt \"1 + 1\""),
         ("console", "$ ls"),
+        ("bt written=trees/boss.bt", "tree main { wait }"),
     ] {
         assert_eq!(faults_of(&format!("```{info}\n{text}\n```\n")).len(), 1, "{info}: {text}");
     }
@@ -121,6 +123,7 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
     for word in words {
         match word.split_once('=') {
             Some(("file", name)) => file = Some(name),
+            Some(("written", name)) => return scratch.holds(name, &block.text),
             Some(("expect", name)) => code = Some(name),
             _ => return Err(unknown()),
         }
@@ -136,7 +139,7 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
             scratch.remove("example.bt");
             outcome
         }
-        (Some("toml" | "csv" | "fis" | "fll" | "fcl" | "sh"), Some(name), None) => {
+        (Some("toml" | "csv" | "xml" | "fis" | "fll" | "fcl" | "sh"), Some(name), None) => {
             scratch.write(name, &block.text);
             Ok(())
         }

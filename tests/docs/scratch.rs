@@ -27,6 +27,11 @@ impl Scratch {
         fs::remove_file(self.0.path().join(name)).unwrap();
     }
 
+    pub fn holds(&self, name: &str, text: &str) -> Result<(), String> {
+        let real = fs::read_to_string(self.0.path().join(name)).map_err(|error| error.to_string())?;
+        if real == text { Ok(()) } else { Err(format!("`{name}` really holds\n{real}")) }
+    }
+
     /// Checks and tests a program, which must give the diagnostic `code` and no other.
     pub fn program(&self, name: &str, code: Option<&str>) -> Result<(), String> {
         let (mut is_fine, mut said) = self.btc(&["check", "--deny-warnings", name]);

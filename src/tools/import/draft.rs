@@ -41,6 +41,13 @@ impl Draft {
         self.text += text;
     }
 
+    pub fn prepend(&mut self, text: &str) {
+        self.text.insert_str(0, text);
+        let offsets =
+            self.origins.iter_mut().map(|it| &mut it.0).chain(self.anchors.iter_mut().map(|it| &mut it.1));
+        offsets.for_each(|offset| *offset += text.len());
+    }
+
     pub fn write_from(&mut self, origin: Span, text: &str) {
         self.anchor(origin);
         self.write_unanchored(origin, text);

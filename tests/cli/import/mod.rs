@@ -4,6 +4,7 @@ mod fcl;
 mod fis;
 mod fll;
 mod mistakes;
+mod xml;
 
 use super::{Folder, Outcome};
 
@@ -37,8 +38,9 @@ fn imported(name: &str, model: impl AsRef<[u8]>) -> Imported {
         let outcome = folder.btc(command);
         assert_eq!(outcome.status, 0, "{}\n{text}", outcome.err);
     }
+    let both = text.clone() + &std::fs::read_to_string(folder.path("out_leaves.bt")).unwrap_or_default();
     for warning in warnings.iter().filter(|it| it.starts_with("guessed") || it.starts_with("not-exact")) {
-        assert!(text.contains(warning.split_once(": ").unwrap().1), "no comment for {warning} in\n{text}");
+        assert!(both.contains(warning.split_once(": ").unwrap().1), "no comment for {warning} in\n{both}");
     }
     Imported { folder, text, warnings }
 }
@@ -49,7 +51,7 @@ fn refused(name: &str, model: &str, start: &str, words: &str) {
     let (folder, outcome, errors) = attempt(name, model.as_bytes());
     assert_eq!(outcome.status, 1, "{outcome:?}");
     assert!(errors[0].starts_with(start) && errors[0].contains(words), "{errors:?}");
-    assert!(!folder.path("out.bt").exists());
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 
 impl Imported {
@@ -118,9 +120,15 @@ fn a_link_cannot_lead_the_result_onto_the_model() {
 
 #[test]
 fn checking_a_model_says_to_import_it() {
-    let folder =
-        Folder::with(&[("a.FIS", fis::FAN), ("a.fll", ""), ("a.Fcl", ""), ("a.bt", "import \"a.fll\"")]);
-    for name in ["a.FIS", "a.fll", "a.Fcl", "a.bt"] {
+    let folder = Folder::with(&[
+        ("a.FIS", fis::FAN),
+        ("a.fll", ""),
+        ("a.Fcl", ""),
+        ("a.xml", ""),
+        ("a.btproj", ""),
+        ("a.bt", "import \"a.fll\""),
+    ]);
+    for name in ["a.FIS", "a.fll", "a.Fcl", "a.xml", "a.btproj", "a.bt"] {
         let outcome = folder.btc(&["check", name]);
         assert!(outcome.status == 1 && outcome.err.contains("btc import"), "{outcome:?}");
         assert_eq!(outcome.err.matches("error[").count(), 1);

@@ -79,6 +79,10 @@ impl Keys {
                 }
                 keys.note_uses(tree, node, leaves);
             }
+            // Those that a model lists come first, in its order.
+            let listed =
+                |name: &str| trees[tree].model.as_ref()?.ports.iter().position(|port| port.name == name);
+            keys.of_trees[tree].sort_by_cached_key(|name, _| listed(name).unwrap_or(usize::MAX));
         }
         for &tree in order {
             for place in 0..keys.of_trees[tree].len() {

@@ -39,6 +39,8 @@ pub struct Parameter {
     pub description: String,
     /// Whether there is neither a model nor a declaration of it.
     pub is_guessed: bool,
+    /// Whether it is declared a second time, for a key of another type.
+    pub has_other_form: bool,
 }
 
 pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leaves, Vec<Finding>> {
@@ -56,9 +58,11 @@ pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leav
         let mut ports: IndexMap<&str, Vec<&Port>> = IndexMap::new();
         let model = project.model(id);
         let modelled = || model.iter().flat_map(|model| &model.ports);
-        ports.extend(modelled().map(|port| (port.name.as_str(), Vec::new())));
         for port in nodes.iter().flat_map(|node| &node.ports) {
             ports.entry(&port.name).or_default().push(port);
+        }
+        for port in modelled() {
+            ports.entry(&port.name).or_default();
         }
         let declared = project.declared.signature(&name).cloned();
         if declared.is_some() || ports.len() > limits::PARAMETERS {
@@ -100,12 +104,25 @@ fn has_key(given: &[&Port]) -> bool {
 fn guess(name: String, given: &[&Port]) -> Parameter {
     let may_write = has_key(given) && texts(given).all(str::is_empty);
     let direction = if may_write { Direction::Both } else { Direction::In };
-    Parameter { name, direction, ty: None, default: None, description: String::new(), is_guessed: true }
+    Parameter {
+        name,
+        direction,
+        ty: None,
+        default: None,
+        description: String::new(),
+        is_guessed: true,
+        has_other_form: false,
+    }
 }
 
 impl Parameter {
     pub fn writes(&self) -> bool {
         self.direction != Direction::In
+    }
+
+    /// What is written cannot be converted on its way, so each further type has a parameter of this name.
+    pub fn other_form(&self, ty: &Type) -> String {
+        format!("{}_{}", self.name, ty.name())
     }
 
     fn follow(&mut self, model: &super::read::ModelPort, given: &[&Port]) {
@@ -132,6 +149,8 @@ impl Parameter {
             return Err(cannot_import(port.span, message).also(signature.span, "add it here"));
         };
         self.is_guessed = false;
+        self.has_other_form =
+            signature.parameters.iter().any(|other| other.name == self.other_form(&other.ty));
         self.ty = Some(declared.ty.clone());
         self.direction = match (declared.is_out, self.direction) {
             (false, _) => Direction::In,

@@ -81,7 +81,7 @@ fn attempt(output: &Output, project: &mut Project, forest: &mut Forest) -> Resul
         types: &types,
         declared: &project.declared,
     };
-    let mut written = write::write(&plan, &output.imports(project));
+    let mut written = write::write(&plan, |has_declarations| output.imports(project, has_declarations));
     written.findings.extend(order.iter().flat_map(|&tree| &forest.findings[tree]).cloned());
     output.finish(written, project, &forest.omissions)
 }

@@ -3,10 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use super::Translation;
 use super::read::Project;
 use super::write::Written;
-use crate::base::diagnostic::{Code, Finding};
+use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
 use crate::front::check::check;
@@ -55,14 +57,14 @@ impl<'a> Output<'a> {
         self.existing.as_ref().map(|_| self.shown_leaves.as_path())
     }
 
-    /// Of the files that hold stand-ins. That of the leaves is added if they have a file.
-    pub fn imports(&self, project: &Project) -> String {
+    /// Of the declarations, if there are any, and of the files that hold stand-ins.
+    pub fn imports(&self, project: &Project, has_declarations: bool) -> String {
         let real = project
             .imports
             .iter()
             .map(|path| self.request.loader.canonicalize(path).unwrap_or_else(|_| tidy(path)));
-        let mut paths = indexmap::IndexSet::from([self.leaves.clone()]);
-        paths.extend(real);
+        let leaves = (has_declarations || self.existing.is_some()).then(|| self.leaves.clone());
+        let paths: IndexSet<PathBuf> = leaves.into_iter().chain(real).collect();
         paths.iter().map(|path| self.import(path)).collect()
     }
 
@@ -98,7 +100,7 @@ impl<'a> Output<'a> {
         top.extend((!theirs.is_empty()).then(|| format!("\n{}", theirs.join("\n"))));
         let text = program.finish(&top.join("\n"), &[], &findings).map_err(|error| vec![error])?;
 
-        let has_grown = self.existing.is_none() || !declarations.text().trim().is_empty();
+        let has_grown = !declarations.text().is_empty();
         let top =
             if self.existing.is_some() { heading(self.request.file) } else { LEAVES_HEADING.to_owned() };
         let leaves = has_grown
@@ -128,9 +130,12 @@ impl<'a> Output<'a> {
         let loaded = load(&[Root::File(&self.program)], &Drafts { files, others: self.request.loader }, &[]);
         let checked = with_stack_for(loaded.depth(), || check(loaded));
         let (sources, mut findings) = (&checked.program.sources, checked.findings);
-        let is_ours = |span: Span| span.file == 0 || span.file == 1 && span.start as usize >= existing.len();
-        // What nothing reads is no mistake of theirs: the library has no other place for it.
-        findings.retain(|it| it.is_error() || is_ours(it.span) && it.code != Code::Unused);
+        let is_ours = |span: Span| {
+            span.file == 0
+                || sources.file(span.file).path.as_ref() == Some(&self.leaves)
+                    && span.start as usize >= existing.len()
+        };
+        findings.retain(|it| it.is_error() || is_ours(it.span));
         let theirs = project.adopt(sources);
         let place = |span: Span| match span.file {
             0 => written.program.origin(span),

@@ -21,6 +21,7 @@ pub struct Node {
     pub label: Option<String>,
     pub follows_blank_line: bool,
     pub comments: Vec<String>,
+    pub description: String,
     pub comments_after: Vec<String>,
     /// In the order in which they are tested.
     pub guards: Vec<(Guard, Script)>,

@@ -45,7 +45,7 @@ impl<'a> Types<'a> {
             for (tree, node) in nodes().filter(|(_, node)| node.kind == Kind::Call) {
                 for port in &node.ports {
                     let parameter = &leaves[&node.id].parameters[&port.name];
-                    if is_wanted(parameter.ty.is_some(), parameter.writes()) {
+                    if is_wanted(parameter.ty.is_some() && !parameter.has_other_form, parameter.writes()) {
                         types.link_port(
                             tree,
                             types.ports[&(node.id.as_str(), port.name.as_str())],
@@ -160,6 +160,9 @@ impl<'a> Types<'a> {
             Expr::Host(_, original) => self.link(tree, member, original),
             Expr::Choice(parts) => parts[1..].iter().for_each(|part| self.link(tree, member, part)),
             _ => {
+                if self.classes.evidence(member).resolve() == Some(Type::String) {
+                    self.use_as(tree, value, Type::String);
+                }
                 if let Some(ty) = self.type_of(tree, value) {
                     self.classes.learn(member, &Evidence::computed(ty));
                 }
@@ -192,27 +195,33 @@ impl<'a> Types<'a> {
     }
 
     fn operand(&mut self, tree: usize, operator: Operator, operand: &Expr, other: &Expr) {
-        let Expr::Key(key) = operand else { return };
-        let likely = match operator {
-            Operator::Equality(_) => return self.link(tree, self.member(tree, key), other),
-            Operator::Logic(_) => Type::Bool,
-            Operator::Join => Type::String,
-            Operator::Bits(_) => Type::Int,
-            Operator::Order(_) | Operator::Arithmetic("+")
+        let likely = match (operator, operand) {
+            (Operator::Equality(_), Expr::Key(key)) => return self.link(tree, self.member(tree, key), other),
+            (Operator::Equality(_), _) => return,
+            (Operator::Logic(_), _) => Type::Bool,
+            (Operator::Join, Expr::Key(_)) => Type::String,
+            (Operator::Join, _) => return,
+            (Operator::Bits(_), _) => Type::Int,
+            (Operator::Order(_) | Operator::Arithmetic("+"), _)
                 if self.type_of(tree, other) == Some(Type::String) =>
             {
                 Type::String
             }
             // It may yet be compared with text, or joined to it.
-            Operator::Order(_) | Operator::Arithmetic("+") if !self.trusts_use => return,
-            Operator::Order(_) | Operator::Arithmetic(_) => Type::Float,
+            (Operator::Order(_) | Operator::Arithmetic("+"), _) if !self.trusts_use => return,
+            (Operator::Order(_) | Operator::Arithmetic(_), _) => Type::Float,
         };
         self.use_as(tree, operand, likely);
     }
 
     fn use_as(&mut self, tree: usize, value: &Expr, ty: Type) {
-        if let Expr::Key(key) = value {
-            self.classes.learn(self.member(tree, key), &Evidence::likely(ty));
+        match value {
+            Expr::Key(key) => self.classes.learn(self.member(tree, key), &Evidence::likely(ty)),
+            // The library adds no number to a string.
+            Expr::Binary(Operator::Arithmetic("+"), parts) if ty == Type::String => {
+                parts.iter().for_each(|part| self.use_as(tree, part, Type::String));
+            }
+            _ => {}
         }
     }
 

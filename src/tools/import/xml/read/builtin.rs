@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::model::POP;
 use super::ports::{self, Ports};
 use crate::base::diagnostic::{Code, Finding};
 use crate::tools::import::xml::tree::{
@@ -245,7 +246,7 @@ impl Reader<'_, '_> {
                 let port = |name: &str, value, span| Port { name: name.to_owned(), value, span };
                 let mut ports = vec![port("queue", key, queue.span)];
                 ports.extend(value.map(|(key, span)| port("value", Given::Key(key), span)));
-                let id = format!("pop_{}", ty.name());
+                let id = format!("{POP}{}", ty.name());
                 self.node.children.push(Node { id, span: self.node.span, ports, ..Node::default() });
             }
         }

@@ -4,6 +4,9 @@ use super::element::Element;
 use crate::base::source::Span;
 use crate::tools::import::xml::ty::Type;
 
+/// What the names of some actions begin with: see [`Model::of_pop`].
+pub const POP: &str = "pop_";
+
 #[derive(Clone)]
 pub struct Model {
     pub is_condition: bool,
@@ -47,6 +50,27 @@ impl Model {
                 .filter(|port| seen.insert(port.name.clone()))
                 .collect(),
         }
+    }
+
+    /// Of the action that takes the next element for a `LoopInt` or its like, if `id` is one of those.
+    pub fn of_pop(id: &str) -> Option<Model> {
+        let element = Some(Type::named(id.strip_prefix(POP)?)).filter(|ty| *ty <= Type::String)?;
+        let queue = Type::of_cpp(&format!("std::deque<{}>", element.name().replace("float", "double")));
+        let port = |name: &str, direction, ty| ModelPort {
+            name: name.to_owned(),
+            span: Span::default(),
+            direction,
+            ty,
+            default: None,
+            description: String::new(),
+        };
+        Some(Model {
+            is_condition: true,
+            description: Some(
+                "Takes the first element out of the queue, or fails if there is none.".to_owned(),
+            ),
+            ports: vec![port("queue", Direction::Both, queue), port("value", Direction::Out, Some(element))],
+        })
     }
 
     pub fn port(&self, name: &str) -> Option<&ModelPort> {

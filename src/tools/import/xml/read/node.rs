@@ -79,13 +79,14 @@ impl Reader<'_, '_> {
         let id =
             element.value("ID").filter(|_| BY_ID.contains(&element.name.as_str())).unwrap_or(&element.name);
         let label = element.value("name").filter(|&name| name != id && !name.trim().is_empty());
-        let description = element.value("_description").unwrap_or_default().trim().lines().map(str::to_owned);
+
         let mut node = Node {
             id: id.to_owned(),
             span: element.span,
             label: label.map(str::to_owned),
             follows_blank_line: element.follows_blank_line,
-            comments: element.comments.iter().cloned().chain(description).collect(),
+            comments: element.comments.clone(),
+            description: element.value("_description").unwrap_or_default().to_owned(),
             ..Node::default()
         };
         if let Err(finding) =

@@ -165,11 +165,9 @@ impl<'a> Project<'a> {
     /// From the named file or its includes, or else from the nearest file.
     pub fn model(&self, id: &str) -> Option<Rc<Model>> {
         let rank = |document| (document >= self.own_documents).then(|| self.distance(0, document));
-        self.models
-            .get(id)?
-            .iter()
-            .min_by_key(|(document, _)| rank(*document))
-            .map(|(_, model)| model.clone())
+        let nearest =
+            self.models.get(id).and_then(|models| models.iter().min_by_key(|(document, _)| rank(*document)));
+        nearest.map(|(_, model)| model.clone()).or_else(|| Model::of_pop(id).map(Rc::new))
     }
 
     /// Another file's model may be of another tree with that name.

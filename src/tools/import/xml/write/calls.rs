@@ -1,6 +1,6 @@
 //! Calls of actions, stand-ins and subtrees, with their arguments.
 
-use super::code::{Body, Code, call, chain, setup};
+use super::code::{Body, Code, arguments, call, chain, setup};
 use super::guards::Skip;
 use super::{Scope, Writer};
 use crate::base::words::{count, excerpt};
@@ -52,7 +52,12 @@ impl Writer<'_> {
             }
             None => {}
         }
-        let arguments = given.into_iter().map(|(name, value)| format!("{name}: {value}")).collect();
+        let arguments = match &leaf.declared {
+            // Its trees may stand among its values.
+            Some(_) if !trees.is_empty() => arguments(given, []),
+            Some(signature) => arguments(given, signature.parameters.iter().map(|it| it.name.as_str())),
+            None => arguments(given, leaf.parameters.values().map(|it| it.name.as_str())),
+        };
         body.push(call(self.leaf_names[node.id.as_str()].clone(), arguments, trees));
         body
     }
@@ -90,9 +95,8 @@ impl Writer<'_> {
         Some((name, value))
     }
 
-    /// What is written cannot be converted on its way, so each type has a parameter.
     fn second_parameter(&mut self, leaf: &Leaf, port: &Port, parameter: &Parameter, ty: &Type) -> String {
-        let name = format!("{}_{}", parameter.name, ty.name());
+        let name = parameter.other_form(ty);
         let message = format!(
             "`{}` writes `{}` in more than one type, so here it is `{name}`",
             leaf.name,
@@ -108,7 +112,7 @@ impl Writer<'_> {
     }
 
     pub fn subtree(&mut self, node: &Node, tree: usize, skip: &Skip) -> Body {
-        let mut arguments = Vec::new();
+        let mut given = Vec::new();
         for (key, home) in self.plan.keys.parameters(tree) {
             self.place = node.ports.iter().find(|port| port.name == *key).map_or(node.span, |port| port.span);
             let (name, ty) =
@@ -130,8 +134,10 @@ impl Writer<'_> {
                 None if home == Home::Out => self.local("keep var", &name, &ty, None),
                 given => self.expression(&given.map_or(Expr::Unset, Expr::from), &ty).text,
             };
-            arguments.push(format!("{name}: {value}"));
+            given.push((name, value));
         }
+        let parameters: Vec<String> = given.iter().map(|(name, _)| name.clone()).collect();
+        let mut arguments = arguments(given, parameters.iter().map(String::as_str));
         let callee = &mut self.scopes[tree];
         callee.context.add(self.context);
         let name = callee.name.clone();

@@ -1,5 +1,7 @@
 //! Nodes of `.bt` as text, and their layout: what is short goes on one line.
 
+use textwrap::{WordSeparator, WordSplitter};
+
 use crate::base::source::Span;
 use crate::base::words::printable;
 use crate::tools::import::draft::{Draft, comment};
@@ -94,6 +96,19 @@ pub fn call(
         .into()
 }
 
+/// Each is a name and a value. `parameters` are all the names, in their order.
+pub fn arguments<'a>(
+    given: Vec<(String, String)>,
+    parameters: impl IntoIterator<Item = &'a str>,
+) -> Vec<String> {
+    // `path: path` says no more than `path`.
+    let is_plain =
+        |&((name, value), parameter): &(&(String, String), &str)| name == value && name == parameter;
+    let plain = given.iter().zip(parameters).take_while(is_plain).count();
+    let written = |(place, (name, value))| if place < plain { value } else { format!("{name}: {value}") };
+    given.into_iter().enumerate().map(written).collect()
+}
+
 /// As one node.
 pub fn one(mut body: Body) -> Code {
     if body.len() == 1 {
@@ -114,7 +129,7 @@ pub fn flat(mut body: Body) -> Body {
             let mut inside = parts.remove(0).1;
             inside[0].take_notes_of(only);
             inside.last_mut().expect("no block is empty").comments_after.append(&mut only.comments_after);
-            inside
+            flat(inside)
         }
         _ => body,
     }
@@ -181,7 +196,19 @@ fn fit_body(body: &[Code], room: usize) -> Option<usize> {
 
 /// `text`, as lines of documentation.
 pub fn documentation(text: &str) -> String {
-    text.trim().split('\n').map(|line| format!("/// {}\n", printable(line.trim()))).collect()
+    wrapped(text).iter().map(|line| format!("/// {}\n", printable(line))).collect()
+}
+
+/// Lines that leave room for the marks of a comment, and for some depth.
+pub fn wrapped(text: &str) -> Vec<String> {
+    let wrap = |line: &str| {
+        let indent = if line.starts_with("- ") { "  " } else { "" };
+        let options = textwrap::Options::new(WIDTH - 10).break_words(false).subsequent_indent(indent);
+        let options =
+            options.word_separator(WordSeparator::AsciiSpace).word_splitter(WordSplitter::NoHyphenation);
+        textwrap::wrap(line, options).into_iter().map(String::from).collect::<Vec<_>>()
+    };
+    text.trim().lines().map(str::trim).flat_map(wrap).collect()
 }
 
 pub fn comments(lines: &[String]) -> String {

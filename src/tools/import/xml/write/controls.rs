@@ -5,7 +5,7 @@ use super::code::{
     Body, Code, Form, answer, block, blocks, call, chain, choice, composite, flat, line, one, setup,
 };
 use super::expr::Value;
-use super::guards::Skip;
+use super::guards::{Skip, with_notes_of};
 use crate::base::words::count;
 use crate::tools::import::notes::cannot_import;
 use crate::tools::import::xml::tree::{Composite, Expr, Guard, Kind, Node, Script};
@@ -86,12 +86,9 @@ impl Writer<'_> {
 
     /// `first` is a child of ours, before theirs.
     fn children(&mut self, node: &Node, kind: Composite, skip: &Skip, first: Option<Body>) -> Body {
-        let is_bare_test = |child: &&Node| {
-            child.plain_test().is_some() && child.label.is_none() && child.comments.is_empty()
-        };
         let leading = &node.children[..node.children.len() - 1];
         let tests = if kind == Composite::ReactiveSequence {
-            leading.iter().take_while(is_bare_test).count().min(LONGEST_TEST)
+            leading.iter().take_while(|child| child.plain_test().is_some()).count().min(LONGEST_TEST)
         } else {
             0
         };
@@ -123,11 +120,9 @@ impl Writer<'_> {
             Composite::ReactiveSequence => "reactive sequence",
             Composite::Pipeline => "pipeline sequence",
         };
-        match guard {
-            Some(guard) if children.len() == 1 => Skip::FAIL.except_while(&guard, children.remove(0)),
-            Some(guard) => Skip::FAIL.except_while(&guard, vec![composite(head, children)]),
-            None => vec![composite(head, children)],
-        }
+        let Some(guard) = guard else { return vec![composite(head, children)] };
+        let body = if children.len() == 1 { children.remove(0) } else { vec![composite(head, children)] };
+        with_notes_of(&leading[..tests], Skip::FAIL.except_while(&guard, body))
     }
 
     fn sequence_star(&mut self, children: Vec<Body>) -> Body {
@@ -150,6 +145,12 @@ impl Writer<'_> {
         self.context.share(node.children.len());
         let [successes, failures] = [0, 1].map(|place| self.threshold(node, &node.operands[place]));
         let counts_skips = node.operands[0].constant().is_none_or(|count| count < 0);
+        if !counts_skips && node.children.iter().all(|child| child.traits.skips) {
+            self.not_exact(
+                node.span,
+                "if all its children are skipped, this goes on running, where theirs is skipped",
+            );
+        }
         let children: Vec<Body> =
             node.children
                 .iter()
@@ -193,10 +194,7 @@ impl Writer<'_> {
         if !child.traits.skips {
             return self.node(child, &Skip::FAIL);
         }
-        self.not_exact(
-            child.span,
-            "if this and all beside it are skipped, the parent goes on running, where theirs is skipped",
-        );
+
         let flag = self.flag("was_skipped").text;
         let body = self.node(child, &Skip { succeeds: false, mark: Some(format!("{flag} = true")) });
         vec![call(self.helper("until_not_skipped"), vec![flag], [(None, body)])]
@@ -247,7 +245,7 @@ impl Writer<'_> {
     pub fn branches(&mut self, node: &Node, skip: &Skip) -> Body {
         let (outer, follows, test) = (self.context, node.kind == Kind::WhileDoElse, &node.children[0]);
         if follows || node.children.len() == 2 {
-            self.warn_if_guarded(node, test);
+            self.warn_if_not_reset(node, test);
         }
         if follows && test.traits.runs {
             self.not_exact(
@@ -255,10 +253,7 @@ impl Writer<'_> {
                 "if this answers running, the branch that runs is halted, where theirs is only not ticked",
             );
         }
-        let plain = test
-            .plain_test()
-            .filter(|_| test.label.is_none() && test.comments.is_empty())
-            .map(|test| self.test(test));
+        let plain = test.plain_test().map(|test| self.test(test));
         let tested = if plain.is_none() { self.folded(node, test, false) } else { Vec::new() };
         if follows {
             self.context.share(2);
@@ -266,7 +261,8 @@ impl Writer<'_> {
         let (then, otherwise) =
             (self.node(&node.children[1], skip), node.children.get(2).map(|child| self.node(child, skip)));
         self.context = outer;
-        match (plain, otherwise) {
+        let tests = &node.children[..usize::from(plain.is_some())];
+        let body = match (plain, otherwise) {
             (Some(test), Some(otherwise)) => vec![choice(
                 format!("{} {}", if follows { "while" } else { "if" }, test.head()),
                 then,
@@ -279,7 +275,8 @@ impl Writer<'_> {
             (None, Some(otherwise)) => {
                 vec![self.helper_call(&node.id, [("test", tested), ("then", then), ("otherwise", otherwise)])]
             }
-        }
+        };
+        with_notes_of(tests, body)
     }
 
     pub fn switch(&mut self, node: &Node, skip: &Skip) -> Body {

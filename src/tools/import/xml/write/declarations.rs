@@ -36,7 +36,7 @@ impl Writer<'_> {
 
     fn action(&mut self, id: &str, leaf: &Leaf) -> String {
         let mut words: Vec<String> = leaf.description.iter().cloned().collect();
-        let mut parameters = Vec::new();
+        let (mut parameters, mut extras) = (Vec::new(), Vec::new());
         self.place = leaf.span;
         for (port, parameter) in &leaf.parameters {
             let mut forms =
@@ -47,7 +47,8 @@ impl Writer<'_> {
                     .default(leaf, parameter, &ty, uses)
                     .map(|text| format!(" = {text}"))
                     .unwrap_or_default();
-                parameters.push(format!(
+                let list = if name == parameter.name { &mut parameters } else { &mut extras };
+                list.push(format!(
                     "{}{name}: {}{default}",
                     if parameter.writes() { "out " } else { "" },
                     self.type_name(&ty)
@@ -57,6 +58,7 @@ impl Writer<'_> {
                 words.push(format!("- `{}`: {}", parameter.name, parameter.description));
             }
         }
+        parameters.append(&mut extras);
         let head = format!("action {}", self.leaf_names[id]);
         words.iter().map(|text| documentation(text)).collect::<String>()
             + &with_arguments(&head, &parameters, 0)

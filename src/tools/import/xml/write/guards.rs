@@ -1,9 +1,9 @@
 //! Pre- and postconditions, and `SKIPPED`, which becomes whichever answer lets the parent go on as theirs would.
 
 use super::Writer;
-use super::code::{Body, Code, answer, block, blocks, chain, choice, composite, line, one, setup};
+use super::code::{Body, Code, answer, block, blocks, chain, choice, composite, line, one, setup, wrapped};
 use super::expr::Value;
-use crate::tools::import::xml::tree::{Guard, Hook, Node, Status};
+use crate::tools::import::xml::tree::{Composite, Guard, Hook, Kind, Node, Status};
 
 /// What stands for `SKIPPED` in some place.
 #[derive(Clone)]
@@ -72,6 +72,7 @@ impl Writer<'_> {
     pub fn node(&mut self, node: &Node, skip: &Skip) -> Body {
         let outer = self.context;
         self.context.may_be_halted |= node.guards.iter().any(|(guard, _)| *guard == Guard::While);
+        self.follow_resets(node);
         let has_post = node.hooks.iter().any(|(hook, _)| *hook != Hook::OnHalted);
         let answers_by_guard =
             node.guards.iter().any(|(guard, _)| matches!(guard, Guard::FailureIf | Guard::SuccessIf));
@@ -93,6 +94,29 @@ impl Writer<'_> {
         };
         self.context = outer;
         annotated(body, node)
+    }
+
+    /// A node of theirs that passes `SKIPPED` on still counts as running until its parent resets it. Not all do.
+    fn follow_resets(&mut self, node: &Node) {
+        let has_state = matches!(
+            node.kind,
+            Kind::Timeout | Kind::Delay | Kind::Loop(_) | Kind::Each { .. } | Kind::Controller(_)
+        );
+        let is_tested_on_entry = node.guards.iter().any(|(guard, _)| *guard != Guard::While);
+        if self.context.stays_skipped && node.traits.skips_within && (has_state || is_tested_on_entry) {
+            self.not_exact(node.span, "after a skip from within, this starts afresh, where theirs goes on as if it had been running");
+        }
+        match node.kind {
+            Kind::KeepRunningUntilFailure
+            | Kind::Each { .. }
+            | Kind::Parallel
+            | Kind::ParallelAll
+            | Kind::Switch => self.context.stays_skipped = true,
+            Kind::Composite(kind) => {
+                self.context.stays_skipped = matches!(kind, Composite::Pipeline | Composite::Nonblocking)
+            }
+            _ => {}
+        }
     }
 
     /// For a node that passes `SKIPPED` on. `build` is given the skip for its child, which `child_succeeds` says the
@@ -125,8 +149,15 @@ impl Writer<'_> {
         self.node(child, &Skip { succeeds, mark: None })
     }
 
-    /// The library tests guards only on a node that has been reset, and some parents leave that out.
-    pub fn warn_if_guarded(&mut self, parent: &Node, child: &Node) {
+    /// For a child that its parent may tick again without resetting it. Ours starts afresh.
+    pub fn warn_if_not_reset(&mut self, parent: &Node, child: &Node) {
+        let remembers = matches!(child.kind, Kind::Sleep | Kind::Controller(_));
+        if remembers && !self.controller_flags.contains_key(&child.span) {
+            self.not_exact(
+                child.span,
+                format!("this starts afresh once it has ended, though `{}` may not reset theirs", parent.id),
+            );
+        }
         if let Some((_, script)) = child.guards.first() {
             self.not_exact(
                 script.span,
@@ -199,6 +230,28 @@ impl Writer<'_> {
     }
 }
 
+fn notes_of(node: &Node) -> Code {
+    let comments = node.comments.iter().cloned().chain(wrapped(&node.description)).collect();
+    Code {
+        origins: vec![node.span],
+        comments,
+        follows_blank_line: node.follows_blank_line,
+        ..Code::default()
+    }
+}
+
+/// For tests that have become the head of a node. Their labels become comments.
+pub fn with_notes_of(tests: &[Node], mut body: Body) -> Body {
+    for test in tests.iter().rev() {
+        let mut notes = notes_of(test);
+        notes
+            .comments
+            .extend(test.label.iter().flat_map(|label| wrapped(label)).chain(test.comments_after.clone()));
+        body[0].take_notes_of(&mut notes);
+    }
+    body
+}
+
 fn annotated(mut body: Body, node: &Node) -> Body {
     if let Some(label) = &node.label {
         let mut rest = body.split_off(body.iter().take_while(|code| code.is_setup).count());
@@ -210,13 +263,7 @@ fn annotated(mut body: Body, node: &Node) -> Body {
         };
         body.push(Code { label: Some(label.clone()), ..whole });
     }
-    let (comments, follows_blank_line) = (node.comments.clone(), node.follows_blank_line);
-    body[0].take_notes_of(&mut Code {
-        origins: vec![node.span],
-        comments,
-        follows_blank_line,
-        ..Code::default()
-    });
+    body[0].take_notes_of(&mut notes_of(node));
     body.last_mut().expect("no body is empty").comments_after.extend_from_slice(&node.comments_after);
     body
 }

@@ -50,11 +50,12 @@ pub struct Written {
     pub guesses: Vec<Finding>,
 }
 
-/// `imports` are the lines that the program begins with.
-pub fn write(plan: &Plan, imports: &str) -> Written {
+/// `imports` gives the lines that the program begins with, by whether there are any declarations.
+pub fn write(plan: &Plan, imports: impl FnOnce(bool) -> String) -> Written {
     let mut writer = Writer::new(plan);
-    let mut program = writer.program(imports);
+    let mut program = writer.program();
     let (declarations, guesses) = writer.declarations();
+    program.prepend(&imports(!declarations.text().is_empty()));
     writer
         .helpers
         .trees
@@ -106,17 +107,24 @@ struct Context {
     may_be_halted: bool,
     /// Other nodes are ticked while this one runs.
     is_beside_others: bool,
+    /// It may be ticked again after a skip, with no reset between.
+    stays_skipped: bool,
 }
 
 impl Context {
     /// For the children of a node that ticks several of them in a tick, and halts them.
     fn share(&mut self, children: usize) {
-        self.add(Context { may_be_halted: children > 1, is_beside_others: children > 1 });
+        self.add(Context {
+            may_be_halted: children > 1,
+            is_beside_others: children > 1,
+            stays_skipped: false,
+        });
     }
 
     fn add(&mut self, other: Context) {
         self.may_be_halted |= other.may_be_halted;
         self.is_beside_others |= other.is_beside_others;
+        self.stays_skipped |= other.stays_skipped;
     }
 }
 
@@ -208,9 +216,9 @@ impl<'a> Writer<'a> {
 
     /// One that hides nothing, in the tree at hand.
     fn fresh_name(&mut self, wanted: &str) -> String {
-        let name = self.scopes[self.tree]
-            .names
-            .claim_where(wanted, |name| self.names.is_free(name) || self.local_names.contains(name));
+        let name = self.scopes[self.tree].names.claim_where(wanted, |name| {
+            !name.ends_with('_') && (self.names.is_free(name) || self.local_names.contains(name))
+        });
         self.names.reserve([name.as_str()]);
         self.local_names.insert(name.clone());
         name

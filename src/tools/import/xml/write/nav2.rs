@@ -19,12 +19,12 @@ impl Writer<'_> {
         };
         let mut resets = Vec::new();
         for child in ticked_again {
-            self.warn_if_guarded(parent, child);
             if let Kind::Controller(_) = child.kind {
                 let flag = self.flag("has_run").text;
                 resets.push(setup(format!("{flag} = false")));
                 self.controller_flags.insert(child.span, flag);
             }
+            self.warn_if_not_reset(parent, child);
         }
         resets
     }
@@ -52,7 +52,7 @@ impl Writer<'_> {
             .zip(&node.operands)
             .map(|(name, value)| format!("{name}: {}", self.operand(value).text))
             .collect();
-        arguments.push(format!("has_run: {has_run}"));
+        arguments.insert(0, has_run);
         vec![call(self.helper(helper), arguments, [(None, self.node(&node.children[0], skip))])]
     }
 
@@ -68,6 +68,10 @@ impl Writer<'_> {
     }
 
     pub fn persistent_sequence(&mut self, node: &Node) -> Body {
+        self.not_exact(
+            node.operands[0].span,
+            "a change of this while a child runs takes effect when that has ended",
+        );
         let rewind = self.assignments(&node.operands[0]);
         let place = self.key(&node.operands[0].assignments[0].0);
         let (mut steps, is_all_skipped) = (Vec::new(), node.children.iter().all(|child| child.traits.skips));

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::code::{Body, answer, block, blocks, call, chain, composite, line};
 use super::expr::{Level, Value};
-use super::guards::Skip;
+use super::guards::{Skip, with_notes_of};
 use crate::front::ir::show_duration;
 use crate::tools::import::xml::survey::rounds;
 use crate::tools::import::xml::tree::{Kind, Loop, Node, Script, Status};
@@ -24,15 +24,20 @@ impl Writer<'_> {
                 if body.is_empty() { vec![answer(true)] } else { body }
             }
             Kind::Sleep => self.sleep(&node.operands[0]),
-            Kind::Delay => chain([self.sleep(&node.operands[0]), self.node(child(), skip)]),
-            Kind::Timeout => self.timeout(&node.operands[0], child(), skip),
-            Kind::Inverter => {
-                match child().plain_test().filter(|_| child().label.is_none() && child().comments.is_empty())
-                {
-                    Some(test) => vec![self.test(test).not().node()],
-                    None => vec![block("invert", self.node(child(), &skip.inverted()))],
+            Kind::Delay => {
+                if node.operands[0].constant().is_some_and(|msec| msec <= 0) {
+                    self.not_exact(
+                        node.span,
+                        "this does not wait, where theirs mostly waits for the next tick",
+                    );
                 }
+                chain([self.sleep(&node.operands[0]), self.node(child(), skip)])
             }
+            Kind::Timeout => self.timeout(&node.operands[0], child(), skip),
+            Kind::Inverter => match child().plain_test() {
+                Some(test) => with_notes_of(&node.children, vec![self.test(test).not().node()]),
+                None => vec![block("invert", self.node(child(), &skip.inverted()))],
+            },
             Kind::Force(succeeds) => self.passing_skip(node, skip, [true, succeeds], |writer, skip| {
                 let optional = block("optional", writer.node(child(), skip));
                 [optional].into_iter().chain((!succeeds).then(|| answer(false))).collect()
@@ -93,11 +98,25 @@ impl Writer<'_> {
             Some(msec) => duration(msec),
             None => format!("{}({})", self.helper("time_limit"), self.operand(msec).text),
         };
+        if self.context.is_beside_others && child.traits.runs {
+            self.not_exact(
+                msec.span,
+                "the child is halted when a tick next comes here, where theirs is halted between ticks",
+            );
+        }
         vec![block(format!("timeout {limit}"), self.haltable(child, skip))]
     }
 
     fn rounds(&mut self, node: &Node, kind: Loop, skip: &Skip) -> Body {
         let repeats = matches!(kind, Loop::Repeat { .. });
+        if let (Loop::Retry { .. }, Some(-1), Some(test)) =
+            (kind, node.operands[0].constant(), node.children[0].plain_test())
+        {
+            return with_notes_of(
+                &node.children,
+                vec![line(format!("wait until {}", self.test(test).head()))],
+            );
+        }
         let head = format!("eager {}{}", if repeats { "repeat" } else { "retry" }, self.count(node, kind));
         if matches!(kind, Loop::Repeat { yields: true } | Loop::Retry { yields: true })
             && rounds(node).is_none_or(|count| count > 1)
@@ -124,7 +143,7 @@ impl Writer<'_> {
             Some(count) if !node.traits.is_paced => format!(" {}", count.max(0)),
             Some(count) => {
                 self.not_exact(node.span, format!("with so many rounds, {WAITS}"));
-                format!(" {}", self.local("var", "rounds", &Type::Int, Some(count.to_string())))
+                format!(" {}", self.local("var", "many", &Type::Int, Some(count.to_string())))
             }
             None if written.constant().is_some() => {
                 self.not_exact(node.span, format!("with no count, {WAITS}"));

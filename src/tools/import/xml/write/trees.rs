@@ -3,6 +3,7 @@
 use super::Writer;
 use super::code::{Body, Layout, comments, documentation, flat, with_arguments};
 use super::guards::Skip;
+use crate::base::source::Span;
 use crate::tools::import::draft::Draft;
 use crate::tools::import::names::spell;
 use crate::tools::import::xml::forest::ENTRY;
@@ -12,13 +13,14 @@ use crate::tools::import::xml::tree::Key;
 use crate::tools::import::xml::ty::Type;
 
 impl<'a> Writer<'a> {
-    pub fn program(&mut self, imports: &str) -> Draft {
+    pub fn program(&mut self) -> Draft {
         // Callers come first, since they settle how a tree is skipped.
         let mut bodies: Vec<(usize, Body)> =
             self.plan.order.iter().map(|&tree| (tree, self.body(tree))).collect();
-        bodies.sort_by_key(|&(tree, _)| (tree != ENTRY, self.plan.trees[tree].span));
+        // The named file's stay in their order, and others follow as they are first used.
+        let place = |span: Span| if span.file == 0 { span.start } else { u32::MAX };
+        bodies.sort_by_key(|&(tree, _)| (tree != ENTRY, place(self.plan.trees[tree].span), tree));
         let mut draft = Draft::default();
-        draft.write(imports);
         self.globals(&mut draft);
         for (tree, body) in bodies {
             self.tree = tree;
@@ -34,6 +36,7 @@ impl<'a> Writer<'a> {
         let mark = scope.skip_flag.as_ref().map(|flag| format!("{flag} = true"));
         let skip = Skip { succeeds: scope.skip_succeeds.unwrap_or(true), mark };
         (self.tree, self.context) = (tree, scope.context);
+        self.context.stays_skipped |= tree == ENTRY;
         flat(self.node(&self.plan.trees[tree].root, &skip))
     }
 
@@ -92,9 +95,7 @@ impl<'a> Writer<'a> {
         let mut words: Vec<String> =
             is_renamed.then(|| tree.id.clone()).into_iter().chain(tree.description.clone()).collect();
         let (mut parameters, mut locals) = (Vec::new(), Vec::new());
-        let mut keys: Vec<_> =
-            self.plan.keys.of_trees[number].iter().filter(|(_, (home, _))| *home != Home::Global).collect();
-        keys.sort_by_cached_key(|(key, _)| self.model_port(key).map(|port| port.span).ok_or(()));
+        let keys = self.plan.keys.of_trees[number].iter().filter(|(_, (home, _))| *home != Home::Global);
         for (key, &(home, _)) in keys {
             let (name, ty) = (self.key_name(&Key::own(key)), self.plan.types.of_key(number, &Key::own(key)));
             let mode = match home {
