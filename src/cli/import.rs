@@ -80,11 +80,16 @@ impl Import {
         console.print(&format!("wrote {written}{warnings}"))
     }
 
-    /// The files that `--with` names, and those in its folders. The output is neither, as it is about to go.
+    /// The files that `--with` names, and those in its folders but the output, which is about to go.
     fn offered(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Stop> {
-        let (folders, mut named): (Vec<_>, Vec<_>) =
-            self.with.iter().cloned().partition(|path| path.is_dir());
+        let (folders, named): (Vec<_>, Vec<_>) = self.with.iter().cloned().partition(|path| path.is_dir());
         named.iter().try_for_each(|path| require_file(path))?;
+        if named.iter().any(|path| is_same(path, &self.output)) {
+            let name = self.output.display();
+            return Err(Stop::Usage(format!(
+                "`{name}` is named with `--with`, so it cannot be the output too"
+            )));
+        }
         let mut found = Vec::new();
         for folder in folders {
             // A workspace's packages are often ignored by git, and `install` holds links to them.
@@ -93,9 +98,7 @@ impl Import {
             let files = walk.build().flatten().map(ignore::DirEntry::into_path);
             found.extend(files.filter(|path| is_bt(path) || Foreign::of(path) == Some(Foreign::Xml)));
         }
-        for paths in [&mut named, &mut found] {
-            paths.retain(|path| !is_bt(path) || !is_same(path, &self.output));
-        }
+        found.retain(|path| !is_bt(path) || !is_same(path, &self.output));
         Ok((named, found))
     }
 

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::forest::ENTRY;
 use super::leaves::Leaves;
-use super::read::Direction;
+use super::read::{Declared, Direction};
 use super::tree::{Expr, Given, Key, Kind, Node, Sharing, Tree};
 use crate::base::source::Span;
+use crate::tools::import::names::spell;
 
 pub struct Keys {
     /// The entry's and those with `@`.
@@ -64,7 +65,13 @@ pub fn binding(call: &Node, key: &str) -> Option<Given> {
 
 impl Keys {
     /// `order` has each tree before all that it uses. Nothing if passing keys on would take more than `budget` steps.
-    pub fn find(trees: &[Tree], order: &[usize], leaves: &Leaves, mut budget: u64) -> Option<Keys> {
+    pub fn find(
+        trees: &[Tree],
+        order: &[usize],
+        leaves: &Leaves,
+        declared: &Declared,
+        mut budget: u64,
+    ) -> Option<Keys> {
         let mut keys = Keys {
             globals: IndexMap::new(),
             of_trees: vec![IndexMap::new(); trees.len()],
@@ -93,6 +100,10 @@ impl Keys {
                         tree != ENTRY && trees[tree].model.as_ref().is_some_and(|it| it.port(name).is_some());
                     if is_port { parameter(entry) } else { Home::Global }
                 });
+                // Nothing else could give it a value.
+                let is_the_users =
+                    home == Home::Kept && !entry.is_written && declared.value(&spell(name)).is_some();
+                let home = if is_the_users { Home::Global } else { home };
                 if home == Home::Global {
                     keys.globals.entry(name.clone()).or_insert(*entry).add(*entry);
                     keys.named_globals[tree].insert(name.clone());

@@ -68,10 +68,12 @@ fn attempt(output: &Output, project: &mut Project, forest: &mut Forest) -> Resul
     survey::survey(&mut forest.trees, &order);
     let trees = &forest.trees;
     let leaves = leaves::gather(trees, &order, project)?;
-    let keys = Keys::find(trees, &order, &leaves, limits::EXPANDED_SIZE).ok_or_else(|| {
-        let message = format!("subtrees pass on more than {} keys in all", thousands(limits::EXPANDED_SIZE));
-        vec![Finding::new(Code::Limit, trees[forest::ENTRY].span, message)]
-    })?;
+    let keys =
+        Keys::find(trees, &order, &leaves, &project.declared, limits::EXPANDED_SIZE).ok_or_else(|| {
+            let message =
+                format!("subtrees pass on more than {} keys in all", thousands(limits::EXPANDED_SIZE));
+            vec![Finding::new(Code::Limit, trees[forest::ENTRY].span, message)]
+        })?;
     let types = Types::infer(trees, &order, &keys, &leaves, &project.declared);
     let plan = Plan {
         trees,

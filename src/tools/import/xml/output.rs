@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Translation;
 use super::read::Project;
 use super::write::Written;
-use crate::base::diagnostic::Finding;
+use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
 use crate::front::check::check;
@@ -89,14 +89,15 @@ impl<'a> Output<'a> {
         let (errors, mut warnings): (Vec<_>, Vec<_>) =
             self.check(&written, project).into_iter().partition(Finding::is_error);
         if !errors.is_empty() {
-            return Err(errors);
+            // The others follow from what was cut off.
+            let has_limit = errors.iter().any(|error| error.code == Code::Limit);
+            return Err(errors.into_iter().filter(|error| !has_limit || error.code == Code::Limit).collect());
         }
         let Written { program, declarations, findings, guesses } = written;
-        let root = &project.document(0).root;
+
         let mut top = vec![heading(self.request.file)];
         top.extend(omissions.iter().chain(&project.warnings).map(remark));
-        let theirs: Vec<&str> =
-            root.comments.iter().chain(&root.closing_comments).map(String::as_str).collect();
+        let theirs = project.document(0).comments();
         top.extend((!theirs.is_empty()).then(|| format!("\n{}", theirs.join("\n"))));
         let text = program.finish(&top.join("\n"), &[], &findings).map_err(|error| vec![error])?;
 
@@ -114,7 +115,7 @@ impl<'a> Output<'a> {
         });
 
         let correct = format!(
-            "correct its declaration in `{}`, or name a `TreeNodesModel` with `--with`",
+            "correct its declaration in `{}`; or delete it there, and name a `TreeNodesModel` with `--with`",
             self.shown_leaves.display()
         );
         warnings.extend(guesses.into_iter().map(|guess| guess.help(&correct)));

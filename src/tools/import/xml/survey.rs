@@ -1,21 +1,27 @@
 //! Works out each node's traits from those of what is inside it.
 
-use super::tree::{Composite, Guard, Kind, Loop, Node, Status, Traits, Tree};
+use super::tree::{Composite, Guard, Hook, Kind, Loop, Node, Status, Traits, Tree};
+use crate::base::limits;
 
-/// The most that one loop is written out to. A whole tree may be 20 times that.
-const EAGER_SIZE: u64 = 50_000;
+/// The most that one loop is written out to: the first of these with which all trees fit.
+const EAGER_SIZES: [u64; 3] = [50_000, 5_000, 500];
 
 /// `order` has each tree before all that it uses.
 pub fn survey(trees: &mut [Tree], order: &[usize]) {
     let mut of_trees = vec![Traits::default(); trees.len()];
-    for &tree in order.iter().rev() {
-        visit(&mut trees[tree].root, &of_trees);
-        of_trees[tree] = trees[tree].root.traits;
+    for eager_size in EAGER_SIZES {
+        for &tree in order.iter().rev() {
+            visit(&mut trees[tree].root, &of_trees, eager_size);
+            of_trees[tree] = trees[tree].root.traits;
+        }
+        if of_trees.iter().all(|traits| traits.size <= limits::EXPANDED_SIZE) {
+            break;
+        }
     }
 }
 
-fn visit(node: &mut Node, of_trees: &[Traits]) {
-    node.children.iter_mut().for_each(|child| visit(child, of_trees));
+fn visit(node: &mut Node, of_trees: &[Traits], eager_size: u64) {
+    node.children.iter_mut().for_each(|child| visit(child, of_trees, eager_size));
     let inside: Vec<Traits> = node
         .children
         .iter()
@@ -59,12 +65,15 @@ fn visit(node: &mut Node, of_trees: &[Traits]) {
         Kind::Each { .. } => node.operands.len().max(1) as u64,
         _ => rounds(node).unwrap_or(1).max(1) as u64,
     });
-    let is_paced = written_out > EAGER_SIZE && rounds(node).is_some_and(|rounds| rounds > 1);
+    let is_paced = written_out > eager_size && rounds(node).is_some_and(|rounds| rounds > 1);
     node.traits = Traits {
         skips: skips_within
             || node.guards.iter().any(|(guard, _)| matches!(guard, Guard::SkipIf | Guard::While)),
         skips_within,
         runs: waits || is_paced || inside.iter().any(|traits| traits.runs),
+        watches_halt: node.hook(Hook::OnHalted).is_some()
+            || node.kind == Kind::TryCatch { catches_halt: true }
+            || inside.iter().any(|traits| traits.watches_halt),
         size: if is_paced { round } else { written_out },
         is_paced,
     };

@@ -175,6 +175,8 @@ pub struct Traits {
     /// Whether it may be skipped even though its own guards let it run.
     pub skips_within: bool,
     pub runs: bool,
+    /// Whether it has code to run when it is halted.
+    pub watches_halt: bool,
     /// A rough count of its nodes and terms, written out.
     pub size: u64,
     /// Of a loop whose rounds are too many to write out.

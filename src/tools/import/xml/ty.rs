@@ -83,7 +83,9 @@ impl Type {
             ["bool" | "boolean"] => Type::Bool,
             ["float" | "double" | "float32" | "float64"] | ["long", "double"] => Type::Float,
             ["string" | "basic_string" | "string_view", ..] => Type::String,
-            ["milliseconds"] | ["unsigned" | "signed", "char"] => Type::Int,
+            ["milliseconds" | "char"]
+            | ["unsigned" | "signed", "char"]
+            | ["duration", .., "1000" | "1000l"] => Type::Int,
             _ if words.iter().all(is_integer) => Type::Int,
             _ => {
                 let words = words.iter().map(|&word| if word == "basic_string" { "string" } else { word });
@@ -136,6 +138,7 @@ fn types_are_read_as_models_write_them() {
         ("size_t", "int"),
         ("unsigned char", "int"),
         ("chrono::milliseconds", "int"),
+        ("std::chrono::duration<long, std::ratio<1l, 1000l> >", "int"),
         ("double", "float"),
         ("std::string", "string"),
         ("std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >", "string"),

@@ -70,7 +70,10 @@ impl<'a> Types<'a> {
         link_ports(&mut types, &|is_typed, writes| is_typed && !writes);
         link_ports(&mut types, &|is_typed, _| !is_typed);
         for (name, _) in keys.globals.iter().filter(|(name, entry)| is_constant(name, entry)) {
-            types.classes.learn(types.globals[name.as_str()], &Evidence::likely(Type::Int));
+            let member = types.globals[name.as_str()];
+            if types.classes.evidence(member).resolve().is_none() {
+                types.classes.learn(member, &Evidence::likely(Type::Int));
+            }
         }
         types.trusts_use = true;
         follow_scripts(&mut types);

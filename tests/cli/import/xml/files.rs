@@ -41,10 +41,80 @@ fn includes_start_from_their_own_file_or_from_a_package() {
         ),
         ("ws/arm/trees/u.xml", &library(&subtree("U", "<Grip/>"))),
     ]);
-    refuses(&folder, "p.btproj", &[], &["no folder `arm`", "t.xml:1", "--with"]);
+    refuses(&folder, "p.btproj", &[], &["no package `arm`", "t.xml:1", "--with"]);
     assert!(
         result(&folder, "p.btproj", &["--with", "ws"]).ends_with("tree T {\n  U\n}\n\ntree U {\n  Grip\n}\n")
     );
+}
+
+#[test]
+fn with_finds_a_package_by_its_manifest_and_another_machines_file_by_its_end() {
+    let includes = r#"<include ros_pkg="arm" path="t.xml"/><include path="/opt/gone/share/leg/u.xml"/>"#;
+    let folder = Folder::with(&[
+        ("a.xml", &file(r#"<Sequence><SubTree ID="T"/><SubTree ID="U"/></Sequence>"#, includes)),
+        ("src/repo/package.xml", "<package><name>arm</name></package>"),
+        ("src/repo/t.xml", &format!("<!-- Ours -->{}", library(&subtree("T", "<Grip/>")))),
+        ("src/head/u.xml", &library(&subtree("U", "<Wrong/>"))),
+        ("src/leg/u.xml", &library(&subtree("U", "<Step/>"))),
+    ]);
+    let text = result(&folder, "a.xml", &["--with", "src"]);
+    assert!(
+        text.contains("// Ours\ntree T") && text.contains("Step") && text.contains("`u.xml` is taken"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_leaf_may_have_the_name_of_a_tree() {
+    tree(r#"<Sequence><Main/><T/><SubTree ID="T"/></Sequence>"#, &subtree("T", "<T/>"))
+        .warns(&[])
+        .has("Main T T_");
+    let old = format!(
+        "<root>{}</root>",
+        subtree("Dock", r#"<Root><Sequence><Dock/><SubTree ID="Vendor" to="goal"/></Sequence></Root>"#)
+    );
+    super::imported("a.xml", old).has("Vendor(to: goal)").declares("action Dock");
+}
+
+#[test]
+fn declarations_that_a_model_or_a_tree_has_outdated_are_a_warning() {
+    let first = tree(r#"<Sequence><Go to="{goal}"/><SubTree ID="T"/></Sequence>"#, "");
+    first
+        .folder
+        .write("more.xml", &library(&(subtree("T", "<AlwaysSuccess/>") + &models(r#"<Action ID="Go"/>"#))));
+    let text = result(&first.folder, "a.xml", &["--with", "more.xml"]);
+    assert!(
+        text.contains("its guessed declaration is followed") && text.contains("not what is declared"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_declared_value_reaches_into_subtrees_and_times() {
+    let folder = Folder::with(&[
+        (
+            "a.xml",
+            &file(
+                r#"<Timeout msec="{limit}"><SubTree ID="T"/></Timeout>"#,
+                &subtree("T", r#"<ScriptCondition code="near"/>"#),
+            ),
+        ),
+        ("out_leaves.bt", "condition near\ninput limit: duration\n"),
+    ]);
+    assert!(result(&folder, "a.xml", &[]).ends_with("timeout limit { T }\n}\n\ntree T {\n  near\n}\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stand_in_is_imported_by_the_real_way_from_the_output() {
+    let folder = Folder::with(&[
+        ("a.xml", &file("<Mine><A/></Mine>", "")),
+        ("nodes.bt", "tree Mine(a: tree) { a }"),
+        ("deep/down/keep", ""),
+    ]);
+    folder.link("short", "deep/down");
+    assert_eq!(folder.btc(&["import", "a.xml", "-o", "short/a.bt", "--with", "nodes.bt"]).status, 0);
+    assert_eq!(folder.btc(&["check", "short/a.bt"]).status, 0);
 }
 
 #[test]
@@ -130,7 +200,7 @@ fn an_error_in_a_tree_that_the_entry_never_reaches_leaves_that_out() {
 
 #[test]
 fn the_tree_that_an_unknown_node_asks_for_makes_the_import_work() {
-    let node = r#"<Control ID="My Vote" least="2" result="{won}"><A/><Sequence name="Both"><B/><C/></Sequence></Control>"#;
+    let node = r#"<Control ID="My Vote" least="2" result="{won}"><A with="{other}"/><Sequence name="Both"><B/><C/></Sequence></Control>"#;
     let folder = Folder::with(&[("a.xml", &file(node, ""))]);
     let error: serde_json::Value =
         serde_json::from_str(&import(&folder, "a.xml", &["--format", "json"]).out).unwrap();
@@ -197,8 +267,8 @@ fn corrected_declarations_are_followed_and_never_changed() {
 
 #[test]
 fn broken_declarations_are_reported_and_left_alone() {
-    for (mine, words) in [("action Go(", "out_leaves.bt:1"), ("action Go(to: Nowhere)", "Nowhere")] {
-        let folder = Folder::with(&[("a.xml", &file("<Go/>", "")), ("out_leaves.bt", mine)]);
+    for (mine, words) in [("action Go(", "out_leaves.bt:1"), ("action Go(speed: flaot)", "`float`")] {
+        let folder = Folder::with(&[("a.xml", &file(r#"<Go speed="1"/>"#, "")), ("out_leaves.bt", mine)]);
         refuses(&folder, "a.xml", &["--force"], &[words]);
         assert_eq!(folder.read("out_leaves.bt"), mine);
     }
@@ -217,10 +287,11 @@ fn importing_again_changes_no_code() {
 
 #[test]
 fn wrong_usage_names_its_cause() {
-    let folder = Folder::with(&[("a.xml", &file("<A/>", "")), ("a.fll", "")]);
+    let folder = Folder::with(&[("a.xml", &file("<A/>", "")), ("a.fll", ""), ("mine.bt", "")]);
     for (arguments, words) in [
         (&["a.xml", "-o", "a.bt", "--with", "gone"][..], "gone"),
         (&["a.xml", "-o", "gone/a.bt"], "folder does not exist"),
+        (&["a.xml", "-o", "mine.bt", "--with", "./mine.bt", "--force"], "cannot be the output too"),
         (&["a.fll", "-o", "a.bt", "--entry", "T"], "are for trees"),
     ] {
         let outcome = folder.btc(&[&["import"], arguments].concat());

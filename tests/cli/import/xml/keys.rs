@@ -40,13 +40,15 @@ fn autoremap_shares_all_but_private_keys() {
 #[test]
 fn version_3_has_its_own_ways_to_name_keys() {
     let calls = r#"<SubTree ID="T" n="a"/><SubTreePlus ID="T" n="7"/><SubTree ID="T" __shared_blackboard="true"/>
-                   <SubTreePlus ID="T" __autoremap="1"/><T n="a"/><Read to="a"/>"#;
+                   <SubTreePlus ID="T" __autoremap="1"/><T n="a"/>
+<Read to="a"/>"#;
     let read = models(r#"<Action ID="Read"><output_port name="to"/></Action>"#);
     let trees =
         subtree("Main", &format!("<Sequence>{calls}</Sequence>")) + &subtree("T", r#"<Show n="${n}"/>"#);
     imported("a.xml", format!(r#"<root main_tree_to_execute="Main">{trees}{}{read}</root>"#, show()))
-        .warns(&[])
-        .has("T(n: a) T(n: 7) T(n) T(n) T(n: a) Read(to: a)");
+        .warns(&[("guessed@2", "taken for the tree")])
+        .has("T(n: a) T(n: 7) T(n) T(n) //")
+        .has("T(n: a) Read(to: a)");
 }
 
 #[test]
@@ -146,17 +148,23 @@ fn a_value_of_two_types_is_converted_or_gets_a_second_parameter() {
 #[test]
 fn a_name_in_capitals_is_taken_for_an_enums() {
     tree(r#"<A _skipIf="state == IDLE"/>"#, "").warns(&[("guessed@3", "`IDLE`")]).declares("input IDLE: int");
+    tree(r#"<A _while="ARMED"/>"#, "").declares("input ARMED: bool");
 }
 
 #[test]
 fn what_the_library_reads_otherwise_than_it_looks_is_a_warning() {
-    let model = models(r#"<Action ID="Read"><output_port name="to"/></Action>"#);
+    let model =
+        models(r#"<Action ID="Read"><output_port name="to"/><input_port name="n" type="int"/></Action>"#);
     for (node, words) in [
         (r#"<A _skipIf="a || b &amp;&amp; c"/>"#, "more tightly"),
         (r#"<A _skipif="a"/>"#, "left out"),
         (r#"<Read to="a"/>"#, "writes nothing"),
+        (r#"<Read n="3O"/>"#, "not of its model's type"),
         (r#"<SetBlackboard output_key="{a}" value="1"/>"#, "the key to write"),
     ] {
         tree(node, &model).warns(&[("guessed@3", words)]);
     }
+    tree("<A/>", r#"<Include path="b.xml"/>"#).warns(&[("guessed@5", "left out")]);
+    tree(r#"<SubTree ID="T"/>"#, &subtree("T", r#"<A _skipIf="x"/>"#))
+        .warns(&[("guessed@5", "nothing gives `x`")]);
 }

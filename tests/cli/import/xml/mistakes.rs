@@ -37,6 +37,8 @@ fn a_node_that_the_library_would_refuse_is_an_error() {
         ("<IfThenElse><A/></IfThenElse>", "2 or 3 nodes"),
         ("<AlwaysSuccess><A/></AlwaysSuccess>", "no node"),
         ("<Decorator ID=\"Mine\"/>", "at least 1 node"),
+        ("<SubTree ID=\"T\" _autoremap=\"yes\"/>", "`true` or `false`"),
+        ("<SetBlackboard output_key=\"\" value=\"1\"/>", "must name a key"),
         ("<Action/>", "needs an `ID`"),
         ("<Repeat num_cycle=\"2\"><A/></Repeat>", "needs the port `num_cycles`"),
         ("<Timeout msec=\"soon\"><A/></Timeout>", "a number or a `{key}`"),

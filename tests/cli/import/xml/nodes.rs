@@ -121,6 +121,8 @@ fn a_count_too_large_to_write_out_is_paced() {
         .ticks("given A = failure, success; tick -> running [A, B]; tick -> success [A]");
     let nested = r#"<Repeat num_cycles="100">"#.repeat(5) + "<A/>" + &"</Repeat>".repeat(5);
     tree(&nested, "").has("eager repeat 100 { A }");
+    let side_by_side = r#"<Repeat num_cycles="1000"><Sequence><A/><B/><C/></Sequence></Repeat>"#.repeat(300);
+    tree(&format!("<Sequence>{side_by_side}</Sequence>"), "").has("eager repeat many_300");
 }
 
 #[test]
@@ -235,6 +237,22 @@ fn a_longer_path_runs_the_child_once() {
 }
 
 #[test]
+fn keys_of_other_types_than_a_node_expects_still_give_a_program() {
+    let nodes = r#"<Script code="a := 1; b := 'x'"/><PathLongerOnApproach path="{a}"><A/></PathLongerOnApproach>
+        <PathLongerOnApproach path="{b}"><A/></PathLongerOnApproach>
+        <PersistentSequence current_child_idx="{b}"><A/></PersistentSequence>"#;
+    tree(&format!("<Sequence>{nodes}</Sequence>"), "")
+        .declares("input is_longer_on_approach_string(old: string,");
+}
+
+#[test]
+fn a_port_that_is_empty_or_a_case_that_is_missing_counts_for_nothing() {
+    tree(r#"<Precondition if="ok" else=""><A/></Precondition>"#, "").ticks("tick -> failure []");
+    tree(r#"<Switch2 variable="{n}" case_2="0"><A/><B/><C/></Switch2>"#, "")
+        .ticks("tick [B]; given n = 1; tick [C]");
+}
+
+#[test]
 fn each_known_difference_is_a_warning() {
     let skipped = r#"<A _skipIf="x"/>"#;
     for (node, words) in [
@@ -257,6 +275,10 @@ fn each_known_difference_is_a_warning() {
         (
             r#"<Timeout msec="5"><Precondition if="x"><A/></Precondition></Timeout>"#.into(),
             "tested on every entry",
+        ),
+        (
+            r#"<TryCatch catch_on_halt="true"><A/><B _onHalted="x := 1"/></TryCatch>"#.into(),
+            "not run on a halt",
         ),
         (r#"<Delay delay_msec="0"><A/></Delay>"#.into(), "does not wait"),
         (r#"<Inverter speed="2"><A/></Inverter>"#.into(), "no port `speed`"),

@@ -58,15 +58,11 @@ impl Reader<'_, '_> {
                     let message = "this is taken to be the key to write, though version 4 looks in it for that key's name";
                     self.ports.findings.push(Finding::new(Code::Guessed, target.span, message));
                 }
-                self.node.operands.push(Script::assigning(
-                    ports::key("output_key", &target.value),
-                    value,
-                    span,
-                ));
+                self.node.operands.push(Script::assigning(ports::key(target)?, value, span));
                 Kind::Script
             }
             "UnsetBlackboard" => {
-                let key = ports::key("key", &self.ports.required("key")?.value);
+                let key = ports::key(self.ports.required("key")?)?;
                 self.not_exact("a variable cannot be removed, so it gets its type's default");
                 self.node.operands.push(Script::assigning(key, Expr::Unset, span));
                 Kind::Script
@@ -112,7 +108,12 @@ impl Reader<'_, '_> {
             id @ ("Switch2" | "Switch3" | "Switch4" | "Switch5" | "Switch6") => {
                 let cases = usize::from(id.as_bytes()[6] - b'0');
                 for case in 1..=cases {
-                    self.comparison("variable", &format!("case_{case}"))?;
+                    let case = format!("case_{case}");
+                    match self.ports.written(&case) {
+                        Some(_) => self.comparison("variable", &case)?,
+                        // It never fits.
+                        None => self.node.operands.push(Script::of(Expr::Bool(false), None, self.node.span)),
+                    }
                 }
                 (Kind::Switch, cases + 1..=cases + 1)
             }
@@ -179,7 +180,7 @@ impl Reader<'_, '_> {
             }
             "PersistentSequence" => {
                 let place = self.ports.required("current_child_idx")?;
-                let key = ports::key(&place.name, &place.value);
+                let key = ports::key(place)?;
                 self.node.operands.push(Script::assigning(key, Expr::Int(0), place.span));
                 (Kind::PersistentSequence, SOME)
             }
@@ -222,14 +223,14 @@ impl Reader<'_, '_> {
 
     fn updated(&mut self, otherwise: Status) -> Result<Kind, Finding> {
         let entry = self.ports.required("entry")?;
-        self.node.operands.push(Script::of(Expr::Key(ports::key("entry", &entry.value)), None, entry.span));
+        self.node.operands.push(Script::of(Expr::Key(ports::key(entry)?), None, entry.span));
         self.not_exact("only a change of the value counts here, where theirs counts every write");
         Ok(Kind::Updated { otherwise })
     }
 
     fn each(&mut self, ty: Type) -> Result<Kind, Finding> {
         let (queue, value) = (self.ports.required("queue")?, self.ports.optional("value"));
-        let value = value.map(|value| (ports::key("value", &value.value), value.span));
+        let value = value.map(|value| ports::key(value).map(|key| (key, value.span))).transpose()?;
         match ports::given("queue", &queue.value) {
             Given::Text(list) => {
                 // The library drops an empty last one.
@@ -279,7 +280,7 @@ impl Reader<'_, '_> {
         {
             if let (Some(from), Some(to)) = (self.ports.optional(from), self.ports.optional(to)) {
                 let original = Box::new(ports::given(&from.name, &from.value).into());
-                script.assignments.push((ports::key(&to.name, &to.value), Expr::Host(input, original)));
+                script.assignments.push((ports::key(to)?, Expr::Host(input, original)));
             }
         }
         self.node.operands.push(script);

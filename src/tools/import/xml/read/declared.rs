@@ -1,17 +1,24 @@
 //! What the user has written in `.bt` already: corrected declarations, and trees that stand for their nodes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::base::source::Span;
 use crate::front::load::Loaded;
 use crate::front::syntax::ast::{self, DeclarationKind, ExprKind, Mode};
 use crate::tools::import::xml::ty::{Type, integer};
 
+/// What follows a leaf's name in the warning that its ports were guessed, and so in the comment above it.
+pub const NO_MODEL: &str = "` has no model";
+
 #[derive(Default)]
 pub struct Declared {
     items: HashMap<String, Item>,
     /// The enum of each member.
     members: HashMap<String, String>,
+    /// What the file of the leaves has, or imports.
+    of_leaves: HashSet<String>,
+    /// The leaves whose declarations still say that they were guessed.
+    guessed: HashSet<String>,
 }
 
 pub enum Item {
@@ -44,6 +51,9 @@ pub struct Parameter {
 impl Declared {
     /// What is here already stays. `place` turns one of `loaded`'s spans into one of ours.
     pub fn add(&mut self, loaded: &Loaded, place: impl Fn(Span) -> Span) {
+        let lines = loaded.sources.files.iter().flat_map(|file| file.text.lines());
+        let guessed = lines.filter_map(|line| line.strip_prefix("// Guessed: `")?.split_once(NO_MODEL));
+        self.guessed.extend(guessed.map(|(name, _)| name.to_owned()));
         for declaration in loaded.files.iter().flat_map(|file| &file.syntax.declarations) {
             let name = declaration.name.text.to_string();
             let signature = signature(declaration, place(declaration.name.span));
@@ -68,6 +78,19 @@ impl Declared {
             };
             self.items.entry(name).or_insert(item);
         }
+    }
+
+    /// All that has been added so far is of the file of the leaves.
+    pub fn close_leaves(&mut self) {
+        self.of_leaves = self.items.keys().cloned().collect();
+    }
+
+    pub fn is_of_leaves(&self, name: &str) -> bool {
+        self.of_leaves.contains(name)
+    }
+
+    pub fn is_guessed(&self, name: &str) -> bool {
+        self.guessed.contains(name)
     }
 
     pub fn get(&self, name: &str) -> Option<&Item> {

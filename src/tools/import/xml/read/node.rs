@@ -4,15 +4,16 @@ use std::ops::RangeInclusive;
 
 use super::element::Element;
 use super::model::{Direction, Model};
-use super::ports::{self, Ports};
+use super::ports::{self, Ports, given_ports};
 use super::project::{Project, TreeId};
+use super::unknown::unknown_node;
 use super::{builtin, script};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::{count, excerpt, nearest};
-use crate::tools::import::names::{Names, spell};
+use crate::tools::import::names::spell;
 use crate::tools::import::notes::cannot_import;
 use crate::tools::import::xml::tree::{Given, Guard, Hook, Key, Kind, Node, Port, Sharing, Tree};
-use crate::tools::import::xml::ty::{Type, truth};
+use crate::tools::import::xml::ty::Type;
 
 const GUARDS: [(&str, Guard); 4] = [
     ("_failureIf", Guard::FailureIf),
@@ -43,8 +44,14 @@ pub fn read_tree(
     let name = element.value("ID").unwrap_or_default();
     // One version of the library runs all of them.
     let is_version_4 = document.is_version_4 || project.document(0).is_version_4;
-    let mut reader = Reader { project, document: id.document, is_version_4, number, findings };
-    let mut root = match &element.children[..] {
+    let mut reader = Reader { project, tree: name, document: id.document, is_version_4, number, findings };
+    // The first Groot saved a node of its own around the tree.
+    let top = element
+        .children
+        .first()
+        .filter(|only| only.name == "Root" && element.children.len() == 1)
+        .unwrap_or(element);
+    let mut root = match &top.children[..] {
         [root] => reader.node(root),
         children => {
             let message =
@@ -56,10 +63,15 @@ pub fn read_tree(
     root.comments_after.extend_from_slice(&element.closing_comments);
     let model = project.model_of_tree(id);
     let description = element.value("_description").filter(|text| !text.trim().is_empty()).map(str::to_owned);
+    // Those of the named file head the result.
+    let is_first_of_other_file =
+        id.document != 0 && document.trees().next().is_some_and(|(place, _)| place == id.place);
+    let mut comments = if is_first_of_other_file { document.comments() } else { Vec::new() };
+    comments.extend_from_slice(&element.comments);
     Tree {
         id: name.to_owned(),
         span: element.span,
-        comments: element.comments.clone(),
+        comments,
         description: description.or(model.as_ref().and_then(|model| model.description.clone())),
         model,
         root,
@@ -68,6 +80,8 @@ pub fn read_tree(
 
 struct Reader<'a, 'b> {
     project: &'a mut Project<'b>,
+    /// The ID of the one that is being read.
+    tree: &'a str,
     document: usize,
     is_version_4: bool,
     number: &'a mut dyn FnMut(TreeId) -> usize,
@@ -149,26 +163,61 @@ impl Reader<'_, '_> {
             }
         }
         if children > 0 {
-            node.id = self.project.stand_in(id, children)?.ok_or_else(|| self.unknown_node(element, id))?;
+            node.id = self
+                .project
+                .stand_in(id, children)?
+                .ok_or_else(|| unknown_node(element, id, self.project.model(id).as_deref()))?;
         } else if matches!(element.name.as_str(), "Control" | "Decorator") {
             require_children(element, id, 1..=usize::MAX)?;
-        } else if self.project.has_own_tree(id) && self.project.model(id).is_none() {
-            // Version 3 lets a tree's name stand as a tag.
+        } else if self.may_be_a_tree(element) {
+            let message = format!(
+                "`{}` is taken for the tree of that name, as version 3 does unless it is also a leaf",
+                excerpt(id)
+            );
+            self.findings.push(
+                Finding::new(Code::Guessed, element.span, message)
+                    .help("write `<SubTree ID=…/>` or `<Action ID=…/>` to say which"),
+            );
             return self.subtree(node, element, id);
         }
+        node.ports = given_ports(element);
         self.call(node, element, id);
         Ok(())
     }
 
+    fn may_be_a_tree(&self, element: &Element) -> bool {
+        let id = &element.name;
+        !self.is_version_4
+            && id != self.tree
+            && self.project.has_own_tree(id)
+            && self.project.model(id).is_none()
+    }
+
+    /// Its ports are read already.
     fn call(&mut self, node: &mut Node, element: &Element, id: &str) {
         let model = self.project.model(id);
         node.is_condition =
             element.name == "Condition" || model.as_ref().is_some_and(|model| model.is_condition);
-        node.ports = given_ports(element);
+        if model.is_some() && self.project.declared.is_guessed(&spell(id)) {
+            let message = format!("`{}` has a model, but its guessed declaration is followed", excerpt(id));
+            let help =
+                "delete that to have it written from the model, or delete the comment above it to keep it";
+            self.findings.push(Finding::new(Code::Guessed, element.span, message).help(help));
+        }
         for port in &mut node.ports {
-            let direction = model.as_ref().and_then(|model| model.port(&port.name)).map(|it| it.direction);
+            let Some(known) = model.as_ref().and_then(|model| model.port(&port.name)) else { continue };
             match &port.value {
-                Given::Text(name) if direction != Some(Direction::Out) || name.is_empty() => {}
+                Given::Text(text) if text.is_empty() => {}
+                Given::Text(text) if known.direction != Direction::Out => {
+                    if let Some(ty) = known.ty.as_ref().filter(|ty| ty.is_number() && !ty.reads(text)) {
+                        let message = format!(
+                            "`{}` is not of its model's type, `{}`, so it is left to the host",
+                            excerpt(text),
+                            ty.name()
+                        );
+                        self.findings.push(Finding::new(Code::Guessed, port.span, message));
+                    }
+                }
                 Given::Text(name) if self.is_version_4 => {
                     let message = format!(
                         "`{}` is an output, and with no braces it writes nothing",
@@ -187,9 +236,28 @@ impl Reader<'_, '_> {
     }
 
     fn subtree(&mut self, node: &mut Node, element: &Element, id: &str) -> Result<(), Finding> {
+        let mut flags = Ports::new(element, id, self.findings);
+        let is_shared = flags.flag("__shared_blackboard", false)?;
+        let shares_keys = match (flags.flag("__autoremap", false)?, flags.flag("_autoremap", false)?) {
+            (shares_all, _) if shares_all || is_shared => Sharing::All,
+            (_, true) => Sharing::Public,
+            _ => Sharing::None,
+        };
+        if !is_shared {
+            node.ports = given_ports(element);
+        }
+        if !self.is_version_4 && element.name != "SubTreePlus" {
+            node.ports.iter_mut().for_each(|port| self.take_as_key(port));
+        }
+        let declared = self.project.declared.signature(&spell(id)).map(|it| it.span);
         let Some(found) = self.project.find_tree(id, self.document)? else {
-            if self.project.declared.signature(&spell(id)).is_none() {
-                let message = format!("there is no tree `{}`, so it becomes an action", excerpt(id));
+            if declared.is_none() {
+                let lost = if shares_keys == Sharing::None {
+                    ""
+                } else {
+                    ", which gets only the keys that are named here"
+                };
+                let message = format!("there is no tree `{}`, so it becomes an action{lost}", excerpt(id));
                 let help = match nearest(id, self.project.own_tree_ids()) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => "if it is in another file, name that or its folder with `--with`".to_owned(),
@@ -199,92 +267,35 @@ impl Reader<'_, '_> {
             self.call(node, element, id);
             return Ok(());
         };
-        let is_set = |name| element.value(name).and_then(truth) == Some(true);
-        let is_shared = is_set("__shared_blackboard");
-        let shares_keys = match () {
-            () if is_shared || is_set("__autoremap") => Sharing::All,
-            () if is_set("_autoremap") => Sharing::Public,
-            () => Sharing::None,
-        };
-        node.kind = Kind::Subtree { tree: (self.number)(found), shares_keys };
-        if !is_shared {
-            node.ports = given_ports(element);
+        if let Some(declaration) = declared {
+            let message =
+                format!("the tree `{}` is used, and not what is declared under that name", excerpt(id));
+            self.findings.push(
+                Finding::new(Code::Guessed, element.span, message)
+                    .also(declaration, "delete this if nothing needs it"),
+            );
         }
-        if !self.is_version_4 && element.name != "SubTreePlus" {
-            for port in &mut node.ports {
-                let Given::Text(text) = &port.value else { continue };
-                if text.contains(|c: char| !c.is_alphanumeric() && c != '_')
-                    || text.is_empty()
-                    || Type::Float.reads(text)
-                    || Type::Bool.reads(text)
-                {
-                    let message = format!(
-                        "`{}` is taken as a value, though version 3 looks for a key of that name",
-                        excerpt(text)
-                    );
-                    self.findings.push(Finding::new(Code::Guessed, port.span, message));
-                } else {
-                    port.value = Given::Key(Key::new(text));
-                }
-            }
-        } else if self.is_version_4 && shares_keys == Sharing::None {
+        node.kind = Kind::Subtree { tree: (self.number)(found), shares_keys };
+        if self.is_version_4 && shares_keys == Sharing::None {
             add_defaults(node, self.project.model_of_tree(found).as_ref(), |_| true);
         }
         Ok(())
     }
 
-    fn unknown_node(&mut self, element: &Element, id: &str) -> Finding {
-        let (model, mut names) = (self.project.model(id), Names::without([]));
-        let mut parameters = Vec::new();
-        for port in given_ports(element) {
-            let known = model.as_ref().and_then(|model| model.port(&port.name));
-            let (mode, ty) = match &port.value {
-                Given::Text(text) => (
-                    "",
-                    [Type::Int, Type::Float, Type::Bool]
-                        .into_iter()
-                        .find(|ty| ty.reads(text))
-                        .unwrap_or(Type::String),
-                ),
-                Given::Key(_) if known.is_some_and(|it| it.direction == Direction::In) => {
-                    ("live ", Type::unknown())
-                }
-                Given::Key(_) => ("out ", Type::unknown()),
-            };
-            let ty = known.and_then(|it| it.ty.clone()).unwrap_or(ty);
-            parameters.push((mode, names.claim(&spell(&port.name)), ty));
+    /// A port of version 3's `SubTree` names a key even with no braces.
+    fn take_as_key(&mut self, port: &mut Port) {
+        let Given::Text(text) = &port.value else { return };
+        let is_word = text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_word || Type::Float.reads(text) || Type::Bool.reads(text) {
+            let message = format!(
+                "`{}` is taken as a value, though version 3 looks for a key of that name",
+                excerpt(text)
+            );
+            self.findings.push(Finding::new(Code::Guessed, port.span, message));
+        } else if !text.is_empty() {
+            port.value = Given::Key(Key::new(text));
         }
-        let children: Vec<String> = match element.children.len() {
-            1 => vec![names.claim("child")],
-            several => (1..=several).map(|place| names.claim(&format!("child_{place}"))).collect(),
-        };
-        let mut types: Vec<String> = parameters
-            .iter()
-            .filter(|it| matches!(it.2, Type::Named(_)))
-            .map(|it| format!("type {}\n", it.2.name()))
-            .collect();
-        types.sort();
-        types.dedup();
-        let values = parameters.iter().map(|(mode, name, ty)| format!("{mode}{name}: {}", ty.name()));
-        let head =
-            values.chain(children.iter().map(|name| format!("{name}: tree"))).collect::<Vec<_>>().join(", ");
-        let (name, types, body) = (spell(id), types.concat(), children.join("; "));
-        let help = format!(
-            "write what it does in a `.bt` file, and name that with `--with`:\n\n{types}tree {name}({head}) {{\n  {body}\n}}"
-        );
-        let message = format!(
-            "`{}` has children, but is no node of BehaviorTree.CPP or Nav2 that is known here",
-            excerpt(id)
-        );
-        cannot_import(element.span, message).help(help)
     }
-}
-
-fn given_ports(element: &Element) -> Vec<Port> {
-    let attributes = element.attributes.iter().filter(|it| ports::is_port(&it.name));
-    attributes
-        .map(|it| Port { name: it.name.clone(), value: ports::given(&it.name, &it.value), span: it.span })
-        .collect()
 }
 
 fn add_defaults(node: &mut Node, model: Option<&Model>, applies: fn(&Given) -> bool) {

@@ -7,7 +7,7 @@ use super::script;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::{excerpt, nearest, one_of};
 use crate::tools::import::notes::cannot_import;
-use crate::tools::import::xml::tree::{Expr, Given, Key, Script, Status};
+use crate::tools::import::xml::tree::{Expr, Given, Key, Port, Script, Status};
 use crate::tools::import::xml::ty::{Type, integer, real, truth};
 
 /// The library passes over attributes that begin with anything but a letter, such as Groot's.
@@ -29,11 +29,21 @@ pub fn given(port: &str, written: &str) -> Given {
     }
 }
 
+pub fn given_ports(element: &Element) -> Vec<Port> {
+    let attributes = element.attributes.iter().filter(|it| is_port(&it.name));
+    attributes
+        .map(|it| Port { name: it.name.clone(), value: given(&it.name, &it.value), span: it.span })
+        .collect()
+}
+
 /// Where a bare word names a key too.
-pub fn key(port: &str, written: &str) -> Key {
-    match given(port, written) {
-        Given::Key(key) => key,
-        Given::Text(name) => Key::new(&name),
+pub fn key(attribute: &Attribute) -> Result<Key, Finding> {
+    match given(&attribute.name, &attribute.value) {
+        Given::Key(key) => Ok(key),
+        Given::Text(name) if name.trim().is_empty() => {
+            Err(cannot_import(attribute.span, format!("`{}` must name a key", attribute.name)))
+        }
+        Given::Text(name) => Ok(Key::new(&name)),
     }
 }
 
@@ -50,13 +60,18 @@ impl<'a> Ports<'a> {
         Ports { element, id, findings, asked: HashSet::new() }
     }
 
+    /// Groot saves one that is left out as empty.
     pub fn optional(&mut self, name: &str) -> Option<&'a Attribute> {
+        self.written(name).filter(|attribute| !attribute.value.is_empty())
+    }
+
+    pub fn written(&mut self, name: &str) -> Option<&'a Attribute> {
         self.asked.insert(name.to_owned());
         self.element.attribute(name)
     }
 
     pub fn required(&mut self, name: &str) -> Result<&'a Attribute, Finding> {
-        self.optional(name).ok_or_else(|| {
+        self.written(name).ok_or_else(|| {
             let finding = cannot_import(self.element.span, format!("`{}` needs the port `{name}`", self.id));
             match nearest(name, self.element.attributes.iter().map(|it| it.name.as_str())) {
                 Some(near) => finding.help(format!("is `{near}` meant to be that?")),

@@ -314,8 +314,15 @@ impl Writer<'_> {
             if is_all_skipped { self.folded(node, child, true) } else { self.node(child, &Skip::SUCCEED) }
         };
         let attempt = flat(attempts.iter().flat_map(attempt).collect());
+        // One cleanup cannot hold another.
+        let can_catch_halt = !catch.traits.watches_halt;
         let catch = self.node(catch, &Skip::FAIL);
-        if catches_halt {
+        if catches_halt && !can_catch_halt {
+            self.not_exact(
+                node.span,
+                "the last child is not run on a halt, since it has something of its own to do on one",
+            );
+        } else if catches_halt {
             return vec![self.helper_call("TryCatch", [("attempt", attempt), ("catch", catch)])];
         }
         vec![composite("selector", [vec![one(attempt)], chain([catch, vec![answer(false)]])])]

@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::words::all_of;
 use crate::tools::import::draft::Draft;
 use crate::tools::import::xml::leaves::{Leaf, Parameter};
+use crate::tools::import::xml::read::NO_MODEL;
 use crate::tools::import::xml::ty::Type;
 
 impl Writer<'_> {
@@ -92,7 +93,7 @@ fn guess(leaf: &Leaf) -> Option<Finding> {
     let message = match guessed.len() {
         0 => return None,
         all if all == leaf.parameters.len() => {
-            format!("`{}` has no model, so its parameters follow from how it is used", leaf.name)
+            format!("`{}{NO_MODEL}, so its parameters follow from how it is used", leaf.name)
         }
         _ => format!(
             "the model of `{}` lacks {}, so that follows from how it is used",

@@ -238,7 +238,7 @@ impl Writer<'_> {
                 let name = self.input(&wanted, words, &[("value", from)], to);
                 self.guessed(
                     self.place,
-                    format!("this is used as a `{}`, so the host converts it with `{name}`", to.name()),
+                    format!("this is needed as `{}`, so the host converts it with `{name}`", to.name()),
                 );
                 Value::call(&name, &[&value], ty.clone())
             }
@@ -251,7 +251,11 @@ impl Writer<'_> {
             Value::new(text.clone(), if text.starts_with('-') { Level::Sign } else { Level::Atom }, ty)
         };
         match expr {
-            Expr::Bool(truth) => Value::atom(truth.to_string(), Type::Bool),
+            Expr::Bool(truth) => {
+                let [value, opposite] =
+                    [*truth, !truth].map(|truth| Value::atom(truth.to_string(), Type::Bool));
+                Value { opposite: Some(Box::new(opposite)), ..value }
+            }
             Expr::Int(whole) => number(whole.to_string(), Type::Int),
             Expr::Float(real) => {
                 let digits = show_float(*real);

@@ -25,6 +25,8 @@ static HELPERS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
 pub struct Helpers {
     /// The name that each has got, by what it was asked for as.
     names: IndexMap<String, String>,
+    /// What each input that can take any type was first asked to take.
+    first_types: IndexMap<String, Type>,
     /// For the host to supply.
     pub types: Vec<String>,
     pub inputs: Vec<String>,
@@ -89,6 +91,14 @@ impl Writer<'_> {
         let known = [wanted.to_owned(), format!("{wanted}_")].into_iter().find(|name| is_declared(name));
         let name = known.clone().unwrap_or_else(|| self.names.claim(wanted));
         self.helpers.names.insert(wanted.to_owned(), name.clone());
+        // The actions cannot see a stand-in's type, but one that is declared alike is the same.
+        match self.plan.declared.get(&name).filter(|_| !self.plan.declared.is_of_leaves(&name)) {
+            Some(Item::HostType) => self.helpers.types.push(format!("type {name}")),
+            Some(Item::Enum(members)) => {
+                self.helpers.types.push(format!("enum {name} {{ {} }}", members.join(", ")))
+            }
+            _ => {}
+        }
         if known.is_none() {
             let text = write(self, &name);
             match is_the_hosts {
@@ -115,7 +125,11 @@ impl Writer<'_> {
         parameters: &[(&str, &Type)],
         result: &Type,
     ) -> String {
-        self.provide(wanted, true, |writer, name| {
+        let ty = parameters[0].1;
+        let is_first_type =
+            self.helpers.first_types.entry(wanted.to_owned()).or_insert_with(|| ty.clone()) == ty;
+        let wanted = if is_first_type { wanted.to_owned() } else { format!("{wanted}_{}", ty.name()) };
+        self.provide(&wanted, true, |writer, name| {
             let parameters: Vec<String> =
                 parameters.iter().map(|(name, ty)| format!("{name}: {}", writer.type_name(ty))).collect();
             format!(

@@ -2,9 +2,8 @@
 
 use super::Writer;
 use super::code::{Body, Code, answer, block, call, chain, choice, composite, line, setup};
-use super::expr::Value;
 use super::guards::Skip;
-use crate::tools::import::xml::tree::{Composite, Kind, Node};
+use crate::tools::import::xml::tree::{Composite, Expr, Kind, Node, Operator, Script};
 use crate::tools::import::xml::ty::Type;
 
 impl Writer<'_> {
@@ -73,18 +72,18 @@ impl Writer<'_> {
             "a change of this while a child runs takes effect when that has ended",
         );
         let rewind = self.assignments(&node.operands[0]);
-        let place = self.key(&node.operands[0].assignments[0].0);
+        let (key, span) = (&node.operands[0].assignments[0].0, node.span);
         let (mut steps, is_all_skipped) = (Vec::new(), node.children.iter().all(|child| child.traits.skips));
         for (child, number) in node.children.iter().zip(1..) {
-            let is_due = place.compared("<", &Value::atom(number.to_string(), Type::Int));
+            let is_due = Expr::binary(Operator::Order("<"), Expr::Key(key.clone()), Expr::Int(number));
+            let is_due = self.test(&Script::of(is_due, None, span));
+            let advance = self.assignments(&Script::assigning(key.clone(), Expr::Int(number), span));
             let body = if is_all_skipped {
                 self.folded(node, child, true)
             } else {
                 self.node(child, &Skip::SUCCEED)
             };
-            steps.extend(
-                Skip::SUCCEED.unless(is_due, chain([body, vec![line(format!("{} = {number}", place.text))]])),
-            );
+            steps.extend(Skip::SUCCEED.unless(is_due, chain([body, advance])));
         }
         vec![composite("selector", [chain([steps, rewind.clone()]), chain([rewind, vec![answer(false)]])])]
     }

@@ -6,7 +6,7 @@ use super::expr::{Level, Value};
 use super::guards::{Skip, with_notes_of};
 use crate::front::ir::show_duration;
 use crate::tools::import::xml::survey::rounds;
-use crate::tools::import::xml::tree::{Kind, Loop, Node, Script, Status};
+use crate::tools::import::xml::tree::{Expr, Kind, Loop, Node, Script, Status};
 use crate::tools::import::xml::ty::Type;
 
 impl Writer<'_> {
@@ -81,13 +81,24 @@ impl Writer<'_> {
         }
     }
 
+    /// The key, if the user has declared it as a `duration`.
+    fn declared_time(&mut self, msec: &Script) -> Option<Value> {
+        let Some(Expr::Key(key)) = &msec.value else { return None };
+        Some(self.key(key)).filter(|key| key.ty == Type::Duration)
+    }
+
     fn sleep(&mut self, msec: &Script) -> Body {
         let time = match msec.constant() {
             Some(msec) => duration(msec),
-            None => {
-                Value::atom(format!("{} * 1ms", self.operand(msec).within(Level::Product)), Type::Duration)
-                    .head()
-            }
+            None => self
+                .declared_time(msec)
+                .unwrap_or_else(|| {
+                    Value::atom(
+                        format!("{} * 1ms", self.operand(msec).within(Level::Product)),
+                        Type::Duration,
+                    )
+                })
+                .head(),
         };
         vec![line(format!("wait {time}"))]
     }
@@ -96,7 +107,10 @@ impl Writer<'_> {
         let limit = match msec.constant() {
             Some(..=0) => return self.node(child, skip),
             Some(msec) => duration(msec),
-            None => format!("{}({})", self.helper("time_limit"), self.operand(msec).text),
+            None => match self.declared_time(msec) {
+                Some(time) => time.head(),
+                None => format!("{}({})", self.helper("time_limit"), self.operand(msec).text),
+            },
         };
         if self.context.is_beside_others && child.traits.runs {
             self.not_exact(

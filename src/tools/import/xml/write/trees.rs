@@ -1,7 +1,7 @@
 //! The program: its variables and trees.
 
 use super::Writer;
-use super::code::{Body, Layout, comments, documentation, flat, with_arguments};
+use super::code::{Body, Form, Layout, comments, documentation, flat, with_arguments};
 use super::guards::Skip;
 use crate::base::source::Span;
 use crate::tools::import::draft::Draft;
@@ -37,7 +37,14 @@ impl<'a> Writer<'a> {
         let skip = Skip { succeeds: scope.skip_succeeds.unwrap_or(true), mark };
         (self.tree, self.context) = (tree, scope.context);
         self.context.stays_skipped |= tree == ENTRY;
-        flat(self.node(&self.plan.trees[tree].root, &skip))
+        let mut body = flat(self.node(&self.plan.trees[tree].root, &skip));
+        // Entering the tree has just set its locals.
+        while matches!(&body[0].form, Form::Line(text) if body[0].is_setup && self.scopes[tree].locals.contains(&format!("var {text}")))
+        {
+            let mut needless = body.remove(0);
+            body[0].take_notes_of(&mut needless);
+        }
+        body
     }
 
     fn model_port(&self, key: &str) -> Option<&'a ModelPort> {
@@ -96,13 +103,16 @@ impl<'a> Writer<'a> {
             is_renamed.then(|| tree.id.clone()).into_iter().chain(tree.description.clone()).collect();
         let (mut parameters, mut locals) = (Vec::new(), Vec::new());
         let keys = self.plan.keys.of_trees[number].iter().filter(|(_, (home, _))| *home != Home::Global);
-        for (key, &(home, _)) in keys {
+        for (key, &(home, entry)) in keys {
             let (name, ty) = (self.key_name(&Key::own(key)), self.plan.types.of_key(number, &Key::own(key)));
             let mode = match home {
                 Home::Live => "live ",
                 Home::Out => "out ",
                 Home::Value => "",
                 Home::Kept | Home::Global => {
+                    if !entry.is_written {
+                        self.guessed(entry.span, format!("nothing gives `{name}` a value in this subtree, so it keeps its type's default"));
+                    }
                     locals.push(self.variable("keep var", &name, &ty, None));
                     continue;
                 }
