@@ -8,7 +8,7 @@ use super::read::{Project, TreeId, read_tree};
 use super::tree::{Node, Tree};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::base::words::{all_of, excerpt, nearest};
+use crate::base::words::{all_of, excerpt};
 use crate::tools::import::notes::cannot_import;
 
 pub const ENTRY: usize = 0;
@@ -167,10 +167,8 @@ fn find_entry(project: &mut Project, asked: Option<&str>) -> Result<TreeId, Find
                 span,
                 format!("the entry is to be `{}`, but there is no such tree", excerpt(id)),
             );
-            finding.help(match nearest(id, project.own_tree_ids()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => choices(project.own_tree_ids().collect()),
-            })
+            finding
+                .help(project.suggest_tree(id).unwrap_or_else(|| choices(project.own_tree_ids().collect())))
         });
     }
     // A project's own file has only includes.
@@ -178,12 +176,9 @@ fn find_entry(project: &mut Project, asked: Option<&str>) -> Result<TreeId, Find
     if trees.iter().any(|tree| tree.document == 0) {
         trees.retain(|tree| tree.document == 0);
     }
-    let (mut used, mut waiting): (HashSet<&str>, Vec<_>) =
-        (HashSet::new(), trees.iter().flat_map(|&tree| &project.element(tree).children).collect());
-    while let Some(element) = waiting.pop() {
-        used.extend(element.value("ID").filter(|_| element.name.starts_with("Sub")));
-        waiting.extend(&element.children);
-    }
+    let calls =
+        trees.iter().flat_map(|&tree| project.element(tree).all()).filter(|it| it.name.starts_with("Sub"));
+    let used: HashSet<&str> = calls.filter_map(|call| call.value("ID")).collect();
     let id = |tree: TreeId| project.element(tree).value("ID").unwrap_or_default();
     let unused: Vec<TreeId> = trees.iter().copied().filter(|&tree| !used.contains(id(tree))).collect();
     match (&unused[..], &trees[..]) {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::read::{Declared, Direction, Project, Signature};
+use super::read::{Direction, Project, Signature};
 use super::tree::{Given, Kind, Node, Port, Tree};
 use super::ty::Type;
 use crate::base::diagnostic::Finding;
@@ -159,9 +159,4 @@ impl Parameter {
         };
         Ok(())
     }
-}
-
-/// Whether the name is another kind of thing in the user's files, so that the leaf cannot have it.
-pub fn is_displaced(leaf: &Leaf, declared: &Declared) -> bool {
-    leaf.declared.is_none() && declared.get(&leaf.name).is_some()
 }

@@ -1,5 +1,7 @@
 //! Their trees as they were read, with built-in nodes recognized and scripts parsed.
 
+use std::rc::Rc;
+
 use super::read::Model;
 use super::ty::Type;
 use crate::base::source::Span;
@@ -9,7 +11,7 @@ pub struct Tree {
     pub span: Span,
     pub comments: Vec<String>,
     pub description: Option<String>,
-    pub model: Option<Model>,
+    pub model: Option<Rc<Model>>,
     pub root: Node,
 }
 
@@ -361,7 +363,7 @@ impl Node {
     }
 }
 
-fn depth_first<T>(first: &T, inside: fn(&T) -> &[T]) -> impl Iterator<Item = &T> {
+pub fn depth_first<T>(first: &T, inside: fn(&T) -> &[T]) -> impl Iterator<Item = &T> {
     let mut waiting = vec![first];
     std::iter::from_fn(move || {
         let next = waiting.pop()?;

@@ -1,4 +1,4 @@
-//! Keys, ports, types and scripts.
+//! Keys, ports and types.
 
 use super::{imported, models, subtree, tree};
 
@@ -97,41 +97,6 @@ fn types_spread_through_scripts() {
     ] {
         assert!(result.text.contains(&format!("var {declaration}")), "{declaration} in\n{}", result.text);
     }
-}
-
-#[test]
-fn scripts_compute_what_theirs_do() {
-    for (script, value) in [
-        ("1 + 2 * 3 - -4", "11"),
-        ("(1 + 2) * 3 / 2", "4.5"),
-        ("10 - (4 - 3)", "9"),
-        ("0x1F + ~5", "25"),
-        ("1e2 + 0.5", "100.5"),
-        ("1 &lt; 2 &lt; 2", "false"),
-        ("!(1 > 2) &amp;&amp; !0", "true"),
-        ("0.1 + 0.2 == 0.3", "true"),
-        ("true + true", "2"),
-        ("true ^ true | false", "false"),
-        ("0 ? 1 : 2 ? 3 : 4", "3"),
-        ("(1 ? 0 : 1) ? 5 : 6.5", "6.5"),
-        ("y := 3; x *= 0; x -= y", "-3"),
-        ("'a\\' == &quot;a\\&quot;", "true"),
-    ] {
-        tree(&format!(r#"<Script code="x := {script}"/>"#), "")
-            .warns(&[])
-            .ticks(&format!("tick; expect x == {value}"));
-    }
-}
-
-#[test]
-fn what_a_tree_cannot_compute_the_host_does() {
-    tree(
-        r#"<Script code="path := dir + name + '.txt'; n := 3; label := 'no. ' .. n; bits := n &amp; 1"/>"#,
-        "",
-    )
-    .has(r#"path = join(join(dir, name), ".txt")"#)
-    .has(r#"label = join("no. ", int_to_string(n))"#)
-    .declares("input bit_and(left: int, right: int): int");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod files;
 mod keys;
 mod mistakes;
 mod nodes;
+mod scripts;
 mod text;
 
 use super::{Imported, imported};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::builtin::OF_VERSION_4;
 use super::element::Element;
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
 use crate::base::words::{excerpt, nearest};
 use crate::tools::import::notes::cannot_import;
 
@@ -17,6 +18,7 @@ pub struct Document {
     /// The one path by which it is known.
     pub path: PathBuf,
     pub root: Element,
+    pub elements: usize,
     pub is_version_4: bool,
 }
 
@@ -29,13 +31,15 @@ impl Document {
             );
             return Err(cannot_import(root.span, message));
         }
+        root.all().try_for_each(vet)?;
         for part in root.children.iter().filter(|part| !PARTS.contains(&part.name.as_str())) {
             let message = format!("`<{}>` is left out, as the library leaves it out", excerpt(&part.name));
             let help = nearest(&part.name, PARTS).map(|meant| format!("did you mean `<{meant}>`?"));
             warnings
                 .push(help.into_iter().fold(Finding::new(Code::Guessed, part.span, message), Finding::help));
         }
-        Ok(Document { is_version_4: vet(&root)?, path, root })
+        let (elements, is_version_4) = (root.all().count(), root.all().any(is_of_version_4));
+        Ok(Document { path, root, elements, is_version_4 })
     }
 
     /// Each `BehaviorTree`, with its place among the root's children.
@@ -50,21 +54,28 @@ impl Document {
     }
 }
 
-/// Refuses an element with too many ports, and tells whether the file is of version 4.
-fn vet(root: &Element) -> Result<bool, Finding> {
-    let (mut waiting, mut is_version_4) =
-        (vec![root], root.value("BTCPP_format").is_some_and(|it| it.starts_with('4')));
-    while let Some(element) = waiting.pop() {
-        if element.attributes.len() + element.children.iter().filter(|it| it.name.ends_with("_port")).count()
-            > PORTS
-        {
-            return Err(Finding::new(Code::Limit, element.span, format!("this has more than {PORTS} ports")));
-        }
-        is_version_4 |= OF_VERSION_4.contains(&element.name.as_str())
-            || ["_autoremap", "_skipIf", "_while", "_onSuccess"]
-                .iter()
-                .any(|name| element.attribute(name).is_some());
-        waiting.extend(&element.children);
-    }
-    Ok(is_version_4)
+fn vet(element: &Element) -> Result<(), Finding> {
+    let ports = element.children.iter().filter(|it| it.name.ends_with("_port"));
+    let mut names = element
+        .attributes
+        .iter()
+        .map(|it| it.name.as_str())
+        .chain([element.name.as_str()])
+        .chain(element.value("ID"));
+    let message = if element.attributes.len() + ports.count() > PORTS {
+        format!("this has more than {PORTS} ports")
+    } else if names.any(|name| name.chars().count() > limits::NAME_CHARACTERS) {
+        format!("a name here has more than {} characters", limits::NAME_CHARACTERS)
+    } else {
+        return Ok(());
+    };
+    Err(Finding::new(Code::Limit, element.span, message))
+}
+
+fn is_of_version_4(element: &Element) -> bool {
+    let attributes =
+        ["_autoremap", "_skipIf", "_while", "_successIf", "_failureIf", "_onSuccess", "_onFailure", "_post"];
+    element.value("BTCPP_format").is_some_and(|format| format.starts_with('4'))
+        || OF_VERSION_4.contains(&element.name.as_str())
+        || attributes.iter().any(|name| element.attribute(name).is_some())
 }

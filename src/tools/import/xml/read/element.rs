@@ -11,6 +11,7 @@ use crate::base::limits;
 use crate::base::source::{FileId, Span};
 use crate::base::words::excerpt;
 use crate::tools::import::notes::malformed;
+use crate::tools::import::xml::tree::depth_first;
 
 #[derive(Default)]
 pub struct Element {
@@ -44,6 +45,11 @@ impl Element {
 
     pub fn value(&self, name: &str) -> Option<&str> {
         self.attribute(name).map(|attribute| attribute.value.as_str())
+    }
+
+    /// Itself, and then all that is inside it.
+    pub fn all(&self) -> impl Iterator<Item = &Element> {
+        depth_first(self, |element| &element.children)
     }
 
     pub fn children_named(&self, name: &str) -> impl Iterator<Item = &Element> {

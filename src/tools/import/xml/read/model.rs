@@ -7,14 +7,12 @@ use crate::tools::import::xml::ty::Type;
 /// What the names of some actions begin with: see [`Model::of_pop`].
 pub const POP: &str = "pop_";
 
-#[derive(Clone)]
 pub struct Model {
     pub is_condition: bool,
     pub description: Option<String>,
     pub ports: Vec<ModelPort>,
 }
 
-#[derive(Clone)]
 pub struct ModelPort {
     pub name: String,
     pub span: Span,

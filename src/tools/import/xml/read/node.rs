@@ -181,8 +181,7 @@ impl Reader<'_, '_> {
             return self.subtree(node, element, id);
         }
         node.ports = given_ports(element);
-        self.call(node, element, id);
-        Ok(())
+        self.call(node, element, id)
     }
 
     fn may_be_a_tree(&self, element: &Element) -> bool {
@@ -194,7 +193,7 @@ impl Reader<'_, '_> {
     }
 
     /// Its ports are read already.
-    fn call(&mut self, node: &mut Node, element: &Element, id: &str) {
+    fn call(&mut self, node: &mut Node, element: &Element, id: &str) -> Result<(), Finding> {
         let model = self.project.model(id);
         node.is_condition =
             element.name == "Condition" || model.as_ref().is_some_and(|model| model.is_condition);
@@ -232,7 +231,7 @@ impl Reader<'_, '_> {
             }
         }
         // Other defaults stand in the declaration.
-        add_defaults(node, model.as_deref(), |value| matches!(value, Given::Key(_)));
+        self.add_defaults(node, model.as_deref(), |text| text.starts_with('{'))
     }
 
     fn subtree(&mut self, node: &mut Node, element: &Element, id: &str) -> Result<(), Finding> {
@@ -258,14 +257,11 @@ impl Reader<'_, '_> {
                     ", which gets only the keys that are named here"
                 };
                 let message = format!("there is no tree `{}`, so it becomes an action{lost}", excerpt(id));
-                let help = match nearest(id, self.project.own_tree_ids()) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "if it is in another file, name that or its folder with `--with`".to_owned(),
-                };
+                let elsewhere = "if it is in another file, name that or its folder with `--with`";
+                let help = self.project.suggest_tree(id).unwrap_or(elsewhere.to_owned());
                 self.findings.push(Finding::new(Code::Guessed, element.span, message).help(help));
             }
-            self.call(node, element, id);
-            return Ok(());
+            return self.call(node, element, id);
         };
         if let Some(declaration) = declared {
             let message =
@@ -277,7 +273,29 @@ impl Reader<'_, '_> {
         }
         node.kind = Kind::Subtree { tree: (self.number)(found), shares_keys };
         if self.is_version_4 && shares_keys == Sharing::None {
-            add_defaults(node, self.project.model_of_tree(found).as_ref(), |_| true);
+            self.add_defaults(node, self.project.model_of_tree(found).as_deref(), |_| true)?;
+        }
+        Ok(())
+    }
+
+    fn add_defaults(
+        &mut self,
+        node: &mut Node,
+        model: Option<&Model>,
+        applies: fn(&str) -> bool,
+    ) -> Result<(), Finding> {
+        let given = node.ports.len();
+        for port in model.iter().flat_map(|model| &model.ports) {
+            let is_left_out = || node.ports[..given].iter().all(|given| given.name != port.name);
+            if let Some(text) = port.default.as_deref().filter(|text| applies(text) && is_left_out()) {
+                // A long one counts as several.
+                self.project.count_elements(1 + text.len() / 100, node.span)?;
+                node.ports.push(Port {
+                    name: port.name.clone(),
+                    value: ports::given(&port.name, text),
+                    span: node.span,
+                });
+            }
         }
         Ok(())
     }
@@ -294,15 +312,6 @@ impl Reader<'_, '_> {
             self.findings.push(Finding::new(Code::Guessed, port.span, message));
         } else if !text.is_empty() {
             port.value = Given::Key(Key::new(text));
-        }
-    }
-}
-
-fn add_defaults(node: &mut Node, model: Option<&Model>, applies: fn(&Given) -> bool) {
-    for port in model.iter().flat_map(|model| &model.ports) {
-        let default = port.default.as_ref().map(|text| ports::given(&port.name, text)).filter(applies);
-        if let Some(value) = default.filter(|_| node.ports.iter().all(|given| given.name != port.name)) {
-            node.ports.push(Port { name: port.name.clone(), value, span: node.span });
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Calls of actions, stand-ins and subtrees, with their arguments.
 
+use super::Writer;
 use super::code::{Body, Code, arguments, call, chain, setup};
 use super::guards::Skip;
-use super::{Scope, Writer};
 use crate::base::words::{count, excerpt};
 use crate::tools::import::notes::cannot_import;
 use crate::tools::import::xml::keys::{Home, binding};
@@ -58,7 +58,7 @@ impl Writer<'_> {
             Some(signature) => arguments(given, signature.parameters.iter().map(|it| it.name.as_str())),
             None => arguments(given, leaf.parameters.values().map(|it| it.name.as_str())),
         };
-        body.push(call(self.leaf_names[node.id.as_str()].clone(), arguments, trees));
+        body.push(call(self.naming.leaves[node.id.as_str()].clone(), arguments, trees));
         body
     }
 
@@ -116,7 +116,7 @@ impl Writer<'_> {
         for (key, home) in self.plan.keys.parameters(tree) {
             self.place = node.ports.iter().find(|port| port.name == *key).map_or(node.span, |port| port.span);
             let (name, ty) =
-                (self.scopes[tree].keys[key.as_str()].clone(), self.plan.types.of_key(tree, &Key::own(key)));
+                (self.naming.key(tree, &Key::own(key)), self.plan.types.of_key(tree, &Key::own(key)));
             let value = match binding(node, key) {
                 Some(Given::Key(key)) if home == Home::Out => self.key(&key).text,
                 // Theirs is an entry of this use of the subtree, which is set once.
@@ -140,12 +140,12 @@ impl Writer<'_> {
         let mut arguments = arguments(given, parameters.iter().map(String::as_str));
         let callee = &mut self.scopes[tree];
         callee.context.add(self.context);
-        let name = callee.name.clone();
+        let name = self.naming.trees[tree].clone();
         if !node.traits.skips_within || skip.is_just(*callee.skip_succeeds.get_or_insert(skip.succeeds)) {
             return vec![call(name, arguments, [])];
         }
-        let Scope { names, skip_flag, .. } = callee;
-        let parameter = skip_flag.get_or_insert_with(|| names.claim("was_skipped")).clone();
+        let parameter =
+            callee.skip_flag.get_or_insert_with(|| self.naming.local(tree, "was_skipped")).clone();
         let flag = self.flag("was_skipped");
         arguments.push(format!("{parameter}: {}", flag.text));
         chain([

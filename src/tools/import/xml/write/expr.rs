@@ -113,7 +113,9 @@ impl Writer<'_> {
         let Value { text: name, ty, .. } = self.key(key);
         let written = self.expression(value, &ty);
         let step = ["+", "-"].into_iter().find_map(|sign| match value {
-            Expr::Binary(Operator::Arithmetic(it), parts) if *it == sign && parts[1].parts().is_empty() => {
+            Expr::Binary(Operator::Arithmetic(it), parts)
+                if *it == sign && parts[0] == Expr::Key(key.clone()) =>
+            {
                 Some((sign, written.text.strip_prefix(&format!("{name} {sign} "))?))
             }
             _ => None,
@@ -141,7 +143,7 @@ impl Writer<'_> {
     }
 
     pub fn key(&mut self, key: &Key) -> Value {
-        Value::atom(self.key_name(key), self.plan.types.of_key(self.tree, key))
+        Value::atom(self.naming.key(self.tree, key), self.plan.types.of_key(self.tree, key))
     }
 
     pub fn expression(&mut self, expr: &Expr, ty: &Type) -> Value {

@@ -10,21 +10,22 @@ use crate::tools::import::xml::ty::Type;
 
 /// The paragraphs of `helpers.bt`, by the names that they declare.
 static HELPERS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
-    let paragraphs = include_str!("helpers.bt").split("\n\n").skip(1);
-    paragraphs
-        .map(|text| {
-            (
-                words(declaration(text)).filter(|word| !word.trim().is_empty()).nth(1).unwrap_or_default(),
-                text.trim_end(),
-            )
-        })
-        .collect()
+    let name = |text| words(declaration(text)).nth(2).expect("a keyword, a space and a name");
+    include_str!("helpers.bt").split("\n\n").skip(1).map(|text| (name(text), text.trim_end())).collect()
 });
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Type,
+    Input,
+    /// A tree or a `let`.
+    Own,
+}
 
 #[derive(Default)]
 pub struct Helpers {
     /// The name that each has got, by what it was asked for as.
-    names: IndexMap<String, String>,
+    names: IndexMap<(Sort, String), String>,
     /// What each input that can take any type was first asked to take.
     first_types: IndexMap<String, Type>,
     /// For the host to supply.
@@ -59,8 +60,12 @@ impl Writer<'_> {
     pub fn helper(&mut self, wanted: &str) -> String {
         let text = HELPERS[wanted];
         let (documentation, code) = text.split_at(text.len() - declaration(text).len());
-        let is_the_hosts = code.starts_with("input") || code.starts_with("type");
-        self.provide(wanted, is_the_hosts, |writer, name| {
+        let sort = match words(code).next() {
+            Some("type") => Sort::Type,
+            Some("input") => Sort::Input,
+            _ => Sort::Own,
+        };
+        self.provide(wanted, sort, |writer, name| {
             let rename = |word: &str| match word {
                 _ if word == wanted => name.to_owned(),
                 _ if HELPERS.contains_key(word) => writer.helper(word),
@@ -74,23 +79,21 @@ impl Writer<'_> {
     pub fn provide(
         &mut self,
         wanted: &str,
-        is_the_hosts: bool,
+        sort: Sort,
         write: impl FnOnce(&mut Self, &str) -> String,
     ) -> String {
-        if let Some(name) = self.helpers.names.get(wanted) {
+        if let Some(name) = self.helpers.names.get(&(sort, wanted.to_owned())) {
             return name.clone();
         }
-        let is_declared = |name: &str| {
-            is_the_hosts
-                && matches!(
-                    self.plan.declared.get(name),
-                    Some(Item::Value(..) | Item::HostType | Item::Enum(_))
-                )
+        let is_declared = |name: &str| match self.plan.declared.get(name) {
+            Some(Item::HostType | Item::Enum(_)) => sort == Sort::Type,
+            Some(Item::Value(..)) => sort == Sort::Input,
+            _ => false,
         };
         // An earlier import gave it the second name if the first was taken.
         let known = [wanted.to_owned(), format!("{wanted}_")].into_iter().find(|name| is_declared(name));
-        let name = known.clone().unwrap_or_else(|| self.names.claim(wanted));
-        self.helpers.names.insert(wanted.to_owned(), name.clone());
+        let name = known.clone().unwrap_or_else(|| self.naming.top_level(wanted));
+        self.helpers.names.insert((sort, wanted.to_owned()), name.clone());
         // The actions cannot see a stand-in's type, but one that is declared alike is the same.
         match self.plan.declared.get(&name).filter(|_| !self.plan.declared.is_of_leaves(&name)) {
             Some(Item::HostType) => self.helpers.types.push(format!("type {name}")),
@@ -101,10 +104,10 @@ impl Writer<'_> {
         }
         if known.is_none() {
             let text = write(self, &name);
-            match is_the_hosts {
-                true if declaration(&text).starts_with("type") => self.helpers.types.push(text),
-                true => self.helpers.inputs.push(text),
-                false => self.helpers.trees.push(text),
+            match sort {
+                Sort::Type => self.helpers.types.push(text),
+                Sort::Input => self.helpers.inputs.push(text),
+                Sort::Own => self.helpers.trees.push(text),
             }
         }
         name
@@ -114,7 +117,7 @@ impl Writer<'_> {
         let Type::Named(wanted) = ty else { return ty.name().to_owned() };
         let documentation =
             if *ty == Type::unknown() { "/// Stands for each type that nothing told.\n" } else { "" };
-        self.provide(wanted, true, |_, name| format!("{documentation}type {name}"))
+        self.provide(wanted, Sort::Type, |_, name| format!("{documentation}type {name}"))
     }
 
     /// An input of the host's whose types depend on the tree.
@@ -129,7 +132,7 @@ impl Writer<'_> {
         let is_first_type =
             self.helpers.first_types.entry(wanted.to_owned()).or_insert_with(|| ty.clone()) == ty;
         let wanted = if is_first_type { wanted.to_owned() } else { format!("{wanted}_{}", ty.name()) };
-        self.provide(&wanted, true, |writer, name| {
+        self.provide(&wanted, Sort::Input, |writer, name| {
             let parameters: Vec<String> =
                 parameters.iter().map(|(name, ty)| format!("{name}: {}", writer.type_name(ty))).collect();
             format!(

@@ -7,28 +7,28 @@ mod declarations;
 mod expr;
 mod guards;
 mod helpers;
+mod naming;
 mod nav2;
 mod nodes;
 mod trees;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use expr::Value;
 use helpers::Helpers;
 use indexmap::IndexMap;
+use naming::Naming;
 
 use super::forest::ENTRY;
-use super::keys::{Home, Keys};
-use super::leaves::{BUILT_IN, Leaves, is_displaced};
+use super::keys::Keys;
+use super::leaves::Leaves;
 use super::read::Declared;
-use super::tree::{Key, Tree};
+use super::tree::Tree;
 use super::ty::Type;
 use super::types::Types;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::syntax::vocabulary::NODE_WORDS;
 use crate::tools::import::draft::Draft;
-use crate::tools::import::names::{Names, spell};
 
 /// All that has been found out.
 pub struct Plan<'a> {
@@ -66,13 +66,8 @@ pub fn write(plan: &Plan, imports: impl FnOnce(bool) -> String) -> Written {
 
 struct Writer<'a> {
     plan: &'a Plan<'a>,
-    /// Those of the top level.
-    names: Names,
-    /// Those that it only keeps from helpers, since some tree has a key or a local of that name.
-    local_names: HashSet<String>,
-    leaf_names: HashMap<&'a str, String>,
-    global_names: HashMap<&'a str, String>,
-    scopes: Vec<Scope<'a>>,
+    naming: Naming<'a>,
+    scopes: Vec<Scope>,
     helpers: Helpers,
     /// For each leaf's port, the parameters that it has become, with their types and how often each is given.
     arguments: HashMap<(String, String), IndexMap<String, (Type, usize)>>,
@@ -86,11 +81,8 @@ struct Writer<'a> {
 }
 
 /// What belongs to one tree.
-struct Scope<'a> {
-    name: String,
-    names: Names,
-    /// The names of its parameters and kept keys.
-    keys: HashMap<&'a str, String>,
+#[derive(Default)]
+struct Scope {
     /// The lines that declare the locals that we add.
     locals: Vec<String>,
     /// Of all its uses.
@@ -129,72 +121,11 @@ impl Context {
 }
 
 impl<'a> Writer<'a> {
-    /// Leaves have the first claim on a name, since code links by theirs. Keys come next, and then trees.
     fn new(plan: &'a Plan<'a>) -> Writer<'a> {
-        let own_leaves = plan.leaves.values().map(|leaf| leaf.name.as_str());
-        let mut names = Names::without(BUILT_IN.into_iter().chain(plan.declared.names()).chain(own_leaves));
-        let leaf_names = (plan.leaves.iter())
-            .map(|(id, leaf)| {
-                (
-                    id.as_str(),
-                    if is_displaced(leaf, plan.declared) {
-                        names.claim(&leaf.name)
-                    } else {
-                        leaf.name.clone()
-                    },
-                )
-            })
-            .collect();
-        let (declared, globals): (Vec<&str>, Vec<&str>) = plan
-            .keys
-            .globals
-            .keys()
-            .map(String::as_str)
-            .partition(|name| plan.declared.value(&spell(name)).is_some());
-        let mut global_names: HashMap<&str, String> =
-            globals.iter().copied().zip(names.claim_all(&globals, spell)).collect();
-        global_names.extend(declared.into_iter().map(|name| (name, spell(name))));
-        names.reserve(NODE_WORDS);
-        let tree_names: Vec<String> = plan
-            .trees
-            .iter()
-            .enumerate()
-            .map(|(tree, it)| if tree == ENTRY { "main".to_owned() } else { names.claim(&spell(&it.id)) })
-            .collect();
-
-        let hideable: HashMap<&str, &str> =
-            global_names.iter().map(|(&key, name)| (name.as_str(), key)).collect();
-        let scopes: Vec<Scope> = (tree_names.into_iter().enumerate())
-            .map(|(tree, name)| {
-                // A key may hide a top-level variable that its tree does not use.
-                let used = &plan.keys.named_globals[tree];
-                let is_usable = |name: &str| {
-                    names.is_free(name)
-                        || NODE_WORDS.contains(&name) && !hideable.contains_key(name)
-                        || hideable.get(name).is_some_and(|key| !used.contains(*key))
-                };
-                let mut scope = Scope::new(name);
-                for (key, _) in plan.keys.of_trees[tree].iter().filter(|(_, (home, _))| *home != Home::Global)
-                {
-                    scope.keys.insert(key, scope.names.claim_where(&spell(key), is_usable));
-                }
-                scope
-            })
-            .collect();
-        let local_names: HashSet<String> = scopes
-            .iter()
-            .flat_map(|scope| scope.keys.values())
-            .filter(|name| names.is_free(name))
-            .cloned()
-            .collect();
-        names.reserve(local_names.iter().map(String::as_str));
         Writer {
             plan,
-            names,
-            local_names,
-            leaf_names,
-            global_names,
-            scopes,
+            naming: Naming::new(plan),
+            scopes: plan.trees.iter().map(|_| Scope::default()).collect(),
             helpers: Helpers::default(),
             arguments: HashMap::new(),
             findings: Vec::new(),
@@ -205,28 +136,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn key_name(&self, key: &Key) -> String {
-        let names = if self.plan.keys.is_global(self.tree, key) {
-            &self.global_names
-        } else {
-            &self.scopes[self.tree].keys
-        };
-        names[key.name.as_str()].clone()
-    }
-
-    /// One that hides nothing, in the tree at hand.
-    fn fresh_name(&mut self, wanted: &str) -> String {
-        let name = self.scopes[self.tree].names.claim_where(wanted, |name| {
-            !name.ends_with('_') && (self.names.is_free(name) || self.local_names.contains(name))
-        });
-        self.names.reserve([name.as_str()]);
-        self.local_names.insert(name.clone());
-        name
-    }
-
     /// Declares a local of ours with `keyword`, and gives its name. With no `first` value, it has its type's default.
     fn local(&mut self, keyword: &str, wanted: &str, ty: &Type, first: Option<String>) -> String {
-        let name = self.fresh_name(wanted);
+        let name = self.naming.local(self.tree, wanted);
         let declaration = self.variable(keyword, &name, ty, first);
         self.scopes[self.tree].locals.push(declaration);
         name
@@ -242,19 +154,5 @@ impl<'a> Writer<'a> {
 
     fn not_exact(&mut self, span: Span, message: impl Into<String>) {
         self.findings.push(Finding::new(Code::NotExact, span, message));
-    }
-}
-
-impl Scope<'_> {
-    fn new(name: String) -> Self {
-        Scope {
-            name,
-            names: Names::without([]),
-            keys: HashMap::new(),
-            locals: Vec::new(),
-            context: Context::default(),
-            skip_succeeds: None,
-            skip_flag: None,
-        }
     }
 }

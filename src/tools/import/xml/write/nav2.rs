@@ -3,6 +3,7 @@
 use super::Writer;
 use super::code::{Body, Code, answer, block, call, chain, choice, composite, line, setup};
 use super::guards::Skip;
+use super::helpers::Sort;
 use crate::tools::import::xml::tree::{Composite, Expr, Kind, Node, Operator, Script};
 use crate::tools::import::xml::ty::Type;
 
@@ -91,7 +92,7 @@ impl Writer<'_> {
     pub fn round_robin(&mut self, node: &Node, wraps: bool) -> Body {
         let count = node.children.len();
         let wanted = format!("{}RoundRobin{count}", if wraps { "Wrapping" } else { "" });
-        let helper = self.provide(&wanted, false, |_, name| round_robin(name, count, wraps));
+        let helper = self.provide(&wanted, Sort::Own, |_, name| round_robin(name, count, wraps));
         let children: Vec<Body> = node.children.iter().map(|child| self.folded(node, child, false)).collect();
         vec![call(helper, Vec::new(), children.into_iter().map(|child| (None, child)))]
     }

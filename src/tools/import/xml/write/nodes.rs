@@ -193,7 +193,7 @@ impl Writer<'_> {
                 _ => self.operand(element).text,
             })
             .collect();
-        let name = if key.is_some() { self.fresh_name("element") } else { "_".to_owned() };
+        let name = if key.is_some() { self.naming.local(self.tree, "element") } else { "_".to_owned() };
         let writing = key.map(|key| line(format!("{} = {name}", key.text))).into_iter().collect();
         let round = chain([writing, body, vec![line(self.helper("next_tick"))]]);
         let each = block(format!("for {name} in [{}]", elements.join(", ")), round);

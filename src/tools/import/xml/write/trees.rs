@@ -57,10 +57,8 @@ impl<'a> Writer<'a> {
         for (key, entry) in
             self.plan.keys.globals.iter().filter(|(key, _)| self.plan.declared.value(&spell(key)).is_none())
         {
-            let (name, ty) = (
-                self.global_names[key.as_str()].clone(),
-                self.plan.types.of_key(ENTRY, &Key { name: key.clone(), is_global: true }),
-            );
+            let global = Key { name: key.clone(), is_global: true };
+            let (name, ty) = (self.naming.key(ENTRY, &global), self.plan.types.of_key(ENTRY, &global));
             if is_constant(key, entry) {
                 self.guessed(entry.span, format!("nothing writes `{name}`, so it is taken for a member of an enum, which the host gives"));
                 let ty = self.type_name(&ty);
@@ -98,13 +96,14 @@ impl<'a> Writer<'a> {
     /// Up to the first node.
     fn head(&mut self, draft: &mut Draft) {
         let (number, tree) = (self.tree, &self.plan.trees[self.tree]);
-        let is_renamed = tree.id != self.scopes[number].name && !tree.id.is_empty();
+        let is_renamed = tree.id != self.naming.trees[number] && !tree.id.is_empty();
         let mut words: Vec<String> =
             is_renamed.then(|| tree.id.clone()).into_iter().chain(tree.description.clone()).collect();
         let (mut parameters, mut locals) = (Vec::new(), Vec::new());
         let keys = self.plan.keys.of_trees[number].iter().filter(|(_, (home, _))| *home != Home::Global);
         for (key, &(home, entry)) in keys {
-            let (name, ty) = (self.key_name(&Key::own(key)), self.plan.types.of_key(number, &Key::own(key)));
+            let (name, ty) =
+                (self.naming.key(number, &Key::own(key)), self.plan.types.of_key(number, &Key::own(key)));
             let mode = match home {
                 Home::Live => "live ",
                 Home::Out => "out ",
@@ -129,7 +128,10 @@ impl<'a> Writer<'a> {
         locals.append(&mut scope.locals);
         draft.write(&format!("\n{}", comments(&tree.comments)));
         draft.write_from(tree.span, &words.iter().map(|text| documentation(text)).collect::<String>());
-        draft.write(&format!("{} {{\n", with_arguments(&format!("tree {}", scope.name), &parameters, 1)));
+        draft.write(&format!(
+            "{} {{\n",
+            with_arguments(&format!("tree {}", self.naming.trees[number]), &parameters, 1)
+        ));
         locals.iter().for_each(|local| draft.write(&format!("{local}\n")));
     }
 }

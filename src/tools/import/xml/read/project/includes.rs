@@ -14,7 +14,7 @@ use crate::tools::import::xml::read::element::{self, Element};
 impl Project<'_> {
     /// Reads its includes. `route` holds the documents that are being followed, each with its include.
     pub(super) fn follow(&mut self, index: usize, route: &mut Vec<(usize, Span)>) -> Result<(), Finding> {
-        if self.followed.contains(&index) {
+        if self.followed.contains_key(&index) {
             return Ok(());
         }
         let document = self.document(index);
@@ -34,7 +34,7 @@ impl Project<'_> {
             self.follow(included, route)?;
             route.pop();
         }
-        self.followed.insert(index);
+        self.followed.insert(index, self.followed.len());
         if self.own_documents == 0 {
             self.own_trees.extend(document.trees().map(|(place, _)| TreeId { document: index, place }));
         }

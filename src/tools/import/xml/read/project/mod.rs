@@ -1,26 +1,30 @@
 //! The files of an import: the one that was named, its includes, and what `--with` offers.
 
 mod includes;
+mod lookup;
 mod stand_ins;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use lookup::Index;
+
 use super::declared::Declared;
 use super::document::Document;
 use super::element::{self, Element};
-use super::model::Model;
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::limits;
 use crate::base::source::{FileId, Source, Sources, Span};
-use crate::base::words::excerpt;
+use crate::base::words::{excerpt, thousands};
 use crate::front::load::disk::is_bt;
 use crate::front::load::{reason, tidy};
 use crate::tools::import::{Request, read_text};
 
-/// Bytes in all the files of trees and models.
+/// In all the files of trees and models.
 const TOTAL_BYTES: usize = 32 << 20;
+
+/// In the same. Each port that a model's default adds to a node counts as one more.
+const TOTAL_ELEMENTS: usize = 500_000;
 
 /// A `BehaviorTree`, by its place among the children of a document's root.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,20 +43,19 @@ pub struct Project<'a> {
     pub imports: Vec<PathBuf>,
     documents: Vec<Rc<Document>>,
     by_path: HashMap<PathBuf, usize>,
-    /// The documents whose includes have been read.
-    followed: HashSet<usize>,
+    /// The documents whose includes have been read, each with how many were before it.
+    followed: HashMap<usize, usize>,
     /// The named file's and its includes', in the order in which the library registers them.
     pub own_trees: Vec<TreeId>,
     /// How many documents those are. They come first.
     own_documents: usize,
-    trees: HashMap<String, Vec<TreeId>>,
-    models: HashMap<String, Vec<(usize, Rc<Model>)>>,
-    /// Files that were found in a folder and cannot be read. They matter only if they hold what is missing.
-    broken: Vec<Finding>,
-    stand_ins: HashMap<(String, usize), Option<String>>,
+    index: Index,
+    /// The `.bt` files in the folders, nearest first, by their trees' names without last digits. Made when first needed.
+    offered_trees: Option<HashMap<String, Vec<&'a Path>>>,
     /// Those that were declared before any folder was searched.
     named_stand_ins: HashSet<String>,
     bytes: usize,
+    elements: usize,
 }
 
 impl<'a> Project<'a> {
@@ -65,15 +68,14 @@ impl<'a> Project<'a> {
             imports: Vec::new(),
             documents: Vec::new(),
             by_path: HashMap::new(),
-            followed: HashSet::new(),
+            followed: HashMap::new(),
             own_trees: Vec::new(),
             own_documents: 0,
-            trees: HashMap::new(),
-            models: HashMap::new(),
-            broken: Vec::new(),
-            stand_ins: HashMap::new(),
+            index: Index::default(),
+            offered_trees: None,
             named_stand_ins: HashSet::new(),
             bytes: 0,
+            elements: 0,
         }
     }
 
@@ -105,8 +107,11 @@ impl<'a> Project<'a> {
             {
                 let warnings = self.warnings.len();
                 match self.add(path, &bytes) {
-                    Err(finding) if self.bytes > TOTAL_BYTES => return Err(finding),
-                    outcome => self.broken.extend(outcome.err()),
+                    Err(finding) if self.bytes > TOTAL_BYTES || self.elements > TOTAL_ELEMENTS => {
+                        return Err(finding);
+                    }
+                    Err(finding) => self.index.add_broken(&text, &finding),
+                    Ok(_) => {}
                 }
                 self.warnings.truncate(warnings);
             }
@@ -122,53 +127,13 @@ impl<'a> Project<'a> {
         &self.documents[tree.document].root.children[tree.place]
     }
 
-    pub fn own_tree_ids(&self) -> impl Iterator<Item = &str> {
-        self.own_trees.iter().filter_map(|&tree| self.element(tree).value("ID")).take(limits::NESTING)
-    }
-
-    pub fn has_own_tree(&self, id: &str) -> bool {
-        self.trees.get(id).is_some_and(|trees| trees[0].document < self.own_documents)
-    }
-
-    /// The tree that `user` means by that name.
-    pub fn find_tree(&mut self, id: &str, user: usize) -> Result<Option<TreeId>, Finding> {
-        let Some(candidates) = self.trees.get(id) else {
-            let written = format!("ID=\"{id}\"");
-            let holds_it = |finding: &&Finding| self.sources.file(finding.span.file).text.contains(&written);
-            return self.broken.iter().find(holds_it).cloned().map_or(Ok(None), Err);
-        };
-        // Of two in the file and its includes, version 4 takes the later and version 3 the earlier.
-        let own = &candidates[..candidates.partition_point(|tree| tree.document < self.own_documents)];
-        let tree = match own {
-            [only] if user < self.own_documents => Some(*only),
-            [_, _, ..] if user < self.own_documents => {
-                let mut registered =
-                    self.own_trees.iter().copied().filter(|&tree| self.element(tree).value("ID") == Some(id));
-                if self.documents[0].is_version_4 { registered.next_back() } else { registered.next() }
-            }
-            _ => candidates.iter().copied().min_by_key(|tree| self.distance(user, tree.document)),
-        };
-        if let Some(tree) = tree {
-            self.follow(tree.document, &mut Vec::new())?;
+    pub fn count_elements(&mut self, more: usize, span: Span) -> Result<(), Finding> {
+        self.elements += more;
+        if self.elements <= TOTAL_ELEMENTS {
+            return Ok(());
         }
-        Ok(tree)
-    }
-
-    /// From the named file or its includes, or else from the nearest file.
-    pub fn model(&self, id: &str) -> Option<Rc<Model>> {
-        let rank = |document| (document >= self.own_documents).then(|| self.distance(0, document));
-        let nearest =
-            self.models.get(id).and_then(|models| models.iter().min_by_key(|(document, _)| rank(*document)));
-        nearest.map(|(_, model)| model.clone()).or_else(|| Model::of_pop(id).map(Rc::new))
-    }
-
-    /// Another file's model may be of another tree with that name.
-    pub fn model_of_tree(&self, tree: TreeId) -> Option<Model> {
-        let models = self.models.get(self.element(tree).value("ID")?)?;
-        let beside = models.iter().find(|(document, _)| *document == tree.document);
-        beside
-            .or(models.first().filter(|(document, _)| *document < self.own_documents))
-            .map(|(_, model)| Model::clone(model))
+        let most = thousands(TOTAL_ELEMENTS as u64);
+        Err(Finding::new(Code::Limit, span, format!("the trees and models have more than {most} elements")))
     }
 
     fn identify(&self, path: &Path) -> PathBuf {
@@ -177,10 +142,6 @@ impl<'a> Project<'a> {
 
     fn known(&self, path: &Path) -> Option<usize> {
         self.by_path.get(&self.identify(path)).copied()
-    }
-
-    fn distance(&self, from: usize, to: usize) -> (bool, (usize, usize)) {
-        (from != to, steps(&self.documents[from].path, &self.documents[to].path))
     }
 
     fn add(&mut self, shown: &Path, bytes: &[u8]) -> Result<usize, Finding> {
@@ -200,16 +161,8 @@ impl<'a> Project<'a> {
         }
         let root = element::parse(&self.sources.file(file).text, file)?;
         let (read, document) = (Document::new(path.clone(), root, &mut self.warnings)?, self.documents.len());
-        for (place, child) in read.trees() {
-            self.trees
-                .entry(child.value("ID").unwrap_or_default().to_owned())
-                .or_default()
-                .push(TreeId { document, place });
-        }
-        for node in read.root.children_named("TreeNodesModel").flat_map(|models| &models.children) {
-            let id = node.value("ID").unwrap_or(&node.name).to_owned();
-            self.models.entry(id).or_default().push((document, Rc::new(Model::read(node))));
-        }
+        self.count_elements(read.elements, read.root.span)?;
+        self.index.add(document, &read);
         self.by_path.insert(path, document);
         self.documents.push(Rc::new(read));
         Ok(document)

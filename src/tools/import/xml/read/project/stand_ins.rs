@@ -1,5 +1,6 @@
 //! The user's own `.bt` files: their declarations, and trees that stand for their nodes.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Project, steps};
@@ -8,43 +9,46 @@ use crate::base::source::{FileId, Sources, Span};
 use crate::base::stack::with_stack_for;
 use crate::front::check::check;
 use crate::front::load::disk::is_bt;
-use crate::front::load::{Root, load};
+use crate::front::load::{Root, decode, load};
 use crate::tools::import::names::spell;
 
-impl Project<'_> {
+impl<'a> Project<'a> {
     pub fn has_named_stand_in(&self, id: &str, children: usize) -> bool {
         self.declared_stand_in(id, children).is_some_and(|name| self.named_stand_ins.contains(&name))
     }
 
     /// The name of the user's `.bt` tree for a node that has children.
     pub fn stand_in(&mut self, id: &str, children: usize) -> Result<Option<String>, Finding> {
-        let asked = (id.to_owned(), children);
-        if let Some(known) = self.stand_ins.get(&asked) {
-            return Ok(known.clone());
-        }
-        let mut files: Vec<&PathBuf> = self.request.found.iter().filter(|path| is_bt(path)).collect();
-        files.sort_by_cached_key(|path| steps(&self.documents[0].path, &self.identify(path)));
-        let head = format!("tree {}", spell(id));
-        for path in files {
-            if self.declared_stand_in(id, children).is_some() {
-                break;
-            }
-            let bytes = self.request.loader.read(path).unwrap_or_default();
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let is_head = |(at, _)| {
-                str::trim_start_matches(&text[at + head.len()..], char::is_numeric).starts_with(['(', ' '])
-            };
-            if text.match_indices(&head).any(is_head) {
+        let name = spell(id);
+        for path in self.files_with_tree(&name) {
+            if self.declared_stand_in(id, children).is_none() && !self.imports.iter().any(|it| it == path) {
                 self.declare(path)?;
-                self.imports.push(path.clone());
+                self.imports.push(path.to_owned());
             }
         }
         // One with other children gives a better error than none.
-        let name = self
-            .declared_stand_in(id, children)
-            .or(Some(spell(id)).filter(|name| self.declared.signature(name).is_some_and(|it| it.is_tree)));
-        self.stand_ins.insert(asked, name.clone());
-        Ok(name)
+        let is_tree = self.declared.signature(&name).is_some_and(|it| it.is_tree);
+        Ok(self.declared_stand_in(id, children).or(is_tree.then_some(name)))
+    }
+
+    /// Those in the folders that seem to declare it, with parameters. Only they are loaded.
+    fn files_with_tree(&mut self, name: &str) -> Vec<&'a Path> {
+        let stem = |name: &str| name.trim().trim_end_matches(char::is_numeric).to_owned();
+        if self.offered_trees.is_none() {
+            let mut files: Vec<&PathBuf> = self.request.found.iter().filter(|path| is_bt(path)).collect();
+            files.sort_by_cached_key(|path| steps(&self.documents[0].path, &self.identify(path)));
+            let offered = self.offered_trees.insert(HashMap::new());
+            for path in files {
+                let text = decode(&self.request.loader.read(path).unwrap_or_default(), 0).0;
+                let heads = text
+                    .split(['\n', '\r'])
+                    .filter_map(|line| line.trim_start().strip_prefix("tree ")?.split_once('('));
+                for name in heads.map(|(name, _)| stem(name)).collect::<HashSet<_>>() {
+                    offered.entry(name).or_default().push(path.as_path());
+                }
+            }
+        }
+        self.offered_trees.as_ref().and_then(|offered| offered.get(&stem(name))).cloned().unwrap_or_default()
     }
 
     /// A control that is used with different numbers of children has a tree for each, such as `Vote3`.
