@@ -98,6 +98,15 @@ fn parameters() {
 }
 
 #[test]
+fn the_calls_of_what_has_too_many_parameters_are_not_gone_through() {
+    let (parameters, calls) =
+        (each(20_000, |index| format!("p{index}: int = 1, ")), "wide(p40: 2)\n".repeat(20_000));
+    let errors =
+        btlang::Program::parse(&format!("action wide({parameters})\ntree main {{\n{calls}}}")).unwrap_err();
+    assert_eq!(errors.iter().map(|error| error.code()).collect::<Vec<_>>(), ["limit"]);
+}
+
+#[test]
 fn terms_of_a_scale_on_every_parameter() {
     assert_limit(64, Some(1_000), |count| {
         let (terms, parameters) =

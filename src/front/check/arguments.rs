@@ -62,10 +62,7 @@ impl Checker<'_> {
                 (Some(label), _) => {
                     last_named = Some(label.span);
                     let names = parameters.iter().map(|parameter| parameter.name.text.as_str());
-                    let index = names
-                        .clone()
-                        .take(crate::base::limits::PARAMETERS)
-                        .position(|name| name == label.text);
+                    let index = names.clone().position(|name| name == label.text);
                     if let (Some(index), Some(_)) = (index, declared) {
                         self.note_use(label, parameters[index].name.span);
                     }

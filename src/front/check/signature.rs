@@ -6,7 +6,6 @@ use super::scope::{Entry, Namespace, Symbol};
 use super::unknown::Wanted;
 use super::{Checker, Usage};
 use crate::base::diagnostic::{Code, Finding};
-use crate::base::limits;
 use crate::front::ir::{Id, Local, Role, Scale, Type};
 use crate::front::syntax::ast::{self, Annotation, Declaration, Mode, Name, Parameter};
 
@@ -90,10 +89,6 @@ impl Checker<'_> {
         syntax: &Declaration,
         owner: Owner,
     ) -> (Vec<Local>, Vec<Option<Id<Scale>>>) {
-        if let Some(extra) = syntax.parameters.get(limits::PARAMETERS) {
-            let message = format!("`{}` has more than {} parameters", syntax.name.text, limits::PARAMETERS);
-            self.report(Finding::new(Code::Limit, extra.name.span, message).help("split it in two"));
-        }
         // Defaults are checked first: they cannot see the parameters.
         let (locals, scales): (Vec<_>, _) =
             syntax.parameters.iter().map(|parameter| self.parameter(parameter, owner)).unzip();

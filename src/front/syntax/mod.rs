@@ -26,6 +26,7 @@ use token::{Kind, Tokens};
 use vocabulary::{DECLARATION_WORDS, OVERRIDABLE};
 
 use crate::base::diagnostic::{Code, Finding};
+use crate::base::limits;
 
 pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
     let chunks = split::split(tokens);
@@ -54,7 +55,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
                 continue;
             }
         }
-        match item(tokens, chunk, findings) {
+        match item(tokens, chunk, findings).and_then(with_few_parameters) {
             Ok(Item::Import(import)) => file.imports.push(import),
             Ok(Item::Declaration(declaration)) => file.declarations.push(*declaration),
             Ok(Item::Set(set)) => file.sets.push(set),
@@ -117,6 +118,17 @@ fn item(tokens: &Tokens, chunk: Chunk, findings: &mut Vec<Finding>) -> Result<It
     let mut item = plain_item(tokens, rest, findings)?;
     if let Item::Declaration(declaration) = &mut item {
         (declaration.is_override, declaration.span) = (true, word.to(declaration.span));
+    }
+    Ok(item)
+}
+
+/// Refused here, so that its calls are not checked: each would cost as much as all its parameters.
+fn with_few_parameters(item: Item) -> Result<Item, Finding> {
+    if let Item::Declaration(declaration) = &item
+        && let Some(extra) = declaration.parameters.get(limits::PARAMETERS)
+    {
+        let message = format!("`{}` has more than {} parameters", declaration.name.text, limits::PARAMETERS);
+        return Err(Finding::new(Code::Limit, extra.name.span, message).help("split it in two"));
     }
     Ok(item)
 }

@@ -13,6 +13,9 @@ use crate::tools::import::notes::cannot_import;
 
 pub const ENTRY: usize = 0;
 
+/// Each pass may find errors of its own. After so many attempts, all that the entry does not use is left out.
+const RETREATS: usize = 8;
+
 pub struct Forest {
     /// The entry, then those that it reaches, then the others.
     pub trees: Vec<Tree>,
@@ -25,6 +28,8 @@ pub struct Forest {
     own: Vec<usize>,
     callers: Vec<Vec<usize>>,
     is_left_out: Vec<bool>,
+    /// How often errors have led to that.
+    retreats: usize,
     /// One for each tree that is left out.
     pub omissions: Vec<Finding>,
 }
@@ -54,8 +59,17 @@ impl Forest {
             tree.root.all().filter_map(Node::subtree).for_each(|callee| callers[callee].push(caller));
         }
         let is_left_out = vec![false; trees.len()];
-        let mut forest =
-            Forest { trees, reached, findings, extents, own, callers, is_left_out, omissions: Vec::new() };
+        let mut forest = Forest {
+            trees,
+            reached,
+            findings,
+            extents,
+            own,
+            callers,
+            is_left_out,
+            retreats: 0,
+            omissions: Vec::new(),
+        };
         forest.warn_of_repeats();
         for caller in forest.callers[ENTRY].clone().into_iter().filter(|&caller| caller >= reached) {
             forest.leave_out(caller, &cannot_import(forest.trees[caller].span, "it uses the entry"));
@@ -80,11 +94,11 @@ impl Forest {
     }
 
     /// Those that are not left out, each before all that it uses.
-    pub fn order(&self) -> Result<Vec<usize>, Finding> {
+    pub fn order(&self) -> Result<Vec<usize>, Vec<Finding>> {
         let calls =
             |tree: usize| self.trees[tree].root.all().filter_map(|node| Some((node.subtree()?, node.span)));
         let (mut is_open, mut is_done) = (vec![false; self.trees.len()], self.is_left_out.clone());
-        let mut finished = Vec::new();
+        let (mut finished, mut errors) = (Vec::new(), Vec::new());
         // The entry comes last, so that it stands first.
         for &root in self.own.iter().rev() {
             let mut route = Vec::new();
@@ -95,8 +109,10 @@ impl Forest {
                     Some((tree, call)) if std::mem::replace(&mut is_open[tree], true) => {
                         let message =
                             format!("`{}` uses itself, by way of this", excerpt(&self.trees[tree].id));
-                        return Err(Finding::new(Code::Recursion, call, message)
-                            .also(self.trees[tree].span, "the tree"));
+                        errors.push(
+                            Finding::new(Code::Recursion, call, message)
+                                .also(self.trees[tree].span, "the tree"),
+                        );
                     }
                     Some((tree, _)) => route.push((tree, calls(tree))),
                     None => {
@@ -109,7 +125,7 @@ impl Forest {
             }
         }
         finished.reverse();
-        Ok(finished)
+        if errors.is_empty() { Ok(finished) } else { Err(errors) }
     }
 
     /// Leaves out trees that the entry does not reach, so that the errors may go away. If they cannot, gives them back.
@@ -121,7 +137,8 @@ impl Forest {
             .zip(&errors)
             .filter_map(|(tree, error)| Some((tree.filter(is_avoidable)?, error)))
             .collect();
-        if culprits.is_empty() {
+        self.retreats += 1;
+        if culprits.is_empty() || self.retreats > RETREATS {
             culprits = (0..self.trees.len()).filter(is_avoidable).map(|tree| (tree, &errors[0])).collect();
         }
         if culprits.is_empty() || holders.iter().flatten().any(|&tree| tree < self.reached) {

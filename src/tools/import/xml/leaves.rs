@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::read::{Direction, Project, Signature};
 use super::tree::{Given, Kind, Node, Port, Tree};
 use super::ty::Type;
-use crate::base::diagnostic::Finding;
+use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::words::excerpt;
@@ -68,6 +68,10 @@ pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leav
         if declared.is_some() || ports.len() > limits::PARAMETERS {
             ports.retain(|_, given| !given.is_empty());
         }
+        if ports.len() > limits::PARAMETERS {
+            errors.push(too_many_ports(id, nodes[0].span));
+            continue;
+        }
         let port_names = Names::without([]).claim_all(&ports.keys().copied().collect::<Vec<_>>(), spell);
         let mut parameters = IndexMap::new();
         for ((port, given), port_name) in ports.into_iter().zip(port_names) {
@@ -87,6 +91,14 @@ pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leav
         );
     }
     if errors.is_empty() { Ok(leaves) } else { Err(errors) }
+}
+
+pub fn too_many_ports(id: &str, span: Span) -> Finding {
+    Finding::new(
+        Code::Limit,
+        span,
+        format!("`{}` is given more than {} ports or keys", excerpt(id), limits::PARAMETERS),
+    )
 }
 
 fn texts<'a>(given: &[&'a Port]) -> impl Iterator<Item = &'a str> {

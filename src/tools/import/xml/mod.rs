@@ -64,7 +64,7 @@ fn translate(request: &Request, project: &mut Project, bytes: &[u8]) -> Result<T
 
 /// With the trees that are not left out so far.
 fn attempt(output: &Output, project: &mut Project, forest: &mut Forest) -> Result<Translation, Vec<Finding>> {
-    let order = forest.order().map_err(|error| vec![error])?;
+    let order = forest.order()?;
     survey::survey(&mut forest.trees, &order);
     let trees = &forest.trees;
     let leaves = leaves::gather(trees, &order, project)?;
@@ -74,6 +74,12 @@ fn attempt(output: &Output, project: &mut Project, forest: &mut Forest) -> Resul
                 format!("subtrees pass on more than {} keys in all", thousands(limits::EXPANDED_SIZE));
             vec![Finding::new(Code::Limit, trees[forest::ENTRY].span, message)]
         })?;
+    let crowded = order.iter().filter(|&&tree| keys.parameters(tree).count() > limits::PARAMETERS);
+    let errors: Vec<Finding> =
+        crowded.map(|&tree| leaves::too_many_ports(&trees[tree].id, trees[tree].span)).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
     let types = Types::infer(trees, &order, &keys, &leaves, &project.declared);
     let plan = Plan {
         trees,

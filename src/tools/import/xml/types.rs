@@ -155,66 +155,39 @@ impl<'a> Types<'a> {
         }
     }
 
+    fn script(&mut self, tree: usize, script: &Script) {
+        for (key, value) in &script.assignments {
+            self.link(tree, self.member(tree, key), value);
+        }
+        let Some(value) = &script.value else { return };
+        match (value, &script.wanted) {
+            (Expr::Key(key), Some(Type::Int)) => {
+                self.classes.learn(self.member(tree, key), &Evidence::computed(Type::Int))
+            }
+            (_, Some(wanted)) => self.visit_as(tree, value, wanted.clone()),
+            _ => {}
+        }
+    }
+
     /// The member is given the value, or is compared with it.
     fn link(&mut self, tree: usize, member: usize, value: &Expr) {
         match value {
             Expr::Key(key) => self.classes.unite(member, self.member(tree, key)),
             Expr::Text(text) => self.classes.learn(member, &Evidence::literal(text)),
             Expr::Host(_, original) => self.link(tree, member, original),
-            Expr::Choice(parts) => parts[1..].iter().for_each(|part| self.link(tree, member, part)),
+            Expr::Choice(parts) => {
+                self.visit_as(tree, &parts[0], Type::Bool);
+                parts[1..].iter().for_each(|part| self.link(tree, member, part));
+            }
             _ => {
                 if self.classes.evidence(member).resolve() == Some(Type::String) {
                     self.use_as(tree, value, Type::String);
                 }
-                if let Some(ty) = self.type_of(tree, value) {
+                if let Some(ty) = self.visit(tree, value) {
                     self.classes.learn(member, &Evidence::computed(ty));
                 }
             }
         }
-    }
-
-    fn script(&mut self, tree: usize, script: &Script) {
-        for (key, value) in &script.assignments {
-            self.link(tree, self.member(tree, key), value);
-        }
-        if let (Some(value), Some(wanted)) = (&script.value, &script.wanted) {
-            self.use_as(tree, value, wanted.clone());
-            if let (Expr::Key(key), Type::Int) = (value, wanted) {
-                self.classes.learn(self.member(tree, key), &Evidence::computed(Type::Int));
-            }
-        }
-        for term in script.terms() {
-            match term {
-                Expr::Not(test) => self.use_as(tree, test, Type::Bool),
-                Expr::Choice(parts) => self.use_as(tree, &parts[0], Type::Bool),
-                Expr::Negate(number) => self.use_as(tree, number, Type::Float),
-                Expr::Binary(operator, parts) => {
-                    self.operand(tree, *operator, &parts[0], &parts[1]);
-                    self.operand(tree, *operator, &parts[1], &parts[0]);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn operand(&mut self, tree: usize, operator: Operator, operand: &Expr, other: &Expr) {
-        let likely = match (operator, operand) {
-            (Operator::Equality(_), Expr::Key(key)) => return self.link(tree, self.member(tree, key), other),
-            (Operator::Equality(_), _) => return,
-            (Operator::Logic(_), _) => Type::Bool,
-            (Operator::Join, Expr::Key(_)) => Type::String,
-            (Operator::Join, _) => return,
-            (Operator::Bits(_), _) => Type::Int,
-            (Operator::Order(_) | Operator::Arithmetic("+"), _)
-                if self.type_of(tree, other) == Some(Type::String) =>
-            {
-                Type::String
-            }
-            // It may yet be compared with text, or joined to it.
-            (Operator::Order(_) | Operator::Arithmetic("+"), _) if !self.trusts_use => return,
-            (Operator::Order(_) | Operator::Arithmetic(_), _) => Type::Float,
-        };
-        self.use_as(tree, operand, likely);
     }
 
     fn use_as(&mut self, tree: usize, value: &Expr, ty: Type) {
@@ -228,35 +201,70 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// As far as is known by now.
-    fn type_of(&self, tree: usize, expr: &Expr) -> Option<Type> {
-        let of = |part| self.type_of(tree, part);
+    fn visit_as(&mut self, tree: usize, value: &Expr, ty: Type) {
+        self.use_as(tree, value, ty);
+        self.visit(tree, value);
+    }
+
+    /// Learns from how its keys are used, and gives its type as far as that is known by now.
+    fn visit(&mut self, tree: usize, expr: &Expr) -> Option<Type> {
         match expr {
-            Expr::Bool(_) | Expr::Not(_) => Some(Type::Bool),
+            Expr::Bool(_) => Some(Type::Bool),
             Expr::Int(_) => Some(Type::Int),
             Expr::Float(_) => Some(Type::Float),
             Expr::String(_) => Some(Type::String),
             Expr::Text(_) | Expr::Unset => None,
             Expr::Key(key) => {
                 let evidence = self.classes.evidence(self.member(tree, key));
-                evidence
-                    .resolve()
-                    .filter(|_| self.trusts_use || evidence.declared.is_some() || evidence.computed.is_some())
+                let is_sure = evidence.declared.is_some() || evidence.computed.is_some();
+                evidence.resolve().filter(|_| is_sure || self.trusts_use)
             }
-            Expr::Host(_, inner) => of(inner),
-            Expr::Negate(inner) => Some(of(inner)?.as_number()),
-            Expr::Choice(parts) => of(&parts[1])?.common(&of(&parts[2])?),
-            Expr::Binary(Operator::Arithmetic("/"), _) => Some(Type::Float),
-            Expr::Binary(operator @ (Operator::Arithmetic(_) | Operator::Bits(_)), parts) => {
-                match (of(&parts[0]), of(&parts[1])) {
-                    (Some(left), Some(right)) => Some(operator.operands(&left, &right)),
-                    // `count += 1` is evidence enough, since a wider number will do.
-                    (Some(known), None) | (None, Some(known)) => Some(operator.operands(&known, &Type::Int)),
-                    (None, None) => None,
-                }
+            Expr::Host(_, inner) => self.visit(tree, inner),
+            Expr::Not(test) => {
+                self.visit_as(tree, test, Type::Bool);
+                Some(Type::Bool)
             }
-            Expr::Binary(Operator::Join, _) => Some(Type::String),
-            Expr::Binary(..) => Some(Type::Bool),
+            Expr::Negate(number) => {
+                self.use_as(tree, number, Type::Float);
+                self.visit(tree, number).map(|ty| ty.as_number())
+            }
+            Expr::Choice(parts) => {
+                self.visit_as(tree, &parts[0], Type::Bool);
+                let (then, otherwise) = (self.visit(tree, &parts[1]), self.visit(tree, &parts[2]));
+                then?.common(&otherwise?)
+            }
+            Expr::Binary(operator, parts) => self.binary(tree, *operator, parts),
+        }
+    }
+
+    fn binary(&mut self, tree: usize, operator: Operator, parts: &[Expr; 2]) -> Option<Type> {
+        if let (Operator::Equality(_), [Expr::Key(key), other] | [other, Expr::Key(key)]) = (operator, parts)
+        {
+            self.link(tree, self.member(tree, key), other);
+            return Some(Type::Bool);
+        }
+        let types = parts.each_ref().map(|part| self.visit(tree, part));
+        let takes_text = matches!(operator, Operator::Order(_) | Operator::Arithmetic("+"));
+        for (part, _) in parts.iter().zip(&types).filter(|(_, ty)| **ty != Some(Type::String)) {
+            let likely = match operator {
+                Operator::Logic(_) => Type::Bool,
+                Operator::Bits(_) => Type::Int,
+                Operator::Join if part.parts().is_empty() => Type::String,
+                Operator::Join | Operator::Equality(_) => continue,
+                _ if takes_text && types.contains(&Some(Type::String)) => Type::String,
+                // It may yet turn out to be text.
+                _ if takes_text && !self.trusts_use => continue,
+                Operator::Order(_) | Operator::Arithmetic(_) => Type::Float,
+            };
+            self.use_as(tree, part, likely);
+        }
+        match (operator, types) {
+            (Operator::Logic(_) | Operator::Equality(_) | Operator::Order(_), _) => Some(Type::Bool),
+            (Operator::Join, _) => Some(Type::String),
+            (Operator::Arithmetic("/"), _) => Some(Type::Float),
+            (_, [Some(left), Some(right)]) => Some(operator.operands(&left, &right)),
+            // `count += 1` is evidence enough, since a wider number will do.
+            (_, [left, right]) => Some(operator.operands(&left.or(right)?, &Type::Int)),
         }
     }
 }

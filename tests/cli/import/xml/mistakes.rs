@@ -85,6 +85,13 @@ fn each_limit_is_an_error_and_a_little_less_is_not() {
         (script("';' + ".repeat(400) + "1"), "400 signs"),
         (script(chained), "400 signs"),
         (format!("<A{ports}/>"), "256 ports"),
+        (
+            format!(
+                "<Sequence>{}</Sequence>",
+                (0..33).map(|port| format!("<A p{port}=\"1\"/>")).collect::<String>()
+            ),
+            "32 ports",
+        ),
         (format!("<{}/>", "A".repeat(256)), "255 characters"),
         (format!("<Sequence>{}</Sequence>", "<A/>".repeat(500_000)), "500,000 elements"),
         (" ".repeat(4 << 20), "4 MiB"),
