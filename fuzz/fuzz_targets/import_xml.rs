@@ -4,4 +4,4 @@
 
 mod import;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = import::import("tree.xml", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(import::import("tree.xml", bytes)));
