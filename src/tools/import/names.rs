@@ -62,11 +62,20 @@ impl Names {
 
     /// In order. One that needs no tidying keeps its spelling, whatever the others become.
     pub fn claim_all(&mut self, written: &[&str], tidy: fn(&str) -> String) -> Vec<String> {
+        self.claim_all_where(written, tidy, |_| true)
+    }
+
+    pub fn claim_all_where(
+        &mut self,
+        written: &[&str],
+        tidy: fn(&str) -> String,
+        is_usable: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let mut names: Vec<String> = written.iter().map(|it| tidy(it)).collect();
         let mut order: Vec<usize> = (0..names.len()).collect();
         order.sort_by_key(|&index| names[index] != written[index]);
         for index in order {
-            names[index] = self.claim(&names[index]);
+            names[index] = self.claim_where(&names[index], &is_usable);
         }
         names
     }

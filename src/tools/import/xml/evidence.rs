@@ -32,7 +32,7 @@ impl Evidence {
             return Evidence::likely(Type::String);
         }
         // `007` is a name, and a long row of digits would lose some as a `float`.
-        let is_digits = text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let is_digits = text.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
         let is_name = is_digits && integer(text).is_none_or(|number| number.to_string() != text);
         let readers =
             [Type::Int, Type::Float, Type::Bool].into_iter().filter(|ty| !is_name && ty.reads(text));

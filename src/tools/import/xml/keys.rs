@@ -1,19 +1,21 @@
 //! Where each blackboard key lives: in a top-level `var`, a parameter or a `keep var`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use super::forest::ENTRY;
-use super::leaves::Leaves;
+use super::leaves::{BUILT_IN, Leaves};
 use super::read::{Declared, Direction};
 use super::tree::{Expr, Given, Key, Kind, Node, Sharing, Tree};
 use crate::base::source::Span;
-use crate::tools::import::names::spell;
+use crate::tools::import::names::{Names, spell};
 
 pub struct Keys {
     /// The entry's and those with `@`.
     pub globals: IndexMap<String, Entry>,
+    /// What each of those is called.
+    pub names: HashMap<String, String>,
     /// For each tree, those that it or its subtrees use.
     pub of_trees: Vec<IndexMap<String, (Home, Entry)>>,
     /// For each tree, the globals that it uses.
@@ -74,6 +76,7 @@ impl Keys {
     ) -> Option<Keys> {
         let mut keys = Keys {
             globals: IndexMap::new(),
+            names: HashMap::new(),
             of_trees: vec![IndexMap::new(); trees.len()],
             named_globals: vec![HashSet::new(); trees.len()],
         };
@@ -112,6 +115,12 @@ impl Keys {
             }
         }
         keys.globals.sort_by_cached_key(|_, entry| entry.span);
+        let globals: Vec<&str> = keys.globals.keys().map(String::as_str).collect();
+        let mut names = Names::without(leaves.values().map(|leaf| leaf.name.as_str()).chain(BUILT_IN));
+        let names = names.claim_all_where(&globals, spell, |name| {
+            declared.get(name).is_none() || declared.value(name).is_some()
+        });
+        keys.names = keys.globals.keys().cloned().zip(names).collect();
         Some(keys)
     }
 
@@ -172,7 +181,7 @@ impl Keys {
         Some(match () {
             () if calls.is_empty() => return None,
             () if is_constant(name, entry)
-                && bindings().all(|(_, call, _)| call.ports.iter().all(|port| port.name != name)) =>
+                && bindings().filter(|(.., given)| given.is_some()).all(shares_global) =>
             {
                 Home::Global
             }

@@ -50,9 +50,12 @@ pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leav
     for node in order.iter().flat_map(|&tree| trees[tree].root.all()).filter(|node| node.kind == Kind::Call) {
         uses.entry(&node.id).or_default().push(node);
     }
-    // As if nothing were declared, so that a later import comes to the same names.
     let ids: Vec<&str> = uses.keys().copied().collect();
-    let names = Names::without(NODE_WORDS.into_iter().chain(BUILT_IN)).claim_all(&ids, spell);
+    // A name that is declared as a leaf is not taken, so that a later import comes to the same ones.
+    let is_usable =
+        |name: &str| project.declared.get(name).is_none() || project.declared.signature(name).is_some();
+    let names =
+        Names::without(NODE_WORDS.into_iter().chain(BUILT_IN)).claim_all_where(&ids, spell, is_usable);
     let (mut leaves, mut errors) = (Leaves::new(), Vec::new());
     for ((id, nodes), name) in uses.into_iter().zip(names) {
         let mut ports: IndexMap<&str, Vec<&Port>> = IndexMap::new();
@@ -65,16 +68,17 @@ pub fn gather(trees: &[Tree], order: &[usize], project: &Project) -> Result<Leav
             ports.entry(&port.name).or_default();
         }
         let declared = project.declared.signature(&name).cloned();
+        let port_names = Names::without([]).claim_all(&ports.keys().copied().collect::<Vec<_>>(), spell);
+        let mut ports: Vec<_> = ports.into_iter().zip(port_names).collect();
         if declared.is_some() || ports.len() > limits::PARAMETERS {
-            ports.retain(|_, given| !given.is_empty());
+            ports.retain(|((_, given), _)| !given.is_empty());
         }
         if ports.len() > limits::PARAMETERS {
             errors.push(too_many_ports(id, nodes[0].span));
             continue;
         }
-        let port_names = Names::without([]).claim_all(&ports.keys().copied().collect::<Vec<_>>(), spell);
         let mut parameters = IndexMap::new();
-        for ((port, given), port_name) in ports.into_iter().zip(port_names) {
+        for ((port, given), port_name) in ports {
             let mut parameter = guess(port_name, &given);
             if let Some(known) = modelled().find(|known| known.name == port) {
                 parameter.follow(known, &given);

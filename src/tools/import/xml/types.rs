@@ -8,9 +8,8 @@ use super::evidence::{Classes, Evidence};
 use super::keys::{Home, Keys, binding, is_constant};
 use super::leaves::Leaves;
 use super::read::Declared;
-use super::tree::{Expr, Given, Key, Kind, Node, Operator, Script, Tree};
+use super::tree::{Expr, Given, Key, Node, Operator, Port, Script, Tree};
 use super::ty::Type;
-use crate::tools::import::names::spell;
 
 /// A type follows a chain of assignments this far against the order of the text. Beyond, a value is converted.
 const PASSES: usize = 8;
@@ -23,8 +22,34 @@ pub struct Types<'a> {
     own: HashMap<(usize, &'a str), usize>,
     /// By leaf and port.
     ports: HashMap<(&'a str, &'a str), usize>,
-    /// Whether a guess from use counts as a key's type yet.
-    trusts_use: bool,
+    stage: Stage,
+}
+
+/// How much of a script counts as evidence so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Assignments,
+    Comparisons,
+    /// A guess from how a key is used now counts as its type.
+    Uses,
+}
+
+/// A port and what it is given.
+struct Link {
+    passing: Passing,
+    writes: bool,
+    member: usize,
+    tree: usize,
+    value: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Passing {
+    WrittenBySubtree,
+    Written,
+    ReadBySubtree,
+    Read,
+    Untyped,
 }
 
 impl<'a> Types<'a> {
@@ -37,26 +62,9 @@ impl<'a> Types<'a> {
     ) -> Types<'a> {
         let mut types = Types::of_declarations(keys, leaves, declared);
         let nodes = || order.iter().flat_map(|&tree| trees[tree].root.all().map(move |node| (tree, node)));
-        nodes().for_each(|(tree, node)| types.link_subtree(tree, node));
-        for &tree in order {
-            types.follow_model(tree, &trees[tree]);
-        }
-        let link_ports = |types: &mut Types, is_wanted: &dyn Fn(bool, bool) -> bool| {
-            for (tree, node) in nodes().filter(|(_, node)| node.kind == Kind::Call) {
-                for port in &node.ports {
-                    let parameter = &leaves[&node.id].parameters[&port.name];
-                    if is_wanted(parameter.ty.is_some() && !parameter.has_other_form, parameter.writes()) {
-                        types.link_port(
-                            tree,
-                            types.ports[&(node.id.as_str(), port.name.as_str())],
-                            &port.value,
-                            parameter.writes(),
-                        );
-                    }
-                }
-            }
-        };
-        let follow_scripts = |types: &mut Types| {
+        let links: Vec<Link> = nodes().flat_map(|(tree, node)| types.links(tree, node, leaves)).collect();
+        let follow_scripts = |types: &mut Types, stage| {
+            types.stage = stage;
             for _ in 0..PASSES {
                 let changes = types.classes.changes;
                 nodes().for_each(|(tree, node)| node.scripts().for_each(|script| types.script(tree, script)));
@@ -65,18 +73,22 @@ impl<'a> Types<'a> {
                 }
             }
         };
-        link_ports(&mut types, &|is_typed, writes| is_typed && writes);
-        follow_scripts(&mut types);
-        link_ports(&mut types, &|is_typed, writes| is_typed && !writes);
-        link_ports(&mut types, &|is_typed, _| !is_typed);
+        // What is written cannot be converted on its way, so that comes first.
+        types.follow_links(&links, Passing::WrittenBySubtree);
+        order.iter().for_each(|&tree| types.follow_model(tree, &trees[tree]));
+        types.follow_links(&links, Passing::Written);
+        follow_scripts(&mut types, Stage::Assignments);
+        types.follow_links(&links, Passing::ReadBySubtree);
+        follow_scripts(&mut types, Stage::Comparisons);
+        types.follow_links(&links, Passing::Read);
+        types.follow_links(&links, Passing::Untyped);
         for (name, _) in keys.globals.iter().filter(|(name, entry)| is_constant(name, entry)) {
             let member = types.globals[name.as_str()];
             if types.classes.evidence(member).resolve().is_none() {
                 types.classes.learn(member, &Evidence::likely(Type::Int));
             }
         }
-        types.trusts_use = true;
-        follow_scripts(&mut types);
+        follow_scripts(&mut types, Stage::Uses);
         types
     }
 
@@ -106,8 +118,10 @@ impl<'a> Types<'a> {
         };
         let (mut globals, mut own, mut ports) = (HashMap::new(), HashMap::new(), HashMap::new());
         for name in keys.globals.keys() {
-            globals
-                .insert(name.as_str(), add(declared.value(&spell(name)).flatten().map(Evidence::declared)));
+            globals.insert(
+                name.as_str(),
+                add(declared.value(&keys.names[name]).flatten().map(Evidence::declared)),
+            );
         }
         for (tree, keys) in keys.of_trees.iter().enumerate() {
             let names = keys.iter().filter(|(_, (home, _))| *home != Home::Global);
@@ -123,14 +137,57 @@ impl<'a> Types<'a> {
                 ports.insert((id.as_str(), port.as_str()), add(evidence));
             }
         }
-        Types { keys, classes, globals, own, ports, trusts_use: false }
+        Types { keys, classes, globals, own, ports, stage: Stage::Assignments }
     }
 
-    fn link_subtree(&mut self, tree: usize, call: &Node) {
-        let Some(callee) = call.subtree() else { return };
-        for (name, _) in self.keys.parameters(callee) {
-            if let Some(given) = binding(call, name) {
-                self.link(tree, self.own[&(callee, name.as_str())], &given.into());
+    fn links(&self, tree: usize, node: &Node, leaves: &Leaves) -> Vec<Link> {
+        let link = |passing, writes, member, given: Given| Link {
+            passing,
+            writes,
+            member,
+            tree,
+            value: given.into(),
+        };
+        if let Some(callee) = node.subtree() {
+            let of_key = |(name, home): (&String, Home)| {
+                let passing =
+                    if home == Home::Out { Passing::WrittenBySubtree } else { Passing::ReadBySubtree };
+                Some(link(
+                    passing,
+                    home == Home::Out,
+                    self.own[&(callee, name.as_str())],
+                    binding(node, name)?,
+                ))
+            };
+            return self.keys.parameters(callee).filter_map(of_key).collect();
+        }
+        let of_port = |port: &Port| {
+            let parameter = &leaves[&node.id].parameters[&port.name];
+            let passing = match parameter.writes() {
+                _ if parameter.ty.is_none() || parameter.has_other_form => Passing::Untyped,
+                true => Passing::Written,
+                false => Passing::Read,
+            };
+            link(
+                passing,
+                parameter.writes(),
+                self.ports[&(node.id.as_str(), port.name.as_str())],
+                port.value.clone(),
+            )
+        };
+        node.ports.iter().map(of_port).collect()
+    }
+
+    /// An `int` that is only read can stay one where a `float` is needed, so those wait until that is known.
+    fn follow_links(&mut self, links: &[Link], passing: Passing) {
+        let is = |types: &Types, member, ty| types.classes.evidence(member).resolve() == Some(ty);
+        let (ints, others): (Vec<&Link>, Vec<&Link>) = links.iter().filter(|link| link.passing == passing).partition(|link| {
+            matches!(&link.value, Expr::Key(key) if !link.writes && is(self, self.member(link.tree, key), Type::Int))
+        });
+        others.into_iter().for_each(|link| self.link(link.tree, link.member, &link.value));
+        for link in ints {
+            if !is(self, link.member, Type::Float) {
+                self.link(link.tree, link.member, &link.value);
             }
         }
     }
@@ -147,17 +204,17 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn link_port(&mut self, tree: usize, port: usize, given: &Given, writes: bool) {
-        let is = |member, ty| self.classes.evidence(member).resolve() == Some(ty);
-        match given {
-            Given::Key(key) if !writes && is(self.member(tree, key), Type::Int) && is(port, Type::Float) => {}
-            _ => self.link(tree, port, &given.clone().into()),
-        }
-    }
-
     fn script(&mut self, tree: usize, script: &Script) {
         for (key, value) in &script.assignments {
-            self.link(tree, self.member(tree, key), value);
+            // A key that is given a number may yet be given a wider one.
+            match matches!(value, Expr::Key(_))
+                .then(|| self.visit(tree, value))
+                .flatten()
+                .filter(Type::is_number)
+            {
+                Some(ty) => self.classes.learn(self.member(tree, key), &Evidence::computed(ty)),
+                None => self.link(tree, self.member(tree, key), value),
+            }
         }
         let Some(value) = &script.value else { return };
         match (value, &script.wanted) {
@@ -217,7 +274,7 @@ impl<'a> Types<'a> {
             Expr::Key(key) => {
                 let evidence = self.classes.evidence(self.member(tree, key));
                 let is_sure = evidence.declared.is_some() || evidence.computed.is_some();
-                evidence.resolve().filter(|_| is_sure || self.trusts_use)
+                evidence.resolve().filter(|_| is_sure || self.stage == Stage::Uses)
             }
             Expr::Host(_, inner) => self.visit(tree, inner),
             Expr::Not(test) => {
@@ -240,7 +297,9 @@ impl<'a> Types<'a> {
     fn binary(&mut self, tree: usize, operator: Operator, parts: &[Expr; 2]) -> Option<Type> {
         if let (Operator::Equality(_), [Expr::Key(key), other] | [other, Expr::Key(key)]) = (operator, parts)
         {
-            self.link(tree, self.member(tree, key), other);
+            if self.stage != Stage::Assignments {
+                self.link(tree, self.member(tree, key), other);
+            }
             return Some(Type::Bool);
         }
         let types = parts.each_ref().map(|part| self.visit(tree, part));
@@ -253,7 +312,7 @@ impl<'a> Types<'a> {
                 Operator::Join | Operator::Equality(_) => continue,
                 _ if takes_text && types.contains(&Some(Type::String)) => Type::String,
                 // It may yet turn out to be text.
-                _ if takes_text && !self.trusts_use => continue,
+                _ if takes_text && self.stage != Stage::Uses => continue,
                 Operator::Order(_) | Operator::Arithmetic(_) => Type::Float,
             };
             self.use_as(tree, part, likely);

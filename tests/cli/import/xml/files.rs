@@ -275,9 +275,24 @@ fn broken_declarations_are_reported_and_left_alone() {
 }
 
 #[test]
+fn a_key_is_declared_by_the_name_that_it_was_given() {
+    let nodes = r#"<Sequence><Dock _skipIf="Dock || match"/><Use x="{a.b}" y="{a_b}"/></Sequence>"#;
+    let folder = Folder::with(&[
+        ("a.xml", &file(nodes, "")),
+        ("out_leaves.bt", "condition Dock_\ncondition match_\nvar a_b = 0\n"),
+    ]);
+    let text = result(&folder, "a.xml", &[]);
+    assert!(text.contains("(Dock_ or match_)") && text.contains("Use(x: a_b_, y: a_b)"), "{text}");
+    assert_eq!(text.matches("var ").count(), 1);
+}
+
+#[test]
 fn importing_again_changes_no_code() {
-    let uses = r#"<Script code="a := 1; b := 'x' .. a; Pose := RED"/><Get it="{a}"/><Get it="{b}"/><Go to="{join}"/><Go/>"#;
-    let model = models(r#"<Action ID="Go"><input_port name="to" type="Pose"/></Action>"#);
+    let uses = r#"<Script code="a := 1; b := 'x' .. a; Pose := RED"/><Get it="{a}"/><Get it="{b}"/><Go to="{join}"/><Go/>
+        <join/><RED/><Pace t="{t}"/><Sleep msec="{t}"/><Pace t="2.5"/><Go a-b="1"/>"#;
+    let model = models(
+        r#"<Action ID="Go"><input_port name="to" type="Pose"/><input_port name="a_b" default="9"/></Action>"#,
+    );
     let first = tree(&format!("<Sequence>{uses}</Sequence>"), &model);
     let leaves = first.folder.read("out_leaves.bt");
     let code = |text: &str| text.lines().filter(|line| !line.contains("// Guessed")).collect::<String>();

@@ -133,3 +133,39 @@ fn what_the_library_reads_otherwise_than_it_looks_is_a_warning() {
     tree(r#"<SubTree ID="T"/>"#, &subtree("T", r#"<A _skipIf="x"/>"#))
         .warns(&[("guessed@5", "nothing gives `x`")]);
 }
+
+#[test]
+fn a_key_keeps_its_type_when_it_is_only_read_beside_another() {
+    let model = models(r#"<Action ID="Get"><output_port name="it" type="bool"/></Action>"#);
+    let calls = r#"<SubTree ID="T" a="{ok}"/><SubTree ID="T" a="{n}"/>"#;
+    let nodes = format!(
+        r#"<Get it="{{ok}}"/><ScriptCondition code="n != ok || 1"/><Script code="m := ok; n := 5; m = n"/>{calls}"#
+    );
+    tree(&format!("<Sequence>{nodes}</Sequence>"), &(subtree("T", r#"<A _skipIf="a"/>"#) + &model))
+        .ticks("tick -> success [Get, A]; expect n == 5; expect m == 5");
+}
+
+#[test]
+fn a_key_in_capitals_is_passed_on_like_any_other() {
+    let rest = subtree("T", r#"<SubTree ID="U" _autoremap="true"/>"#)
+        + &subtree("U", r#"<ScriptCondition code="MOST == 5"/>"#);
+    tree(r#"<Sequence><Script code="MOST := 1"/><SubTree ID="T" MOST="5"/></Sequence>"#, &rest)
+        .warns(&[])
+        .ticks("tick -> success");
+}
+
+#[test]
+fn version_4_passes_over_a_shared_blackboard() {
+    tree(
+        r#"<SubTree ID="T" __shared_blackboard="true" y="{x}"/>"#,
+        &subtree("T", r#"<Script code="y := 3; x := y + 1; x += 1"/>"#),
+    )
+    .warns(&[("guessed@3", "passes over")])
+    .ticks("tick; expect x == 3");
+}
+
+#[test]
+fn a_default_that_is_no_literal_is_left_to_the_host() {
+    let model = models(r#"<Action ID="Go"><input_port name="most" type="double" default="inf"/></Action>"#);
+    tree("<Go/>", &model).declares("the host is to take `inf`. action Go(most: float = none)");
+}

@@ -105,6 +105,23 @@ fn a_blackboard_check_follows_its_values() {
 }
 
 #[test]
+fn version_3_compares_as_its_nodes_name_says_and_a_switch_as_text() {
+    let set = |value| format!(r#"<SetBlackboard output_key="v" value="{value}"/>"#);
+    for (nodes, ticked) in [
+        (r#"<BlackboardCheckBool value_A="True" value_B="1"><A/></BlackboardCheckBool>"#.to_owned(), "A"),
+        (
+            set("True")
+                + r#"<BlackboardCheckString value_A="{v}" value_B="true"><A/></BlackboardCheckString>"#,
+            "",
+        ),
+        (set("1.10") + r#"<Switch2 variable="{v}" case_1="1.1" case_2="1.10"><A/><B/><C/></Switch2>"#, "B"),
+        (set("0") + r#"<Switch2 variable="{v}" case_1="1" case_2=""><A/><B/><C/></Switch2>"#, "C"),
+    ] {
+        version_3(&format!("<Sequence>{nodes}</Sequence>")).ticks(&format!("tick [{ticked}]"));
+    }
+}
+
+#[test]
 fn the_oldest_parallel_fails_once_its_threshold_is_out_of_reach() {
     version_3(r#"<Parallel threshold="1"><A/><B/></Parallel>"#).has("parallel 1 {");
 }
@@ -280,6 +297,7 @@ fn each_known_difference_is_a_warning() {
             r#"<TryCatch catch_on_halt="true"><A/><B _onHalted="x := 1"/></TryCatch>"#.into(),
             "not run on a halt",
         ),
+        (r#"<Repeat num_cycles="2" _while="x"><A/></Repeat>"#.into(), "between rounds"),
         (r#"<Delay delay_msec="0"><A/></Delay>"#.into(), "does not wait"),
         (r#"<Inverter speed="2"><A/></Inverter>"#.into(), "no port `speed`"),
     ] {

@@ -110,7 +110,11 @@ impl Reader<'_, '_> {
                 for case in 1..=cases {
                     let case = format!("case_{case}");
                     match self.ports.written(&case) {
-                        Some(_) => self.comparison("variable", &case)?,
+                        // Version 3 compares text, in which only whole numbers have one spelling.
+                        Some(text) if !self.is_version_4 && text.value.contains('.') => {
+                            self.comparison("variable", &case, Some(Type::String))?
+                        }
+                        Some(_) => self.comparison("variable", &case, None)?,
                         // It never fits.
                         None => self.node.operands.push(Script::of(Expr::Bool(false), None, self.node.span)),
                     }
@@ -141,16 +145,10 @@ impl Reader<'_, '_> {
                 self.node.operands.push(self.ports.script("if", true)?);
                 Kind::Precondition { otherwise: self.ports.status("else", Status::Failure)?, follows: false }
             }
-            "BlackboardCheckInt"
-            | "BlackboardCheckDouble"
-            | "BlackboardCheckString"
-            | "BlackboardCheckBool" => {
-                self.comparison("value_A", "value_B")?;
-                Kind::Precondition {
-                    otherwise: self.ports.status("return_on_mismatch", Status::Failure)?,
-                    follows: true,
-                }
-            }
+            "BlackboardCheckInt" => self.check(Type::Int)?,
+            "BlackboardCheckDouble" => self.check(Type::Float)?,
+            "BlackboardCheckString" => self.check(Type::String)?,
+            "BlackboardCheckBool" => self.check(Type::Bool)?,
             "SkipUnlessUpdated" => self.updated(Status::Skipped)?,
             "WaitValueUpdate" => self.updated(Status::Running)?,
             "LoopInt" => self.each(Type::Int)?,
@@ -215,10 +213,24 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn comparison(&mut self, left: &str, right: &str) -> Result<(), Finding> {
-        let test = Expr::binary(Operator::Equality("=="), self.ports.value(left)?, self.ports.value(right)?);
+    /// Literals are read as `ty`, or else as whatever they are compared with.
+    fn comparison(&mut self, left: &str, right: &str, ty: Option<Type>) -> Result<(), Finding> {
+        let mut side = |port| {
+            let value = self.ports.value(port)?;
+            let (Expr::Text(text), Some(ty)) = (&value, &ty) else { return Ok::<_, Finding>(value) };
+            Ok(ty.literal(text).unwrap_or(value))
+        };
+        let test = Expr::binary(Operator::Equality("=="), side(left)?, side(right)?);
         self.node.operands.push(Script::of(test, Some(Type::Bool), self.ports.required(right)?.span));
         Ok(())
+    }
+
+    fn check(&mut self, ty: Type) -> Result<Kind, Finding> {
+        self.comparison("value_A", "value_B", Some(ty))?;
+        Ok(Kind::Precondition {
+            otherwise: self.ports.status("return_on_mismatch", Status::Failure)?,
+            follows: true,
+        })
     }
 
     fn updated(&mut self, otherwise: Status) -> Result<Kind, Finding> {

@@ -42,6 +42,10 @@ impl Document {
         Ok(Document { path, root, elements, is_version_4 })
     }
 
+    pub fn states_version_4(&self) -> bool {
+        states_version_4(&self.root)
+    }
+
     /// Each `BehaviorTree`, with its place among the root's children.
     pub fn trees(&self) -> impl Iterator<Item = (usize, &Element)> {
         self.root.children.iter().enumerate().filter(|(_, child)| child.name == "BehaviorTree")
@@ -72,10 +76,14 @@ fn vet(element: &Element) -> Result<(), Finding> {
     Err(Finding::new(Code::Limit, element.span, message))
 }
 
+fn states_version_4(root: &Element) -> bool {
+    root.value("BTCPP_format").is_some_and(|format| format.starts_with('4'))
+}
+
 fn is_of_version_4(element: &Element) -> bool {
     let attributes =
         ["_autoremap", "_skipIf", "_while", "_successIf", "_failureIf", "_onSuccess", "_onFailure", "_post"];
-    element.value("BTCPP_format").is_some_and(|format| format.starts_with('4'))
+    states_version_4(element)
         || OF_VERSION_4.contains(&element.name.as_str())
         || attributes.iter().any(|name| element.attribute(name).is_some())
 }

@@ -96,6 +96,11 @@ fn port(element: &Element) -> Option<ModelPort> {
         };
         is_usable.then(|| text.to_owned())
     });
-    let description = element.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let unusable = element.value("default").filter(|text| default.is_none() && !text.is_empty());
+    let words = element.text.clone()
+        + &unusable
+            .map(|text| format!(" If it is left out, the host is to take `{text}`."))
+            .unwrap_or_default();
+    let description = words.split_whitespace().collect::<Vec<_>>().join(" ");
     Some(ModelPort { name: name.to_owned(), span: element.span, direction, ty, default, description })
 }

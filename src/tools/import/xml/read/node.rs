@@ -237,12 +237,23 @@ impl Reader<'_, '_> {
     fn subtree(&mut self, node: &mut Node, element: &Element, id: &str) -> Result<(), Finding> {
         let mut flags = Ports::new(element, id, self.findings);
         let is_shared = flags.flag("__shared_blackboard", false)?;
-        let shares_keys = match (flags.flag("__autoremap", false)?, flags.flag("_autoremap", false)?) {
-            (shares_all, _) if shares_all || is_shared => Sharing::All,
+        let (shares_all, shares_public) =
+            (flags.flag("__autoremap", false)? || is_shared, flags.flag("_autoremap", false)?);
+        let is_outdated =
+            self.project.document(self.document).states_version_4() && element.name != "SubTreePlus";
+        if shares_all && is_outdated {
+            let message = "version 4 passes over version 3's way of sharing keys, and so does this";
+            self.findings.push(
+                Finding::new(Code::Guessed, element.span, message)
+                    .help("to share them, write `_autoremap=\"true\"`"),
+            );
+        }
+        let shares_keys = match (shares_all && !is_outdated, shares_public) {
+            (true, _) => Sharing::All,
             (_, true) => Sharing::Public,
             _ => Sharing::None,
         };
-        if !is_shared {
+        if !is_shared || is_outdated {
             node.ports = given_ports(element);
         }
         if !self.is_version_4 && element.name != "SubTreePlus" {

@@ -58,7 +58,7 @@ impl Writer<'_> {
             Some(signature) => arguments(given, signature.parameters.iter().map(|it| it.name.as_str())),
             None => arguments(given, leaf.parameters.values().map(|it| it.name.as_str())),
         };
-        body.push(call(self.naming.leaves[node.id.as_str()].clone(), arguments, trees));
+        body.push(call(leaf.name.clone(), arguments, trees));
         body
     }
 

@@ -280,8 +280,7 @@ impl Writer<'_> {
     }
 
     pub fn switch(&mut self, node: &Node, skip: &Skip) -> Body {
-        let branches: Vec<Body> =
-            node.children.iter().map(|child| flat(self.haltable(child, skip))).collect();
+        let branches: Vec<Body> = node.children.iter().map(|child| flat(self.node(child, skip))).collect();
         if let Some((subject, patterns)) = self.patterns(&node.operands) {
             let arms = patterns.into_iter().chain(["_".to_owned()]).zip(branches).collect();
             return vec![Form::Match { subject: subject.head(), arms }.into()];
@@ -296,7 +295,10 @@ impl Writer<'_> {
     fn patterns(&mut self, comparisons: &[Script]) -> Option<(Value, Vec<String>)> {
         let (mut subject, mut patterns) = (None, Vec::new());
         for comparison in comparisons {
-            let [Expr::Key(key), Expr::Text(case)] = comparison.value.as_ref()?.parts() else { return None };
+            let [Expr::Key(key), Expr::Text(case) | Expr::String(case)] = comparison.value.as_ref()?.parts()
+            else {
+                return None;
+            };
             let subject = subject.insert(self.key(key));
             if matches!(subject.ty, Type::Float | Type::Bool) || case.is_empty() && subject.ty != Type::String
             {

@@ -60,7 +60,7 @@ impl Writer<'_> {
             }
         }
         parameters.append(&mut extras);
-        let head = format!("action {}", self.naming.leaves[id]);
+        let head = format!("action {}", leaf.name);
         words.iter().map(|text| documentation(text)).collect::<String>()
             + &with_arguments(&head, &parameters, 0)
     }

@@ -224,7 +224,10 @@ impl Writer<'_> {
             (Type::Bool, Type::Int | Type::Float) => {
                 Value::new(format!("if {} then 1 else 0", value.within(Level::Or)), Level::Choice, ty.clone())
             }
-            (Type::Int | Type::Float, Type::Bool) => value.compared("!=", &Value::atom("0", Type::Int)),
+            (Type::Int | Type::Float, Type::Bool) => {
+                self.not_exact(self.place, "a `bool` is needed here, so only whether this is 0 is kept");
+                value.compared("!=", &Value::atom("0", Type::Int))
+            }
             (Type::Float, Type::Int) => {
                 self.not_exact(
                     self.place,
@@ -293,6 +296,10 @@ impl Writer<'_> {
             }
             Expr::Binary(operator, parts) => {
                 let [left, right] = self.sides(*operator, &parts[0], &parts[1]);
+                // Groot saves a case that is not used as empty, which is equal to no number.
+                if left.ty != Type::String && parts.contains(&Expr::Text(String::new())) {
+                    return Value::atom("false", Type::Bool);
+                }
                 self.binary(*operator, left, right)
             }
         }

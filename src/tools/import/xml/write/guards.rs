@@ -71,7 +71,10 @@ impl Writer<'_> {
     /// One of their nodes, with its guards, hooks, label and comments.
     pub fn node(&mut self, node: &Node, skip: &Skip) -> Body {
         let outer = self.context;
-        self.context.may_be_halted |= node.guards.iter().any(|(guard, _)| *guard == Guard::While);
+        let follows_test =
+            node.kind == Kind::Switch || node.guards.iter().any(|(guard, _)| *guard == Guard::While);
+        self.context.may_be_halted |= follows_test;
+        self.context.is_under_test |= follows_test;
         self.follow_resets(node);
         let has_post = node.hooks.iter().any(|(hook, _)| *hook != Hook::OnHalted);
         let answers_by_guard =

@@ -85,14 +85,15 @@ impl Writer<'_> {
         if let Some(name) = self.helpers.names.get(&(sort, wanted.to_owned())) {
             return name.clone();
         }
-        let is_declared = |name: &str| match self.plan.declared.get(name) {
-            Some(Item::HostType | Item::Enum(_)) => sort == Sort::Type,
-            Some(Item::Value(..)) => sort == Sort::Input,
+        let may_do = |item: &Item| match item {
+            Item::HostType | Item::Enum(_) => sort == Sort::Type,
+            Item::Value(..) => sort == Sort::Input,
             _ => false,
         };
-        // An earlier import gave it the second name if the first was taken.
-        let known = [wanted.to_owned(), format!("{wanted}_")].into_iter().find(|name| is_declared(name));
-        let name = known.clone().unwrap_or_else(|| self.naming.top_level(wanted));
+        let name = match self.plan.declared.get(wanted) {
+            Some(item) if sort == Sort::Type && may_do(item) => wanted.to_owned(),
+            _ => self.naming.top_level(wanted, may_do),
+        };
         self.helpers.names.insert((sort, wanted.to_owned()), name.clone());
         // The actions cannot see a stand-in's type, but one that is declared alike is the same.
         match self.plan.declared.get(&name).filter(|_| !self.plan.declared.is_of_leaves(&name)) {
@@ -102,7 +103,7 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        if known.is_none() {
+        if self.plan.declared.get(&name).is_none() {
             let text = write(self, &name);
             match sort {
                 Sort::Type => self.helpers.types.push(text),

@@ -99,6 +99,8 @@ struct Context {
     may_be_halted: bool,
     /// Other nodes are ticked while this one runs.
     is_beside_others: bool,
+    /// A test above is made on every tick.
+    is_under_test: bool,
     /// It may be ticked again after a skip, with no reset between.
     stays_skipped: bool,
 }
@@ -106,16 +108,14 @@ struct Context {
 impl Context {
     /// For the children of a node that ticks several of them in a tick, and halts them.
     fn share(&mut self, children: usize) {
-        self.add(Context {
-            may_be_halted: children > 1,
-            is_beside_others: children > 1,
-            stays_skipped: false,
-        });
+        self.may_be_halted |= children > 1;
+        self.is_beside_others |= children > 1;
     }
 
     fn add(&mut self, other: Context) {
         self.may_be_halted |= other.may_be_halted;
         self.is_beside_others |= other.is_beside_others;
+        self.is_under_test |= other.is_under_test;
         self.stays_skipped |= other.stays_skipped;
     }
 }

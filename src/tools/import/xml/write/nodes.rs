@@ -73,10 +73,10 @@ impl Writer<'_> {
 
     /// Version 4 has the whole tree ticked again at once, which shows where a node above does more than wait for this.
     pub fn warn_of_extra_tick(&mut self, node: &Node, between: &str) {
-        if self.context.is_beside_others {
+        if self.context.is_beside_others || self.context.is_under_test {
             self.not_exact(
                 node.span,
-                format!("theirs has the nodes around it ticked once more between {between}"),
+                format!("theirs has the nodes and tests around it ticked once more between {between}"),
             );
         }
     }

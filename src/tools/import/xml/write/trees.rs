@@ -5,7 +5,6 @@ use super::code::{Body, Form, Layout, comments, documentation, flat, with_argume
 use super::guards::Skip;
 use crate::base::source::Span;
 use crate::tools::import::draft::Draft;
-use crate::tools::import::names::spell;
 use crate::tools::import::xml::forest::ENTRY;
 use crate::tools::import::xml::keys::{Home, is_constant};
 use crate::tools::import::xml::read::ModelPort;
@@ -54,8 +53,12 @@ impl<'a> Writer<'a> {
     fn globals(&mut self, draft: &mut Draft) {
         self.tree = ENTRY;
         draft.write("\n");
-        for (key, entry) in
-            self.plan.keys.globals.iter().filter(|(key, _)| self.plan.declared.value(&spell(key)).is_none())
+        for (key, entry) in self
+            .plan
+            .keys
+            .globals
+            .iter()
+            .filter(|(key, _)| self.plan.declared.value(&self.plan.keys.names[*key]).is_none())
         {
             let global = Key { name: key.clone(), is_global: true };
             let (name, ty) = (self.naming.key(ENTRY, &global), self.plan.types.of_key(ENTRY, &global));
