@@ -181,9 +181,12 @@ impl<'a> Types<'a> {
     /// An `int` that is only read can stay one where a `float` is needed, so those wait until that is known.
     fn follow_links(&mut self, links: &[Link], passing: Passing) {
         let is = |types: &Types, member, ty| types.classes.evidence(member).resolve() == Some(ty);
-        let (ints, others): (Vec<&Link>, Vec<&Link>) = links.iter().filter(|link| link.passing == passing).partition(|link| {
-            matches!(&link.value, Expr::Key(key) if !link.writes && is(self, self.member(link.tree, key), Type::Int))
-        });
+        let reads_int = |link: &&Link| match &link.value {
+            Expr::Key(key) => !link.writes && is(self, self.member(link.tree, key), Type::Int),
+            _ => false,
+        };
+        let (ints, others): (Vec<_>, Vec<_>) =
+            links.iter().filter(|link| link.passing == passing).partition(reads_int);
         others.into_iter().for_each(|link| self.link(link.tree, link.member, &link.value));
         for link in ints {
             if !is(self, link.member, Type::Float) {

@@ -55,7 +55,8 @@ impl Reader<'_, '_> {
             "SetBlackboard" => {
                 let (target, value) = (self.ports.required("output_key")?, self.ports.value("value")?);
                 if self.is_version_4 && matches!(ports::given("output_key", &target.value), Given::Key(_)) {
-                    let message = "this is taken to be the key to write, though version 4 looks in it for that key's name";
+                    let message =
+                        "this is taken as the key to write, though version 4 reads that key's name from it";
                     self.ports.findings.push(Finding::new(Code::Guessed, target.span, message));
                 }
                 self.node.operands.push(Script::assigning(ports::key(target)?, value, span));

@@ -107,7 +107,8 @@ impl Writer<'_> {
         );
         let is_tested_on_entry = node.guards.iter().any(|(guard, _)| *guard != Guard::While);
         if self.context.stays_skipped && node.traits.skips_within && (has_state || is_tested_on_entry) {
-            self.not_exact(node.span, "after a skip from within, this starts afresh, where theirs goes on as if it had been running");
+            let message = "after a skip from within, this starts afresh, where theirs goes on as if running";
+            self.not_exact(node.span, message);
         }
         match node.kind {
             Kind::KeepRunningUntilFailure

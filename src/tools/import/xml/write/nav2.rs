@@ -103,9 +103,10 @@ impl Writer<'_> {
     }
 
     pub fn path_longer_on_approach(&mut self, node: &Node, skip: &Skip) -> Body {
-        self.not_exact(node.span, "if the path stops being longer while the child runs, that is halted, where theirs is only not ticked");
+        let message = "the child is halted if the path stops being longer, where theirs is only not ticked";
+        self.not_exact(node.span, message);
         let [path, prox_len, length_factor] = [0, 1, 2].map(|place| self.operand(&node.operands[place]));
-        let words = "Whether `new` is over `length_factor` times as long as `old`, which has the same goal and is under `prox_len`.";
+        let words = "Whether `new` is over `length_factor` times as long as `old`, to the same goal within `prox_len`.";
         let parameters = [
             ("old", &path.ty),
             ("new", &path.ty),

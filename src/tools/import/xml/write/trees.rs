@@ -38,8 +38,8 @@ impl<'a> Writer<'a> {
         self.context.stays_skipped |= tree == ENTRY;
         let mut body = flat(self.node(&self.plan.trees[tree].root, &skip));
         // Entering the tree has just set its locals.
-        while matches!(&body[0].form, Form::Line(text) if body[0].is_setup && self.scopes[tree].locals.contains(&format!("var {text}")))
-        {
+        let is_first_value = |text: &str| self.scopes[tree].locals.contains(&format!("var {text}"));
+        while body[0].is_setup && matches!(&body[0].form, Form::Line(text) if is_first_value(text)) {
             let mut needless = body.remove(0);
             body[0].take_notes_of(&mut needless);
         }
@@ -63,7 +63,10 @@ impl<'a> Writer<'a> {
             let global = Key { name: key.clone(), is_global: true };
             let (name, ty) = (self.naming.key(ENTRY, &global), self.plan.types.of_key(ENTRY, &global));
             if is_constant(key, entry) {
-                self.guessed(entry.span, format!("nothing writes `{name}`, so it is taken for a member of an enum, which the host gives"));
+                let message = format!(
+                    "nothing writes `{name}`, so it is taken for an enum's member, which the host gives"
+                );
+                self.guessed(entry.span, message);
                 let ty = self.type_name(&ty);
                 self.helpers.inputs.push(format!(
                     "/// A member of one of your enums. A `const` can take its place.\ninput {name}: {ty}"
@@ -113,7 +116,9 @@ impl<'a> Writer<'a> {
                 Home::Value => "",
                 Home::Kept | Home::Global => {
                     if !entry.is_written {
-                        self.guessed(entry.span, format!("nothing gives `{name}` a value in this subtree, so it keeps its type's default"));
+                        let message =
+                            format!("nothing gives `{name}` a value here, so it has its type's default");
+                        self.guessed(entry.span, message);
                     }
                     locals.push(self.variable("keep var", &name, &ty, None));
                     continue;

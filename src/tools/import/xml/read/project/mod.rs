@@ -50,7 +50,8 @@ pub struct Project<'a> {
     /// How many documents those are. They come first.
     own_documents: usize,
     index: Index,
-    /// The `.bt` files in the folders, nearest first, by their trees' names without last digits. Made when first needed.
+    /// The `.bt` files in the folders, nearest first, by their trees' names without last digits.
+    /// It is made when first needed.
     offered_trees: Option<HashMap<String, Vec<&'a Path>>>,
     /// Those that were declared before any folder was searched.
     named_stand_ins: HashSet<String>,
