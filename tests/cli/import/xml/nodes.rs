@@ -298,6 +298,8 @@ fn each_known_difference_is_a_warning() {
             "not run on a halt",
         ),
         (r#"<Repeat num_cycles="2" _while="x"><A/></Repeat>"#.into(), "between rounds"),
+        (r#"<IfThenElse><LoopInt queue="1"><A/></LoopInt><B/></IfThenElse>"#.into(), "may not reset"),
+        (r#"<TryCatch catch_on_halt="1"><A/><RunOnce><B/></RunOnce></TryCatch>"#.into(), "kept apart"),
         (r#"<Delay delay_msec="0"><A/></Delay>"#.into(), "does not wait"),
         (r#"<Inverter speed="2"><A/></Inverter>"#.into(), "no port `speed`"),
     ] {

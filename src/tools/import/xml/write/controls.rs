@@ -318,6 +318,9 @@ impl Writer<'_> {
         let attempt = flat(attempts.iter().flat_map(attempt).collect());
         // One cleanup cannot hold another.
         let can_catch_halt = !catch.traits.watches_halt;
+        if catches_halt && can_catch_halt && (!catch.children.is_empty() || catch.subtree().is_some()) {
+            self.not_exact(catch.span, "what this remembers is kept apart for halts and for failures");
+        }
         let catch = self.node(catch, &Skip::FAIL);
         if catches_halt && !can_catch_halt {
             self.not_exact(

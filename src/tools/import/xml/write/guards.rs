@@ -155,7 +155,7 @@ impl Writer<'_> {
 
     /// For a child that its parent may tick again without resetting it. Ours starts afresh.
     pub fn warn_if_not_reset(&mut self, parent: &Node, child: &Node) {
-        let remembers = matches!(child.kind, Kind::Sleep | Kind::Controller(_));
+        let remembers = matches!(child.kind, Kind::Sleep | Kind::Each { .. } | Kind::Controller(_));
         if remembers && !self.controller_flags.contains_key(&child.span) {
             self.not_exact(
                 child.span,
