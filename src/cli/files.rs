@@ -18,6 +18,11 @@ pub fn require_file(path: &Path) -> Result<(), Stop> {
     opened.map(drop).map_err(|error| cannot_read(path, &error))
 }
 
+/// By whatever names. Comparing opens both, which for a pipe would wait.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
 pub fn cannot_read(path: &Path, error: &io::Error) -> Stop {
     Stop::Usage(format!("cannot read `{}`: {}", path.display(), reason(error)))
 }

@@ -1,8 +1,8 @@
 //! `btc import`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::files::{cannot_read, encode_like, require_file};
+use super::files::{cannot_read, encode_like, is_same, require_file};
 use super::write::{self, Existing};
 use super::{Console, Format, Stop, output};
 use crate::base::words::count;
@@ -120,8 +120,4 @@ impl Import {
         let addition = format!("{gap}{text}").replace('\n', line_end(&before));
         write::file(path, &encode_like(&bytes, &(before + &addition)), existing)
     }
-}
-
-fn is_same(one: &Path, other: &Path) -> bool {
-    same_file::is_same_file(one, other).unwrap_or(false)
 }

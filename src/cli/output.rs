@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use same_file::{Handle, is_same_file};
+use same_file::Handle;
 
+use super::files::is_same;
 use super::write::{self, Existing};
 use super::{Console, Format, Stop};
 use crate::front::load::disk::{is_bt, link_chain, refuse_disguise};
@@ -48,11 +49,7 @@ impl Output {
         if let Some(program) = link_chain(&self.path).find(|step| is_bt(step)) {
             return refuse(format!("it leads to the program `{}`", program.display()));
         }
-        // Comparing opens it, which for a pipe would wait.
-        if self.path.is_file()
-            && let Some(input) =
-                inputs.into_iter().find(|input| is_same_file(input, &self.path).unwrap_or(false))
-        {
+        if let Some(input) = inputs.into_iter().find(|input| is_same(input, &self.path)) {
             return refuse(format!("it is the same file as the input `{}`", input.display()));
         }
         Ok(())

@@ -2,18 +2,17 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use same_file::is_same_file;
 use tempfile::NamedTempFile;
 
 use crate::base::stack::with_stack_for;
 use crate::cli::fighter::Fighter;
-use crate::cli::files::encode_like;
+use crate::cli::files::{encode_like, is_same};
 use crate::cli::write::{self, Existing, folder_of};
 use crate::cli::{Console, Stop, output, programs};
-use crate::front::ir::show_string;
 use crate::front::load::Root;
+use crate::front::load::portable::way_to;
 use crate::front::syntax::parse;
 use crate::front::syntax::token::Tokens;
 use crate::host::{Program, ProgramBuilder};
@@ -35,7 +34,7 @@ impl Destination {
     pub fn new(file: &Fighter, original: &Program, path: &Path, force: bool) -> Result<Destination, Stop> {
         let existing = output::vet_program(path, force)?;
         write::probe(path)?;
-        if original.files().skip(1).any(|import| is_same_file(import, path).unwrap_or(false)) {
+        if original.files().skip(1).any(|import| is_same(import, path)) {
             return Err(Stop::Usage(format!(
                 "cannot write `{}`: `{}` imports it; choose another name",
                 path.display(),
@@ -120,11 +119,4 @@ fn imported(programs: &ProgramBuilder, path: &Path) -> Vec<(u32, Option<PathBuf>
         );
     });
     imports
-}
-
-/// As an import writes it.
-fn way_to(file: &Path, folder: &Path) -> String {
-    let way = pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned());
-    let steps = way.components().map(|step| Component::as_os_str(step).to_string_lossy());
-    show_string(&if way.is_relative() { Vec::from_iter(steps).join("/") } else { way.display().to_string() })
 }

@@ -20,6 +20,15 @@ pub fn route(loader: &dyn Loader, base: &Path, file: &Path, importer: &Path, spe
     if loader.canonicalize(&base.join(&short)).is_ok_and(|found| found == file) { short } else { whole }
 }
 
+/// From `folder`, in quotes, as an import writes it.
+#[cfg(feature = "cli")]
+pub fn way_to(file: &Path, folder: &Path) -> String {
+    let way = pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned());
+    let steps = way.components().map(|step| step.as_os_str().to_string_lossy());
+    let text = if way.is_relative() { Vec::from_iter(steps).join("/") } else { way.display().to_string() };
+    crate::front::ir::show_string(&text)
+}
+
 /// A checksum stands for an absolute folder, and so keeps files of one name apart.
 pub fn name(route: &Path) -> String {
     let joined = |path: &Path| path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");

@@ -19,7 +19,7 @@ use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::limits;
 use crate::base::source::{FileId, Source, Sources, Span};
 use crate::front::load::disk::{Foreign, Fuzzy};
-use crate::front::load::{Loader, decode};
+use crate::front::load::{Loader, decode, tidy};
 
 /// What to import. A fuzzy model needs only `file`.
 pub struct Request<'a> {
@@ -35,6 +35,13 @@ pub struct Request<'a> {
     pub found: &'a [PathBuf],
     /// For all files but the original.
     pub loader: &'a dyn Loader,
+}
+
+impl Request<'_> {
+    /// The one path by which a file is known, even if it is not there.
+    fn identify(&self, path: &Path) -> PathBuf {
+        self.loader.canonicalize(path).unwrap_or_else(|_| tidy(path))
+    }
 }
 
 /// What comes of an import.

@@ -54,6 +54,21 @@ fn refused(name: &str, model: &str, start: &str, words: &str) {
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 
+/// With other line ends and encodings, and as each of `others`.
+#[track_caller]
+fn is_the_same_however_saved(name: &str, original: &str, others: impl IntoIterator<Item = String>) {
+    let clean = imported(name, original).text;
+    let utf16 = format!("\u{feff}{original}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        original.replace('\n', "\r\n"),
+        original.replace('\n', "\r"),
+        format!("\u{feff}{}", original.trim_end()),
+    ];
+    for bytes in texts.into_iter().chain(others).map(String::into_bytes).chain([utf16]) {
+        assert_eq!(imported(name, bytes).text, clean);
+    }
+}
+
 impl Imported {
     #[track_caller]
     fn gives(&self, call: &str, expected: f64) -> &Imported {
@@ -138,19 +153,8 @@ fn checking_a_model_says_to_import_it() {
 #[test]
 fn a_file_as_editors_save_it_gives_the_same_result() {
     for (name, model) in [("a.fis", fis::FAN), ("a.fll", fll::PUMP), ("a.fcl", fcl::VALVE)] {
-        let clean = imported(name, model).text;
-        let utf16 =
-            "\u{feff}".encode_utf16().chain(model.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-        let texts = [
-            model.replace('\n', "\r\n"),
-            model.replace('\n', "\r"),
-            model.replace('\n', " \t\n\n"),
-            model.replace(' ', "\u{a0}"),
-            format!("\u{feff}{}", model.trim_end()),
-        ];
-        for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
-            assert_eq!(imported(name, bytes).text, clean);
-        }
+        let others = [model.replace('\n', " \t\n\n"), model.replace(' ', "\u{a0}")];
+        is_the_same_however_saved(name, model, others);
     }
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::forest::ENTRY;
 use super::leaves::{BUILT_IN, Leaves};
-use super::read::{Declared, Direction};
+use super::read::Declared;
 use super::tree::{Expr, Given, Key, Kind, Node, Sharing, Tree};
 use crate::base::source::Span;
 use crate::tools::import::names::{Names, spell};
@@ -39,7 +39,6 @@ pub enum Home {
 pub struct Entry {
     /// Its first use.
     pub span: Span,
-    pub is_read: bool,
     pub is_written: bool,
     pub is_in_script: bool,
     pub is_in_port: bool,
@@ -47,7 +46,6 @@ pub struct Entry {
 
 impl Entry {
     fn add(&mut self, other: Entry) {
-        self.is_read |= other.is_read;
         self.is_written |= other.is_written;
         self.is_in_script |= other.is_in_script;
         self.is_in_port |= other.is_in_port;
@@ -130,7 +128,7 @@ impl Keys {
             let entry = Entry { span: script.span, is_in_script: true, ..Entry::default() };
             for term in script.terms() {
                 if let Expr::Key(key) = term {
-                    uses.push((key.clone(), Entry { is_read: true, ..entry }));
+                    uses.push((key.clone(), entry));
                 }
             }
             uses.extend(
@@ -147,15 +145,11 @@ impl Keys {
             }
         } else {
             for port in &node.ports {
-                let (Given::Key(key), direction) =
-                    (&port.value, leaves[&node.id].parameters[&port.name].direction)
-                else {
-                    continue;
-                };
-                let (is_read, is_written) = (direction != Direction::Out, direction != Direction::In);
+                let Given::Key(key) = &port.value else { continue };
+                let is_written = leaves[&node.id].parameters[&port.name].writes();
                 uses.push((
                     key.clone(),
-                    Entry { span: port.span, is_read, is_written, is_in_port: true, is_in_script: false },
+                    Entry { span: port.span, is_written, is_in_port: true, is_in_script: false },
                 ));
             }
         }

@@ -33,13 +33,10 @@ use crate::base::words::thousands;
 pub fn import(request: &Request, bytes: &[u8]) -> Imported {
     let mut project = Project::new(request);
     let levels = limits::NESTING + read::SIGNS;
-    let (text, leaves, mut findings) =
-        match with_stack_for(levels, || translate(request, &mut project, bytes)) {
-            Ok((text, leaves, warnings)) => (Some(text), leaves, warnings),
-            Err(errors) => (None, None, errors),
-        };
-    // The warnings would speak of a result that there is not.
-    findings.retain(|finding| text.is_some() || finding.is_error());
+    let (text, leaves, findings) = match with_stack_for(levels, || translate(request, &mut project, bytes)) {
+        Ok((text, leaves, warnings)) => (Some(text), leaves, warnings),
+        Err(errors) => (None, None, errors),
+    };
     Imported { text, leaves, diagnostics: Diagnostics::new(findings, &Arc::new(project.sources)) }
 }
 

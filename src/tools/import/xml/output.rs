@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::stack::with_stack_for;
 use crate::front::check::check;
-use crate::front::ir::show_string;
+use crate::front::load::portable::way_to;
 use crate::front::load::{Loader, Root, decode, load, tidy};
 use crate::tools::import::draft::remark;
 use crate::tools::import::{Leaves, Request, heading};
@@ -37,7 +37,7 @@ impl<'a> Output<'a> {
         let mut name = output.file_stem().unwrap_or_default().to_owned();
         name.push("_leaves.bt");
         let folder = Path::new(".").join(output.parent().unwrap_or(output));
-        let folder = loader.canonicalize(&folder).unwrap_or_else(|_| tidy(&folder));
+        let folder = request.identify(&folder);
         let existing = match loader.read(&folder.join(&name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             // Loading it tells what is wrong.
@@ -59,22 +59,11 @@ impl<'a> Output<'a> {
 
     /// Of the declarations, if there are any, and of the files that hold stand-ins.
     pub fn imports(&self, project: &Project, has_declarations: bool) -> String {
-        let real = project
-            .imports
-            .iter()
-            .map(|path| self.request.loader.canonicalize(path).unwrap_or_else(|_| tidy(path)));
+        let real = project.imports.iter().map(|path| self.request.identify(path));
         let leaves = (has_declarations || self.existing.is_some()).then(|| self.leaves.clone());
         let paths: IndexSet<PathBuf> = leaves.into_iter().chain(real).collect();
-        paths.iter().map(|path| self.import(path)).collect()
-    }
-
-    fn import(&self, path: &Path) -> String {
-        let route = self
-            .program
-            .parent()
-            .and_then(|folder| pathdiff::diff_paths(path, folder))
-            .unwrap_or(path.to_owned());
-        format!("import {}\n", show_string(&route.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
+        let folder = self.program.parent().unwrap_or(Path::new(""));
+        paths.iter().map(|path| format!("import {}\n", way_to(path, folder))).collect()
     }
 
     pub fn finish(

@@ -117,6 +117,14 @@ fn a_stand_in_is_imported_by_the_real_way_from_the_output() {
     assert_eq!(folder.btc(&["check", "short/a.bt"]).status, 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_a_folder_is_not_waited_for() {
+    let folder = Folder::with(&[("a.xml", &file("<A/>", "")), ("out.bt", "")]);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe.bt")).status().unwrap().success());
+    assert!(result(&folder, "a.xml", &["--with", "."]).contains("tree main"));
+}
+
 #[test]
 fn a_bad_include_is_an_error_there() {
     let including = |path: &str| file("<A/>", &format!(r#"<include path="{path}"/>"#));

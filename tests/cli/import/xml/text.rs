@@ -1,5 +1,6 @@
 //! Their names, comments and text.
 
+use super::super::is_the_same_however_saved;
 use super::{file, imported, models, subtree, tree};
 
 const COMMENTED: &str = r#"<?xml version="1.0"?>
@@ -52,19 +53,12 @@ tree main {
 
 #[test]
 fn a_file_as_editors_save_it_gives_the_same_result() {
-    let clean = imported("a.xml", COMMENTED).text;
-    let utf16 =
-        "\u{feff}".encode_utf16().chain(COMMENTED.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let texts = [
-        COMMENTED.replace('\n', "\r\n"),
-        COMMENTED.replace('\n', "\r"),
+    let others = [
         COMMENTED.replace('\n', " \t\n"),
         COMMENTED.replace('"', "'"),
         format!("\u{feff}\n{}", COMMENTED.trim_end()),
     ];
-    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
-        assert_eq!(imported("a.xml", bytes).text, clean);
-    }
+    is_the_same_however_saved("a.xml", COMMENTED, others);
 }
 
 #[test]

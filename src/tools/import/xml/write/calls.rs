@@ -43,12 +43,10 @@ impl Writer<'_> {
                 let unwanted: Vec<_> =
                     unwanted.map(|parameter| (parameter.name.clone(), "_".to_owned())).collect();
                 given.extend(unwanted);
-                let outer = self.context;
                 self.context.may_be_halted = true;
                 for (name, child) in signature.children.iter().zip(&node.children) {
                     trees.push((Some(name.clone()), self.folded(node, child, true)));
                 }
-                self.context = outer;
             }
             None => {}
         }

@@ -16,7 +16,6 @@ const LONGEST_TEST: usize = 6;
 
 impl Writer<'_> {
     pub fn composite(&mut self, node: &Node, kind: Composite, skip: &Skip) -> Body {
-        let outer = self.context;
         if matches!(kind, Composite::AsyncSequence | Composite::AsyncFallback | Composite::SequenceWithMemory)
             && node.children.len() > 1
         {
@@ -38,7 +37,6 @@ impl Writer<'_> {
         } else {
             self.counting_skips(node, kind, skip)
         };
-        self.context = outer;
         if resets.is_empty() { body } else { chain([resets, body]) }
     }
 
@@ -141,7 +139,7 @@ impl Writer<'_> {
     }
 
     pub fn parallel(&mut self, node: &Node) -> Body {
-        let (outer, all) = (self.context, node.children.len() as i64);
+        let all = node.children.len() as i64;
         self.context.share(node.children.len());
         let [successes, failures] = [0, 1].map(|place| self.threshold(node, &node.operands[place]));
         let counts_skips = node.operands[0].constant().is_none_or(|count| count < 0);
@@ -158,7 +156,6 @@ impl Writer<'_> {
                     if counts_skips { self.folded(node, child, true) } else { self.until_not_skipped(child) }
                 })
                 .collect();
-        self.context = outer;
         let head = match (&successes, &failures) {
             (Ok(successes), _) if *successes == all => "parallel".to_owned(),
             (Ok(1), Ok(1)) => "race".to_owned(),
@@ -222,7 +219,6 @@ impl Writer<'_> {
     }
 
     pub fn parallel_all(&mut self, node: &Node) -> Body {
-        let outer = self.context;
         self.context.is_beside_others |= node.children.len() > 1;
         let most =
             self.threshold(node, &node.operands[0]).map_or_else(|text| text, |count| count.to_string());
@@ -237,13 +233,12 @@ impl Writer<'_> {
             allows: Some("parallel-write"),
             ..composite("parallel", node.children.iter().map(counting))
         };
-        self.context = outer;
         vec![setup(format!("{failures} = 0")), all, line(format!("{failures} < {most}"))]
     }
 
     /// `IfThenElse` and `WhileDoElse`.
     pub fn branches(&mut self, node: &Node, skip: &Skip) -> Body {
-        let (outer, follows, test) = (self.context, node.kind == Kind::WhileDoElse, &node.children[0]);
+        let (follows, test) = (node.kind == Kind::WhileDoElse, &node.children[0]);
         if follows || node.children.len() == 2 {
             self.warn_if_not_reset(node, test);
         }
@@ -260,7 +255,6 @@ impl Writer<'_> {
         }
         let (then, otherwise) =
             (self.node(&node.children[1], skip), node.children.get(2).map(|child| self.node(child, skip)));
-        self.context = outer;
         let tests = &node.children[..usize::from(plain.is_some())];
         let body = match (plain, otherwise) {
             (Some(test), Some(otherwise)) => vec![choice(

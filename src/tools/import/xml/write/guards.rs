@@ -68,7 +68,7 @@ impl Skip {
 }
 
 impl Writer<'_> {
-    /// One of their nodes, with its guards, hooks, label and comments.
+    /// One of their nodes, with its guards, hooks, label and comments. What it adds to the context ends with it.
     pub fn node(&mut self, node: &Node, skip: &Skip) -> Body {
         let outer = self.context;
         let follows_test =

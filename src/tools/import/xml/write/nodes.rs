@@ -64,11 +64,8 @@ impl Writer<'_> {
 
     /// A child that its parent may halt.
     pub fn haltable(&mut self, child: &Node, skip: &Skip) -> Body {
-        let outer = self.context;
         self.context.may_be_halted = true;
-        let body = self.node(child, skip);
-        self.context = outer;
-        body
+        self.node(child, skip)
     }
 
     /// Version 4 has the whole tree ticked again at once, which shows where a node above does more than wait for this.

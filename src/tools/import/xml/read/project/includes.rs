@@ -79,7 +79,8 @@ impl Project<'_> {
         if !encoding_rs::UTF_8.decode(&bytes).0.contains("<root") {
             return Err(cannot_read(attribute.span, &path, &std::io::Error::other("it holds no `<root>`")));
         }
-        let shown = Some(tidy(&path)).filter(|short| self.identify(short) == self.identify(&path));
+        let shown =
+            Some(tidy(&path)).filter(|short| self.request.identify(short) == self.request.identify(&path));
         self.add(&shown.unwrap_or(path), &bytes)
     }
 
@@ -94,9 +95,9 @@ impl Project<'_> {
 
     /// A package is around the file that includes, or around one that `--with` offers.
     fn in_package(&self, package: &str, inside: &Path, user: &Path) -> Option<PathBuf> {
-        let user = self.identify(user);
+        let user = self.request.identify(user);
         let files: Vec<PathBuf> =
-            self.offered_like(inside).map(|path| self.identify(path)).chain([user.clone()]).collect();
+            self.offered_like(inside).map(|path| self.request.identify(path)).chain([user.clone()]).collect();
         let folders = files.iter().flat_map(|file| file.ancestors().skip(1));
         let holds_it = |folder: &&Path| self.request.loader.canonicalize(&folder.join(inside)).is_ok();
         let packages = folders.filter(holds_it).filter(|folder| {

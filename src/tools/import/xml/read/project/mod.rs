@@ -137,16 +137,12 @@ impl<'a> Project<'a> {
         Err(Finding::new(Code::Limit, span, format!("the trees and models have more than {most} elements")))
     }
 
-    fn identify(&self, path: &Path) -> PathBuf {
-        self.request.loader.canonicalize(path).unwrap_or_else(|_| tidy(path))
-    }
-
     fn known(&self, path: &Path) -> Option<usize> {
-        self.by_path.get(&self.identify(path)).copied()
+        self.by_path.get(&self.request.identify(path)).copied()
     }
 
     fn add(&mut self, shown: &Path, bytes: &[u8]) -> Result<usize, Finding> {
-        let (file, path) = (self.sources.files.len() as FileId, self.identify(shown));
+        let (file, path) = (self.sources.files.len() as FileId, self.request.identify(shown));
         let (text, fault) = read_text(bytes, file);
         self.sources.files.push(Source::new(shown.display().to_string(), Some(shown.to_owned()), text));
         self.bytes += bytes.len();

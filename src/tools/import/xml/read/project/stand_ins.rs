@@ -36,7 +36,7 @@ impl<'a> Project<'a> {
         let stem = |name: &str| name.trim().trim_end_matches(char::is_numeric).to_owned();
         if self.offered_trees.is_none() {
             let mut files: Vec<&PathBuf> = self.request.found.iter().filter(|path| is_bt(path)).collect();
-            files.sort_by_cached_key(|path| steps(&self.documents[0].path, &self.identify(path)));
+            files.sort_by_cached_key(|path| steps(&self.documents[0].path, &self.request.identify(path)));
             let offered = self.offered_trees.insert(HashMap::new());
             for path in files {
                 let text = decode(&self.request.loader.read(path).unwrap_or_default(), 0).0;
