@@ -24,19 +24,21 @@ pub fn route(loader: &dyn Loader, base: &Path, file: &Path, importer: &Path, spe
 #[cfg(feature = "cli")]
 pub fn way_to(file: &Path, folder: &Path) -> String {
     let way = pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned());
-    let steps = way.components().map(|step| step.as_os_str().to_string_lossy());
-    let text = if way.is_relative() { Vec::from_iter(steps).join("/") } else { way.display().to_string() };
+    let text = if way.is_relative() { with_slashes(&way) } else { way.display().to_string() };
     crate::front::ir::show_string(&text)
 }
 
 /// A checksum stands for an absolute folder, and so keeps files of one name apart.
 pub fn name(route: &Path) -> String {
-    let joined = |path: &Path| path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     if !route.has_root() {
-        return joined(route);
+        return with_slashes(route);
     }
-    let folder = crc32fast::hash(joined(route.parent().unwrap_or(route)).as_bytes());
+    let folder = crc32fast::hash(with_slashes(route.parent().unwrap_or(route)).as_bytes());
     format!("<{folder:08x}>/{}", route.file_name().unwrap_or_default().display())
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// On any system, since a trace may come from another.
