@@ -44,9 +44,10 @@ pub use front::load::{FolderLoader, Loader, MemoryLoader};
 #[cfg(feature = "watch")]
 pub use host::Watcher;
 pub use host::{
-    ActionFn, Behavior, CleanupAction, Context, DroppedAction, EventSender, EventValues, Host, HostObject,
-    HostType, InputFn, List, ListFn, Listed, Program, ProgramBuilder, RegisteredAction, RegisteredEvent,
-    RegisteredInput, Reload, ReloadReport, RestoreError, Restored, RuleTable, Run, SavedAgent, Sent,
+    ActionFn, Batch, BatchActionFn, BatchInputFn, BatchMut, Behavior, CleanupAction, Context, Crowd,
+    DroppedAction, EventSender, EventValues, Host, HostObject, HostType, InWorld, InputFn, List, ListFn,
+    Listed, Member, MemberId, Program, ProgramBuilder, RegisteredAction, RegisteredEvent, RegisteredInput,
+    Reload, ReloadReport, Replied, Reply, RestoreError, Restored, RuleTable, Run, Runs, SavedAgent, Sent,
     TableArguments, Value, Variable, trace,
 };
 pub use runtime::Agent;

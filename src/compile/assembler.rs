@@ -47,6 +47,22 @@ impl Assembler {
         self.push(Op::Jump { target });
     }
 
+    /// Leaves a place in the straight path, which does nothing unless it is filled.
+    pub fn reserve(&mut self) -> usize {
+        let next = self.label();
+        self.jump(next);
+        self.bind(next);
+        self.sections[0].len() - 1
+    }
+
+    pub fn count_since(&self, reserved: usize) -> usize {
+        self.sections[0].len() - reserved - 1
+    }
+
+    pub fn fill(&mut self, reserved: usize, op: Op) {
+        self.sections[0][reserved].0 = op;
+    }
+
     pub fn label(&mut self) -> Label {
         self.labels.push((usize::MAX, 0));
         self.labels.len() as Label - 1
@@ -87,7 +103,7 @@ impl Assembler {
     pub fn finish(self) -> Assembly {
         let starts = [0, self.sections[0].len()];
         let (ops, origins) = self.sections.into_iter().flatten().unzip();
-        let mut code = Bytecode { ops, ..self.code };
+        let mut code = Bytecode { ops, first_aside: starts[1] as Pc, ..self.code };
         retarget(&mut code, |label| {
             let (section, index) = self.labels[label as usize];
             (starts[section] + index) as Pc

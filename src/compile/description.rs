@@ -4,7 +4,7 @@
 //! reloads read and write those fields. None of the others but `emit` asks what kind a node is.
 
 use super::{NodeId, PlanLocal};
-use crate::front::ir::{Id, Leaf, Order, Pace, Quorum, Type, View};
+use crate::front::ir::{Id, Leaf, Order, Pace, Quorum, Type, Unmet, View};
 use crate::runtime::Slot;
 
 #[derive(Debug, Default)]
@@ -13,6 +13,8 @@ pub struct NodeDescription {
     pub waits: bool,
     /// It can answer running before it starts, while another branch stops.
     pub may_be_held_back: bool,
+    /// It is a `while` that the node around it looks at on every tick anyway, so it needs no position of its own.
+    pub is_branch_guard: bool,
     pub children: Children,
     pub halting: Halting,
     /// Each with its first word, once it is laid out.
@@ -27,6 +29,8 @@ pub struct Circumstances {
     pub slow_children: usize,
     /// It is in a branch that can take over from a slow one, and not in a cleanup.
     pub is_beside_slow_branch: bool,
+    /// It is all that there is to a branch of a node that tries its branches on every tick.
+    pub is_whole_branch: bool,
 }
 
 /// How a node runs its children.
@@ -124,6 +128,14 @@ pub enum Life {
 pub fn describe(view: View<NodeId>, circumstances: Circumstances, locals: &[PlanLocal]) -> NodeDescription {
     let acts_or_assigns = matches!(view, View::Action { .. } | View::Assign { .. })
         || matches!(view, View::Scope { locals: own, .. } if own.iter().any(|&local| !locals[local].is_kept));
+    let is_lone_while = matches!(&view, View::Choice(choice) if choice.links().count() == 1 && choice.unmet() == Unmet::Fails);
+    if is_lone_while
+        && circumstances.is_whole_branch
+        && circumstances.has_child_that_can_run
+        && !circumstances.is_slow
+    {
+        return NodeDescription { is_branch_guard: true, ..NodeDescription::default() };
+    }
     let mut node = describe_alone(view, circumstances.has_child_that_can_run, locals);
     node.may_be_held_back = acts_or_assigns && circumstances.is_beside_slow_branch;
     if !circumstances.is_slow {

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use super::assembler::Assembly;
 use super::{Plan, Purpose, Target, emit, optimize};
-use crate::base::arithmetic::{Binary, Comparison, Word};
+use crate::base::arithmetic::{Binary, Comparison, Word, int};
 use crate::base::words::{count, excerpt, join, printable};
 use crate::front::ir::{Id, NodeKind, Program, Type};
-use crate::runtime::{self, Bytecode, Op, Operand, Part, Pc, PointId, Points, Site, Slot, Test};
+use crate::runtime::{self, Bytecode, Op, Operand, Part, Pc, PointId, Points, Site, Slot, Test, Threshold};
 
 /// The plan must have been laid out for the same target.
 pub fn listing(program: &Program, plan: &Plan, target: &Target) -> String {
@@ -108,6 +108,13 @@ impl Lister<'_> {
                 [self.code.ops[target as usize], Op::Jump { target }].contains(&self.code.ops[pc + 1]);
             if goes_on { String::new() } else { format!(", no value {target}") }
         };
+        let until = |is_preemptible| if is_preemptible { " until an action starts" } else { "" };
+        let running = |ends_tick: bool, point: PointId| match self.code.points[point as usize].running {
+            target if ends_tick && matches!(self.code.ops[target as usize], Op::Finish { .. }) => {
+                "answers".to_owned()
+            }
+            target => target.to_string(),
+        };
         match op {
             Op::Set { to, value } => format!("{} = {}", s(to), untyped(value)),
             Op::Copy { to, from } => format!("{} = {}", s(to), s(from)),
@@ -119,7 +126,6 @@ impl Lister<'_> {
             Op::Read { to, site, target } => {
                 format!("{} = {}{}", s(to), self.site(&self.code.inputs[site as usize]), or_else(target))
             }
-            Op::Sense { to, sensor } => format!("{} = sensor {sensor}", s(to)),
             Op::Snap { at, edges } => format!("snap {} to edges {edges}", s(at)),
             Op::Infer { to, table, arguments, target } => {
                 format!("{} = infer table {table} from {}…{}", s(to), s(arguments), or_else(target))
@@ -136,6 +142,7 @@ impl Lister<'_> {
             }
             Op::Next { to, at, .. } => format!("{} = next in {}", s(to), s(at)),
             Op::Element { to, index, list } => format!("{} = list {list}[{}]", s(to), s(index)),
+            Op::Formula { count, .. } => format!("formula of {count}"),
             Op::Send { queue, from, .. } => format!("send {} from {}…", self.event(queue), s(from)),
             Op::Take { queue, to } => format!("{}… = take {}", s(to), self.event(queue)),
             Op::AgeEvents { since } => format!("age events, {} = now", s(since)),
@@ -152,18 +159,13 @@ impl Lister<'_> {
             Op::JumpIfEqual { when, a, value, target } => {
                 jump(when, format!("{} == {}", s(a), value as i64), target)
             }
+            Op::JumpIfAtMost { when, a, limit, target } => jump(when, format!("{} <= {limit}", s(a)), target),
             Op::JumpIfInput { when, site, target } => {
-                jump(when, self.site(&self.code.inputs[site as usize]), target)
+                jump(when, self.test_of_input(&self.code.inputs[site as usize]), target)
             }
-            Op::JumpIfSensor { when, sensor, threshold, target } => jump(
-                when,
-                format!(
-                    "sensor {sensor} {} {}",
-                    if threshold.sign > 0.0 { "<=" } else { ">=" },
-                    threshold.sign * threshold.limit
-                ),
-                target,
-            ),
+            Op::JumpIfDisplaced { points, target } => {
+                jump(true, format!("displaced in {}", range(points)), target)
+            }
             Op::JumpIfAt { when, position, points, target } => {
                 jump(when, format!("{} in {}", s(position), range(points)), target)
             }
@@ -177,9 +179,12 @@ impl Lister<'_> {
             Op::Finish { status } => format!("answer {status}"),
             Op::Act { ends_tick, position, site, point, target } => {
                 let (call, running) =
-                    (self.site(&self.code.actions[site as usize]), self.code.points[point as usize].running);
-                let running = if ends_tick { "answers".to_owned() } else { running.to_string() };
+                    (self.site(&self.code.actions[site as usize]), running(ends_tick, point));
                 format!("act {call} as {}=p{point}, failure {target}, running {running}", s(position))
+            }
+            Op::Wait { ends_tick, position, deadline, point } => {
+                let running = running(ends_tick, point);
+                format!("wait until {} as {}=p{point}, running {running}", s(deadline), s(position))
             }
             Op::ActOnce { site } => format!("act once {}", self.site(&self.code.actions[site as usize])),
             Op::HaltAction { site } => {
@@ -194,11 +199,18 @@ impl Lister<'_> {
             Op::Halt { position, points } => format!("halt {} if in {}", s(position), range(points)),
             Op::Return { position } => format!("return through {}", s(position)),
             Op::Displace { position, is_preemptible } => {
+                format!("displace {}{}", s(position), until(is_preemptible))
+            }
+            Op::Enter { position, points, is_preemptible } => {
                 format!(
-                    "displace {}{}",
+                    "resume {} if in {}, else displace it{}",
                     s(position),
-                    if is_preemptible { " until an action starts" } else { "" }
+                    range(points),
+                    until(is_preemptible)
                 )
+            }
+            Op::Abandon { position, points } => {
+                format!("halt {} or displaced if in {}", s(position), range(points))
             }
             Op::Rejoin { points, .. } => format!("resume displaced if in {}", range(points)),
             Op::Dismiss { points } => format!("halt displaced if in {}", range(points)),
@@ -220,6 +232,27 @@ impl Lister<'_> {
 
     fn event(&self, queue: u32) -> &str {
         &self.program.events[self.plan.queues[queue as usize].0].name.text
+    }
+
+    fn test_of_input(&self, site: &Site) -> String {
+        let call = self.site(site);
+        match site.threshold {
+            _ if self.program.leaves[Id::new(site.leaf)].result == Some(Type::Bool) => call,
+            Threshold { is_of_floats: true, numbers } => {
+                let [sign, limit] = numbers.map(f64::from_bits);
+                // Of the two ways to say it, the shorter is the one that was written.
+                let symbols = if sign > 0.0 { ["<=", "<"] } else { [">=", ">"] };
+                let ways = symbols.iter().zip([limit, limit.next_up()]);
+                let ways = ways.map(|(symbol, limit)| format!("{call} {symbol} {:?}", sign * limit));
+                ways.min_by_key(String::len).unwrap_or(call)
+            }
+            Threshold { numbers: [first, span], .. } => match (int(first), int(first.wrapping_add(span))) {
+                (first, last) if first == last => format!("{call} == {first}"),
+                (i64::MIN, last) => format!("{call} <= {last}"),
+                (first, i64::MAX) => format!("{call} >= {first}"),
+                (first, _) => format!("{call} != {}", first - 1),
+            },
+        }
     }
 
     fn site(&self, site: &Site) -> String {

@@ -16,6 +16,7 @@ mod optimize;
 mod plan;
 mod precision;
 mod readings;
+mod rests;
 mod survey;
 
 pub use description::{Children, Field, Halting, Life};
@@ -51,8 +52,6 @@ pub struct LeafTraits {
     /// Even when it accepts its arguments.
     pub may_give_no_value: bool,
     pub gives_f32: bool,
-    /// Where an input stands among the values that are read straight from memory.
-    pub sensor: Option<u16>,
 }
 
 impl LeafTraits {
@@ -128,5 +127,8 @@ pub fn compile(
         return Err(limits::too_much_state(plan.span));
     }
     optimize::optimize(&mut assembly);
+    if purpose == Purpose::Ticking {
+        assembly.code.rests = program.with_stack(|| rests::rests(plan));
+    }
     Ok((assembly.code, readings))
 }

@@ -7,12 +7,13 @@ use crate::runtime::{Bytecode, NO_ROUTINE, Op, Pc};
 type Pass = fn(&mut Assembly);
 
 /// Each with its name, in order.
-pub const PASSES: [(&str, Pass); 6] = [
+pub const PASSES: [(&str, Pass); 7] = [
     ("thread jumps", thread_jumps),
     ("drop unreachable code", drop_unreachable),
     ("turn branches around jumps", turn_branches),
     ("drop jumps to the next instruction", drop_idle_jumps),
-    ("let actions end the tick", end_ticks_in_actions),
+    ("fuse displacing with rejoining", fuse_rejoins),
+    ("let leaves end the tick", end_ticks_in_leaves),
     ("skip empty halt routines", skip_empty_halts),
 ];
 
@@ -86,14 +87,39 @@ fn drop_idle_jumps(assembly: &mut Assembly) {
     keep(assembly, &is_kept);
 }
 
-/// A running action that nothing waits on ends the tick itself.
-fn end_ticks_in_actions(Assembly { code, .. }: &mut Assembly) {
+/// Mostly a child that is set aside is rejoined at once.
+fn fuse_rejoins(assembly: &mut Assembly) {
+    let code = &mut assembly.code;
+    let is_target = targets(code);
+    let mut is_kept = vec![true; code.ops.len()];
+    for pc in 1..code.ops.len() {
+        if let (Op::Displace { position, is_preemptible }, Op::Rejoin { position: same, points }) =
+            (code.ops[pc - 1], code.ops[pc])
+            && position == same
+            && !is_target[pc]
+        {
+            (code.ops[pc - 1], is_kept[pc]) = (Op::Enter { position, points, is_preemptible }, false);
+        }
+    }
+    keep(assembly, &is_kept);
+}
+
+/// A running action or timer that nothing waits on ends the tick itself.
+fn end_ticks_in_leaves(Assembly { code, .. }: &mut Assembly) {
+    let mut ends_tick_at: Vec<bool> =
+        code.ops.iter().map(|&op| op == Op::Finish { status: Status::Running }).collect();
+    // An inner node's exit jumps back to that of the node around it, so those come first.
     for pc in 0..code.ops.len() {
-        let mut op = code.ops[pc];
-        if let Op::Act { ends_tick, point, .. } = &mut op {
-            let next = code.ops[code.points[*point as usize].running as usize];
-            *ends_tick = next == Op::Finish { status: Status::Running };
-            code.ops[pc] = op;
+        if let Op::Jump { target } = code.ops[pc] {
+            ends_tick_at[pc] = ends_tick_at[target as usize];
+        }
+        if ends_tick_at[pc] && pc > 0 && matches!(code.ops[pc - 1], Op::Dismiss { .. }) {
+            ends_tick_at[pc - 1] = true;
+        }
+    }
+    for op in &mut code.ops {
+        if let Op::Act { ends_tick, point, .. } | Op::Wait { ends_tick, point, .. } = op {
+            *ends_tick = ends_tick_at[code.points[*point as usize].running as usize];
         }
     }
 }
@@ -127,6 +153,7 @@ fn keep(Assembly { code, origins }: &mut Assembly, is_kept: &[bool]) {
         next += Pc::from(kept);
     }
     retarget(code, |pc| new_places[pc as usize]);
+    code.first_aside = new_places.get(code.first_aside as usize).copied().unwrap_or(next);
     let mut kept = is_kept.iter();
     code.ops.retain(|_| kept.next() == Some(&true));
     let mut kept = is_kept.iter();

@@ -114,6 +114,21 @@ impl Plan {
         Some((place, &self.queues[place].1))
     }
 
+    /// The one child of a node that does nothing but enter it.
+    pub fn wrapped_by(&self, id: NodeId) -> Option<NodeId> {
+        let is_folded = |&local: &usize| matches!(self.locals[local].value, Operand::Constant(_));
+        let node = &self.nodes[id];
+        let only_wraps = matches!(node.view(), View::Body([_]) | View::Parameter { .. })
+            || matches!(node.view(), View::Scope { locals, .. } if locals.iter().all(is_folded));
+        node.children.first().copied().filter(|_| only_wraps)
+    }
+
+    /// The `while` that is all of a reactive node's branch, if it has no position of its own.
+    pub fn guard_of(&self, branch: NodeId) -> Option<NodeId> {
+        let innermost = std::iter::successors(Some(branch), |&id| self.wrapped_by(id)).last();
+        innermost.filter(|&id| self.nodes[id].description.is_branch_guard)
+    }
+
     /// A node, and all inside it.
     pub fn subtree(&self, id: NodeId) -> Range<NodeId> {
         let last = std::iter::successors(Some(id), |&node| self.nodes[node].children.last().copied()).last();

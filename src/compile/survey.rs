@@ -21,6 +21,7 @@ pub fn survey(plan: &mut Plan) {
         plan.nodes[id].is_slow = matches!(node.view(), View::Finally { is_slow: true, .. })
             || node.children.iter().any(|&child| plan.nodes[child].is_slow);
     }
+    let whole_branches = whole_branches(plan);
     for (id, region) in regions(&plan.nodes).into_iter().enumerate().rev() {
         let node = &plan.nodes[id];
         let children = || node.children.iter().map(|&child| &plan.nodes[child]);
@@ -29,6 +30,7 @@ pub fn survey(plan: &mut Plan) {
             is_slow: node.is_slow,
             slow_children: children().filter(|child| child.is_slow).count(),
             is_beside_slow_branch: region == Region::BesideSlowBranch,
+            is_whole_branch: whole_branches[id],
         };
         let mut description = describe(node.view(), circumstances, &plan.locals);
         description.waits &= region != Region::PlainCleanup;
@@ -37,6 +39,21 @@ pub fn survey(plan: &mut Plan) {
             description.waits || description.may_be_held_back || circumstances.has_child_that_can_run;
         node.description = description;
     }
+}
+
+/// For each node, [`Circumstances::is_whole_branch`].
+fn whole_branches(plan: &Plan) -> Vec<bool> {
+    let mut is_whole_branch = vec![false; plan.nodes.len()];
+    for (id, node) in plan.nodes.iter().enumerate() {
+        let reacts = matches!(
+            node.view(),
+            View::Composite(Composite { order: Order::Priority | Order::Reactive, .. }, _)
+                | View::Utility { .. }
+        );
+        let passes_on = reacts || is_whole_branch[id] && plan.wrapped_by(id).is_some();
+        node.children.iter().for_each(|&child| is_whole_branch[child] = passes_on);
+    }
+    is_whole_branch
 }
 
 fn regions(nodes: &[PlanNode]) -> Vec<Region> {

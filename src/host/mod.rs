@@ -1,6 +1,7 @@
 //! The library as hosts meet it: programs, leaves, linking, behaviors, saving, reloading and tracing.
 
 pub mod behavior;
+mod crowd;
 pub mod explain;
 pub mod leaves;
 #[deny(clippy::wildcard_enum_match_arm)]
@@ -13,10 +14,12 @@ pub mod trace;
 mod watch;
 
 pub use behavior::{Behavior, EventSender, Sent, Variable};
+pub use crowd::{Crowd, InWorld, Member, MemberId};
 pub use leaves::value::Value;
 pub use leaves::{
-    ActionFn, Context, EventValues, Host, HostObject, HostType, InputFn, List, ListFn, Listed,
-    RegisteredAction, RegisteredEvent, RegisteredInput, Run,
+    ActionFn, Batch, BatchActionFn, BatchInputFn, BatchMut, Context, EventValues, Host, HostObject, HostType,
+    InputFn, List, ListFn, Listed, RegisteredAction, RegisteredEvent, RegisteredInput, Replied, Reply, Run,
+    Runs,
 };
 pub use migrate::{CleanupAction, DroppedAction, Reload, ReloadReport, RestoreError, Restored, SavedAgent};
 pub use program::{Program, ProgramBuilder};

@@ -7,11 +7,13 @@
 
 mod agent;
 mod crowd;
+mod execute;
 mod op;
 mod order;
 mod queue;
 mod random;
-mod run;
+mod rest;
+mod special;
 mod store;
 mod tally;
 mod threshold;
@@ -19,11 +21,13 @@ mod threshold;
 use std::sync::Arc;
 
 pub use agent::Agent;
-pub use crowd::{CROWD, Crowd, Parts, Spare, partition, run_crowd};
+pub use crowd::{COLUMNS, CROWD, Columns, Group, MemberIndex, Members, Rows, Values, run_crowd};
+pub use execute::{Displaced, Flow, after_action, begin_action, execute, keep, run};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use queue::{Queue, UNSEEN};
-pub use run::{run, tick};
+pub use rest::{Events, NEVER, Rest, event_bit, wake_time};
+pub use special::{Specializer, specialize};
 pub use store::{NO_STORE, Object, Store, Stored};
 pub use tally::Tally;
 pub use threshold::Threshold;
@@ -60,7 +64,11 @@ pub const NO_ROUTINE: Pc = 0;
 #[derive(Debug, Default)]
 pub struct Bytecode {
     pub ops: Vec<Op>,
+    /// The end of the straight path. Halt routines, and exits with work to do, come after it.
+    pub first_aside: Pc,
     pub points: Vec<Point>,
+    /// For each point, if any agent can sleep.
+    pub rests: Vec<Option<Rest>>,
     /// The targets of every [`Op::Switch`].
     pub switches: Vec<Pc>,
     pub actions: Vec<Site>,
@@ -93,7 +101,7 @@ pub struct Bytecode {
 pub struct Point {
     pub resume: Pc,
     pub halt: Pc,
-    /// Where an action's point goes on when the action answers running.
+    /// Where an action or a timer goes on when it answers running.
     pub running: Pc,
     pub position: Slot,
 }
@@ -106,6 +114,8 @@ pub struct Site {
     /// An action's own data, or where an input's value goes if it is wider than a word.
     pub slot: Slot,
     pub part: Part,
+    /// What an [`Op::JumpIfInput`] asks of the value.
+    pub threshold: Threshold,
     /// A bit for each optional argument that is left out.
     pub absent: u32,
     /// A bit for each `out` argument that is `_`. Its word is a passing one, so a halt hook must leave it alone.
@@ -154,8 +164,6 @@ pub trait Leaves {
     fn halt(&mut self, site: usize, words: &mut [Word]);
     /// Gives the value's first word, if there is a value.
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word>;
-    /// Inputs that are read straight from memory.
-    fn sensors(&self) -> &[f32];
     /// For an observer. Only code that is compiled for one has notes, but for [`Note::ActedOnce`].
     fn note(&mut self, note: Note, words: &[Word]);
 }
@@ -163,7 +171,8 @@ pub trait Leaves {
 #[inline(always)]
 pub fn advance_clock(words: &mut [Word], nanoseconds: i64) {
     let clock = &mut words[usize::from(CLOCK)];
-    *clock = (*clock as i64).saturating_add(nanoseconds) as Word;
+    // Neither is negative, so the sum fits.
+    *clock = (*clock + nanoseconds as Word).min(i64::MAX as Word);
 }
 
 /// Where the agent's next tick starts.

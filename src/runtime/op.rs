@@ -1,8 +1,8 @@
 //! The instructions. `[a]` is the agent's word `a`.
 
-use super::{Pc, PointId, Slot, Threshold};
+use super::{Pc, PointId, Slot};
 use crate::base::Status;
-use crate::base::arithmetic::{Binary, Comparison, Unary, Word};
+use crate::base::arithmetic::{Binary, Comparison, Unary, Word, float, int};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
@@ -18,8 +18,6 @@ pub enum Op {
     BinaryConstant { operation: Binary, to: Slot, a: Slot, value: Word },
     /// `[to] = input(site)`, or with no value `goto target`
     Read { to: Slot, site: u32, target: Pc },
-    /// `[to] = sensors[sensor]`
-    Sense { to: Slot, sensor: u16 },
     /// `[at] = the one of these edges that an `f32` has rounded to [at]`, if there is one
     Snap { at: Slot, edges: u32 },
     /// `[to] = table([arguments], …)`, or with no value `goto target`
@@ -38,6 +36,8 @@ pub enum Op {
     Next { to: Slot, at: Slot, count: u16 },
     /// `[to] = lists[list][[index]]`, or 0 outside it
     Element { to: Slot, index: Slot, list: u32 },
+    /// Nothing. It says that the next `count` only work out the last one's value, in `width` words from `first` on.
+    Formula { first: Slot, width: u8, count: u32 },
 
     /// Adds an event with the values `[from], …`. It has waited since `[since]`, if it can expire.
     Send { queue: u32, from: Slot, since: Slot },
@@ -54,12 +54,14 @@ pub enum Op {
     JumpIfConstant { test: Test, a: Slot, value: Word, target: Pc },
     /// `if ([a] == value) == when goto target`
     JumpIfEqual { when: bool, a: Slot, value: Word, target: Pc },
-    /// `if condition(site) == when goto target`
+    /// `if ([a] <= limit) == when goto target`, of integers
+    JumpIfAtMost { when: bool, a: Slot, limit: i64, target: Pc },
+    /// `if (input(site) has a value that the site's threshold admits) == when goto target`
     JumpIfInput { when: bool, site: u32, target: Pc },
-    /// `if threshold admits sensors[sensor] == when goto target`
-    JumpIfSensor { when: bool, sensor: u16, threshold: Threshold, target: Pc },
     /// `if ([position] in points) == when goto target`
     JumpIfAt { when: bool, position: Slot, points: Points, target: Pc },
+    /// `if displaced in points goto target`
+    JumpIfDisplaced { points: Points, target: Pc },
     /// `one more has succeeded, or failed, in [tally]; if that makes enough goto target`
     Count { tally: Slot, has_failed: bool, enough: u32, target: Pc },
     /// `if [a] < count goto switches[first + [a]]`
@@ -67,13 +69,16 @@ pub enum Op {
     /// Ends the tick, and unless it answers running, makes the root position idle.
     Finish { status: Status },
 
-    /// Calls an action, resuming it if `[position] == point`. Success goes on, failure goes to `target`,
-    /// and running sets `[position] = point` and goes to the point's `running`, or with `ends_tick` ends the tick.
+    /// Calls an action, resuming it if `[position] == point`, and `[position] = point`. Success goes on, failure goes to `target`,
+    /// and running goes to the point's `running`.
+    /// `ends_tick` says that, if nothing is displaced, all that is left there is to answer running.
     Act { ends_tick: bool, position: Slot, site: u32, point: PointId, target: Pc },
     /// Starts an action, and halts it at once if it answers running.
     ActOnce { site: u32 },
     /// Calls an action's halt hook.
     HaltAction { site: u32 },
+    /// Goes on if `now >= [deadline]`, and otherwise `[position] = point`, and it answers running as `Act` does.
+    Wait { ends_tick: bool, position: Slot, deadline: Slot, point: PointId },
 
     /// `[position] = point`
     Mark { position: Slot, point: PointId },
@@ -94,8 +99,12 @@ pub enum Op {
     Displace { position: Slot, is_preemptible: bool },
     /// `if displaced in points { [position] = displaced; resume it }`
     Rejoin { position: Slot, points: Points },
+    /// `Displace`, then `Rejoin`. It writes nothing if the running child is the one to resume.
+    Enter { position: Slot, points: Points, is_preemptible: bool },
     /// `if displaced in points, halt it`
     Dismiss { points: Points },
+    /// `Halt`, then `Dismiss`: for a child that may or may not have been set aside.
+    Abandon { position: Slot, points: Points },
     /// `if displaced is preemptible, halt it`
     Preempt,
     /// `if displaced is preemptible, and its branch has one of these cleanups, halt it`
@@ -136,12 +145,6 @@ pub enum Note {
     Holds(u32, bool),
     /// It has no value.
     Lacks(u32),
-    /// Its value is in no word, so whoever knows the sensors fills in the `bits`.
-    Sensed {
-        term: u32,
-        sensor: u16,
-        bits: u32,
-    },
     Inferred {
         table: u32,
         arguments: Slot,
@@ -149,24 +152,36 @@ pub enum Note {
     },
 }
 
+/// The upper half is the comparison's number. The lower has a bit for each way that two values can stand, which says
+/// whether they then pass: unordered, greater, less and equal. So a test needs no branch.
 impl Test {
+    const ANSWERS: u8 = 0b1111;
+
     pub fn new(comparison: Comparison, when: bool) -> Test {
-        Test((comparison as u8) << 1 | u8::from(when))
+        let answers = Test::answers_of(comparison) ^ if when { 0 } else { Test::ANSWERS };
+        Test((comparison as u8) << 4 | answers)
     }
 
-    #[inline(always)]
+    fn answers_of(comparison: Comparison) -> u8 {
+        [0b1000, 0b0111, 0b0100, 0b1100, 0b0010, 0b1010][comparison as usize % 6]
+    }
+
     pub fn comparison(self) -> Comparison {
-        Comparison::ALL[usize::from(self.0 >> 1)]
+        Comparison::ALL[usize::from(self.0 >> 4)]
     }
 
-    #[inline(always)]
     pub fn when(self) -> bool {
-        self.0 & 1 == 1
+        self.0 & Test::ANSWERS == Test::answers_of(self.comparison())
     }
 
     #[inline(always)]
     pub fn passes(self, a: Word, b: Word) -> bool {
-        self.comparison().holds(a, b) == self.when()
+        let (at_least, at_most) = if self.0 >= (Comparison::EqualFloat as u8) << 4 {
+            (float(a) >= float(b), float(a) <= float(b))
+        } else {
+            (int(a) >= int(b), int(a) <= int(b))
+        };
+        self.0 >> (u8::from(at_least) + 2 * u8::from(at_most)) & 1 == 1
     }
 }
 
@@ -198,6 +213,7 @@ impl Points {
 }
 
 impl Op {
+    #[inline]
     pub fn target_mut(&mut self) -> Option<&mut Pc> {
         match self {
             Op::Jump { target }
@@ -205,7 +221,8 @@ impl Op {
             | Op::JumpIfConstant { target, .. }
             | Op::JumpIfEqual { target, .. }
             | Op::JumpIfInput { target, .. }
-            | Op::JumpIfSensor { target, .. }
+            | Op::JumpIfAtMost { target, .. }
+            | Op::JumpIfDisplaced { target, .. }
             | Op::JumpIfAt { target, .. }
             | Op::Count { target, .. }
             | Op::Read { target, .. }
@@ -217,7 +234,6 @@ impl Op {
             | Op::Unary { .. }
             | Op::Binary { .. }
             | Op::BinaryConstant { .. }
-            | Op::Sense { .. }
             | Op::Snap { .. }
             | Op::DrawBelow { .. }
             | Op::DrawBetween { .. }
@@ -225,6 +241,7 @@ impl Op {
             | Op::Rank { .. }
             | Op::Next { .. }
             | Op::Element { .. }
+            | Op::Formula { .. }
             | Op::Send { .. }
             | Op::Take { .. }
             | Op::AgeEvents { .. }
@@ -232,6 +249,7 @@ impl Op {
             | Op::Finish { .. }
             | Op::ActOnce { .. }
             | Op::HaltAction { .. }
+            | Op::Wait { .. }
             | Op::Mark { .. }
             | Op::Open { .. }
             | Op::Resume { .. }
@@ -240,7 +258,9 @@ impl Op {
             | Op::Return { .. }
             | Op::Displace { .. }
             | Op::Rejoin { .. }
+            | Op::Enter { .. }
             | Op::Dismiss { .. }
+            | Op::Abandon { .. }
             | Op::Preempt
             | Op::PreemptFor { .. }
             | Op::HasCleanup { .. }
@@ -249,6 +269,7 @@ impl Op {
         }
     }
 
+    #[inline]
     pub fn target(mut self) -> Option<Pc> {
         self.target_mut().copied()
     }
@@ -260,12 +281,13 @@ impl Op {
 
     /// The conditional jump that is taken exactly when this one is not.
     #[expect(clippy::wildcard_enum_match_arm, reason = "one with no opposite is only left as it is")]
+    #[inline]
     pub fn opposite(mut self) -> Option<Op> {
         match &mut self {
-            Op::JumpIf { test, .. } | Op::JumpIfConstant { test, .. } => test.0 ^= 1,
+            Op::JumpIf { test, .. } | Op::JumpIfConstant { test, .. } => test.0 ^= Test::ANSWERS,
             Op::JumpIfEqual { when, .. }
             | Op::JumpIfInput { when, .. }
-            | Op::JumpIfSensor { when, .. }
+            | Op::JumpIfAtMost { when, .. }
             | Op::JumpIfAt { when, .. } => *when = !*when,
             _ => return None,
         }
@@ -276,4 +298,15 @@ impl Op {
 #[test]
 fn four_instructions_fit_a_cache_line() {
     assert_eq!(size_of::<Op>(), 16);
+}
+
+#[test]
+fn a_test_agrees_with_its_comparison_at_every_edge() {
+    for (comparison, a, b) in super::threshold::edge_cases() {
+        for when in [false, true] {
+            let test = Test::new(comparison, when);
+            assert_eq!(test.passes(a, b), comparison.holds(a, b) == when, "{a} {comparison:?} {b}");
+            assert_eq!((test.comparison(), test.when()), (comparison, when));
+        }
+    }
 }

@@ -1,69 +1,92 @@
-//! Tests of a sensor that need no conversion to `f64`.
+//! A comparison with a constant, worked into a form that needs no branch.
 
-use crate::base::arithmetic::Comparison;
+use crate::base::arithmetic::{Comparison, Word, float, int};
 
-/// Any ordering of an `f32` against a constant, as one test: `sign * x <= limit`.
+/// The values that have some comparison with a constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Threshold {
-    pub sign: f32,
-    pub limit: f32,
+    pub is_of_floats: bool,
+    /// A sign and a limit for floats. For any other type, the first value and how many follow it.
+    pub numbers: [Word; 2],
 }
 
 impl Threshold {
-    /// Admits exactly the `x` for which `x as f64` has this comparison with `constant`. Nothing for `==` and `!=`.
-    #[expect(clippy::wildcard_enum_match_arm, reason = "any other takes the general instructions")]
-    pub fn new(comparison: Comparison, constant: f64) -> Option<Threshold> {
-        let (sign, is_strict) = match comparison {
-            Comparison::LessFloat => (1.0, true),
-            Comparison::LessOrEqualFloat => (1.0, false),
-            Comparison::GreaterFloat => (-1.0, true),
-            Comparison::GreaterOrEqualFloat => (-1.0, false),
-            _ => return None,
+    pub const TRUE: Threshold = Threshold { is_of_floats: false, numbers: [1, 0] };
+
+    /// Nothing for `==` and `!=` of floats, and where no value would pass.
+    pub fn new(comparison: Comparison, constant: Word) -> Option<Threshold> {
+        let ints = |first: i64, last: i64| {
+            Some(Threshold {
+                is_of_floats: false,
+                numbers: [first as Word, last.wrapping_sub(first) as Word],
+            })
         };
-        let constant = f64::from(sign) * constant;
-        let passes = |x: f32| if is_strict { f64::from(x) < constant } else { f64::from(x) <= constant };
-        // The greatest that passes, or NaN, which admits nothing.
-        let limit = [constant as f32, (constant as f32).next_down()]
-            .into_iter()
-            .find(|&x| passes(x))
-            .unwrap_or(f32::NAN);
-        Some(Threshold { sign, limit })
+        let floats = |sign: f64, limit: f64| Threshold {
+            is_of_floats: true,
+            numbers: [sign, limit].map(f64::to_bits),
+        };
+        let at_most = |sign: f64| Some(floats(sign, sign * float(constant)));
+        let below = |sign: f64| {
+            let limit = sign * float(constant);
+            (limit > f64::NEG_INFINITY).then(|| floats(sign, limit.next_down()))
+        };
+        let whole = int(constant);
+        match comparison {
+            Comparison::Equal => ints(whole, whole),
+            Comparison::NotEqual => ints(whole.wrapping_add(1), whole.wrapping_sub(1)),
+            Comparison::LessInt => ints(i64::MIN, whole.checked_sub(1)?),
+            Comparison::LessOrEqualInt => ints(i64::MIN, whole),
+            Comparison::GreaterInt => ints(whole.checked_add(1)?, i64::MAX),
+            Comparison::GreaterOrEqualInt => ints(whole, i64::MAX),
+            Comparison::EqualFloat | Comparison::NotEqualFloat => None,
+            Comparison::LessFloat => below(1.0),
+            Comparison::LessOrEqualFloat => at_most(1.0),
+            Comparison::GreaterFloat => below(-1.0),
+            Comparison::GreaterOrEqualFloat => at_most(-1.0),
+        }
     }
 
     #[inline(always)]
-    pub fn admits(self, x: f32) -> bool {
-        self.sign * x <= self.limit
+    pub fn admits(self, value: Word) -> bool {
+        if self.is_of_floats { self.admits_float(value) } else { self.admits_int(value) }
     }
+
+    /// The values go round at the end, so that `!=` is one stretch too.
+    #[inline(always)]
+    pub fn admits_int(self, value: Word) -> bool {
+        let [first, span] = self.numbers;
+        value.wrapping_sub(first) <= span
+    }
+
+    #[inline(always)]
+    pub fn admits_float(self, value: Word) -> bool {
+        let [sign, limit] = self.numbers.map(float);
+        sign * float(value) <= limit
+    }
+}
+
+/// For each comparison, pairs of values at the edges of its type.
+#[cfg(test)]
+pub fn edge_cases() -> impl Iterator<Item = (Comparison, Word, Word)> {
+    let floats = [0.0, -0.0, 0.1, -0.3, f64::MAX, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -f64::NAN];
+    let floats = floats.into_iter().flat_map(|x| [x.next_down(), x, x.next_up()]).map(f64::to_bits);
+    let ints = [i64::MIN, i64::MIN + 1, -1, 0, 1, i64::MAX - 1, i64::MAX].map(|n| n as Word);
+    let words = floats.chain(ints);
+    let pairs = words.clone().flat_map(move |a| words.clone().map(move |b| (a, b)));
+    pairs.flat_map(|(a, b)| Comparison::ALL.map(|comparison| (comparison, a, b)))
 }
 
 #[test]
 fn a_threshold_agrees_with_the_comparison_at_every_edge() {
-    let edges = [
-        0.0,
-        -0.0,
-        0.1,
-        0.25,
-        -0.3,
-        1e-50,
-        1e39,
-        -1e39,
-        f64::from(f32::MAX),
-        f64::INFINITY,
-        f64::NEG_INFINITY,
-        f64::NAN,
-    ];
-    for (comparison, constant) in
-        Comparison::ALL[8..].iter().flat_map(|&comparison| edges.map(|edge| (comparison, edge)))
-    {
-        for x in
-            edges.iter().flat_map(|&edge| [(edge as f32).next_down(), edge as f32, (edge as f32).next_up()])
-        {
-            let expected = comparison.holds(f64::from(x).to_bits(), constant.to_bits());
-            assert_eq!(
-                Threshold::new(comparison, constant).unwrap().admits(x),
-                expected,
-                "{x} {comparison:?} {constant}"
-            );
+    for (comparison, value, constant) in edge_cases() {
+        let expected = comparison.holds(value, constant);
+        match Threshold::new(comparison, constant) {
+            Some(threshold) => {
+                assert_eq!(threshold.admits(value), expected, "{value} {comparison:?} {constant}")
+            }
+            None => {
+                assert!(!expected || matches!(comparison, Comparison::EqualFloat | Comparison::NotEqualFloat))
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use btlang::{Agent, Behavior, Status};
+use btlang::{Agent, Behavior, Program, SavedAgent, Status};
 use proptest::prelude::*;
 
 use crate::objects::all_are_released;
@@ -22,7 +22,7 @@ fn plain_actions() -> Vec<&'static str> {
         .collect()
 }
 
-/// Mostly what a crowd runs in step: guards on sensors, and actions.
+/// Trees in which groups stay large, and part and meet often.
 fn guarded_trees() -> impl Strategy<Value = String> {
     let guard = || {
         (
@@ -40,8 +40,8 @@ fn guarded_trees() -> impl Strategy<Value = String> {
     leaf.prop_recursive(4, 24, 3, move |inner| {
         let block = || prop::collection::vec(inner.clone(), 1..4).prop_map(|nodes| format!("{{ {} }}", nodes.join("; ")));
         prop_oneof![
-            3 => (prop::sample::select(&["sequence", "selector", "selector", "invert", "race"]), block()).prop_map(|(word, block)| format!("{word} {block}")),
-            1 => (guard(), block()).prop_map(|(guard, block)| format!("while {guard} {block}")),
+            3 => (prop::sample::select(&["sequence", "selector", "selector", "invert", "race", "priority", "priority", "reactive selector"]), block()).prop_map(|(word, block)| format!("{word} {block}")),
+            3 => (guard(), block()).prop_map(|(guard, block)| format!("while {guard} {block}")),
             3 => (guard(), block(), guard(), block(), block()).prop_map(|(a, b, c, d, e)| format!("while {a} {b} else while {c} {d} else {e}")),
         ]
     })
@@ -49,62 +49,68 @@ fn guarded_trees() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded::config(40))]
+    #![proptest_config(seeded::config(150))]
 
     #[test]
     fn a_crowd_of_guards_does_what_each_would_alone(text in guarded_trees()) {
-        compare(&host::host().link(&btlang::Program::parse(&text)?, "main")?, &[])?;
+        compare(&Program::parse(&text)?, &[])?;
     }
 
     #[test]
     fn a_crowd_of_any_program_does_what_each_would_alone(program in generate::programs()) {
-        let host = host::host();
-        compare(&host.link(&host::load(&host, &Printed::new(&program).text())?, "main")?, &EVENTS)?;
+        compare(&host::load(&host::host(), &Printed::new(&program).text())?, &EVENTS)?;
         all_are_released()?;
     }
 }
 
-/// Between ticks the host sends `events`, and begins to stop some agents.
-fn compare(behavior: &Behavior<World>, events: &[&str]) -> Result<(), TestCaseError> {
-    let spawn = || -> (Vec<Agent>, Vec<World>) {
-        (0..AGENTS).map(|seed| (behavior.spawn(seed), World::new(seed))).unzip()
-    };
-    let ((mut crowd, mut worlds), (mut singles, mut own_worlds)) = (spawn(), spawn());
-    let (step, mut answers) = (Duration::from_millis(100), [Status::Running; AGENTS as usize]);
-    for frame in 0..12 {
-        worlds.iter_mut().chain(&mut own_worlds).for_each(|world| world.stir(3));
-        for (agents, worlds) in [(&mut crowd, &mut worlds), (&mut singles, &mut own_worlds)] {
-            for (index, (agent, world)) in agents.iter_mut().zip(worlds).enumerate() {
-                if let Some(event) = events.get((index + frame) % 5) {
-                    let values = world.event_values(event);
-                    host::send(behavior, agent, world, event, &values);
-                }
-                if (index + frame) % 7 == 0 {
-                    behavior.stop(agent, world, step);
-                }
+/// With closures and with batch leaves, alone and together.
+fn compare(program: &Program, events: &[&str]) -> Result<(), TestCaseError> {
+    let (closures, batches) =
+        (host::host().link(program, "main")?, host::host_of_batches().link(program, "main")?);
+    let expected = play(&closures, events, false);
+    for (behavior, is_together) in [(&closures, true), (&batches, true), (&batches, false)] {
+        for (story, expected) in play(behavior, events, is_together).iter().zip(&expected) {
+            prop_assert_eq!(story, expected, "together: {}", is_together);
+        }
+    }
+    Ok(())
+}
+
+/// Between ticks the host sends `events`, and begins to stop some agents. Gives each one's answers, events and save.
+fn play(
+    behavior: &Behavior<World>,
+    events: &[&str],
+    is_together: bool,
+) -> Vec<(Vec<Status>, Vec<String>, SavedAgent)> {
+    let (mut agents, mut worlds): (Vec<Agent>, Vec<World>) =
+        (0..AGENTS).map(|seed| (behavior.spawn(seed), World::new(seed))).unzip();
+    let (step, mut frames) = (Duration::from_millis(100), [[Status::Running; AGENTS as usize]; 12]);
+    for (frame, answers) in frames.iter_mut().enumerate() {
+        for (index, (agent, world)) in agents.iter_mut().zip(&mut worlds).enumerate() {
+            world.stir(3);
+            if let Some(event) = events.get((index + frame) % 5) {
+                let values = world.event_values(event);
+                host::send(behavior, agent, world, event, &values);
+            }
+            if (index + frame) % 7 == 0 {
+                behavior.stop(agent, world, step);
+            }
+            if !is_together {
+                without_allocating(|| answers[index] = behavior.tick(agent, world, step));
             }
         }
         match frame {
+            _ if !is_together => {}
             #[cfg(feature = "parallel")]
-            11 => behavior.tick_crowd_parallel(&mut crowd, &mut worlds, step, &mut answers),
-            _ => without_allocating(|| behavior.tick_crowd(&mut crowd, &mut worlds, step, &mut answers)),
+            11 => behavior.tick_crowd_parallel(&mut agents, &mut worlds, step, answers),
+            _ => without_allocating(|| behavior.tick_crowd(&mut agents, &mut worlds, step, answers)),
         }
-        let alone: Vec<Status> = singles
-            .iter_mut()
-            .zip(&mut own_worlds)
-            .map(|(agent, world)| behavior.tick(agent, world, step))
-            .collect();
-        prop_assert_eq!(&answers[..], alone);
     }
-    let story = |(agent, world): (&Agent, &World)| {
-        (behavior.save(agent), world.events.iter().map(ToString::to_string).collect::<Vec<_>>())
+    let story = |(index, (agent, world)): (usize, (&Agent, &World))| {
+        let answers = frames.iter().map(|answers| answers[index]).collect();
+        (answers, world.events.iter().map(ToString::to_string).collect(), behavior.save(agent))
     };
-    for (in_crowd, alone) in
-        crowd.iter().zip(&worlds).map(story).zip(singles.iter().zip(&own_worlds).map(story))
-    {
-        prop_assert_eq!(in_crowd, alone);
-    }
-    Ok(())
+    agents.iter().zip(&worlds).enumerate().map(story).collect()
 }
 
 #[test]
@@ -115,9 +121,8 @@ fn a_crowd_spread_over_many_actions_resumes_each_in_its_own() {
     for tree in
         [format!("random {{ {arms} }}"), format!("while left < 9 {{ random {{ {arms} }} }} else {{ wait }}")]
     {
-        let program =
-            btlang::Program::parse(&format!("{}tree main {{ {tree} }}", host.declarations())).unwrap();
-        compare(&host.link(&program, "main").unwrap(), &[]).unwrap();
+        let program = Program::parse(&format!("{}tree main {{ {tree} }}", host.declarations())).unwrap();
+        compare(&program, &[]).unwrap();
     }
 }
 
@@ -126,8 +131,7 @@ fn a_crowd_larger_than_a_batch_ticks_every_agent_once() {
     let mut host = btlang::Host::<[f32; 1]>::new();
     host.sensors(["level"], |level| level);
     host.action("halve", |level: &mut [f32; 1]| level[0] /= 2.0);
-    let program =
-        btlang::Program::parse(&(host.declarations() + "tree main { level >= 700; halve }")).unwrap();
+    let program = Program::parse(&(host.declarations() + "tree main { level >= 700; halve }")).unwrap();
     let behavior = host.link(&program, "main").unwrap();
     let mut levels: Vec<[f32; 1]> = (0..1030).map(|level| [level as f32]).collect();
     let (mut agents, mut answers) = (vec![behavior.spawn(0); 1030], vec![Status::Running; 1030]);
@@ -148,11 +152,41 @@ fn a_small_agent_is_spawned_and_cloned_without_allocating() {
     let mut host = btlang::Host::<f32>::new();
     host.input("a", |a: &f32| *a);
     host.action("b", |_: &mut f32| Status::Running);
-    let behavior = host.link(&btlang::Program::parse(text).unwrap(), "main").unwrap();
+    let behavior = host.link(&Program::parse(text).unwrap(), "main").unwrap();
     without_allocating(|| {
         assert_eq!(
             behavior.tick(&mut std::hint::black_box(behavior.spawn(0)).clone(), &mut 1.0, Duration::ZERO),
             Status::Running
         )
     });
+}
+
+#[test]
+fn arithmetic_and_tables_are_the_same_by_columns() {
+    let tables = "scale Level 0 .. 3.3 { low, middling, high }
+        rules urge(a: Level, b: Level) -> float {
+          if a is low then 0.1
+          if a is middling and b is not high then 0.7
+          if a is high or b is high then 2
+        }
+        rules sure(a: Level) -> float {
+          if a is high then 1
+          else 0.5
+        }";
+    let widest = (0..14).fold("left".to_owned(), |inner, _| format!("right - ({inner})"));
+    for formula in [
+        "left * right + heat / 3 - x",
+        "x - x * (1 - left)",
+        "max(abs(left), sqrt(right)) + (tally % 5) * guess(x)",
+        "(now - delay) / 1s",
+        "urge(left, right)",
+        "urge(x, sure(left * 2) + heat)",
+        "urge(if hungry then left else gap(target), right)",
+        "1 + urge(left, right) * 2",
+        &widest,
+    ] {
+        let tree = format!("var x = 1.5\ntree main {{ x = {formula}; note(true, 0, x); x = right }}");
+        let program = Program::parse(&format!("{}{tables}\n{tree}", host::host().declarations()));
+        compare(&program.unwrap(), &[]).unwrap_or_else(|error| panic!("{formula}: {error}"));
+    }
 }

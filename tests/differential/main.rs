@@ -25,6 +25,7 @@ mod regressions;
 mod script;
 #[path = "../support/seeded.rs"]
 mod seeded;
+mod sleep;
 mod world;
 
 use std::collections::{BTreeSet, HashSet};

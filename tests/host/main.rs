@@ -1,6 +1,7 @@
 //! The host API, as a game uses it.
 
 mod actions;
+mod crowds;
 mod events;
 mod hooks;
 mod keeping;
@@ -17,6 +18,7 @@ mod precision;
 mod reloading;
 mod restoring;
 mod saving;
+mod sleeping;
 mod stopping;
 mod strings;
 mod tables;

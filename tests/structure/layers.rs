@@ -21,10 +21,11 @@ const MACHINE: [&str; 10] = [
 ];
 
 /// The few files of the library that a host asks for files or threads by name.
-const ON_REQUEST: [&str; 5] = [
+const ON_REQUEST: [&str; 6] = [
     "front/load/disk.rs",
     "front/load/loader.rs",
     "host/behavior/crowd.rs",
+    "host/crowd/tick.rs",
     "host/trace/ring.rs",
     "host/watch",
 ];

@@ -1,21 +1,26 @@
 //! Comparisons, straight to a jump.
 
 use super::Emitter;
-use crate::base::arithmetic::{Binary, Comparison, float, through_f32};
+use crate::base::arithmetic::{Binary, Comparison, Word, float, int, through_f32};
 use crate::compile::assembler::Label;
-use crate::front::ir::{Expr, ExprKind};
+use crate::front::ir::{Expr, ExprKind, Type};
 use crate::runtime::{Op, Operand, Test, Threshold};
 
 impl Emitter<'_> {
     /// Jumps to `target` if the comparison is `when`, and otherwise goes on.
     pub(super) fn comparison(&mut self, comparison: Comparison, sides: &[Expr], when: bool, target: Label) {
         let (left, right) = (&sides[0], &sides[1]);
-        if let Some((sensor, threshold)) = self
-            .sensor_threshold(comparison, left, right)
-            .or_else(|| self.sensor_threshold(comparison.mirrored(), right, left))
+        for (comparison, input, constant) in [(comparison, left, right), (comparison.mirrored(), right, left)]
         {
-            self.tell_sensor(sides, sensor);
-            return self.out.push(Op::JumpIfSensor { when, sensor, threshold, target });
+            // An observer is told the value, so it must be in a word.
+            if !self.is_traced()
+                && let ExprKind::Input(leaf) = input.kind
+                && let Some(threshold) = self.threshold(comparison, input, constant)
+            {
+                // So that all code has the same words.
+                self.temporary(1);
+                return self.test_input(leaf, &input.operands, threshold, when, target);
+            }
         }
         let (a, b) = (self.value(left), self.value(right));
         let (a, b) = self.meet(left, a, b);
@@ -26,16 +31,17 @@ impl Emitter<'_> {
         }
     }
 
-    /// If this compares a sensor with a constant, which one instruction can do.
-    fn sensor_threshold(
-        &self,
-        comparison: Comparison,
-        input: &Expr,
-        constant: &Expr,
-    ) -> Option<(u16, Threshold)> {
-        let ExprKind::Input(leaf) = input.kind else { return None };
-        let sensor = self.target.leaves[leaf.index()].sensor?;
-        Some((sensor, Threshold::new(comparison, through_f32(float(constant.as_constant()?)))?))
+    /// If one instruction can read the input and compare it.
+    fn threshold(&self, comparison: Comparison, input: &Expr, constant: &Expr) -> Option<Threshold> {
+        // A condition with no value is false, and so is still compared.
+        if input.ty == Type::Bool || self.target.width(input.ty) > 1 {
+            return None;
+        }
+        let mut constant = constant.as_constant()?;
+        if self.plan.may_be_f32(self.target, input) {
+            constant = through_f32(float(constant)).to_bits();
+        }
+        Threshold::new(comparison, constant)
     }
 
     /// Makes the two equal if `side`, whose value is `own`, is what a host's `f32` makes of the other.
@@ -78,7 +84,10 @@ impl Emitter<'_> {
                 });
             }
             (Operand::Slot(a), Operand::Constant(value)) => {
-                self.out.push(Op::JumpIfConstant { test, a, value, target })
+                self.out.push(match as_limit(comparison, value) {
+                    Some((holds, limit)) => Op::JumpIfAtMost { when: when == holds, a, limit, target },
+                    None => Op::JumpIfConstant { test, a, value, target },
+                })
             }
             (Operand::Constant(_), Operand::Slot(_)) => {
                 self.compare(comparison.mirrored(), b, a, when, target)
@@ -111,5 +120,17 @@ impl Emitter<'_> {
             self.out.jump(target);
         }
         self.out.bind(passed);
+    }
+}
+
+/// An ordering of integers as whether `x <= limit` holds.
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other takes the general instruction")]
+fn as_limit(comparison: Comparison, constant: Word) -> Option<(bool, i64)> {
+    match comparison {
+        Comparison::LessInt => Some((true, int(constant).checked_sub(1)?)),
+        Comparison::LessOrEqualInt => Some((true, int(constant))),
+        Comparison::GreaterInt => Some((false, int(constant))),
+        Comparison::GreaterOrEqualInt => Some((false, int(constant).checked_sub(1)?)),
+        _ => None,
     }
 }

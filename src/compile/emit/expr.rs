@@ -7,7 +7,7 @@ use crate::base::edges::Edges;
 use crate::base::limits;
 use crate::compile::assembler::Label;
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Step, Table, Type};
-use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot};
+use crate::runtime::{self, Note, Op, Operand, Part, Site, Slot, Threshold};
 
 impl Emitter<'_> {
     /// Where the value will be. It may take passing words, which the caller gives back.
@@ -53,11 +53,13 @@ impl Emitter<'_> {
                 self.store(value, to, width);
             }
             ExprKind::Input(leaf) if expr.ty != Type::Bool => self.read(*leaf, expr, to),
-            ExprKind::Table(table) => self.infer(*table, expr, to, |table, arguments, target| Op::Infer {
-                to,
-                table,
-                arguments,
-                target,
+            ExprKind::Table(table) => self.as_formula(expr, |emitter| {
+                emitter.infer(*table, expr, to, |table, arguments, target| Op::Infer {
+                    to,
+                    table,
+                    arguments,
+                    target,
+                })
             }),
             ExprKind::Bind(first) => {
                 let body = self.bind(*first, expr);
@@ -72,7 +74,9 @@ impl Emitter<'_> {
                 self.element(&list, index, to, expr.ty);
             }
             ExprKind::Best(element) => self.best(*element, expr, to),
-            ExprKind::Chain(steps) => self.chain(steps, &expr.operands, to),
+            ExprKind::Chain(steps) => {
+                self.as_formula(expr, |emitter| emitter.chain(steps, &expr.operands, to))
+            }
             ExprKind::If => self.pick(expr, |emitter, value| emitter.value_into(value, to)),
             ExprKind::Input(leaf)
                 if !self.may_refuse(*leaf, expr)
@@ -103,9 +107,6 @@ impl Emitter<'_> {
     }
 
     fn read(&mut self, leaf: Id<Leaf>, call: &Expr, to: Slot) {
-        if let Some(sensor) = self.target.leaves[leaf.index()].sensor {
-            return self.out.push(Op::Sense { to, sensor });
-        }
         let arguments = self.values(&call.operands);
         self.read_part(leaf, call, arguments, Part::Whole, to);
     }
@@ -157,11 +158,7 @@ impl Emitter<'_> {
                 }
             }
             ExprKind::Compare(comparison) => self.comparison(*comparison, operands, when, target),
-            ExprKind::Input(leaf) => {
-                let arguments = self.values(operands);
-                let site = self.input_site(site_of(*leaf, operands, arguments, 0));
-                self.out.push(Op::JumpIfInput { when, site, target });
-            }
+            ExprKind::Input(leaf) => self.test_input(*leaf, operands, Threshold::TRUE, when, target),
             ExprKind::Waiting(event) => {
                 self.compare(Comparison::NotEqual, self.waiting(*event), Operand::Constant(0), when, target)
             }
@@ -175,6 +172,20 @@ impl Emitter<'_> {
                 self.compare(Comparison::NotEqual, value, Operand::Constant(0), when, target);
             }
         }
+    }
+
+    /// With no value it fails the `threshold`.
+    pub(super) fn test_input(
+        &mut self,
+        leaf: Id<Leaf>,
+        written: &[Expr],
+        threshold: Threshold,
+        when: bool,
+        target: Label,
+    ) {
+        let arguments = self.values(written);
+        let site = self.input_site(Site { threshold, ..site_of(leaf, written, arguments, 0) });
+        self.out.push(Op::JumpIfInput { when, site, target });
     }
 
     pub(super) fn binary(&mut self, operation: Binary, to: Slot, a: Slot, b: Operand) {

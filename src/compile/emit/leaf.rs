@@ -2,11 +2,11 @@
 
 use super::ending::STOP;
 use super::{Emitter, Exits};
-use crate::base::arithmetic::{Binary, Comparison};
+use crate::base::arithmetic::Binary;
 use crate::compile::assembler::Label;
 use crate::compile::{Field, NodeId, PlanLocal, PlanNode};
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Place, Tree};
-use crate::runtime::{self, Note, Op, Operand, Part, Points, Site, Slot};
+use crate::runtime::{self, Note, Op, Operand, Part, Points, Site, Slot, Threshold};
 
 impl Emitter<'_> {
     pub(super) fn action(&mut self, node: &PlanNode, leaf: Id<Leaf>, arguments: &[Expr], exits: Exits) {
@@ -54,10 +54,10 @@ impl Emitter<'_> {
             None => self.value(shortest),
         };
         self.binary(Binary::AddInt, deadline, runtime::CLOCK, time);
-        let (now, deadline) = (Operand::Slot(runtime::CLOCK), Operand::Slot(deadline));
-        self.wait(node, exits, |it, done| {
-            it.compare(Comparison::GreaterOrEqualInt, now, deadline, true, done)
-        });
+        let resume = self.out.here();
+        let point = self.point(node, resume, None, exits);
+        self.out.code.points[point as usize].running = exits.running;
+        self.out.push(Op::Wait { ends_tick: false, position: node.position, deadline, point });
     }
 
     /// `test` emits what each tick does: jump to the label when the wait is over.
@@ -101,5 +101,13 @@ pub fn site_of(leaf: Id<Leaf>, written: &[Expr], arguments: Vec<Operand>, slot: 
     };
     let (absent, discarded) =
         (bits(|it| matches!(it, ExprKind::Absent)), bits(|it| matches!(it, ExprKind::Discard)));
-    Site { leaf: leaf.index(), arguments, slot, part: Part::Whole, absent, discarded }
+    Site {
+        leaf: leaf.index(),
+        arguments,
+        slot,
+        part: Part::Whole,
+        threshold: Threshold::TRUE,
+        absent,
+        discarded,
+    }
 }

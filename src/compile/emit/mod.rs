@@ -10,6 +10,8 @@ mod decorator;
 mod ending;
 mod event;
 mod expr;
+mod formula;
+mod guard;
 mod leaf;
 mod list;
 mod loops;
@@ -42,6 +44,8 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         missing: START,
         held_back: None,
         stopping_tree: START,
+        next_guard: guard::NextGuard::Plain,
+        is_in_formula: false,
         loops: 0,
         rivals: Vec::new(),
         clashes: cleanups::clashes(program, plan),
@@ -91,6 +95,8 @@ struct Emitter<'a> {
     held_back: Option<Label>,
     /// Where a tick goes on with the host's `stop`.
     stopping_tree: Label,
+    next_guard: guard::NextGuard,
+    is_in_formula: bool,
     /// Those around this node that can enter it again within a tick.
     loops: usize,
     /// The other branches of each `priority` and `utility` around this node, one of which may have been set aside.
@@ -199,6 +205,7 @@ impl<'a> Emitter<'a> {
             View::Parallel(quorum, children) => self.parallel(node, children, quorum, exits),
             View::Utility { scores, margin, arms } => self.utility(node, scores, margin, arms, exits),
             View::Random { weights, arms } => self.random(weights, arms, exits),
+            View::Choice(_) if node.description.is_branch_guard => self.branch_guard(node, exits),
             View::Choice(choice) => self.choice(node, &choice, exits),
             View::Match(matching) => self.matching(node, &matching, exits),
             View::Invert(body) => self.invert(*body, exits),

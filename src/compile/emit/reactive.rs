@@ -1,6 +1,7 @@
 //! Nodes that try other children while one runs: `priority`, `utility`, and those that are `reactive`.
 
 use super::ending::ending_of;
+use super::guard::NextGuard;
 use super::stopping::Seat;
 use super::{Emitter, Exits};
 use crate::base::arithmetic::{Binary, Word};
@@ -13,8 +14,14 @@ impl Emitter<'_> {
     pub(super) fn reactive(&mut self, node: &PlanNode, children: &[NodeId], selects: bool, exits: Exits) {
         let [succeeded, done] = [(); 2].map(|()| self.out.label());
         let inner = self.begin_reacting(node, done, exits);
-        let inner = self.displace(node, inner);
+        let (inner, passed_over) =
+            (self.dismissing(node, inner), self.guards_before_displacing(node, selects));
         for place in 0..children.len() {
+            if place < passed_over {
+                self.next_guard = NextGuard::Displaces(displace(node, node.slot(Field::Position)));
+            } else if place == passed_over {
+                self.displace(node);
+            }
             self.branch_in_turn(node, place, selects, succeeded, inner);
         }
         self.end_turns(selects, succeeded, inner);
@@ -40,7 +47,8 @@ impl Emitter<'_> {
             self.favor_running_arm(node, margin, arms, favored);
         }
         self.out.push(Op::Rank { at, count: arms.len() as u16, scores: first_score, favored });
-        let inner = self.displace(node, inner);
+        self.displace(node);
+        let inner = self.dismissing(node, inner);
         self.in_order(node, arms, at, true, inner);
         self.end_reacting(node, done, exits);
     }
@@ -90,10 +98,14 @@ impl Emitter<'_> {
         self.out.bind(done);
     }
 
-    /// Sets the running child aside. Gives exits that halt it if it has not been reached by then.
-    fn displace(&mut self, node: &PlanNode, exits: Exits) -> Exits {
+    /// Sets the running child aside.
+    fn displace(&mut self, node: &PlanNode) {
         let positions = [node.slot(Field::Position)].into_iter().chain(node.slow_positions());
-        self.out.extend(positions.map(|position| Op::Displace { position, is_preemptible: preempts(node) }));
+        self.out.extend(positions.map(|position| displace(node, position)));
+    }
+
+    /// Exits that halt that child if it has not been reached by then.
+    fn dismissing(&mut self, node: &PlanNode, exits: Exits) -> Exits {
         let mut dismissing = |ending, target| {
             let dismiss = self.dismiss(node, ending, exits);
             self.out.aside(dismiss, Op::Jump { target })
@@ -126,8 +138,12 @@ impl Emitter<'_> {
         exits: Exits,
     ) {
         let (child, outer) = (&self.plan.nodes[node.children[place]], self.rivals.len());
-        if child.can_run {
-            self.out.push(Op::Rejoin { position: child.position, points: child.points });
+        match self.plan.guard_of(node.children[place]) {
+            Some(guard) => self.skip_to_guard(child, guard),
+            None if child.can_run => {
+                self.out.push(Op::Rejoin { position: child.position, points: child.points })
+            }
+            None => {}
         }
         if preempts(node) {
             self.rivals.push(node.points.after(child.points));
@@ -177,6 +193,10 @@ impl Emitter<'_> {
         let position = self.plan.stopping_rival.filter(|_| preempts(node))?;
         Some(Op::Mark { position, point })
     }
+}
+
+fn displace(node: &PlanNode, position: Slot) -> Op {
+    Op::Displace { position, is_preemptible: preempts(node) }
 }
 
 fn if_stopping(node: &PlanNode, target: Label) -> Op {

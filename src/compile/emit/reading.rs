@@ -57,19 +57,6 @@ impl Emitter<'_> {
         self.within = outer;
     }
 
-    /// For the sides of a comparison that one instruction makes straight from memory.
-    pub(super) fn tell_sensor(&mut self, sides: &[Expr], sensor: u16) {
-        for side in sides {
-            let outer = self.within;
-            match (self.begin_term(side), side.as_constant()) {
-                (Some(term), Some(value)) => self.tell(term, Operand::Constant(value)),
-                (Some(term), None) => self.out.push(Op::Note(Note::Sensed { term, sensor, bits: 0 })),
-                (None, _) => {}
-            }
-            self.within = outer;
-        }
-    }
-
     /// The rest of a `let`'s call, after its arguments, is its body.
     pub(super) fn enter_let(&mut self, call: &Expr, body: &Expr) {
         if let Some(within) = self.within {

@@ -5,6 +5,7 @@ mod crowd;
 mod probe;
 mod roots;
 mod sender;
+mod steps;
 mod variable;
 mod world;
 
@@ -14,13 +15,16 @@ use std::time::Duration;
 
 pub use compiled::{Compiled, HostBytes};
 pub use sender::{EventSender, Sent};
+use steps::Steps;
+pub use steps::{Work, work};
 pub use variable::Variable;
 pub use world::{Closures, World};
 
 use crate::base::Status;
+use crate::base::arithmetic::Word;
 use crate::host::leaves::Context;
 use crate::host::leaves::value::nanoseconds;
-use crate::runtime::{self, Agent, NO_STORE};
+use crate::runtime::{self, Agent, Displaced, NO_STORE, Store};
 
 /// One entry tree, compiled and linked to a host: the result of [`Host::link`](crate::Host::link).
 ///
@@ -33,11 +37,16 @@ use crate::runtime::{self, Agent, NO_STORE};
 pub struct Behavior<C: Context + ?Sized> {
     pub(crate) compiled: Arc<Compiled>,
     pub(crate) closures: Closures<C>,
+    steps: Steps<C>,
+    has_batch_leaves: bool,
 }
 
 impl<C: Context + ?Sized> Behavior<C> {
     pub(crate) fn new(compiled: Compiled, closures: Closures<C>) -> Self {
-        Behavior { compiled: Arc::new(compiled), closures }
+        let steps = Steps::new(&compiled.code, &closures);
+        let has_batch_leaves =
+            closures.actions.iter().any(|it| it.is_batch()) || closures.inputs.iter().any(|it| it.is_batch());
+        Behavior { compiled: Arc::new(compiled), closures, steps, has_batch_leaves }
     }
 
     /// A new agent. Its random choices depend on `seed` alone, so give each agent its own.
@@ -56,17 +65,25 @@ impl<C: Context + ?Sized> Behavior<C> {
             std::hint::cold_path();
             return self.tick_with_store(agent, context, step);
         };
+        self.tick_words(words, &NO_STORE, context, step)
+    }
+
+    #[inline(always)]
+    fn tick_words(
+        &self,
+        words: &mut [Word],
+        store: &Store,
+        context: &mut C::Lent<'_>,
+        step: Duration,
+    ) -> Status {
         runtime::advance_clock(words, nanoseconds(step));
-        runtime::tick(&self.compiled.code, words, &mut World::new(&self.closures, context, &NO_STORE))
+        self.tick_steps(words, store, context)
     }
 
     #[inline(never)]
     #[track_caller]
     fn tick_with_store(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
-        self.compiled.change(agent, |words, store| {
-            runtime::advance_clock(words, nanoseconds(step));
-            runtime::tick(&self.compiled.code, words, &mut World::new(&self.closures, context, store))
-        })
+        self.compiled.change(agent, |words, store| self.tick_words(words, store, context, step))
     }
 
     /// Halts whatever the agent is running, and gives its slow cleanups their time. Allocates nothing.
@@ -92,7 +109,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         let code = &self.compiled.code;
         self.compiled.change(agent, |words, store| {
             runtime::advance_clock(words, nanoseconds(step));
-            runtime::run(code, code.stop, words, &mut World::new(&self.closures, context, store));
+            self.run_steps(code.stop, Displaced::NONE, words, store, context);
         });
         answer_of_stop(agent)
     }
@@ -104,7 +121,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn halt(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         let code = &self.compiled.code;
         self.compiled.change(agent, |words, store| {
-            runtime::run(code, code.halt, words, &mut World::new(&self.closures, context, store));
+            self.run_steps(code.halt, Displaced::NONE, words, store, context);
         });
     }
 
@@ -131,6 +148,33 @@ impl<C: Context + ?Sized> Behavior<C> {
     pub fn reset(&self, agent: &mut Agent, context: &mut C::Lent<'_>) {
         self.halt(agent, context);
         self.compiled.change(agent, |words, _| runtime::renew(&self.compiled.code, words));
+    }
+
+    /// If the agent's ticks can only wait, the time on [its clock](Agent::now) at which that ends. It is
+    /// [`Duration::MAX`] if only an event can end it.
+    ///
+    /// A tick that leaves the clock short of that time would do nothing, and answer running. So you can leave it
+    /// out, and add its step to that of the next tick. Ask again after you send the agent an event, or halt or reload it.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let program = btlang::Program::parse("event bell\ntree main { priority { on bell { succeed }; wait 5s } }")?;
+    /// let behavior = btlang::Host::<()>::new().link(&program, "main")?;
+    /// let mut agent = behavior.spawn(0);
+    /// behavior.tick(&mut agent, &mut (), Duration::from_secs(1));
+    /// assert_eq!(behavior.asleep_until(&agent), Some(Duration::from_secs(6)));
+    ///
+    /// behavior.event::<()>("bell")?.send(&mut agent, ());
+    /// assert_eq!(behavior.asleep_until(&agent), None);
+    /// # Ok::<(), btlang::Diagnostics>(())
+    /// ```
+    #[track_caller]
+    pub fn asleep_until(&self, agent: &Agent) -> Option<Duration> {
+        match runtime::wake_time(&self.compiled.code, agent.words(self.compiled.id))? {
+            runtime::NEVER => Some(Duration::MAX),
+            time => Some(Duration::from_nanos(time)),
+        }
     }
 
     /// The name of its entry tree.

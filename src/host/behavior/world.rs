@@ -2,15 +2,14 @@
 
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::host::leaves::{BoundAction, BoundInput, Context, Sensors};
+use crate::host::leaves::{BoundAction, BoundHook, BoundInput, Context};
 use crate::runtime::{Leaves, Note, Store};
 
-/// One closure for each site in the code.
+/// One for each site in the code.
 pub struct Closures<C: Context + ?Sized> {
     pub actions: Vec<BoundAction<C>>,
-    pub halts: Vec<Option<BoundAction<C>>>,
+    pub halts: Vec<Option<BoundHook<C>>>,
     pub inputs: Vec<BoundInput<C>>,
-    pub sensors: Option<Sensors<C>>,
 }
 
 /// The host, for the length of one call. `N` hears the notes of traced code.
@@ -22,15 +21,10 @@ pub struct World<'a, 'tick, C: Context + ?Sized, N> {
 }
 
 pub trait Listener {
-    /// If not, the interpreter's loop has no code for notes.
-    const LISTENS: bool = true;
-
     fn hear(&mut self, note: Note, words: &[Word]);
 }
 
 impl Listener for () {
-    const LISTENS: bool = false;
-
     #[inline(always)]
     fn hear(&mut self, _: Note, _: &[Word]) {}
 }
@@ -55,32 +49,22 @@ impl<'a, 'tick, C: Context + ?Sized> World<'a, 'tick, C, ()> {
 impl<C: Context + ?Sized, N: Listener> Leaves for World<'_, '_, C, N> {
     #[inline(always)]
     fn act(&mut self, site: usize, words: &mut [Word], resumes: bool) -> Status {
-        self.closures.actions[site](self.context, words, self.store, resumes)
+        self.closures.actions[site].act(self.context, words, self.store, resumes)
     }
 
     fn halt(&mut self, site: usize, words: &mut [Word]) {
         if let Some(hook) = &self.closures.halts[site] {
-            hook(self.context, words, self.store, true);
+            hook(self.context, words, self.store);
         }
     }
 
     #[inline(always)]
     fn read(&self, site: usize, words: &mut [Word]) -> Option<Word> {
-        self.closures.inputs[site](self.context, words, self.store)
+        self.closures.inputs[site].read(self.context, words, self.store)
     }
 
     #[inline(always)]
-    fn sensors(&self) -> &[f32] {
-        self.closures.sensors.as_ref().map_or(&[], |sensors| sensors.of(self.context))
-    }
-
-    #[inline(always)]
-    fn note(&mut self, mut note: Note, words: &[Word]) {
-        if N::LISTENS
-            && let Note::Sensed { sensor, bits, .. } = &mut note
-        {
-            *bits = self.sensors()[usize::from(*sensor)].to_bits();
-        }
+    fn note(&mut self, note: Note, words: &[Word]) {
         self.on_note.hear(note, words)
     }
 }

@@ -1,6 +1,7 @@
 //! What a host has registered, apart from the code to call. Linking needs no more until its last step.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::heading::{Heading, ListedParameter};
@@ -11,6 +12,8 @@ pub struct Catalog {
     /// In the order of registering. One that has been replaced keeps its place.
     offers: Vec<Offer>,
     by_name: HashMap<String, usize>,
+    /// Among the offers.
+    sensors: Range<usize>,
 }
 
 pub struct Offer {
@@ -79,16 +82,10 @@ impl Catalog {
         })
     }
 
-    /// In place of any others.
-    pub fn add_sensors(&mut self, names: &[&str]) {
-        let first_new = self.offers.len();
-        for (index, name) in (0..).zip(names) {
-            self.add(name, Signature { parameters: Vec::new(), kind: LeafKind::Sensor(index) });
-        }
-        self.by_name.retain(|_, &mut index| {
-            let Offer { signature, repeated, .. } = &self.offers[index];
-            index >= first_new || !matches!(signature.kind, LeafKind::Sensor(_)) || repeated.is_some()
-        });
+    /// Makes the last so many offers the sensors, in place of any others.
+    pub fn replace_sensors(&mut self, count: usize) {
+        let old = std::mem::replace(&mut self.sensors, self.offers.len() - count..self.offers.len());
+        self.by_name.retain(|_, index| !old.contains(index) || self.offers[*index].repeated.is_some());
     }
 
     /// With its place.

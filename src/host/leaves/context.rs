@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use crate::host::{InWorld, Member};
+
 /// What a [`Host`](crate::Host) hands to its leaves.
 ///
 /// Every type without a lifetime is one already. For a type that borrows, see [`borrowing!`](crate::borrowing).
@@ -14,10 +16,15 @@ mod sealed {
     pub trait Sealed {}
     impl<T> Sealed for T {}
     impl<F> Sealed for super::Borrowing<F> {}
+    impl<W: ?Sized, D> Sealed for super::InWorld<W, D> {}
 }
 
 impl<T: 'static> Context for T {
     type Lent<'tick> = T;
+}
+
+impl<W: ?Sized + 'static, D: 'static> Context for InWorld<W, D> {
+    type Lent<'tick> = Member<'tick, W, D>;
 }
 
 /// It has no size, which is what tells it apart from a plain context.

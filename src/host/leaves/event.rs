@@ -77,7 +77,7 @@ impl<C: Context + ?Sized> Host<C> {
         let parameter = |ty: RustType| LeafParameter { ty: ty.into(), is_out: false, is_optional: false };
         let parameters = V::types().into_iter().map(parameter).collect();
         let (offer, _) =
-            self.register(heading, Signature { parameters, kind: LeafKind::Event }, Binder::Uncalled);
+            self.register(heading, Signature { parameters, kind: LeafKind::Event }, Binder::Event);
         RegisteredEvent(&mut offer.doc)
     }
 }

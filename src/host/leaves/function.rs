@@ -6,17 +6,11 @@ use super::Context;
 use super::list::{self, List, Listed};
 use super::parameter::{Parameter, Wants};
 use super::port::Port;
+use super::sites::{BoundAction, BoundHook, BoundInput, action_site, input_site, typed_input};
 use super::value::Value;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::runtime::{Part, Store};
-
-/// One call of an action. The flag says that it resumes.
-pub type BoundAction<C> =
-    Box<dyn Fn(&mut <C as Context>::Lent<'_>, &mut [Word], &Store, bool) -> Status + Send + Sync>;
-/// One call of an input. If there is a value, it gives the first word, and leaves any others at its port.
-pub type BoundInput<C> =
-    Box<dyn Fn(&<C as Context>::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Send + Sync>;
+use crate::runtime::{Part, Store, Threshold};
 
 /// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
 ///
@@ -37,7 +31,10 @@ pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 
     /// `ports` has one for each of `wants`. `halt` is called if a running action must fail for want of a value.
     #[doc(hidden)]
-    fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C>;
+    fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundHook<C>>) -> BoundAction<C>;
+
+    #[doc(hidden)]
+    fn bind_as_hook(self: Arc<Self>, ports: &[Port]) -> BoundHook<C>;
 }
 
 /// A closure that can be an input or a condition: see [`Host`](crate::Host). `Marker` is inferred.
@@ -83,16 +80,48 @@ pub trait ListFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 /// For an action that cannot be given its arguments, or cannot hand back what it wrote.
 #[cold]
 pub(super) fn fail<C: Context + ?Sized>(
-    halt: Option<&BoundAction<C>>,
+    halt: Option<&BoundHook<C>>,
     is_running: bool,
     context: &mut C::Lent<'_>,
     words: &mut [Word],
     store: &Store,
 ) -> Status {
     if is_running && let Some(halt) = halt {
-        halt(context, words, store, true);
+        halt(context, words, store);
     }
     Status::Failure
+}
+
+fn each_port<const N: usize>(ports: &[Port]) -> [Port; N] {
+    ports.as_array().expect("linking gives every parameter a port").clone()
+}
+
+/// Only tells the compiler the closure's signature.
+fn acting<C: Context + ?Sized, F: Fn(&mut C::Lent<'_>, &mut [Word], &Store, bool) -> Status>(action: F) -> F {
+    action
+}
+
+/// The closure that calls an action or a halt hook. Each argument is loaded by the method given, with what follows it.
+macro_rules! action {
+    ($function:ident, $halt:ident, $($P:ident $held:ident $port:ident $load:ident($($fixed:ident)?)),*) => {
+        acting::<C, _>(#[inline(always)] move |context, words, store, resumes| {
+            #[inline(always)]
+            fn call<L, R, $($P),*>(f: impl Fn(&mut L, $($P),*) -> R, context: &mut L, $($held: $P),*) -> R {
+                f(context, $($held),*)
+            }
+            $(let mut $held = $P::$load($($fixed,)? &$port, words, store, resumes);)*
+            let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
+                call(&*$function, context, $($held),*).into()
+            } else {
+                return fail::<C>($halt.as_ref(), resumes, context, words, store);
+            };
+            if true $(& $P::write_back($held, &$port, words, store))* {
+                status
+            } else {
+                fail::<C>($halt.as_ref(), status == Status::Running, context, words, store)
+            }
+        })
+    };
 }
 
 // The first `Fn` bound lets the compiler infer the parameters; the second lets them borrow for one call.
@@ -115,26 +144,19 @@ macro_rules! functions {
                 vec![$($P::wants()),*]
             }
 
-            fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundAction<C>>) -> BoundAction<C> {
-                #[inline(always)]
-                fn call<L, R, $($P),*>(f: impl Fn(&mut L, $($P),*) -> R, context: &mut L, $($held: $P),*) -> R {
-                    f(context, $($held),*)
+            fn bind(self: Arc<Self>, ports: &[Port], halt: Option<BoundHook<C>>) -> BoundAction<C> {
+                let [$($port),*] = each_port(ports);
+                match ($($P::fix(&$port),)*) {
+                    ($(Some($held),)*) => action_site::<C>(action!(self, halt, $($P $held $port load_fixed($held)),*)),
+                    #[allow(unreachable_patterns)]
+                    _ => action_site::<C>(action!(self, halt, $($P $held $port load()),*)),
                 }
-                let mut ports = ports.iter().cloned();
-                $(let $port = ports.next().expect("linking gives every parameter a port");)*
-                Box::new(move |context, words, store, resumes| {
-                    $(let mut $held = $P::load(&$port, words, store, resumes);)*
-                    let status = if let ($(Some($held),)*) = ($($P::lend(&mut $held),)*) {
-                        call(&*self, context, $($held),*).into()
-                    } else {
-                        return fail::<C>(halt.as_ref(), resumes, context, words, store);
-                    };
-                    if true $(& $P::write_back($held, &$port, words, store))* {
-                        status
-                    } else {
-                        fail::<C>(halt.as_ref(), status == Status::Running, context, words, store)
-                    }
-                })
+            }
+
+            fn bind_as_hook(self: Arc<Self>, ports: &[Port]) -> BoundHook<C> {
+                let ([$($port),*], halt) = (each_port(ports), None);
+                let hook = action!(self, halt, $($P $held $port load()),*);
+                Arc::new(move |context, words, store| _ = hook(context, words, store, true))
             }
         }
 
@@ -159,16 +181,11 @@ macro_rules! functions {
                 fn call<L, R, $($P),*>(f: impl Fn(&L, $($P),*) -> R, context: &L, $($held: $P),*) -> R {
                     f(context, $($held),*)
                 }
-                let mut ports = ports.iter().cloned();
-                $(let $port = ports.next().expect("linking gives every parameter a port");)*
-                Box::new(move |context, words, store| {
+                let [$($port),*] = each_port(ports);
+                typed_input::<C, R>(#[inline(always)] move |context, words, store| {
                     $(let mut $held = $P::load(&$port, words, store, false);)*
                     $(let $held = $P::lend(&mut $held)?;)*
-                    if R::TYPE.is_stored() {
-                        store.make_room(words);
-                    }
-                    let value = result.codec.encode(call(&*self, context, $($held),*), store)?;
-                    Some(result.give(&value, R::TYPE.width(), words))
+                    result.accept(call(&*self, context, $($held),*), words, store)
                 })
             }
         }
@@ -194,29 +211,30 @@ macro_rules! functions {
                 fn call<L, Q, $($P),*>(f: impl Fn(&L, $($P,)* Q) -> Listed, context: &L, $($held: $P,)* list: Q) -> Listed {
                     f(context, $($held,)* list)
                 }
-                let mut ports = ports.iter().cloned();
-                $(let $port = ports.next().expect("linking gives every parameter a port");)*
-                Box::new(move |context, words, store| {
+                let [$($port),*] = each_port(ports);
+                input_site::<C>(#[inline(always)] move |context, words, store| {
                     $(let mut $held = $P::load(&$port, words, store, false);)*
                     $(let $held = $P::lend(&mut $held)?;)*
                     let list = List::<T>::new(&result, part, words, store);
                     let value = call(&*self, context, $($held,)* list).0?;
                     Some(result.give(&value, list::width_of(part, T::TYPE.width()), words))
-                })
+                }, Threshold::admits)
             }
         }
     };
 }
 
-macro_rules! functions_of_every_length {
-    () => { functions!(); };
-    ($P:ident $M:ident $held:ident $port:ident $(, $($rest:tt)+)?) => {
-        functions!($P $M $held $port $(, $($rest)+)?);
-        functions_of_every_length!($($($rest)+)?);
+/// Calls a macro with these names for each parameter, then without the first, and so on.
+macro_rules! of_every_length {
+    ($each:ident:) => { $each!(); };
+    ($each:ident: [$($first:ident)+] $([$($rest:ident)+])*) => {
+        $each!($($first)+ $(, $($rest)+)*);
+        of_every_length!($each: $([$($rest)+])*);
     };
 }
+pub(super) use of_every_length;
 
-functions_of_every_length!(
-    P1 M1 h1 p1, P2 M2 h2 p2, P3 M3 h3 p3, P4 M4 h4 p4, P5 M5 h5 p5, P6 M6 h6 p6,
-    P7 M7 h7 p7, P8 M8 h8 p8, P9 M9 h9 p9, P10 M10 h10 p10, P11 M11 h11 p11, P12 M12 h12 p12
+of_every_length!(
+    functions: [P1 M1 h1 p1] [P2 M2 h2 p2] [P3 M3 h3 p3] [P4 M4 h4 p4] [P5 M5 h5 p5] [P6 M6 h6 p6]
+    [P7 M7 h7 p7] [P8 M8 h8 p8] [P9 M9 h9 p9] [P10 M10 h10 p10] [P11 M11 h11 p11] [P12 M12 h12 p12]
 );

@@ -45,22 +45,19 @@ impl<C: Context + ?Sized> Host<C> {
     }
 
     fn bind(&self, linker: &Linker, code: &Bytecode) -> Closures<C> {
-        let sensors = self.sensors.clone();
-        let mut closures = Closures { actions: Vec::new(), halts: Vec::new(), inputs: Vec::new(), sensors };
+        let mut closures = Closures { actions: Vec::new(), halts: Vec::new(), inputs: Vec::new() };
         let fit = |site: &Site| linker.fits[site.leaf].as_ref().expect("every leaf of the plan fits");
         for (number, site) in code.actions.iter().chain(&code.inputs).enumerate() {
             let (signature, ports) = (&fit(site).offer.signature, fit(site).ports(site, number));
             match &self.binders[fit(site).place] {
                 Binder::Action { bind, halt } => {
-                    let halt = || {
-                        halt.as_ref()
-                            .map(|bind| bind(signature, &fit(site).ports_for_hook(site, number), None))
-                    };
-                    closures.actions.push(bind(signature, &ports, halt()));
-                    closures.halts.push(halt());
+                    let halt =
+                        halt.as_ref().map(|bind| bind(signature, &fit(site).ports_for_hook(site, number)));
+                    closures.actions.push(bind(signature, &ports, halt.clone()));
+                    closures.halts.push(halt);
                 }
                 Binder::Input(bind) => closures.inputs.push(bind(signature, &ports)),
-                Binder::Uncalled => unreachable!("a sensor is read with no call"),
+                Binder::Event => unreachable!("no event fits a leaf"),
             }
         }
         closures

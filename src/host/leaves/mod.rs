@@ -1,8 +1,9 @@
 //! Registering leaves, and linking them to a program's declarations.
 //!
-//! A leaf is a [`signature::Signature`] in the [`Catalog`], and a [`Binder`] that makes a closure for each
-//! place that calls it. Typed closures and `untyped` leaves are two ways to get those, and linking cannot tell them apart.
+//! A leaf is a [`signature::Signature`] in the [`Catalog`], and a [`Binder`] that makes a site for each
+//! place that calls it. Typed closures, `batch` leaves and `untyped` leaves are three ways to get those, and linking cannot tell them apart.
 
+mod batch;
 mod catalog;
 mod constants;
 pub mod context;
@@ -22,8 +23,8 @@ mod parameter;
 mod plain;
 mod port;
 mod registered;
-mod sensors;
 mod signature;
+mod sites;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -33,11 +34,12 @@ pub mod value;
 use std::fmt;
 use std::sync::Arc;
 
+pub use batch::{Batch, BatchActionFn, BatchInputFn, BatchMut, Replied, Reply, Runs};
 pub use context::Context;
 pub use declarations::snake_case;
 pub use event::EventValues;
 pub use fit::{Codecs, link_error};
-pub use function::{ActionFn, BoundAction, BoundInput, InputFn, ListFn};
+pub use function::{ActionFn, InputFn, ListFn};
 pub use host_type::HostType;
 pub use layout::Layout;
 pub use link::Linker;
@@ -48,12 +50,12 @@ pub use plain::Plain;
 pub use port::Codec;
 pub use registered::{RegisteredAction, RegisteredEvent, RegisteredInput};
 pub use signature::{HostValues, LeafParameter, LeafType};
+pub use sites::{BoundAction, BoundHook, BoundInput};
 pub use untyped::LeafCall;
 
 use catalog::{Catalog, Offer};
 use parameter::Wants;
 use port::Ports;
-use sensors::SensorArray;
 use signature::Signature;
 
 /// The actions, inputs and conditions that a game offers to trees.
@@ -77,30 +79,24 @@ pub struct Host<C: Context + ?Sized> {
     catalog: Catalog,
     /// One for each place in the catalog.
     binders: Vec<Binder<C>>,
-    sensors: Option<Sensors<C>>,
 }
-
-pub type Sensors<C> = Arc<dyn SensorArray<C>>;
 
 /// The last argument is the action's halt hook, bound to the same call.
 type ActionBinder<C> =
-    Box<dyn Fn(&Arc<Signature>, &Ports, Option<BoundAction<C>>) -> BoundAction<C> + Send + Sync>;
+    Box<dyn Fn(&Arc<Signature>, &Ports, Option<BoundHook<C>>) -> BoundAction<C> + Send + Sync>;
+type HookBinder<C> = Box<dyn Fn(&Arc<Signature>, &Ports) -> BoundHook<C> + Send + Sync>;
 type InputBinder<C> = Box<dyn Fn(&Arc<Signature>, &Ports) -> BoundInput<C> + Send + Sync>;
 
 enum Binder<C: Context + ?Sized> {
-    Action {
-        bind: ActionBinder<C>,
-        halt: Option<ActionBinder<C>>,
-    },
+    Action { bind: ActionBinder<C>, halt: Option<HookBinder<C>> },
     Input(InputBinder<C>),
-    /// A sensor, which instructions read by themselves, or an event.
-    Uncalled,
+    Event,
 }
 
 impl<C: Context + ?Sized> Host<C> {
     /// A host with no leaves.
     pub fn new() -> Host<C> {
-        Host { catalog: Catalog::default(), binders: Vec::new(), sensors: None }
+        Host { catalog: Catalog::default(), binders: Vec::new() }
     }
 
     /// Registers an `action`. The closure takes `&mut` the context, and returns a [`Status`](crate::Status),
@@ -117,10 +113,10 @@ impl<C: Context + ?Sized> Host<C> {
     /// .on_halt(|height: &mut f32| *height = 0.0);
     /// ```
     pub fn action<M, F: ActionFn<C, M>>(&mut self, name: &str, action: F) -> RegisteredAction<'_, C> {
-        let (wants, binder) = (F::wants(), Binder::Action { bind: binder(action), halt: None });
-        let (offer, binder) = self.register(name, typed::action_signature(&wants), binder);
-        offer.fault = typed::fault_of_action(&wants);
-        RegisteredAction { offer, binder, wants }
+        let action = Arc::new(action);
+        let bind: ActionBinder<C> =
+            Box::new(move |_, ports, halt| action.clone().bind(&typed::ports_for(&F::wants(), ports), halt));
+        self.register_action(name, F::wants(), bind)
     }
 
     /// Registers an `input`. The closure takes `&` the context, and returns a [`Value`](crate::Value), or an
@@ -167,9 +163,8 @@ impl<C: Context + ?Sized> Host<C> {
         self.input(name, condition)
     }
 
-    /// Registers `float` inputs that lie side by side in the context. Trees read them straight from
-    /// memory, which is faster than calling a closure for each. A host has one such array: calling
-    /// this again, with other names, replaces it.
+    /// Registers `float` inputs that lie side by side in the context, as [`Host::input`] would one by one.
+    /// A host has one such array: calling this again, with other names, replaces it.
     ///
     /// ```
     /// struct Drone {
@@ -185,10 +180,30 @@ impl<C: Context + ?Sized> Host<C> {
         names: [&str; N],
         array: impl for<'a> Fn(&'a C::Lent<'_>) -> &'a [f32; N] + Send + Sync + 'static,
     ) {
-        const { assert!(N <= u16::MAX as usize, "a host has at most 65,535 sensors") };
-        self.catalog.add_sensors(&names);
-        self.binders.extend(names.map(|_| Binder::Uncalled));
-        self.sensors = Some(Arc::new(sensors::Array::<_, N>(array)));
+        let array = Arc::new(array);
+        for (index, name) in names.into_iter().enumerate() {
+            let array = array.clone();
+            let bind: InputBinder<C> = Box::new(move |_, _| {
+                let array = array.clone();
+                sites::typed_input::<C, f32>(move |context, _, _| {
+                    Some(f64::from(array(context)[index]).to_bits())
+                })
+            });
+            self.register_input(name, typed::input_signature::<f32>(&[], false), &[], bind);
+        }
+        self.catalog.replace_sensors(N);
+    }
+
+    fn register_action(
+        &mut self,
+        heading: &str,
+        wants: Vec<Wants>,
+        bind: ActionBinder<C>,
+    ) -> RegisteredAction<'_, C> {
+        let (offer, binder) =
+            self.register(heading, typed::action_signature(&wants), Binder::Action { bind, halt: None });
+        offer.fault = typed::fault_of_action(&wants);
+        RegisteredAction { offer, binder, wants }
     }
 
     fn register_input(
@@ -211,11 +226,6 @@ impl<C: Context + ?Sized> Host<C> {
     ) -> (&mut Offer, &mut Binder<C>) {
         (self.catalog.add(heading, signature), self.binders.push_mut(binder))
     }
-}
-
-fn binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(action: F) -> ActionBinder<C> {
-    let action = Arc::new(action);
-    Box::new(move |_, ports, halt| action.clone().bind(&typed::ports_for(&F::wants(), ports), halt))
 }
 
 impl<C: Context + ?Sized> Default for Host<C> {

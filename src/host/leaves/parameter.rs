@@ -10,7 +10,7 @@ use super::port::{Passing, Port};
 use super::value::{RustType, Value, Words, one_word, type_of_variable};
 use crate::base::arithmetic::Word;
 use crate::base::text::LentText;
-use crate::runtime::Store;
+use crate::runtime::{NO_STORE, Operand, Store};
 
 /// An action's view of its own run, from its start to its ending. Take it as an argument anywhere
 /// after the context; it stands for no `.bt` parameter.
@@ -96,6 +96,23 @@ pub trait Parameter<Marker>: 'static {
         resumes: bool,
     ) -> Option<Self::Held<'port>>;
 
+    /// What `load_fixed` needs. Nothing for a value that is not a constant, or does not fit.
+    fn fix(_: &Port) -> Option<Word> {
+        Some(0)
+    }
+
+    /// As `load`, with the work that `fix` has done left out.
+    #[inline(always)]
+    fn load_fixed<'port>(
+        _fixed: Word,
+        port: &'port Port,
+        words: &mut [Word],
+        store: &Store,
+        resumes: bool,
+    ) -> Option<Self::Held<'port>> {
+        Self::load(port, words, store, resumes)
+    }
+
     fn lend<'call>(held: &'call mut Option<Self::Held<'_>>) -> Option<Self::Item<'call>>;
 
     /// False if the closure has written what `.bt` has no value for.
@@ -124,6 +141,20 @@ impl<T: Value> Parameter<ByValue> for T {
             Some(absent) if port.passing == Passing::Absent => Some(absent()),
             _ => port.codec.decode(port.operand, words, store),
         }
+    }
+
+    fn fix(port: &Port) -> Option<Word> {
+        let (Operand::Constant(word), Passing::Given, false) =
+            (port.operand, port.passing, T::TYPE.is_stored())
+        else {
+            return None;
+        };
+        port.codec.decode::<T>(port.operand, &[], &NO_STORE).map(|_| port.codec.hosts_member(word))
+    }
+
+    #[inline(always)]
+    fn load_fixed(fixed: Word, _: &Port, _: &mut [Word], _: &Store, _: bool) -> Option<T> {
+        T::decode_fitting(fixed)
     }
 
     #[inline(always)]

@@ -145,6 +145,15 @@ impl Port {
         }
     }
 
+    /// As [`Port::give`], for a Rust value. Nothing if `.bt` has no such value.
+    #[inline(always)]
+    pub fn accept<T: Value>(&self, value: T, words: &mut [Word], store: &Store) -> Option<Word> {
+        if T::TYPE.is_stored() {
+            store.make_room(words);
+        }
+        Some(self.give(&self.codec.encode(value, store)?, T::TYPE.width(), words))
+    }
+
     /// Leaves an input's value of that width where the interpreter looks for it, and gives its first word.
     #[inline(always)]
     pub fn give(&self, value: &Words, width: usize, words: &mut [Word]) -> Word {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::Offer;
 use super::parameter::Wants;
-use super::{ActionBinder, ActionFn, Binder, Context, typed};
+use super::{ActionFn, Binder, Context, HookBinder, typed};
 
 /// An action that has just been registered, to which more can be added.
 pub struct RegisteredAction<'a, C: Context + ?Sized> {
@@ -65,9 +65,9 @@ impl RegisteredEvent<'_> {
     }
 }
 
-fn hook_binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(hook: F) -> ActionBinder<C> {
+fn hook_binder<C: Context + ?Sized, M, F: ActionFn<C, M>>(hook: F) -> HookBinder<C> {
     let hook = Arc::new(hook);
-    Box::new(move |action, ports, _| {
-        hook.clone().bind(&typed::ports_for_hook(&F::wants(), action, ports), None)
+    Box::new(move |action, ports| {
+        hook.clone().bind_as_hook(&typed::ports_for_hook(&F::wants(), action, ports))
     })
 }

@@ -29,8 +29,6 @@ pub enum LeafKind {
     Action { data: Layout, has_halt_hook: bool },
     /// `may_give_no_value` even for arguments that it accepts. The `result` of a list is its elements' type.
     Input { result: LeafType, is_list: bool, may_give_no_value: bool },
-    /// A `float` input in this place of the host's array.
-    Sensor(u16),
     /// It is no leaf, but shares their names and declarations.
     Event,
 }
@@ -80,7 +78,6 @@ impl Signature {
         match &self.kind {
             LeafKind::Action { .. } | LeafKind::Event => None,
             LeafKind::Input { result, .. } => Some(result),
-            LeafKind::Sensor(_) => Some(&LeafType::Float { is_f32: true }),
         }
     }
 
@@ -97,7 +94,7 @@ impl Signature {
         match self.kind {
             LeafKind::Action { .. } => "action",
             LeafKind::Input { result: LeafType::Bool, is_list: false, .. } => "condition",
-            LeafKind::Input { .. } | LeafKind::Sensor(_) => "input",
+            LeafKind::Input { .. } => "input",
             LeafKind::Event => "event",
         }
     }
@@ -127,7 +124,6 @@ impl Signature {
                     matches!(result, LeafType::Int { greatest, .. } if *greatest > i64::MAX.into());
                 traits.may_give_no_value = *may_give_no_value || exceeds_int;
             }
-            LeafKind::Sensor(index) => traits.sensor = Some(*index),
             LeafKind::Event => {}
         }
         traits

@@ -10,11 +10,12 @@ use super::list::{self, Question};
 use super::plain::Plain;
 use super::port::{Passing, Ports};
 use super::signature::{LeafKind, LeafParameter, LeafType, Signature};
+use super::sites::{action_site, input_site};
 use super::value::Words;
-use super::{ActionBinder, Binder, Context, Host, InputBinder, Layout};
+use super::{ActionBinder, Binder, Context, HookBinder, Host, InputBinder, Layout};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::runtime::Store;
+use crate::runtime::{Store, Threshold};
 
 /// One call of a leaf. It allocates nothing.
 pub struct LeafCall<'a> {
@@ -113,20 +114,19 @@ impl<C: Context + ?Sized> Host<C> {
         let (action, on_halt) = (Arc::new(action), Arc::new(on_halt));
         let bind: ActionBinder<C> = Box::new(move |signature, ports, halt| {
             let (action, signature, ports) = (action.clone(), signature.clone(), ports.clone());
-            Box::new(move |context, words, store, resumes| {
+            action_site::<C>(move |context, words, store, resumes| {
                 match LeafCall::new(&signature, &ports, words, store, !resumes) {
                     Some(mut call) => action(context, &mut call),
                     None => fail::<C>(halt.as_ref(), resumes, context, words, store),
                 }
             })
         });
-        let halt: ActionBinder<C> = Box::new(move |signature, ports, _| {
+        let halt: HookBinder<C> = Box::new(move |signature, ports| {
             let (on_halt, signature, ports) = (on_halt.clone(), signature.clone(), ports.clone());
-            Box::new(move |context, words, store, _| {
+            Arc::new(move |context, words, store| {
                 if let Some(mut call) = LeafCall::new(&signature, &ports, words, store, false) {
                     on_halt(context, &mut call);
                 }
-                Status::Success
             })
         });
         self.register(heading, signature, Binder::Action { bind, halt: Some(halt) });
@@ -164,12 +164,15 @@ impl<C: Context + ?Sized> Host<C> {
         let (input, width) = (Arc::new(input), result.width());
         let bind: InputBinder<C> = Box::new(move |signature, ports| {
             let (input, signature, ports) = (input.clone(), signature.clone(), ports.clone());
-            Box::new(move |context, words, store| {
-                let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
-                input(context, &mut call);
-                let value = call.result?;
-                Some(ports.own.give(&value, list::width_of(ports.part, width), words))
-            })
+            input_site::<C>(
+                move |context, words, store| {
+                    let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
+                    input(context, &mut call);
+                    let value = call.result?;
+                    Some(ports.own.give(&value, list::width_of(ports.part, width), words))
+                },
+                Threshold::admits,
+            )
         });
         let kind = LeafKind::Input { result, is_list, may_give_no_value: true };
         self.register(heading, Signature { parameters, kind }, Binder::Input(bind));

@@ -39,6 +39,13 @@ pub trait Value: Sized + 'static {
     #[doc(hidden)]
     fn decode(word: impl Fn(usize) -> Word) -> Option<Self>;
 
+    /// As `decode`, for a constant that is known to fit.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn decode_fitting(word: Word) -> Option<Self> {
+        Self::decode(|index| if index == 0 { word } else { 0 })
+    }
+
     /// Nothing if `.bt` has no such value.
     #[doc(hidden)]
     fn encode(self) -> Option<Words>;
@@ -101,10 +108,12 @@ pub enum RustType {
 }
 
 impl RustType {
+    #[inline]
     pub const fn width(self) -> usize {
         if let RustType::Host { bytes, .. } = self { bytes / 8 + 1 } else { 1 }
     }
 
+    #[inline]
     pub const fn is_stored(self) -> bool {
         matches!(self, RustType::String | RustType::Host { object: Some(_), .. })
     }
@@ -118,6 +127,7 @@ impl RustType {
         }
     }
 
+    #[inline]
     pub const fn is_f32(self) -> bool {
         matches!(self, RustType::Float { is_f32: true })
     }
@@ -171,6 +181,11 @@ macro_rules! integers {
             #[inline]
             fn decode(word: impl Fn(usize) -> Word) -> Option<Self> {
                 int(word(0)).try_into().ok()
+            }
+
+            #[inline(always)]
+            fn decode_fitting(word: Word) -> Option<Self> {
+                Some(word as $rust)
             }
 
             #[inline]

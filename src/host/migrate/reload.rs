@@ -76,7 +76,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
     ///
     /// If the agent is not the old behavior's.
     pub fn apply(&self, agent: &mut Agent, context: &mut C::Lent<'_>) -> ReloadReport {
-        let Behavior { compiled, closures } = self.old;
+        let Behavior { compiled, closures, .. } = self.old;
         self.apply_with(agent, |node, words, store| {
             halt_part(
                 &compiled.plan,
@@ -95,7 +95,7 @@ impl<'a, C: Context + ?Sized> Reload<'a, C> {
         context: &mut C::Lent<'_>,
         observer: &mut dyn Observer,
     ) -> ReloadReport {
-        let Behavior { compiled, closures } = self.old;
+        let Behavior { compiled, closures, .. } = self.old;
         self.apply_with(agent, |node, words, store| {
             observing(compiled, Cause::Reload, words, store, observer, |words, hear| {
                 let mut world = World::new(closures, context, store).listening(hear);

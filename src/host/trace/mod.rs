@@ -213,9 +213,6 @@ fn relay(
         Note::Read(term) => reading(term, Some(compiled.readings().terms[term as usize].value)),
         Note::Holds(term, holds) => reading(term, Some(Operand::Constant(holds.into()))),
         Note::Lacks(term) => reading(term, None),
-        Note::Sensed { term, bits, .. } => {
-            reading(term, Some(Operand::Constant(f64::from(f32::from_bits(bits)).to_bits())))
-        }
         Note::ActedOnce(_) => None,
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Stopping(id) => node(id).map(Event::Stopping),

@@ -1,218 +1,219 @@
 //! Ticks many agents at once, an instruction at a time for all that stand at it.
 //!
-//! One agent after another is bound by branches that the processor cannot guess. Here a test
-//! sorts its group into two lists without branching, and each list then runs as one. Only the
-//! commonest instructions work so. At any other, each member finishes its tick alone.
+//! One agent after another is bound by branches that the processor cannot guess. Here each instruction is one
+//! loop over a group, and a test splits its group without branching.
 
+mod agenda;
+mod columns;
 mod group;
+mod router;
+mod rows;
 
-use std::hint::select_unpredictable;
+use arrayvec::ArrayVec;
+use columns::Sheet;
+pub use columns::{COLUMNS, Columns, Values};
+pub use group::{CROWD, Group, MemberIndex};
+use group::{EVERYONE, Room};
+use router::{FINISHED, Router};
+pub use rows::Rows;
 
-use group::index;
-pub use group::{Parts, Spare, partition};
-
-use super::run::{at, point_in};
-use super::{Bytecode, IDLE, NO_ROUTINE, Op, Pc, PointId, Points, ROOT, Slot, Threshold};
+use super::execute::{Displaced, Flow, execute};
+use super::special::{Specializer, specialize};
+use super::{Bytecode, Leaves, Note, Op, Pc, PointId, Points, ROOT, Slot, Store, resume_address};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 
-/// The most agents in one call: enough to fill the groups, and few enough to stay in the cache.
-pub const CROWD: usize = 512;
-
-/// Below this, sorting a group costs more than it saves.
-const SMALLEST_GROUP: usize = 4;
-
-/// Each pass sorts out one point, so among very many points it pays to give up.
-const PASSES: usize = 12;
-
-/// Each member's words.
-pub type Agents<'a> = [&'a mut [Word]; CROWD];
-
-/// The members' worlds, by index.
-pub trait Crowd {
-    /// Calls one action for any member. The flag says that it resumes.
-    fn action(&mut self, site: usize) -> impl FnMut(usize, &mut [Word], bool) -> Status;
-    /// A [`partition`] by whether `threshold` admits the sensor.
-    fn sort_by_sensor<'g>(
-        &self,
-        group: &'g mut [u16],
-        spare: &mut Spare,
-        sensor: usize,
-        threshold: Threshold,
-    ) -> Parts<'g>;
-    fn finish_alone(&mut self, member: usize, words: &mut [Word], start: Pc) -> Status;
+/// The members' worlds. Sites are as for [`Leaves`]. A call that splits a group gives those that have left it.
+pub trait Members {
+    /// By way of [`Values::fill`].
+    fn read(&mut self, site: usize, group: &[MemberIndex], rows: &mut Rows, values: &mut Values);
+    /// One leaves if whether the site's threshold admits its value is `when`.
+    fn test<'g>(
+        &mut self,
+        site: usize,
+        group: &'g mut Group,
+        rows: &mut Rows,
+        when: bool,
+    ) -> &'g [MemberIndex];
+    /// By way of [`Rows::act`].
+    fn act<'g>(
+        &mut self,
+        site: usize,
+        group: &'g mut Group,
+        rows: &mut Rows,
+        position: Slot,
+        point: PointId,
+    ) -> &'g [MemberIndex];
+    /// The same for one member, in a cleanup.
+    fn act_alone(&mut self, site: usize, member: usize, words: &mut [Word], store: &Store) -> Status;
+    fn halt(&mut self, site: usize, member: usize, words: &mut [Word], store: &Store);
+    /// With fewer members than this, a group costs more than it saves.
+    fn smallest_group(&self) -> usize;
+    fn finish_alone(&mut self, member: usize, rows: &mut Rows, start: Pc, displaced: Displaced) -> Status;
 }
 
-/// Ticks one member for each of `answers`, once their clocks have been moved on.
-pub fn run_crowd(code: &Bytecode, agents: &mut Agents, crowd: &mut impl Crowd, answers: &mut [Status]) {
-    let mut members: [u16; CROWD] = std::array::from_fn(|member| member as u16);
-    let mut walk = Walk {
-        code,
-        agents,
-        crowd,
-        answers: [Status::Running; CROWD],
-        held: [IDLE; CROWD],
-        spare: [[0; CROWD]; 2],
-    };
-    let group = &mut members[..answers.len()];
-    for (held, words) in walk.held.iter_mut().zip(&walk.agents[..group.len()]) {
-        *held = point_in(words, ROOT);
+/// Ticks the first so many members, once their clocks have been moved on. Gives all but some that have an action running.
+pub fn run_crowd(
+    code: &Bytecode,
+    rows: &mut Rows,
+    count: usize,
+    columns: &mut Columns,
+    members: &mut dyn Members,
+) -> ArrayVec<MemberIndex, CROWD> {
+    let (smallest_group, mut room) = (members.smallest_group(), Room::EMPTY);
+    let (mut group, mut displaced) = (Group::new(&mut room), [Displaced::NONE; CROWD]);
+    let mut router = Router::new(code.first_aside);
+    group.join(&EVERYONE[..count]);
+    router.resume_alike(&mut group, code, rows, ROOT, EVERY_POINT);
+    let mut pc = router.scatter(&mut group, |member| resume_address(code, rows.words[member]));
+    while let Some(next) = router.next(pc, &mut group) {
+        let turn = Turn {
+            code,
+            pc: next,
+            rows,
+            members,
+            group: &mut group,
+            displaced: &mut displaced,
+            router: &mut router,
+            columns,
+        };
+        pc = if turn.group.members().len() < smallest_group { turn.finish_alone() } else { turn.step() };
     }
-    let rest = walk.resume(group);
-    walk.run(rest);
-    answers.copy_from_slice(&walk.answers[..answers.len()]);
+    router.finished
 }
 
-struct Walk<'a, 'agents, C> {
+const EVERY_POINT: Points = Points { first: 0, count: u32::MAX };
+
+/// One group, at one instruction.
+struct Turn<'a, 'rows, 'room> {
     code: &'a Bytecode,
-    agents: &'a mut Agents<'agents>,
-    crowd: &'a mut C,
-    answers: [Status; CROWD],
-    /// For each member that is about to resume, the point.
-    held: [PointId; CROWD],
-    spare: Spare,
+    pc: Pc,
+    rows: &'a mut Rows<'rows>,
+    members: &'a mut dyn Members,
+    group: &'a mut Group<'room>,
+    displaced: &'a mut [Displaced; CROWD],
+    router: &'a mut Router,
+    columns: &'a mut Columns,
 }
 
-/// Members that all go on at one instruction.
-type Group<'g> = (Pc, &'g mut [u16]);
-
-impl<C: Crowd> Walk<'_, '_, C> {
-    /// Recurses only into at most half of a group, so the stack stays shallow.
-    #[expect(clippy::wildcard_enum_match_arm, reason = "any instruction is right for a member alone")]
-    fn run(&mut self, (mut pc, mut group): Group) {
-        while group.len() >= SMALLEST_GROUP {
-            let Walk { agents, spare, .. } = self;
-            let ((passing, failing), when, target) = match self.code.ops[pc as usize] {
-                Op::Jump { target } => {
-                    pc = target;
-                    continue;
+impl Turn<'_, '_, '_> {
+    /// Says where those that are still in the group go on.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the others need no more than a loop")]
+    fn step(self) -> Pc {
+        let Turn { code, pc, .. } = self;
+        let (target, leaving) = match code.ops[pc as usize] {
+            Op::Jump { target } => return target,
+            Op::Read { .. } => return self.by_columns(pc, 1, Slot::MAX, 0),
+            Op::Infer { table, arguments, .. }
+                if let inputs @ ..=COLUMNS = code.engines[table as usize].rule_base.inputs.len() =>
+            {
+                return self.by_columns(pc, 1, arguments, inputs as u8);
+            }
+            Op::Formula { first, width, count } => return self.by_columns(pc + 1, count, first, width),
+            Op::JumpIfInput { when, site, target } => {
+                (target, self.members.test(site as usize, self.group, self.rows, when))
+            }
+            Op::Act { position, site, point, target, .. } => {
+                let running = self.members.act(site as usize, self.group, self.rows, position, point);
+                let then = code.points[point as usize].running;
+                if !matches!(code.ops[then as usize], Op::Finish { status: Status::Running }) {
+                    self.router.send(then, running);
                 }
-                Op::JumpIfSensor { when, sensor, threshold, target } => {
-                    (self.crowd.sort_by_sensor(group, spare, sensor.into(), threshold), when, target)
-                }
-                Op::JumpIfConstant { test, a, value, target } => (
-                    partition(group, spare, |member| test.passes(agents[member][at(a)], value)),
-                    true,
-                    target,
-                ),
-                Op::JumpIfEqual { when, a, value, target } => {
-                    (partition(group, spare, |member| agents[member][at(a)] == value), when, target)
-                }
-                Op::Open { position, point, inner } => {
-                    for &member in &*group {
-                        let words = &mut *agents[index(member)];
-                        (words[at(position)], words[at(inner)]) = (point.into(), IDLE.into());
-                    }
-                    pc += 1;
-                    continue;
-                }
-                Op::Halt { position, points } => {
-                    let holds = |member: usize| points.contains(point_in(agents[member], position));
-                    let (halting, others) = partition(group, spare, holds);
-                    self.finish_alone((pc, halting));
-                    (pc, group) = (pc + 1, others);
-                    continue;
-                }
-                Op::Branch { position, points } => {
-                    (pc, group) = self.branch((pc, group), position, points);
-                    continue;
-                }
-                Op::Act { ends_tick, position, site, point, target } => {
-                    let action = self.crowd.action(site as usize);
-                    let (finished, running) =
-                        act(group, spare, agents, &mut self.answers, action, position, point);
-                    let (failed, succeeded) =
-                        partition(finished, spare, |member| self.answers[member] == Status::Failure);
-                    let mut rest = self.run_smaller((target, failed), (pc + 1, succeeded));
-                    if !ends_tick {
-                        rest = self.run_smaller(rest, (self.code.points[point as usize].running, running));
-                    }
-                    (pc, group) = rest;
-                    continue;
-                }
-                Op::Finish { status } => {
-                    for &member in &*group {
-                        self.answers[index(member)] = status;
-                        if status != Status::Running {
-                            agents[index(member)][at(ROOT)] = IDLE.into();
-                        }
-                    }
-                    return;
-                }
-                _ => break,
-            };
-            let (jumping, staying) = if when { (passing, failing) } else { (failing, passing) };
-            (pc, group) = self.run_smaller((target, jumping), (pc + 1, staying));
-        }
-        self.finish_alone((pc, group));
+                (target, self.group.split(|member| self.rows.answers[member] == Status::Failure))
+            }
+            op @ (Op::Branch { position, points } | Op::Enter { position, points, .. }) => {
+                self.router.resume_alike(self.group, code, self.rows, position, points);
+                return specialize(op, self);
+            }
+            op => return specialize(op, self),
+        };
+        self.router.send(target, leaving);
+        pc + 1
     }
 
-    /// Gives back the larger.
-    #[inline(always)]
-    fn run_smaller<'g>(&mut self, one: Group<'g>, other: Group<'g>) -> Group<'g> {
-        let (smaller, larger) = if one.1.len() < other.1.len() { (one, other) } else { (other, one) };
-        if !smaller.1.is_empty() {
-            self.run(smaller);
+    /// So many instructions from the `start`, with `width` passing words from the `first`.
+    fn by_columns(self, start: Pc, count: u32, first: Slot, width: u8) -> Pc {
+        let Turn { code, rows, members, group, router, columns, .. } = self;
+        let ops = &code.ops[start as usize..][..count as usize];
+        let lacking = Sheet { code, rows, members, first }.work_out(ops, width.into(), columns, group);
+        if let Some(target) = ops.last().and_then(|last| last.target()) {
+            router.send(target, lacking);
         }
-        larger
+        start + count
     }
 
-    fn finish_alone(&mut self, (pc, group): Group) {
-        for member in group.iter().copied().map(index) {
-            self.answers[member] = self.crowd.finish_alone(member, self.agents[member], pc);
+    fn finish_alone(self) -> Pc {
+        for member in self.group.iter() {
+            self.rows.answers[member] =
+                self.members.finish_alone(member, self.rows, self.pc, self.displaced[member]);
         }
+        FINISHED
     }
+}
 
-    /// [`Op::Branch`]. Gives back the group that is still to run.
+impl Specializer for Turn<'_, '_, '_> {
+    type Output = Pc;
+
     #[inline(never)]
-    fn branch<'g>(&mut self, (pc, group): Group<'g>, position: Slot, points: Points) -> Group<'g> {
-        let Walk { code, agents, held, spare, .. } = self;
-        let (resuming, others) = partition(group, spare, |member| {
-            held[member] = point_in(agents[member], position);
-            points.contains(held[member])
-        });
-        let (halting, starting) =
-            partition(others, spare, |member| code.points[held[member] as usize].halt != NO_ROUTINE);
-        starting.iter().for_each(|&member| agents[index(member)][at(position)] = IDLE.into());
-        self.finish_alone((pc, halting));
-        let resuming = self.resume(resuming);
-        self.run_smaller(resuming, (pc + 1, starting))
-    }
-
-    /// Runs the members from their `held`, in groups, but gives back one that has more than half of them.
-    fn resume<'g>(&mut self, mut group: &'g mut [u16]) -> Group<'g> {
-        let (half, mut largest) = (group.len() / 2, (0, &mut [][..]));
-        for _ in 0..PASSES {
-            let Some(point) = group.first().map(|&member| self.held[index(member)]) else { break };
-            let alike;
-            (alike, group) = partition(group, &mut self.spare, |member| self.held[member] == point);
-            let alike = (self.code.points[point as usize].resume, alike);
-            if alike.1.len() > half { largest = alike } else { self.run(alike) }
+    fn with(self, op: impl Fn() -> Op) -> Pc {
+        let Turn {
+            code, pc, rows: Rows { words, stores, answers }, members, group, displaced, router, ..
+        } = self;
+        let (op, points) = (op(), &code.points[..]);
+        let mut run = std::convert::identity(
+            #[inline(always)]
+            |member: usize| {
+                let mut leaves = Alone { members, member, store: stores[member] };
+                execute(code, op, pc + 1, words[member], &mut displaced[member], &mut leaves)
+            },
+        );
+        if op.opposite().is_some()
+            && let Some(target) = op.target()
+        {
+            router.send(
+                target,
+                group.split(
+                    #[inline(always)]
+                    |member| matches!(run(member), Flow::JumpIf(true, _)),
+                ),
+            );
+            return pc + 1;
         }
-        for member in group.chunks_mut(1) {
-            self.finish_alone((self.code.points[self.held[index(member[0])] as usize].resume, member));
-        }
-        largest
+        router.scatter(
+            group,
+            #[inline(always)]
+            |member| match run(member) {
+                Flow::Next | Flow::JumpIf(false, _) => pc + 1,
+                Flow::Jump(target) | Flow::JumpIf(true, target) => target,
+                Flow::Resume(point) => points[point as usize].resume,
+                Flow::Finish(status) => {
+                    answers[member] = status;
+                    FINISHED
+                }
+            },
+        )
     }
 }
 
-/// [`Op::Act`], as a [`partition`] by whether the action has finished. Apart, so that its loop gets the registers.
-#[inline(never)]
-fn act<'g>(
-    group: &'g mut [u16],
-    spare: &mut Spare,
-    agents: &mut Agents,
-    answers: &mut [Status; CROWD],
-    mut action: impl FnMut(usize, &mut [Word], bool) -> Status,
-    position: Slot,
-    point: PointId,
-) -> Parts<'g> {
-    for member in group.iter().copied().map(index) {
-        let words = &mut *agents[member];
-        let status = action(member, words, point_in(words, position) == point);
-        let held = &mut words[at(position)];
-        (*held, answers[member]) =
-            (select_unpredictable(status == Status::Running, point.into(), *held), status);
+/// One member's leaves, for halts and plain cleanups.
+struct Alone<'a> {
+    members: &'a mut dyn Members,
+    member: usize,
+    store: &'a Store,
+}
+
+impl Leaves for Alone<'_> {
+    fn act(&mut self, site: usize, words: &mut [Word], _: bool) -> Status {
+        self.members.act_alone(site, self.member, words, self.store)
     }
-    partition(group, spare, |member| answers[member] != Status::Running)
+
+    fn halt(&mut self, site: usize, words: &mut [Word]) {
+        self.members.halt(site, self.member, words, self.store);
+    }
+
+    fn read(&self, _: usize, _: &mut [Word]) -> Option<Word> {
+        unreachable!("a group reads together")
+    }
+
+    fn note(&mut self, _: Note, _: &[Word]) {}
 }

@@ -11,7 +11,6 @@ use crate::objects::Route;
 use crate::world::*;
 
 pub fn register(host: &mut Host<World>) {
-    let hook = |action| move |world: &mut World, run: Run<u32>| world.halt(action, *run, &mut []);
     for action in [&WALK, &IDLE, &STIR] {
         let registered =
             host.action(action.name, |world: &mut World, run: Run<u32>| act(world, action, run, &mut []));
@@ -45,31 +44,39 @@ pub fn register(host: &mut Host<World>) {
             writing(world, values, (spot, tries), |world, values| act(world, &FIND, run, values))
         },
     )
-    .on_halt(|world: &mut World, run: Run<u32>, spot: &mut Option<Place>, tries: &mut i64| {
-        let values = [Value::Place(*spot), Value::Int(*tries)];
-        writing(world, values, (spot, tries), |world, values| world.halt(&FIND, *run, values));
-    });
+    .on_halt(halt_find);
     host.action("plot(way, words)", |world: &mut World, route: &mut Way, words: &mut Text, run: Run<u32>| {
         writing(world, [way(route), text(words)], (route, words), |world, values| {
             act(world, &PLOT, run, values)
         })
     })
-    .on_halt(|world: &mut World, route: &mut Way, words: &mut Text, run: Run<u32>| {
-        writing(world, [way(route), text(words)], (route, words), |world, values| {
-            world.halt(&PLOT, *run, values)
-        });
+    .on_halt(halt_plot);
+    host.action("aim(speed, steps, code = _)", aim).on_halt(halt_aim);
+}
+
+pub fn hook(action: &'static Action) -> impl Fn(&mut World, Run<u32>) + Send + Sync {
+    move |world, run| world.halt(action, *run, &mut [])
+}
+
+pub fn halt_find(world: &mut World, run: Run<u32>, spot: &mut Option<Place>, tries: &mut i64) {
+    let values = [Value::Place(*spot), Value::Int(*tries)];
+    writing(world, values, (spot, tries), |world, values| world.halt(&FIND, *run, values));
+}
+
+pub fn halt_plot(world: &mut World, route: &mut Way, words: &mut Text, run: Run<u32>) {
+    writing(world, [way(route), text(words)], (route, words), |world, values| {
+        world.halt(&PLOT, *run, values)
     });
-    host.action("aim(speed, steps, code = _)", aim).on_halt(
-        |world: &mut World, run: Run<u32>, code: &mut i64| {
-            let mut values = [Value::Int(*code)];
-            world.halt(&AIM, *run, &mut values);
-            *code = i64::from_value(values[0], world);
-        },
-    );
+}
+
+pub fn halt_aim(world: &mut World, run: Run<u32>, code: &mut i64) {
+    let mut values = [Value::Int(*code)];
+    world.halt(&AIM, *run, &mut values);
+    *code = i64::from_value(values[0], world);
 }
 
 /// Lends two values to the world, and copies them into `out` parameters.
-fn writing<A: FromValue, B: FromValue, T>(
+pub fn writing<A: FromValue, B: FromValue, T>(
     world: &mut World,
     mut values: [Value; 2],
     outs: (&mut A, &mut B),

@@ -1,6 +1,7 @@
 //! A [`World`], registered with the library.
 
 mod actions;
+mod batches;
 mod values;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use crate::ast::{Mood, Place, Value};
 use crate::objects::Route;
 use crate::print::NEXT_LAYER;
 use crate::world::World;
+pub use batches::host_of_batches;
 use values::{FromValue, Way, text, way};
 
 /// Each line keeps the number that it has in the whole text.
@@ -64,24 +66,27 @@ fn give<T: FromValue + btlang::Value>(
     list.from_fn(elements.len(), |index| T::from_value(elements.clone().nth(index).unwrap(), world))
 }
 
+fn place(place: Place) -> Value {
+    Value::Place(Some(place))
+}
+
 pub fn host() -> Host<World> {
-    let place = |place: Place| Value::Place(Some(place));
     let mut host = Host::<World>::new();
     for name in ["hungry", "tired"] {
         host.condition(name, move |world: &World| read::<bool>(world, name, &[]));
     }
-    host.condition("near", move |world: &World, to: Place, reach: f64| {
+    host.condition("near", |world: &World, to: Place, reach: f64| {
         read::<bool>(world, "near", &[place(to), Value::Float(reach)])
     });
     host.input("tally", |world: &World| read::<i64>(world, "tally", &[]));
     host.input("heat", |world: &World| read::<f64>(world, "heat", &[]));
-    host.input("gap", move |world: &World, to: Place| read::<f32>(world, "gap", &[place(to)]));
+    host.input("gap", |world: &World, to: Place| read::<f32>(world, "gap", &[place(to)]));
     host.input("badge", World::badge);
     host.sensors(["left", "right"], |world| &world.sensors);
     host.input("delay", |world: &World| read::<Duration>(world, "delay", &[]));
     host.input("mood", |world: &World| read::<Mood>(world, "mood", &[]));
     host.input("target", |world: &World| read::<Option<Place>>(world, "target", &[]));
-    host.input("exit", move |world: &World, of: Place| read::<Place>(world, "exit", &[place(of)]));
+    host.input("exit", |world: &World, of: Place| read::<Place>(world, "exit", &[place(of)]));
     host.input("beyond", |world: &World, from: Option<Place>, by: i64| {
         read::<Option<Place>>(world, "beyond", &[Value::Place(from), Value::Int(by)])
     });
@@ -92,9 +97,14 @@ pub fn host() -> Host<World> {
     host.input("letters", |world: &World, of: &str| read::<i64>(world, "letters", &[text(of)]));
     host.input("trail", |world: &World| read::<Way>(world, "trail", &[]));
     host.input("stretch", |world: &World, of: Arc<Route>| read::<i64>(world, "stretch", &[way(&Some(of))]));
+    register_lists(&mut host);
+    actions::register(&mut host);
+    host
+}
 
+fn register_lists(host: &mut Host<World>) {
     host.list("posts", |world: &World, list: List<Option<Place>>| give(world, list, "posts", &[]));
-    host.list("exits", move |world: &World, of: Place, list: List<Option<Place>>| {
+    host.list("exits", |world: &World, of: Place, list: List<Option<Place>>| {
         give(world, list, "exits", &[place(of)])
     });
     host.list("numbers", |world: &World, from: i64, list: List<i64>| {
@@ -109,6 +119,4 @@ pub fn host() -> Host<World> {
     host.list("branches", |world: &World, of: Way, list: List<Way>| {
         give(world, list, "branches", &[way(&of)])
     });
-    actions::register(&mut host);
-    host
 }
