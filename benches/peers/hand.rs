@@ -1,5 +1,6 @@
 //! The tree workloads as hand-written state machines, with one byte of state.
 
+use crate::casts::Minds;
 use crate::npc::Npc;
 use crate::trees::{Frame, Workload, one_by_one, scan_guard, threshold};
 
@@ -50,16 +51,27 @@ pub fn inlined(workload: Workload, count: usize) -> Frame {
 }
 
 pub fn through_pointers(workload: Workload, count: usize) -> Frame {
-    frame(
-        workload,
-        count,
-        std::hint::black_box(Pointers {
-            above: Npc::above,
-            below: Npc::below,
-            mix: Npc::mix,
-            work: Npc::work,
-        }),
-    )
+    frame(workload, count, pointers())
+}
+
+fn pointers() -> Pointers {
+    std::hint::black_box(Pointers { above: Npc::above, below: Npc::below, mix: Npc::mix, work: Npc::work })
+}
+
+/// The npcs, for a game that changes their world itself.
+pub struct Npcs(Vec<u8>, Pointers);
+
+impl Npcs {
+    pub fn new(count: usize) -> Npcs {
+        Npcs(vec![0; count], pointers())
+    }
+}
+
+impl Minds for Npcs {
+    fn tick(&mut self, npcs: &mut [Npc]) {
+        let Npcs(states, leaves) = self;
+        states.iter_mut().zip(npcs).for_each(|(state, npc)| *state = npc_tick(leaves, *state, npc));
+    }
 }
 
 fn frame(workload: Workload, count: usize, leaves: impl Leaves + 'static) -> Frame {

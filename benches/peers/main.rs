@@ -1,12 +1,13 @@
 //! The same work in btlang, in bonsai-bt, in fuzzylite and in hand-written Rust: `cargo bench --bench peers`.
 //!
 //! After `--`, `--json` prints one object a line, and any other word picks the workloads that contain it.
+//! A second such word picks the one implementation of that name, as for a profile.
 
 mod battles;
 mod bonsai;
+mod casts;
 mod controller;
 mod fuzzylite;
-mod guard;
 mod hand;
 mod npc;
 mod ours;
@@ -19,13 +20,20 @@ mod trees;
 #[path = "../../src/battle/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "some of it serves only the command line")]
 mod battle;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use btlang::{Agent, Behavior, EventSender, Host, HostType, List, Listed, Status, borrowing, host_enum};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Each implementation is timed this often, in turn with the others, and its best is kept: noise only adds time.
 const ROUNDS: usize = 9;
 const SAMPLE: Duration = Duration::from_millis(15);
+
+/// The game's own thread is one of the two, so it never sleeps.
+static TWO_THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
+    ThreadPoolBuilder::new().num_threads(2).use_current_thread().build().expect("two threads")
+});
 
 /// Does some work, and says how many ticks or evaluations that was.
 type Work<'a> = Box<dyn FnMut() -> usize + 'a>;
@@ -48,9 +56,14 @@ struct Timing {
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let is_json = arguments.iter().any(|argument| argument == "--json");
-    let filter = arguments.iter().find(|argument| !argument.starts_with("--")).map_or("", String::as_str);
-    let workloads: [(&str, Cases); 11] = [
-        ("guard", guard::cases),
+    let mut words = arguments.iter().filter(|argument| !argument.starts_with("--")).map(String::as_str);
+    let (filter, only) = (words.next().unwrap_or(""), words.next());
+    let workloads: [(&str, Cases); 15] = [
+        ("guard", casts::cases::<casts::guard::Guards>),
+        ("npc-closures", casts::cases::<casts::Restless>),
+        ("character", casts::cases::<casts::character::Characters>),
+        ("thinker", casts::cases::<casts::thinker::Thinkers>),
+        ("town", casts::cases::<casts::town::Town>),
         ("scan", || trees::cases(trees::Workload::Scan)),
         ("resume", || trees::cases(trees::Workload::Resume)),
         ("npc", || trees::cases(trees::Workload::Npc)),
@@ -64,7 +77,9 @@ fn main() {
     ];
     let mut timings = Vec::new();
     for (workload, cases) in workloads.into_iter().filter(|(name, _)| name.contains(filter)) {
-        timings.extend(time(workload, cases()).into_iter().inspect(|timing| print(timing, is_json)));
+        let mut cases = cases();
+        cases.retain(|case| only.is_none_or(|name| name == case.implementation));
+        timings.extend(time(workload, cases).into_iter().inspect(|timing| print(timing, is_json)));
     }
     if rows::WORKLOAD.contains(filter) {
         timings.extend(rows::timings().into_iter().inspect(|timing| print(timing, is_json)));
@@ -80,7 +95,7 @@ fn print(&Timing { workload, agents, implementation, ns }: &Timing, is_json: boo
         true => println!(
             r#"{{"workload":"{workload}","agents":{agents},"implementation":"{implementation}","ns":{ns:.2}}}"#
         ),
-        false => println!("{workload:<17} {agents:>7}  {implementation:<16} {ns:>9.1} ns"),
+        false => println!("{workload:<17} {agents:>7}  {implementation:<16} {ns:>9.2} ns"),
     }
 }
 

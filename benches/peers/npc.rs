@@ -1,5 +1,10 @@
 //! One agent's data, and the leaves that every implementation calls.
 
+use std::time::Duration;
+
+/// The places where each can hide.
+pub const COVERS: usize = 4;
+
 #[derive(Clone)]
 pub struct Npc {
     pub values: [f32; 9],
@@ -45,6 +50,22 @@ impl Npc {
     #[inline]
     pub fn below(&self, slot: usize, threshold: f32) -> bool {
         self.values[slot] < threshold
+    }
+
+    #[inline]
+    pub fn sees_enemy(&self) -> bool {
+        self.above(1, 0.875)
+    }
+
+    #[inline]
+    pub fn safety(&self, cover: usize) -> f32 {
+        self.values[4 + cover]
+    }
+
+    /// From 2 to 6 seconds.
+    #[inline]
+    pub fn patience(&self) -> Duration {
+        Duration::from_millis(2000 + u64::from(self.rng % 4000))
     }
 
     /// An action that succeeds at once, or runs for ever.

@@ -1,11 +1,9 @@
 //! The tree workloads as `.bt` text, through the public API.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use btlang::{Agent, Behavior, Host, Program, Reload, Status};
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Case;
 use crate::npc::Npc;
@@ -13,7 +11,7 @@ use crate::trees::{Frame, Leaf, Tree, Workload, one_by_one, threshold};
 
 const STEP: Duration = Duration::from_millis(16);
 
-fn text(tree: &Tree) -> String {
+pub fn text(tree: &Tree) -> String {
     let block =
         |children: &[Tree]| format!("{{ {} }}", children.iter().map(text).collect::<Vec<_>>().join("; "));
     match tree {
@@ -77,12 +75,8 @@ pub fn as_a_crowd(workload: Workload, count: usize) -> Frame {
 
 pub fn on_two_threads(workload: Workload, count: usize) -> Frame {
     let ((behavior, mut agents), mut answers) = (crowd(workload, count), vec![Status::Running; count]);
-    // The game's own thread is one of the two, so it never sleeps.
-    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-        ThreadPoolBuilder::new().num_threads(2).use_current_thread().build().expect("two threads")
-    });
     Box::new(move |npcs| {
-        POOL.install(|| {
+        crate::TWO_THREADS.install(|| {
             npcs.par_chunks_mut(512)
                 .filter(|_| workload == Workload::Npc)
                 .for_each(|npcs| npcs.iter_mut().for_each(Npc::stir));

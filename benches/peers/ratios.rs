@@ -6,16 +6,22 @@ use crate::Timing;
 type Key = (&'static str, usize, &'static str);
 
 pub fn print(timings: &[Timing]) {
-    let mut goals: Vec<(Key, Key, f64)> =
-        vec![(("guard", 10_000, "btlang"), ("guard", 10_000, "hand-fnptr"), 1.75)];
-    for (tree, most) in [("scan", 1.75), ("resume", 2.5), ("npc", 1.5)] {
+    let mut goals: Vec<(Key, Key, f64)> = Vec::new();
+    for cast in ["guard", "npc-closures"] {
+        let ways = [("btlang", 1.75), ("btlang-crowd", 1.25), ("btlang-world", 1.25), ("btlang-batch", 1.0)];
+        goals.extend(ways.map(|(way, most)| ((cast, 10_000, way), (cast, 10_000, "hand-fnptr"), most)));
+    }
+    goals.push((("town", 10_000, "btlang-world"), ("town", 10_000, "hand-fnptr"), 0.5));
+    for cast in ["guard", "character"] {
+        goals.push(((cast, 10_000, "btlang-2-threads"), (cast, 10_000, "btlang-world"), 0.6));
+    }
+    for (tree, most) in [("scan", 1.75), ("resume", 2.0), ("npc", 1.5)] {
         let ours = (tree, 10_000, "btlang");
         goals.push((ours, (tree, 10_000, "bonsai"), 0.05));
         goals.push((ours, (tree, 10_000, "hand-fnptr"), most));
         goals.push(((tree, 100_000, "btlang"), ours, 1.3));
     }
-    goals.push((("npc", 10_000, "btlang-batch"), ("npc", 10_000, "hand-fnptr"), 1.0));
-    for (table, most) in [("fuzzy18", 2.5), ("fuzzy81", 1.5)] {
+    for (table, most) in [("fuzzy18", 2.0), ("fuzzy81", 1.5)] {
         goals.push(((table, 1, "btlang"), (table, 1, "hand-inline"), most));
         goals.push(((table, 1, "btlang-batch"), (table, 1, "hand-inline"), 0.6));
     }
@@ -27,7 +33,7 @@ pub fn print(timings: &[Timing]) {
         (("battle", 60, "btlang"), ("battle", 60, "hand-inline"), 1.5),
         (("battle", 10_000, "btlang"), ("battle", 60, "btlang"), 4.0),
         (("battles-on-cores", 60, "two-threads"), ("battles-on-cores", 60, "one-thread"), 0.6),
-        (("npc", 10_000, "btlang-2-threads"), ("npc", 10_000, "btlang-batch"), 0.6),
+        (("npc", 10_000, "btlang-2-threads"), ("npc", 10_000, "btlang-crowd"), 0.6),
         (("npc-reload", 10_000, "reload"), ("npc-reload", 10_000, "tick"), 100.0),
     ]);
     println!();
@@ -40,6 +46,6 @@ pub fn print(timings: &[Timing]) {
         };
         let compared = format!("{}: {} at {} / {} at {}", ours.0, ours.2, ours.1, other.2, other.1);
         let goal = (most * 1000.0).round() / 1000.0;
-        println!("{compared:<60} {ratio:>7.3}  (goal {goal}){}", if ratio > most { "  missed" } else { "" });
+        println!("{compared:<70} {ratio:>7.3}  (goal {goal}){}", if ratio > most { "  missed" } else { "" });
     }
 }

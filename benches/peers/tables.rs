@@ -80,12 +80,16 @@ fn least_of(so_far: Option<f64>, term: u8, degrees: [f64; 3]) -> Option<f64> {
     }
 }
 
-pub fn fuzzy18() -> Vec<Case<'static>> {
+#[inline(always)]
+pub fn fuzzy18_by_hand(row: [f64; 4]) -> f64 {
     const fn rule(index: usize) -> Rule {
         SPARSE[index]
     }
-    let mut cases =
-        cases(&SPARSE, by_hand!(rule, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17), 7_158.858_789_479);
+    by_hand!(rule, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)(row)
+}
+
+pub fn fuzzy18() -> Vec<Case<'static>> {
+    let mut cases = cases(&SPARSE, fuzzy18_by_hand, 7_158.858_789_479);
     let (rows, mut ours) = (random_rows(ROWS), vec![0.0; ROWS]);
     table(&SPARSE).evaluate_batch(&rows, &mut ours);
     cases.extend(fuzzylite::case(&fuzzylite_model(&SPARSE), &rows, &ours));

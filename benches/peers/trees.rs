@@ -127,7 +127,7 @@ pub fn one_by_one<S: 'static>(
 pub fn cases(workload: Workload) -> Vec<Case<'static>> {
     let implementations: [(&str, Build); 6] = [
         ("btlang", ours::singly),
-        ("btlang-batch", ours::as_a_crowd),
+        ("btlang-crowd", ours::as_a_crowd),
         ("btlang-2-threads", ours::on_two_threads),
         ("bonsai", bonsai::frame),
         ("hand-fnptr", hand::through_pointers),
