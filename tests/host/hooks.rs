@@ -3,7 +3,7 @@
 use btlang::trace::Event;
 use btlang::{Host, Program, Run, Status, Text};
 
-use crate::{Log, link, ticks};
+use crate::{Log, counting_host, link, ticks};
 
 fn digging_host() -> Host<Log> {
     let mut host = Host::<Log>::new();
@@ -71,4 +71,18 @@ fn a_hook_takes_all_of_the_out_parameters_or_none() {
     let error = host.link(&Program::parse(&text).unwrap(), "main").unwrap_err().to_string();
     assert_eq!(error.matches("all of its `&mut` parameters in their order").count(), 2, "{error}");
     assert!(!error.contains("`bare`"), "{error}");
+}
+
+#[test]
+fn a_guard_halts_its_body_before_later_guards_look_even_if_an_earlier_branch_was_tried() {
+    let tree = "var done = false
+        tree main {
+          priority {
+            while now > 1s { done; wait }
+            while now < 2s { do { count(9) } finally { done = true } }
+            while done { count(1) }
+          }
+        }";
+    let log = ticks(&link(&counting_host(), tree), 2).remove(1);
+    assert_eq!(log, (Status::Success, vec!["halt 1".to_owned(), "start 1".to_owned()]));
 }
