@@ -1,8 +1,9 @@
 //! Works out at which points a tick can only wait, for as long as no event comes.
 
 use super::{Children, Ending, Field, NodeId, Plan, PlanNode};
-use crate::front::ir::{Choice, Expr, ExprKind, Order, Unmet, View};
-use crate::runtime::{Events, Rest, event_bit};
+use crate::base::arithmetic::Comparison;
+use crate::front::ir::{Choice, Expr, ExprKind, Order, Place, Unmet, View};
+use crate::runtime::{Events, Operand, Rest, Slot, event_bit};
 
 /// Something that is certain while none of these events is waiting. Nothing if it is not.
 type Quiet<T = ()> = Option<(T, Events)>;
@@ -23,22 +24,39 @@ pub fn rests(plan: &Plan) -> Vec<Option<Rest>> {
             ways[child] = both(ways[id], way);
         }
         if let Some((point, ((), events))) = node.point().zip(both(ways[id], quiet.stays_at(node))) {
-            rests[point as usize] = Some(rest_of(node, events));
+            rests[point as usize] = Some(rest_of(plan, node, events));
             can_sleep |= !node.supervises();
         }
     }
     if can_sleep { rests } else { Vec::new() }
 }
 
-fn rest_of(node: &PlanNode, events: Events) -> Rest {
+fn rest_of(plan: &Plan, node: &PlanNode, events: Events) -> Rest {
     let field = |wanted| node.description.fields.iter().find(|(field, _)| *field == wanted).map(|it| it.1);
     let each = field(Field::Positions).into_iter().flat_map(|first| (first..).take(node.children.len()));
     Rest {
         events,
-        deadline: field(Field::Deadline),
+        deadline: field(Field::Deadline).or_else(|| awaited_time(plan, node)),
         undecided: field(Field::PendingEnding).map(|slot| (slot, Ending::Undecided.word())),
         inner: each.chain(field(Field::Position)).chain(node.slow_positions()).collect(),
         fills_every_position: node.description.children == Children::Together,
+    }
+}
+
+/// The variable of a `wait until now >= variable`.
+fn awaited_time(plan: &Plan, node: &PlanNode) -> Option<Slot> {
+    let View::WaitUntil(Expr { kind: ExprKind::Compare(Comparison::GreaterOrEqualInt), operands, .. }) =
+        node.view()
+    else {
+        return None;
+    };
+    let (ExprKind::Now, &ExprKind::Read(place)) = (&operands[0].kind, &operands[1].kind) else { return None };
+    match place {
+        Place::Global(id) => Some(plan.globals[id.index()]),
+        Place::Local(local) => match plan.locals[local].value {
+            Operand::Slot(slot) => Some(slot),
+            Operand::Constant(_) => None,
+        },
     }
 }
 
@@ -136,6 +154,7 @@ impl Survey<'_> {
     fn stays_at(&self, node: &PlanNode) -> Quiet {
         match node.view() {
             View::WaitForever | View::WaitFor { .. } => ALWAYS,
+            View::WaitUntil(_) if awaited_time(self.plan, node).is_some() => ALWAYS,
             View::WaitUntil(condition) => is(false, self.truth(condition)),
             _ if node.supervises() => ALWAYS,
             _ => None,

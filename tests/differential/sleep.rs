@@ -12,7 +12,8 @@ use crate::script::{self, Compiled, Player, without_allocating};
 use crate::world::World;
 use crate::{generate, host, seeded};
 
-const DECLARATIONS: &str = "event knock\nevent news keep 2 for 450ms\nevent rumor for 250ms\nvar n = 0\n";
+const DECLARATIONS: &str =
+    "event knock\nevent news keep 2 for 450ms\nevent rumor for 250ms\nvar n = 0\nvar due = 1s\n";
 
 /// Mostly waits, under whatever may or may not let them sleep.
 fn drowsy_trees() -> impl Strategy<Value = String> {
@@ -32,7 +33,7 @@ fn drowsy_trees() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![
         6 => prop::sample::select(&["wait 300ms", "wait 1s", "wait 100ms .. 900ms", "wait"]).prop_map(String::from),
         3 => prop::sample::select(&["on knock { work }", "on news { wait 200ms }", "on rumor { fail }"]).prop_map(String::from),
-        3 => prop::sample::select(&["work", "n = (n + 1) % 3", "send rumor", "fail"]).prop_map(String::from),
+        3 => prop::sample::select(&["work", "n = (n + 1) % 3", "send rumor", "fail", "due = now + 400ms", "wait until now >= due"]).prop_map(String::from),
         1 => condition().prop_map(String::from),
         1 => condition().prop_map(|condition| format!("wait until {condition}")),
     ];

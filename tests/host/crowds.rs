@@ -124,3 +124,28 @@ fn a_reply_of_the_wrong_length_is_the_hosts_mistake() {
     host.batch_input("ready", |_: Batch<Me>, reply: Reply<bool>| reply.of(&[true]));
     crowd_of(host, "tree main { ready }", 3).0.tick(&0, SECOND);
 }
+
+#[test]
+fn a_stopped_member_gets_the_time_for_its_cleanup_and_then_stands_still() {
+    let (mut crowd, ids) =
+        crowd_of(Host::new(), "tree main { do { hold } finally within 9s { wait 2s; add } }", 2);
+    crowd.tick(&10, SECOND);
+    crowd.stop(ids[1]);
+    let frame = |crowd: &mut Crowd<i64, i64>| {
+        match crowd.len() {
+            2 => crowd.tick(&10, SECOND),
+            _ => crowd.tick_observed(&10, SECOND, &mut [(ids[1], &mut |_: Event| {})]),
+        }
+        (crowd.answer(ids[1]).unwrap(), *crowd.own(ids[1]).unwrap())
+    };
+    assert_eq!([(); 2].map(|()| frame(&mut crowd)), [(Status::Running, -1); 2]);
+    // From here on it is observed too.
+    crowd.spawn(2, 2);
+    assert_eq!([(); 2].map(|()| frame(&mut crowd)), [(Status::Success, 9); 2]);
+    assert_eq!((crowd.own(ids[0]), crowd.agent(ids[1]).unwrap().now()), (Some(&0), 5 * SECOND));
+
+    crowd.start(ids[1]);
+    assert_eq!(frame(&mut crowd), (Status::Running, 9));
+    crowd.with_member(ids[1], &10, |behavior, agent, me| behavior.halt(agent, me));
+    assert_eq!(crowd.answer(ids[1]), None);
+}

@@ -6,7 +6,7 @@ use btlang::Program;
 
 use crate::{Log, counting_host};
 
-const DECLARATIONS: &str = "condition armed\nevent bell\nevent news for 3s\nvar n = 0\n";
+const DECLARATIONS: &str = "import std\ncondition armed\nevent bell\nevent news for 3s\nvar n = 0\n";
 
 fn link(tree: &str) -> btlang::Behavior<Log> {
     let mut host = counting_host();
@@ -74,4 +74,12 @@ fn an_event_that_nothing_looks_at_yet_wakes_it_only_to_age() {
     assert_eq!(behavior.asleep_until(&agent), None);
     behavior.tick(&mut agent, &mut Log::new(), second);
     assert_eq!(behavior.asleep_until(&agent), Some(5 * second + Duration::from_nanos(1)));
+}
+
+#[test]
+fn every_sleeps_until_its_next_round() {
+    let behavior = link("every(5s) { n += 1 }");
+    let mut agent = behavior.spawn(0);
+    (0..2).for_each(|_| _ = behavior.tick(&mut agent, &mut Log::new(), Duration::from_secs(1)));
+    assert_eq!(behavior.asleep_until(&agent), Some(Duration::from_secs(6)));
 }

@@ -65,11 +65,8 @@ pub fn with_batch_leaves() -> Host<InWorld<(), Npc>> {
     host.batch_input("safety(spot)", |all: Batch<Me>, spots: &[usize], reply: Reply<f32>| {
         reply.from_fn(|it| all[it].own.safety(spots[it]))
     });
-    host.batch_action("instant", |mut all: BatchMut<Me>, ids: &[u16], reply: Reply<Status>| {
-        reply.from_fn(|it| {
-            all[it].own.mix(ids[it]);
-            Status::Success
-        })
+    host.batch_action("instant", |mut all: BatchMut<Me>, ids: &[u16], reply: Reply<()>| {
+        reply.from_fn(|it| all[it].own.mix(ids[it]))
     });
     host.batch_action("work", |mut all: BatchMut<Me>, ids: &[u16], ticks: &[u16], reply: Reply<Status>| {
         reply.from_fn(|it| answer(all[it].own.work(ids[it], ticks[it])))

@@ -154,7 +154,8 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// [`Duration::MAX`] if only an event can end it.
     ///
     /// A tick that leaves the clock short of that time would do nothing, and answer running. So you can leave it
-    /// out, and add its step to that of the next tick. Ask again after you send the agent an event, or halt or reload it.
+    /// out, and add its step to that of the next tick. Before you halt, stop, save or reload the agent,
+    /// tick it with the time that you owe it. Ask again after any of those, an event or a change of a variable.
     ///
     /// ```
     /// use std::time::Duration;

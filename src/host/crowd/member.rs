@@ -25,11 +25,13 @@ pub struct Member<'a, W: ?Sized, D> {
 }
 
 /// Names one member of one [`Crowd`](crate::Crowd). Once that has left, it names nobody.
+///
+/// In another crowd it may name someone else, so give what outlasts a saved game ids of your own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberId(pub(super) DefaultKey);
 
 impl MemberId {
-    /// As a number, for a [`HostType`](crate::HostType) or another language. It means nothing to another crowd.
+    /// As a number.
     pub fn to_bits(self) -> u64 {
         self.0.data().as_ffi()
     }

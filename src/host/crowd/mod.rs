@@ -5,6 +5,7 @@ mod sleepers;
 mod tick;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub struct Crowd<W: ?Sized + 'static, D: 'static> {
     /// Among the entries.
     places: SlotMap<DefaultKey, usize>,
     wards: Vec<Ward>,
+    stopped: BTreeSet<MemberId>,
     /// The sum of its time steps, in nanoseconds.
     now: u64,
 }
@@ -97,12 +99,13 @@ impl<W: ?Sized, D> Crowd<W, D> {
             entries: Vec::new(),
             places: SlotMap::new(),
             wards: Vec::new(),
+            stopped: BTreeSet::new(),
             now: 0,
         }
     }
 
     /// That of all its members: for handles to events and variables, and to save and restore.
-    pub fn behavior(&self) -> &Behavior<InWorld<W, D>> {
+    pub fn behavior(&self) -> &Arc<Behavior<InWorld<W, D>>> {
         &self.behavior
     }
 
@@ -152,6 +155,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
         let (place, last) = (self.places.remove(id.0)?, self.entries.len() - 1);
         self.wake(place);
         self.wake(last);
+        self.stopped.remove(&id);
         self.wards[last / WARD].put_to_sleep(last, NEVER);
         let Entry { agent, own, .. } = self.entries.swap_remove(place);
         if let Some(moved) = self.entries.get_mut(place) {
@@ -165,6 +169,21 @@ impl<W: ?Sized, D> Crowd<W, D> {
         let (agent, mut own) = self.remove(id)?;
         self.behavior.despawn(agent, &mut Member { world, own: &mut own, id });
         Some(own)
+    }
+
+    /// From now on, each of the crowd's ticks calls [`Behavior::stop`] for this member, so its slow cleanups get their time.
+    /// Once its [answer](Crowd::answer) is success it does nothing more, until you [start](Crowd::start) it or take it out.
+    pub fn stop(&mut self, id: MemberId) {
+        if let Some(place) = self.place(id)
+            && self.stopped.insert(id)
+        {
+            self.entries[place].note.ending = None;
+        }
+    }
+
+    /// Lets a member that you have stopped be ticked again.
+    pub fn start(&mut self, id: MemberId) {
+        self.stopped.remove(&id);
     }
 
     /// A member's own data.
@@ -188,7 +207,8 @@ impl<W: ?Sized, D> Crowd<W, D> {
         self.entries.iter_mut().map(|entry| (entry.id, &mut entry.own))
     }
 
-    /// Running if the member is, and otherwise how its last tick in this crowd ended. Nothing if it has had none, or has been halted since.
+    /// Running if the member is, and otherwise how its last tick in this crowd ended. Nothing if it has had none since it was
+    /// added, stopped, or lent by [`Crowd::with_member`].
     pub fn answer(&self, id: MemberId) -> Option<Status> {
         let entry = &self.entries[self.place(id)?];
         if entry.agent.is_running() { Some(Status::Running) } else { entry.note.ending }
@@ -211,7 +231,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
         Some(&mut self.entries[place].agent)
     }
 
-    /// Wakes a member, and lends all that it takes to halt it, or to do anything else that a [`Behavior`] can.
+    /// Wakes a member, and lends all that it takes to halt or reset it.
     pub fn with_member<T>(
         &mut self,
         id: MemberId,
@@ -220,6 +240,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
     ) -> Option<T> {
         let place = self.place(id)?;
         self.wake(place);
+        self.entries[place].note.ending = None;
         let (agent, mut member) = self.entries[place].lend(world);
         Some(work(&self.behavior, agent, &mut member))
     }
@@ -263,12 +284,13 @@ impl<W: ?Sized, D> Crowd<W, D> {
 /// A complete snapshot, in which every [`MemberId`] means what it did.
 impl<W: ?Sized, D: Clone> Clone for Crowd<W, D> {
     fn clone(&self) -> Self {
-        let Crowd { behavior, entries, places, wards, now } = self;
+        let Crowd { behavior, entries, places, wards, stopped, now } = self;
         Crowd {
             behavior: behavior.clone(),
             entries: entries.clone(),
             places: places.clone(),
             wards: wards.clone(),
+            stopped: stopped.clone(),
             now: *now,
         }
     }

@@ -10,15 +10,14 @@ use crate::base::Status;
 use crate::host::Behavior;
 use crate::host::leaves::value::nanoseconds;
 use crate::host::trace::Observer;
-use crate::runtime::{self, CROWD, Columns, NEVER, Rows};
+use crate::runtime::{self, Agent, CROWD, Columns, NEVER, Rows};
 
 impl<W: ?Sized, D> Crowd<W, D> {
     /// Adds `step` to every member's clock, and ticks each once. Allocates nothing.
     ///
     /// Different members' leaves are called interleaved, in an order that may change between releases.
     pub fn tick(&mut self, world: &W, step: Duration) {
-        let (before, step) = self.pass(step);
-        Tick { behavior: &self.behavior, world, before, step }.run(&mut self.entries, &mut self.wards);
+        self.tick_with(world, step, &mut [], |tick, entries, wards| tick.run(entries, wards));
     }
 
     /// As [`Crowd::tick`], spread over the threads of the current rayon pool. Needs the feature `parallel`.
@@ -31,12 +30,12 @@ impl<W: ?Sized, D> Crowd<W, D> {
         use rayon::prelude::*;
 
         // Where most sleep, a share must be larger to fill its groups.
-        let wards = CROWD / WARD * self.len().div_ceil(self.len() - self.sleepers() + 1).clamp(1, 8);
-        let (before, step) = self.pass(step);
-        let tick = Tick { behavior: &self.behavior, world, before, step };
-        (self.entries.par_chunks_mut(wards * WARD), self.wards.par_chunks_mut(wards))
-            .into_par_iter()
-            .for_each(|(entries, wards)| tick.run(entries, wards));
+        let share = CROWD / WARD * self.len().div_ceil(self.len() - self.sleepers() + 1).clamp(1, 8);
+        self.tick_with(world, step, &mut [], |tick, entries, wards| {
+            (entries.par_chunks_mut(share * WARD), wards.par_chunks_mut(share))
+                .into_par_iter()
+                .for_each(|(entries, wards)| tick.run(entries, wards));
+        });
     }
 
     /// As [`Crowd::tick`], but these members are ticked as by [`Behavior::tick_observed`], even if they sleep.
@@ -47,39 +46,59 @@ impl<W: ?Sized, D> Crowd<W, D> {
         step: Duration,
         observers: &mut [(MemberId, &mut dyn Observer)],
     ) {
-        // First, since it may wake all.
-        let (before, nanoseconds) = self.pass(step);
-        self.now = before;
-        let places: Vec<Option<usize>> = observers.iter().map(|(id, _)| self.place(*id)).collect();
-        for &place in places.iter().flatten() {
-            self.wake(place);
-            self.entries[place].note.asleep_since = before;
-            self.wards[place / WARD].put_to_sleep(place, NEVER);
-        }
-        self.now += nanoseconds as u64;
-        Tick { behavior: &self.behavior, world, before, step: nanoseconds }
-            .run(&mut self.entries, &mut self.wards);
-        for (place, (_, observer)) in places.into_iter().zip(observers) {
-            let Some(place) = place.filter(|&place| !self.wards[place / WARD].is_awake(place)) else {
-                continue;
-            };
-            self.wards[place / WARD].wake(place);
-            let (agent, mut member) = self.entries[place].lend(world);
-            let answer = self.behavior.tick_observed(agent, &mut member, step, *observer);
-            self.entries[place].note.ending = Some(answer).filter(|&answer| answer != Status::Running);
-        }
+        self.tick_with(world, step, observers, |tick, entries, wards| tick.run(entries, wards));
     }
 
-    /// Moves the crowd's time on. Gives what it was, and the step in nanoseconds.
-    fn pass(&mut self, step: Duration) -> (u64, i64) {
-        let step = nanoseconds(step);
-        // Agents' clocks stop after some centuries, but this one must go on.
-        if self.now.saturating_add(step as u64) == NEVER {
+    /// `run` ticks those that are awake. The observed and the stopped sleep through that, and then have their turns alone.
+    fn tick_with(
+        &mut self,
+        world: &W,
+        step: Duration,
+        observers: &mut [(MemberId, &mut dyn Observer)],
+        run: impl FnOnce(Tick<W, D>, &mut [Entry<D>], &mut [Ward]),
+    ) {
+        // Agents' clocks stop after some centuries, but the crowd's must go on.
+        if self.now.saturating_add(nanoseconds(step) as u64) == NEVER {
             self.wake_all();
             self.now = 0;
         }
-        self.now += step as u64;
-        (self.now - step as u64, step)
+        let stopped = std::mem::take(&mut self.stopped);
+        for &id in observers.iter().map(|(id, _)| id).chain(&stopped) {
+            if let Some(place) = self.place(id) {
+                self.wake(place);
+                self.entries[place].note.asleep_since = self.now;
+                self.wards[place / WARD].put_to_sleep(place, NEVER);
+            }
+        }
+        let tick = Tick { behavior: &self.behavior, world, before: self.now, step: nanoseconds(step) };
+        self.now = tick.now();
+        run(tick, &mut self.entries, &mut self.wards);
+        for (id, observer) in observers {
+            self.take_turn(*id, world, |behavior, agent, member| match stopped.contains(id) {
+                true => behavior.stop_observed(agent, member, step, *observer),
+                false => behavior.tick_observed(agent, member, step, *observer),
+            });
+        }
+        for &id in &stopped {
+            self.take_turn(id, world, |behavior, agent, member| behavior.stop(agent, member, step));
+        }
+        self.stopped = stopped;
+    }
+
+    /// For one that has slept through the others' tick, unless it has had its turn.
+    fn take_turn(
+        &mut self,
+        id: MemberId,
+        world: &W,
+        turn: impl FnOnce(&Behavior<InWorld<W, D>>, &mut Agent, &mut Member<W, D>) -> Status,
+    ) {
+        let Some(place) = self.place(id).filter(|&place| !self.wards[place / WARD].is_awake(place)) else {
+            return;
+        };
+        self.wards[place / WARD].wake(place);
+        let (agent, mut member) = self.entries[place].lend(world);
+        let answer = turn(&self.behavior, agent, &mut member);
+        self.entries[place].note.ending = Some(answer).filter(|&answer| answer != Status::Running);
     }
 }
 

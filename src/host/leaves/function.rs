@@ -18,6 +18,7 @@ use crate::runtime::{Part, Store, Threshold};
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be an action",
     note = "write the type of every argument, starting with `&mut` and the host's context",
+    note = "for an `InWorld` host, that context is a `btlang::Member`",
     note = "the others can be a `btlang::Value`, `&str`, `&mut` a value (for `out`), or a `btlang::Run`",
     note = "a method of a context that borrows must be wrapped in a closure",
     note = "it must return `Status`, `bool` or nothing, and be `Fn + Send + Sync + 'static`"
@@ -43,6 +44,7 @@ pub trait ActionFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be an input or a condition",
     note = "write the type of every argument, starting with `&` and the host's context",
+    note = "for an `InWorld` host, that context is a `btlang::Member`",
     note = "the others can be a `btlang::Value` or `&str`",
     note = "it must return a `btlang::Value`, and be `Fn + Send + Sync + 'static`"
 )]
@@ -63,6 +65,7 @@ pub trait InputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be a list",
     note = "write the type of every argument, starting with `&` and the host's context, and ending with a `btlang::List<T>`",
+    note = "for an `InWorld` host, that context is a `btlang::Member`",
     note = "those between can be a `btlang::Value` or `&str`",
     note = "it must return what `List::of` or `List::from_fn` gives, and be `Fn + Send + Sync + 'static`"
 )]

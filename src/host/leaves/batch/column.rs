@@ -9,7 +9,7 @@ use crate::host::leaves::parameter::{ByOut, ByRun, ByValue, Parameter, Run};
 use crate::host::leaves::port::Port;
 use crate::host::leaves::value::{Value, Words};
 
-/// A [`Run`] for each agent of a batch. It dereferences to their data.
+/// A [`Run`] for each agent of a batch. It dereferences to their data, which can be 256 bytes each.
 #[derive(Debug)]
 pub struct Runs<'a, T: Pod = ()> {
     resumes: &'a [bool],
@@ -116,6 +116,8 @@ impl<T: Pod> Column<ByRun> for Runs<'static, T> {
     const IS_WRITTEN: bool = size_of::<T>() > 0;
 
     fn cell((_, data): (bool, T)) -> T {
+        // The cells are on the stack.
+        const { assert!(size_of::<T>() <= 256, "a batch action's own data is at most 256 bytes") };
         data
     }
 

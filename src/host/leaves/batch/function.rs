@@ -19,6 +19,7 @@ use crate::runtime::{CROWD, MemberIndex, Rows};
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be a batch input",
     note = "write the type of every argument, starting with a `btlang::Batch` of the host's context, and ending with a `btlang::Reply<T>`",
+    note = "for an `InWorld` host, that context is a `btlang::Member`",
     note = "those between are slices of a `btlang::Value`, such as `&[f32]` or `&[btlang::Text]`",
     note = "it must return what `Reply::of` or `Reply::from_fn` gives, and be `Fn + Send + Sync + 'static`"
 )]
@@ -45,7 +46,8 @@ pub trait BatchInputFn<C: Context + ?Sized, Marker>: Send + Sync + 'static {
 /// Its methods are no part of the API, so it cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "this closure cannot be a batch action",
-    note = "write the type of every argument, starting with a `btlang::BatchMut` of the host's context, and ending with a `btlang::Reply<Status>`",
+    note = "write the type of every argument, starting with a `btlang::BatchMut` of the host's context, and ending with a `btlang::Reply` of `Status`, `bool` or `()`",
+    note = "for an `InWorld` host, that context is a `btlang::Member`",
     note = "those between are slices of a `btlang::Value`, `&mut` slices (for `out`), or a `btlang::Runs`",
     note = "it must return what `Reply::of` or `Reply::from_fn` gives, and be `Fn + Send + Sync + 'static`"
 )]
@@ -155,12 +157,13 @@ macro_rules! functions {
         }
 
         #[allow(unused_variables, unused_mut, irrefutable_let_patterns, clippy::too_many_arguments)]
-        impl<C, F, $($P, $M),*> BatchActionFn<C, fn($($P, $M),*)> for F
+        impl<C, F, R, $($P, $M),*> BatchActionFn<C, fn($($P, $M),*) -> R> for F
         where
             C: Context + ?Sized,
             F: Send + Sync + 'static,
-            Box<F>: Fn(BatchMut<'_, C::Lent<'static>>, $($P,)* Reply<'static, Status>) -> Replied,
-            for<'f> &'f F: Fn(BatchMut<'_, C::Lent<'_>>, $(<$P as Column<$M>>::Item<'_>,)* Reply<'_, Status>) -> Replied,
+            Box<F>: Fn(BatchMut<'_, C::Lent<'static>>, $($P,)* Reply<'static, R>) -> Replied,
+            for<'f> &'f F: Fn(BatchMut<'_, C::Lent<'_>>, $(<$P as Column<$M>>::Item<'_>,)* Reply<'_, R>) -> Replied,
+            R: Into<Status> + 'static,
             $($P: Column<$M>, $M: 'static,)*
         {
             fn wants() -> Vec<Wants> {
@@ -200,8 +203,10 @@ macro_rules! functions {
                     &accepted
                 };
                 if !members.is_empty() {
-                    let reply = Reply { count: members.len(), answers: &mut answers.given };
+                    let mut given = ArrayVec::new();
+                    let reply = Reply { count: members.len(), answers: &mut given };
                     call(self, BatchMut { contexts: &mut *contexts, members }, $($P::lend(&mut $cells, &resuming),)* reply);
+                    answers.given.extend(given.drain(..).map(R::into));
                 }
                 if false $(|| $P::IS_WRITTEN)* {
                     $(let mut $cells = $cells.drain(..);)*
