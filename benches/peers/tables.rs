@@ -38,8 +38,9 @@ const fn corners(input: usize) -> [f64; 3] {
 
 /// Straight-line code for these rules, with every constant folded in and no division but the last.
 macro_rules! by_hand {
-    ($rule:expr, $($index:literal)+) => {
-        |row: [f64; 4]| {
+    ($row:ident, $rule:expr, $($index:literal)+) => {
+        {
+            let row: [f64; 4] = $row;
             let degrees = [degrees(0, row[0]), degrees(1, row[1]), degrees(2, row[2]), degrees(3, row[3])];
             let (mut weighted, mut total) = (0.0, 0.0);
             $(
@@ -85,7 +86,7 @@ pub fn fuzzy18_by_hand(row: [f64; 4]) -> f64 {
     const fn rule(index: usize) -> Rule {
         SPARSE[index]
     }
-    by_hand!(rule, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)(row)
+    by_hand!(row, rule, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17)
 }
 
 pub fn fuzzy18() -> Vec<Case<'static>> {
@@ -97,10 +98,12 @@ pub fn fuzzy18() -> Vec<Case<'static>> {
 }
 
 pub fn fuzzy81() -> Vec<Case<'static>> {
-    let by_hand = by_hand!(grid_rule,
+    let by_hand = |row| {
+        by_hand!(row, grid_rule,
         0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26
         27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53
-        54 55 56 57 58 59 60 61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80);
+        54 55 56 57 58 59 60 61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80)
+    };
     cases(&std::array::from_fn::<_, 81, _>(grid_rule), by_hand, 8_175.233_543_095)
 }
 
