@@ -1,4 +1,4 @@
-//! A town whose people wait for 2 to 6 seconds, and then work for 12 ticks. So 95% are waiting.
+//! A town whose people wait for 2 to 6 seconds, and then work for 12 ticks. So about 95% are waiting.
 
 use std::time::Duration;
 
