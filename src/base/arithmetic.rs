@@ -198,7 +198,7 @@ pub fn through_f32(value: f64) -> f64 {
 
 /// The number with the fewest digits that an `f32` rounds to this.
 pub fn as_written(value: f32) -> f64 {
-    match compact_str::format_compact!("{value:e}").parse::<f64>() {
+    match smol_str::format_smolstr!("{value:e}").parse::<f64>() {
         Ok(written) if written as f32 == value => written,
         _ => value.into(),
     }

@@ -7,15 +7,15 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use compact_str::CompactString;
+use arrayvec::ArrayString;
 
-/// What a [`CompactString`] holds with no allocation.
-const SHORT_BYTES: usize = size_of::<CompactString>();
+/// What a [`Text`] holds with no allocation.
+const SHORT_BYTES: usize = 24;
 
 /// A `string` that a host gives to trees, or takes from them. It dereferences to a `str`.
 ///
 /// Cloning one never allocates, so keep your strings in this form and hand out clones. Making one allocates
-/// only if it is longer than a `String` is wide, which is 24 bytes on a 64-bit machine, and is no `Arc<str>` already.
+/// only if it is longer than 24 bytes, and is no `Arc<str>` already.
 ///
 /// ```
 /// use btlang::{Host, Program, Status, Text};
@@ -34,7 +34,7 @@ pub struct Text(Form);
 
 #[derive(Clone)]
 enum Form {
-    Short(CompactString),
+    Short(ArrayString<SHORT_BYTES>),
     Shared(Arc<str>),
 }
 
@@ -50,7 +50,7 @@ impl Text {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Text {
-        Text(if text.len() <= SHORT_BYTES { Form::Short(text.into()) } else { Form::Shared(text.into()) })
+        Text(ArrayString::from(text).map_or_else(|_| Form::Shared(text.into()), Form::Short))
     }
 }
 

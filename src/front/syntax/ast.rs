@@ -26,7 +26,7 @@ pub struct File {
 /// In NFC.
 #[derive(Clone, Debug)]
 pub struct Name {
-    pub text: compact_str::CompactString,
+    pub text: smol_str::SmolStr,
     pub span: Span,
 }
 
