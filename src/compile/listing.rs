@@ -166,6 +166,7 @@ impl Lister<'_> {
             Op::JumpIfDisplaced { points, target } => {
                 jump(true, format!("displaced in {}", range(points)), target)
             }
+            Op::JumpIfPreemptible { when, target } => jump(when, "displaced is preemptible".into(), target),
             Op::JumpIfAt { when, position, points, target } => {
                 jump(when, format!("{} in {}", s(position), range(points)), target)
             }
@@ -236,17 +237,16 @@ impl Lister<'_> {
 
     fn test_of_input(&self, site: &Site) -> String {
         let call = self.site(site);
+        // Of the two ways to say it, the shorter is the one that was written.
+        let as_written = |ways: [(&str, f64); 2]| {
+            let [one, other] = ways.map(|(symbol, limit)| format!("{call} {symbol} {limit:?}"));
+            std::cmp::min_by_key(one, other, String::len)
+        };
         match site.threshold {
             _ if self.program.leaves[Id::new(site.leaf)].result == Some(Type::Bool) => call,
-            Threshold { is_of_floats: true, numbers } => {
-                let [sign, limit] = numbers.map(f64::from_bits);
-                // Of the two ways to say it, the shorter is the one that was written.
-                let symbols = if sign > 0.0 { ["<=", "<"] } else { [">=", ">"] };
-                let ways = symbols.iter().zip([limit, limit.next_up()]);
-                let ways = ways.map(|(symbol, limit)| format!("{call} {symbol} {:?}", sign * limit));
-                ways.min_by_key(String::len).unwrap_or(call)
-            }
-            Threshold { numbers: [first, span], .. } => match (int(first), int(first.wrapping_add(span))) {
+            Threshold::AtMost(limit) => as_written([("<=", limit), ("<", limit.next_up())]),
+            Threshold::AtLeast(limit) => as_written([(">=", limit), (">", limit.next_down())]),
+            Threshold::Stretch { first, more } => match (int(first), int(first.wrapping_add(more))) {
                 (first, last) if first == last => format!("{call} == {first}"),
                 (i64::MIN, last) => format!("{call} <= {last}"),
                 (first, i64::MAX) => format!("{call} >= {first}"),

@@ -108,6 +108,17 @@ impl Plan {
         &program.trees[tree].locals[local.declared]
     }
 
+    /// Nothing for a parameter that is folded.
+    pub fn slot_of(&self, place: Place) -> Option<Slot> {
+        match place {
+            Place::Global(id) => Some(self.globals[id.index()]),
+            Place::Local(local) => match self.locals[local].value {
+                Operand::Slot(slot) => Some(slot),
+                Operand::Constant(_) => None,
+            },
+        }
+    }
+
     /// With its place among the queues. Nothing for an event that the entry never looks at.
     pub fn queue(&self, event: Id<Event>) -> Option<(usize, &Queue)> {
         let place = self.queues.binary_search_by_key(&event.index(), |(event, _)| event.index()).ok()?;
@@ -123,10 +134,14 @@ impl Plan {
         node.children.first().copied().filter(|_| only_wraps)
     }
 
+    /// The node itself, or what it only wraps.
+    pub fn innermost(&self, id: NodeId) -> NodeId {
+        std::iter::successors(Some(id), |&id| self.wrapped_by(id)).last().unwrap_or(id)
+    }
+
     /// The `while` that is all of a reactive node's branch, if it has no position of its own.
     pub fn guard_of(&self, branch: NodeId) -> Option<NodeId> {
-        let innermost = std::iter::successors(Some(branch), |&id| self.wrapped_by(id)).last();
-        innermost.filter(|&id| self.nodes[id].description.is_branch_guard)
+        Some(self.innermost(branch)).filter(|&id| self.nodes[id].description.is_branch_guard)
     }
 
     /// A node, and all inside it.
@@ -180,10 +195,19 @@ impl PlanNode {
         self.kind.view(&self.exprs, &self.children)
     }
 
-    /// The first word of a field that its description has.
+    /// The first word of a field, if its description has that.
+    pub fn find_slot(&self, wanted: Field) -> Option<Slot> {
+        self.description.fields.iter().find(|(field, _)| *field == wanted).map(|&(_, slot)| slot)
+    }
+
     pub fn slot(&self, wanted: Field) -> Slot {
-        let found = self.description.fields.iter().find(|(field, _)| *field == wanted);
-        found.unwrap_or_else(|| panic!("`{}` is described without {wanted:?}", self.kind.word())).1
+        self.find_slot(wanted)
+            .unwrap_or_else(|| panic!("`{}` is described without {wanted:?}", self.kind.word()))
+    }
+
+    /// Whether nothing in it after this child can run.
+    pub fn ends_with(&self, child: &PlanNode) -> bool {
+        self.points.end() == child.points.end()
     }
 
     /// Whether it has work to do on every tick of its children, which therefore have a position of their own.

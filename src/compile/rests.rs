@@ -2,8 +2,8 @@
 
 use super::{Children, Ending, Field, NodeId, Plan, PlanNode};
 use crate::base::arithmetic::Comparison;
-use crate::front::ir::{Choice, Expr, ExprKind, Order, Place, Unmet, View};
-use crate::runtime::{Events, Operand, Rest, Slot, event_bit};
+use crate::front::ir::{Choice, Expr, ExprKind, Order, Unmet, View};
+use crate::runtime::{Events, Rest, Slot, event_bit};
 
 /// Something that is certain while none of these events is waiting. Nothing if it is not.
 type Quiet<T = ()> = Option<(T, Events)>;
@@ -32,7 +32,7 @@ pub fn rests(plan: &Plan) -> Vec<Option<Rest>> {
 }
 
 fn rest_of(plan: &Plan, node: &PlanNode, events: Events) -> Rest {
-    let field = |wanted| node.description.fields.iter().find(|(field, _)| *field == wanted).map(|it| it.1);
+    let field = |wanted| node.find_slot(wanted);
     let each = field(Field::Positions).into_iter().flat_map(|first| (first..).take(node.children.len()));
     Rest {
         events,
@@ -51,13 +51,7 @@ fn awaited_time(plan: &Plan, node: &PlanNode) -> Option<Slot> {
         return None;
     };
     let (ExprKind::Now, &ExprKind::Read(place)) = (&operands[0].kind, &operands[1].kind) else { return None };
-    match place {
-        Place::Global(id) => Some(plan.globals[id.index()]),
-        Place::Local(local) => match plan.locals[local].value {
-            Operand::Slot(slot) => Some(slot),
-            Operand::Constant(_) => None,
-        },
-    }
+    plan.slot_of(place)
 }
 
 fn both<T>(first: Quiet, second: Quiet<T>) -> Quiet<T> {

@@ -167,7 +167,7 @@ pub fn execute(
         }
         Op::JumpIfInput { when, site, target } => {
             let threshold = code.inputs[site as usize].threshold;
-            let holds = leaves.read(site as usize, words).is_some_and(|value| threshold.admits(value));
+            let holds = threshold.admits(leaves.read(site as usize, words));
             return Flow::JumpIf(holds == when, target);
         }
         Op::JumpIfAt { when, position, points, target } => {
@@ -175,6 +175,9 @@ pub fn execute(
         }
         Op::JumpIfDisplaced { points, target } => {
             return Flow::JumpIf(points.contains(displaced.point()), target);
+        }
+        Op::JumpIfPreemptible { when, target } => {
+            return Flow::JumpIf(displaced.is_preemptible() == when, target);
         }
         Op::Count { tally, has_failed, enough, target } => {
             return Flow::JumpIf(Tally::count(&mut words[at(tally)], has_failed) >= enough, target);
@@ -303,7 +306,14 @@ pub fn keep(value: Option<Word>, to: Slot, target: Pc, words: &mut [Word]) -> Fl
 /// One that finishes leaves its point behind. It would after a resumption in any case, so no code counts on more.
 #[inline(always)]
 pub fn begin_action(words: &mut [Word], position: Slot, point: PointId) -> bool {
-    std::mem::replace(&mut words[at(position)], point.into()) as PointId == point
+    let resumes = resumes_action(words, position, point);
+    words[at(position)] = point.into();
+    resumes
+}
+
+#[inline(always)]
+pub fn resumes_action(words: &[Word], position: Slot, point: PointId) -> bool {
+    point_in(words, position) == point
 }
 
 /// The second half.

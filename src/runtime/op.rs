@@ -62,6 +62,8 @@ pub enum Op {
     JumpIfAt { when: bool, position: Slot, points: Points, target: Pc },
     /// `if displaced in points goto target`
     JumpIfDisplaced { points: Points, target: Pc },
+    /// `if (displaced is preemptible) == when goto target`
+    JumpIfPreemptible { when: bool, target: Pc },
     /// `one more has succeeded, or failed, in [tally]; if that makes enough goto target`
     Count { tally: Slot, has_failed: bool, enough: u32, target: Pc },
     /// `if [a] < count goto switches[first + [a]]`
@@ -223,6 +225,7 @@ impl Op {
             | Op::JumpIfInput { target, .. }
             | Op::JumpIfAtMost { target, .. }
             | Op::JumpIfDisplaced { target, .. }
+            | Op::JumpIfPreemptible { target, .. }
             | Op::JumpIfAt { target, .. }
             | Op::Count { target, .. }
             | Op::Read { target, .. }
@@ -288,6 +291,7 @@ impl Op {
             Op::JumpIfEqual { when, .. }
             | Op::JumpIfInput { when, .. }
             | Op::JumpIfAtMost { when, .. }
+            | Op::JumpIfPreemptible { when, .. }
             | Op::JumpIfAt { when, .. } => *when = !*when,
             _ => return None,
         }

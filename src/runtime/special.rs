@@ -42,6 +42,7 @@ pub fn specialize<S: Specializer>(op: Op, specializer: S) -> S::Output {
         JumpIfEqual { when, a, value, target }
         JumpIfAtMost { when, a, limit, target }
         JumpIfAt { when, position, points, target }
+        JumpIfPreemptible { when, target }
         Switch { a, first, count }
         Finish { status }
         Wait { ends_tick, position, deadline, point }

@@ -1,36 +1,28 @@
-//! A comparison with a constant, worked into a form that needs no branch.
+//! A comparison with a constant, worked into the form that takes the least time to test.
 
 use crate::base::arithmetic::{Comparison, Word, float, int};
 
 /// The values that have some comparison with a constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Threshold {
-    pub is_of_floats: bool,
-    /// A sign and a limit for floats. For any other type, the first value and how many follow it.
-    pub numbers: [Word; 2],
+pub enum Threshold {
+    /// Of any type but floats: the first, and so many more. They go round at the end, so that `!=` is one stretch too.
+    Stretch {
+        first: Word,
+        more: Word,
+    },
+    AtMost(f64),
+    AtLeast(f64),
 }
 
 impl Threshold {
-    pub const TRUE: Threshold = Threshold { is_of_floats: false, numbers: [1, 0] };
+    pub const TRUE: Threshold = Threshold::Stretch { first: 1, more: 0 };
 
     /// Nothing for `==` and `!=` of floats, and where no value would pass.
     pub fn new(comparison: Comparison, constant: Word) -> Option<Threshold> {
         let ints = |first: i64, last: i64| {
-            Some(Threshold {
-                is_of_floats: false,
-                numbers: [first as Word, last.wrapping_sub(first) as Word],
-            })
+            Some(Threshold::Stretch { first: first as Word, more: last.wrapping_sub(first) as Word })
         };
-        let floats = |sign: f64, limit: f64| Threshold {
-            is_of_floats: true,
-            numbers: [sign, limit].map(f64::to_bits),
-        };
-        let at_most = |sign: f64| Some(floats(sign, sign * float(constant)));
-        let below = |sign: f64| {
-            let limit = sign * float(constant);
-            (limit > f64::NEG_INFINITY).then(|| floats(sign, limit.next_down()))
-        };
-        let whole = int(constant);
+        let (whole, limit) = (int(constant), float(constant));
         match comparison {
             Comparison::Equal => ints(whole, whole),
             Comparison::NotEqual => ints(whole.wrapping_add(1), whole.wrapping_sub(1)),
@@ -39,29 +31,22 @@ impl Threshold {
             Comparison::GreaterInt => ints(whole.checked_add(1)?, i64::MAX),
             Comparison::GreaterOrEqualInt => ints(whole, i64::MAX),
             Comparison::EqualFloat | Comparison::NotEqualFloat => None,
-            Comparison::LessFloat => below(1.0),
-            Comparison::LessOrEqualFloat => at_most(1.0),
-            Comparison::GreaterFloat => below(-1.0),
-            Comparison::GreaterOrEqualFloat => at_most(-1.0),
+            Comparison::LessFloat => {
+                (limit > f64::NEG_INFINITY).then(|| Threshold::AtMost(limit.next_down()))
+            }
+            Comparison::LessOrEqualFloat => Some(Threshold::AtMost(limit)),
+            Comparison::GreaterFloat => (limit < f64::INFINITY).then(|| Threshold::AtLeast(limit.next_up())),
+            Comparison::GreaterOrEqualFloat => Some(Threshold::AtLeast(limit)),
         }
     }
 
     #[inline(always)]
-    pub fn admits(self, value: Word) -> bool {
-        if self.is_of_floats { self.admits_float(value) } else { self.admits_int(value) }
-    }
-
-    /// The values go round at the end, so that `!=` is one stretch too.
-    #[inline(always)]
-    pub fn admits_int(self, value: Word) -> bool {
-        let [first, span] = self.numbers;
-        value.wrapping_sub(first) <= span
-    }
-
-    #[inline(always)]
-    pub fn admits_float(self, value: Word) -> bool {
-        let [sign, limit] = self.numbers.map(float);
-        sign * float(value) <= limit
+    pub fn admits(self, value: Option<Word>) -> bool {
+        value.is_some_and(|value| match self {
+            Threshold::Stretch { first, more } => value.wrapping_sub(first) <= more,
+            Threshold::AtMost(limit) => float(value) <= limit,
+            Threshold::AtLeast(limit) => float(value) >= limit,
+        })
     }
 }
 
@@ -82,7 +67,7 @@ fn a_threshold_agrees_with_the_comparison_at_every_edge() {
         let expected = comparison.holds(value, constant);
         match Threshold::new(comparison, constant) {
             Some(threshold) => {
-                assert_eq!(threshold.admits(value), expected, "{value} {comparison:?} {constant}")
+                assert_eq!(threshold.admits(Some(value)), expected, "{value} {comparison:?} {constant}")
             }
             None => {
                 assert!(!expected || matches!(comparison, Comparison::EqualFloat | Comparison::NotEqualFloat))

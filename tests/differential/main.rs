@@ -55,6 +55,11 @@ proptest! {
     fn so_do_those_that_are_often_stopping(program in generate::programs_that_stop(), script in script::scripts()) {
         check(&program, &script)?;
     }
+
+    #[test]
+    fn so_do_those_with_short_branches(program in generate::watchful_programs(), script in script::scripts()) {
+        check(&program, &script)?;
+    }
 }
 
 #[test]

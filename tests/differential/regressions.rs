@@ -22,3 +22,15 @@ fn a_tick_ends_when_the_tree_begins_with_a_jump() {
     }"#;
     assert_eq!(Program::parse(text).unwrap().run_tests().unwrap(), 1);
 }
+
+#[test]
+fn a_parallel_that_ends_at_once_does_not_restart_the_action_after_it() {
+    let text = r#"action walk; var n = 0
+    test "it takes the position while it lasts" {
+        run reactive sequence { parallel { n += 1 }; walk }
+        given walk = running
+        tick -> running [start walk]
+        tick -> running [walk]
+    }"#;
+    assert_eq!(Program::parse(text).unwrap().run_tests().unwrap(), 1);
+}

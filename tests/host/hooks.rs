@@ -86,3 +86,33 @@ fn a_guard_halts_its_body_before_later_guards_look_even_if_an_earlier_branch_was
     let log = ticks(&link(&counting_host(), tree), 2).remove(1);
     assert_eq!(log, (Status::Success, vec!["halt 1".to_owned(), "start 1".to_owned()]));
 }
+
+#[test]
+fn a_branch_that_fails_on_an_assignment_leaves_the_running_action_as_it_was() {
+    let mut host = counting_host();
+    host.input("guess", |_: &Log| None::<f64>);
+    let tree =
+        "var kept = 0.0\ntree main { priority { while now > 1s { kept = guess; count(1) }; count(9) } }";
+    let log = ticks(&link(&host, tree), 2).remove(1);
+    assert_eq!(log, (Status::Running, vec!["resume 2".to_owned()]));
+}
+
+#[test]
+fn a_priority_that_is_entered_again_in_one_tick_does_not_resume_a_branch_that_it_has_left() {
+    let tree = "var entries = 0
+        tree main {
+          for round in [1, 2] {
+            race {
+              priority {
+                while now < 2s or round == 2 { entries += 1; wait }
+                sequence { count(1); count(9) }
+              }
+              wait until now >= 2s and round == 1
+            }
+          }
+        }";
+    let behavior = link(&counting_host(), tree);
+    let mut agent = behavior.spawn(0);
+    (0..2).for_each(|_| _ = behavior.tick(&mut agent, &mut Log::new(), std::time::Duration::from_secs(1)));
+    assert_eq!(behavior.variable::<i64>("entries").unwrap().get(&agent), 2);
+}

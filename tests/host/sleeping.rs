@@ -83,3 +83,21 @@ fn every_sleeps_until_its_next_round() {
     (0..2).for_each(|_| _ = behavior.tick(&mut agent, &mut Log::new(), Duration::from_secs(1)));
     assert_eq!(behavior.asleep_until(&agent), Some(Duration::from_secs(6)));
 }
+
+#[test]
+fn a_node_that_waits_for_a_cleanup_is_awake_when_a_reload_has_ended_that() {
+    let tree = |rest| format!("priority {{ on bell {{ wait 5s }}; sequence {{ {rest} }} }}");
+    let (old, edited) = (
+        link(&tree("do { wait } finally within 9s { wait }")),
+        link(&tree("do { wait } finally { count(9) }; do { wait } finally within 1s { wait }")),
+    );
+    let (mut agent, log) = (old.spawn(0), &mut Log::new());
+    old.tick(&mut agent, log, Duration::ZERO);
+    old.event::<()>("bell").unwrap().send(&mut agent, ());
+    old.tick(&mut agent, log, Duration::ZERO);
+
+    btlang::Reload::new(&old, &edited).apply(&mut agent, log);
+    assert_eq!(edited.asleep_until(&agent), None);
+    edited.tick(&mut agent, log, Duration::ZERO);
+    assert_eq!(edited.asleep_until(&agent), Some(Duration::from_secs(5)));
+}

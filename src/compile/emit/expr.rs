@@ -307,13 +307,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn slot_of(&self, place: Place) -> Slot {
-        match place {
-            Place::Global(id) => self.plan.globals[id.index()],
-            Place::Local(local) => match self.locals[local] {
-                Operand::Slot(slot) => slot,
-                Operand::Constant(_) => unreachable!("only a parameter is folded, and none is written"),
-            },
-        }
+        self.plan.slot_of(place).expect("only a parameter is folded, and none is written")
     }
 
     /// Whether they fit an agent is checked afterwards. Until then, those that do not only stay within a `Slot`.

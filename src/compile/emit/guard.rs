@@ -20,17 +20,11 @@ pub enum NextGuard {
     LooksAt(Label),
     /// The running child may still be in its position. This sets it aside.
     Displaces(Op),
+    /// It is there, and this halts it if it is another's. The body needs no rejoining.
+    TakesOver(Option<Op>),
 }
 
 impl Emitter<'_> {
-    /// How many of a reactive node's first branches it can try before it sets the running child aside.
-    pub(super) fn guards_before_displacing(&self, node: &PlanNode, selects: bool) -> usize {
-        if self.is_traced() || node.is_slow || !selects {
-            return 0;
-        }
-        node.children.iter().take_while(|&&branch| self.plan.guard_of(branch).is_some()).count()
-    }
-
     /// At the top of the `branch`. Entering the nodes down to its `guard` again does nothing, but an observer would hear of it.
     pub(super) fn skip_to_guard(&mut self, branch: &PlanNode, guard: NodeId) {
         if self.is_traced() {
@@ -41,7 +35,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn branch_guard(&mut self, node: &PlanNode, exits: Exits) {
+    pub(super) fn branch_guard(&mut self, node: &PlanNode, if_unmet: Label, exits: Exits) {
         let (body, [unmet, done]) = (node.children[0], [(); 2].map(|()| self.out.label()));
         let PlanNode { position, points, .. } = self.plan.nodes[body];
         let (asked, mark) = (std::mem::take(&mut self.next_guard), |point| Op::Mark { position, point });
@@ -51,13 +45,17 @@ impl Emitter<'_> {
         self.branch(&node.exprs[0], false, unmet);
         let (mut inner, mut halt) =
             (Exits { halted: self.after_halting_body(node, exits), ..exits }, Op::Dismiss { points });
-        if let NextGuard::Displaces(displace) = asked {
-            self.out.push(displace);
+        let rejoin = Op::Rejoin { position, points };
+        match asked {
+            NextGuard::Plain | NextGuard::LooksAt(_) => self.out.push(rejoin),
+            NextGuard::Displaces(displace) => self.out.extend([displace, rejoin]),
+            NextGuard::TakesOver(halt) => self.out.extend(halt),
+        }
+        if let NextGuard::Displaces(_) | NextGuard::TakesOver(_) = asked {
             // A body that has failed leaves its point behind, which a later branch would take for the running child's.
             inner.failure = self.out.aside([mark(runtime::IDLE)], Op::Jump { target: exits.failure });
             halt = Op::Abandon { position, points };
         }
-        self.out.push(Op::Rejoin { position, points });
         self.node(body, inner);
         self.out.jump(done);
         self.out.bind(unmet);
@@ -66,7 +64,7 @@ impl Emitter<'_> {
         } else if node.halt_matters {
             self.out.push(halt);
         }
-        self.out.jump(exits.failure);
+        self.out.jump(if_unmet);
         self.out.bind(done);
     }
 

@@ -3,6 +3,7 @@
 //! A node's code is entered at the top when the node starts, and runs off the bottom when it
 //! succeeds. Its other ways out are its [`Exits`]. Resuming jumps into the middle, to a point.
 
+mod approach;
 mod choice;
 mod compare;
 mod composite;
@@ -45,6 +46,7 @@ pub fn emit(program: &Program, plan: &Plan, target: &Target, purpose: Purpose) -
         held_back: None,
         stopping_tree: START,
         next_guard: guard::NextGuard::Plain,
+        passing_over: None,
         is_in_formula: false,
         loops: 0,
         rivals: Vec::new(),
@@ -96,6 +98,8 @@ struct Emitter<'a> {
     /// Where a tick goes on with the host's `stop`.
     stopping_tree: Label,
     next_guard: guard::NextGuard,
+    /// The branch at hand of a slow node, and the top of the next.
+    passing_over: Option<(NodeId, Label)>,
     is_in_formula: bool,
     /// Those around this node that can enter it again within a tick.
     loops: usize,
@@ -205,7 +209,9 @@ impl<'a> Emitter<'a> {
             View::Parallel(quorum, children) => self.parallel(node, children, quorum, exits),
             View::Utility { scores, margin, arms } => self.utility(node, scores, margin, arms, exits),
             View::Random { weights, arms } => self.random(weights, arms, exits),
-            View::Choice(_) if node.description.is_branch_guard => self.branch_guard(node, exits),
+            View::Choice(_) if node.description.is_branch_guard => {
+                self.branch_guard(node, self.unmet(id, exits), exits)
+            }
             View::Choice(choice) => self.choice(node, &choice, exits),
             View::Match(matching) => self.matching(node, &matching, exits),
             View::Invert(body) => self.invert(*body, exits),
@@ -217,7 +223,7 @@ impl<'a> Emitter<'a> {
             View::Pipeline(children) => self.pipeline(node, children, exits),
             View::RestartWhen { condition, body } => self.restart_when(node, condition, *body, exits),
             View::On { event, names, body } => {
-                self.take(id, event, names, exits.failure);
+                self.take(id, event, names, self.unmet(id, exits));
                 self.node(*body, exits);
             }
             View::Send { event, arguments } => self.send(event, arguments),

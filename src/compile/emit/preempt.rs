@@ -29,15 +29,24 @@ impl Emitter<'_> {
         if self.rivals.iter().all(|branches| branches.count == 0) {
             return;
         }
-        let refused = self.out.label();
+        let (refused, held_back) = (self.out.label(), self.held_back.zip(self.plan.stopping_rival));
+        if held_back.is_none() && self.may_not_start(arguments, traits) {
+            self.out.push(Op::JumpIfPreemptible { when: false, target: refused });
+        }
         for (index, argument) in arguments.iter().enumerate() {
             self.or_else(refused, |emitter| emitter.require_accepted(argument, traits.accepts(index)));
         }
         self.out.push(Op::Preempt);
-        if let Some((target, a)) = self.held_back.zip(self.plan.stopping_rival) {
+        if let Some((target, a)) = held_back {
             self.out.push(Op::JumpIfEqual { when: false, a, value: 0, target });
         }
         self.out.bind(refused);
+    }
+
+    pub(super) fn may_not_start(&self, arguments: &[Expr], traits: &LeafTraits) -> bool {
+        let may_stop =
+            |(index, argument)| traits.accepts(index).may_refuse(argument) || self.may_lack_value(argument);
+        arguments.iter().enumerate().any(may_stop)
     }
 
     fn require_accepted(&mut self, argument: &Expr, accepts: Accepts) {

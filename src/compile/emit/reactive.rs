@@ -1,5 +1,6 @@
 //! Nodes that try other children while one runs: `priority`, `utility`, and those that are `reactive`.
 
+use super::approach::Approach;
 use super::ending::ending_of;
 use super::guard::NextGuard;
 use super::stopping::Seat;
@@ -13,16 +14,32 @@ use crate::runtime::{self, Op, Slot};
 impl Emitter<'_> {
     pub(super) fn reactive(&mut self, node: &PlanNode, children: &[NodeId], selects: bool, exits: Exits) {
         let [succeeded, done] = [(); 2].map(|()| self.out.label());
-        let inner = self.begin_reacting(node, done, exits);
-        let (inner, passed_over) =
-            (self.dismissing(node, inner), self.guards_before_displacing(node, selects));
-        for place in 0..children.len() {
-            if place < passed_over {
-                self.next_guard = NextGuard::Displaces(displace(node, node.slot(Field::Position)));
-            } else if place == passed_over {
-                self.displace(node);
+        let entered = self.begin_reacting(node, done, exits);
+        let (inner, position) = (self.dismissing(node, entered), node.slot(Field::Position));
+        for (place, approach) in self.approaches(node, selects).into_iter().enumerate() {
+            let child = children[place];
+            match approach {
+                Approach::Leaves => {
+                    let failure =
+                        self.out.aside(self.halt(node, position), Op::Jump { target: entered.failure });
+                    self.node(child, Exits { failure, ..inner });
+                    continue;
+                }
+                Approach::TakesOver => {
+                    self.take_over(node, place);
+                    self.child_in_turn(child, selects, succeeded, inner);
+                    continue;
+                }
+                Approach::DisplacesIfItHolds => {
+                    self.next_guard = NextGuard::Displaces(displace(node, position))
+                }
+                Approach::Displaces => self.displace(node),
+                Approach::Rejoins => {}
             }
-            self.branch_in_turn(node, place, selects, succeeded, inner);
+            // By the last that can run, no other is stopping, and only a loop could notice what is still set aside.
+            let is_alone = node.ends_with(&self.plan.nodes[child]) && self.loops == 0;
+            let running = if is_alone { entered.running } else { inner.running };
+            self.branch_in_turn(node, place, selects, succeeded, Exits { running, ..inner });
         }
         self.end_turns(selects, succeeded, inner);
         self.end_reacting(node, done, exits);
@@ -104,6 +121,17 @@ impl Emitter<'_> {
         self.out.extend(positions.map(|position| displace(node, position)));
     }
 
+    /// Halts a later child that runs, once the guard of the one at `place` holds.
+    fn take_over(&mut self, node: &PlanNode, place: usize) {
+        let child = &self.plan.nodes[node.children[place]];
+        let halt = Op::Halt { position: child.position, points: node.points.after(child.points) };
+        let halt = (node.halt_matters && !node.ends_with(child)).then_some(halt);
+        match self.plan.guard_of(node.children[place]) {
+            Some(_) => self.next_guard = NextGuard::TakesOver(halt),
+            None => self.out.extend(halt),
+        }
+    }
+
     /// Exits that halt that child if it has not been reached by then.
     fn dismissing(&mut self, node: &PlanNode, exits: Exits) -> Exits {
         let mut dismissing = |ending, target| {
@@ -166,7 +194,11 @@ impl Emitter<'_> {
         succeeded: Label,
         mut exits: Exits,
     ) {
-        let (child, next) = (&self.plan.nodes[node.children[place]], self.out.label());
+        let (child, [next, untouched]) =
+            (&self.plan.nodes[node.children[place]], [(); 2].map(|()| self.out.label()));
+        if selects && !self.is_traced() {
+            self.passing_over = Some((self.plan.innermost(node.children[place]), untouched));
+        }
         if child.is_slow {
             exits = self.returning_through(child.position, exits);
             let note = Op::Set { to: node.slot(Field::StoppingChild), value: Seat::of(child, place).number };
@@ -185,7 +217,13 @@ impl Emitter<'_> {
             self.out.jump(succeeded);
             self.out.bind(next);
             self.out.extend(preempts(node).then(|| if_stopping(node, exits.running)));
+            self.out.bind(untouched);
         }
+    }
+
+    /// Where a guard or an `on` goes if it does not let its body in. If it is a whole branch, that has nothing to clear up.
+    pub(super) fn unmet(&self, id: NodeId, exits: Exits) -> Label {
+        self.passing_over.filter(|&(branch, _)| branch == id).map_or(exits.failure, |(_, next)| next)
     }
 
     /// Tells the new branch what it must wait for, if anything.

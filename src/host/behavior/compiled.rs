@@ -14,8 +14,6 @@ use crate::runtime::{self, Agent, Bytecode, Operand, Slot, Store, Stored};
 pub struct Compiled {
     /// Marks its agents.
     pub id: u32,
-    /// The same if they have no store, and otherwise no agent's. So a tick finds out both with one comparison.
-    pub flat_id: u32,
     pub program: Arc<Program>,
     pub plan: Plan,
     pub target: Arc<Target>,
@@ -42,6 +40,11 @@ pub struct HostBytes {
     pub events: Vec<String>,
 }
 
+fn new_id() -> u32 {
+    static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+    NEXT_ID.fetch_add(1, Ordering::Relaxed)
+}
+
 impl Compiled {
     pub fn new(
         program: Arc<Program>,
@@ -50,11 +53,8 @@ impl Compiled {
         host: Arc<HostBytes>,
         code: Bytecode,
     ) -> Compiled {
-        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let mut compiled = Compiled {
-            id,
-            flat_id: id,
+            id: new_id(),
             program,
             plan,
             target,
@@ -68,10 +68,12 @@ impl Compiled {
             table_checksums: OnceLock::new(),
         };
         compiled.roots = Roots::new(&compiled);
-        if compiled.has_store() {
-            compiled.flat_id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        }
         compiled
+    }
+
+    /// Its id if its agents have no store, and otherwise no agent's. So a tick finds out both with one comparison.
+    pub fn flat_id(&self) -> u32 {
+        if self.has_store() { new_id() } else { self.id }
     }
 
     pub fn spawn(&self, seed: u64) -> Agent {

@@ -38,6 +38,8 @@ pub struct Behavior<C: Context + ?Sized> {
     pub(crate) compiled: Arc<Compiled>,
     pub(crate) closures: Closures<C>,
     steps: Steps<C>,
+    /// See [`Compiled::flat_id`].
+    flat_id: u32,
     has_batch_leaves: bool,
 }
 
@@ -46,7 +48,13 @@ impl<C: Context + ?Sized> Behavior<C> {
         let steps = Steps::new(&compiled.code, &closures);
         let has_batch_leaves =
             closures.actions.iter().any(|it| it.is_batch()) || closures.inputs.iter().any(|it| it.is_batch());
-        Behavior { compiled: Arc::new(compiled), closures, steps, has_batch_leaves }
+        Behavior {
+            flat_id: compiled.flat_id(),
+            compiled: Arc::new(compiled),
+            closures,
+            steps,
+            has_batch_leaves,
+        }
     }
 
     /// A new agent. Its random choices depend on `seed` alone, so give each agent its own.
@@ -61,7 +69,7 @@ impl<C: Context + ?Sized> Behavior<C> {
     #[inline(always)]
     #[track_caller]
     pub fn tick(&self, agent: &mut Agent, context: &mut C::Lent<'_>, step: Duration) -> Status {
-        let Some(words) = agent.words_if_of(self.compiled.flat_id) else {
+        let Some(words) = agent.words_if_of(self.flat_id) else {
             std::hint::cold_path();
             return self.tick_with_store(agent, context, step);
         };

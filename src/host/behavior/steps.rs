@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Behavior, Closures, World};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::host::leaves::Context;
+use crate::host::leaves::{BoundAction, Context};
 use crate::runtime::{self, Bytecode, Displaced, Flow, Op, Pc, Point, Specializer, Store};
 
 /// How many steps may call one another before they return. The calls are jumps where the compiler
@@ -44,15 +44,14 @@ pub struct Steps<C: Context + ?Sized> {
     /// The one at which each point resumes, and then one for each instruction.
     all: Vec<Arc<Step<C>>>,
     /// For each point, up to the last that has one.
-    unwatched: Vec<Option<UnwatchedAction>>,
+    unwatched: Vec<Option<UnwatchedAction<C>>>,
 }
 
 /// One that nothing watches over, so that a tick needs no step for as long as it runs.
-#[derive(Clone, Copy)]
-struct UnwatchedAction {
-    site: u32,
-    success: Pc,
-    failure: Pc,
+struct UnwatchedAction<C: Context + ?Sized> {
+    action: BoundAction<C>,
+    success: Outcome,
+    failure: Outcome,
 }
 
 /// What the steps of one tick share.
@@ -74,11 +73,11 @@ impl<C: Context + ?Sized> Behavior<C> {
     #[inline(always)]
     pub(super) fn tick_steps(&self, words: &mut [Word], store: &Store, context: &mut C::Lent<'_>) -> Status {
         let mut start = words[usize::from(runtime::ROOT)] as Outcome;
-        if let Some(&Some(UnwatchedAction { site, success, failure })) = self.steps.unwatched.get(start) {
-            start = match self.closures.actions[site as usize].act(context, words, store, true) {
+        if let Some(Some(unwatched)) = self.steps.unwatched.get(start) {
+            start = match unwatched.action.act(context, words, store, true) {
                 Status::Running => return Status::Running,
-                Status::Success => place_of(&self.compiled.code, success),
-                Status::Failure => place_of(&self.compiled.code, failure),
+                Status::Success => unwatched.success,
+                Status::Failure => unwatched.failure,
             };
         }
         self.go_on(start, Displaced::NONE, words, store, context)
@@ -121,8 +120,10 @@ fn place_of(code: &Bytecode, pc: Pc) -> Outcome {
 impl<C: Context + ?Sized> Steps<C> {
     pub fn new(code: &Bytecode, closures: &Closures<C>) -> Steps<C> {
         let mut steps: Vec<Option<Arc<Step<C>>>> = vec![None; code.ops.len()];
-        for (pc, mut op) in code.ops.iter().copied().enumerate().rev() {
-            let after = pc as Pc + 1;
+        // What is set aside is linked again, once the straight path to which it leads back is there.
+        let (all, aside) = (0..code.ops.len(), code.first_aside as usize..code.ops.len());
+        for pc in all.rev().chain(aside.rev()) {
+            let (mut op, after) = (code.ops[pc], pc as Pc + 1);
             let mut ways = [op.goes_on().then_some(after), op.target()];
             // Most guards do not hold, so that way is kept straight.
             if let Op::JumpIfInput { when: when @ false, .. } = &mut op {
@@ -150,14 +151,24 @@ impl<C: Context + ?Sized> Steps<C> {
             };
         }
         let resuming = code.points.iter().map(|point| &steps[point.resume as usize]);
-        Steps { all: resuming.chain(&steps).flatten().cloned().collect(), unwatched: unwatched_actions(code) }
+        Steps {
+            all: resuming.chain(&steps).flatten().cloned().collect(),
+            unwatched: unwatched_actions(code, closures),
+        }
     }
 }
 
-fn unwatched_actions(code: &Bytecode) -> Vec<Option<UnwatchedAction>> {
+fn unwatched_actions<C: Context + ?Sized>(
+    code: &Bytecode,
+    closures: &Closures<C>,
+) -> Vec<Option<UnwatchedAction<C>>> {
     let at = |(own, &Point { resume, .. })| match code.ops[resume as usize] {
         Op::Act { ends_tick: true, position: runtime::ROOT, site, point, target } if point == own => {
-            Some(UnwatchedAction { site, success: resume + 1, failure: target })
+            Some(UnwatchedAction {
+                action: closures.actions[site as usize].copy()?,
+                success: place_of(code, resume + 1),
+                failure: place_of(code, target),
+            })
         }
         _ => None,
     };

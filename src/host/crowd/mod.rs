@@ -68,10 +68,8 @@ struct Entry<D> {
 }
 
 /// What a crowd knows of a member, besides its agent.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Note {
-    /// Among the entries. There are no more of those than ids.
-    place: u32,
     /// Of a sleeper: the crowd's time at which its clock stopped.
     asleep_since: u64,
     /// The answer of its last tick, unless it is running.
@@ -139,12 +137,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
         agent.words(self.behavior.compiled.id);
         let place = self.entries.len();
         let id = MemberId(self.places.insert(place));
-        self.entries.push(Entry {
-            agent,
-            own,
-            id,
-            note: Note { place: place as u32, asleep_since: 0, ending: None },
-        });
+        self.entries.push(Entry { agent, own, id, note: Note::default() });
         self.wards.resize_with(self.entries.len().div_ceil(WARD), Ward::new);
         self.wards[place / WARD].wake(place);
         id
@@ -158,8 +151,8 @@ impl<W: ?Sized, D> Crowd<W, D> {
         self.stopped.remove(&id);
         self.wards[last / WARD].put_to_sleep(last, NEVER);
         let Entry { agent, own, .. } = self.entries.swap_remove(place);
-        if let Some(moved) = self.entries.get_mut(place) {
-            (self.places[moved.id.0], moved.note.place) = (place, place as u32);
+        if let Some(moved) = self.entries.get(place) {
+            self.places[moved.id.0] = place;
         }
         Some((agent, own))
     }
@@ -267,6 +260,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
 
     fn wake(&mut self, place: usize) {
         let (entry, ward) = (&mut self.entries[place], &mut self.wards[place / WARD]);
+        // It may be halted now, as by a reload, which must not bring an older answer back.
         if entry.agent.is_running() {
             entry.note.ending = None;
         }

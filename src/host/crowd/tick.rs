@@ -17,7 +17,7 @@ impl<W: ?Sized, D> Crowd<W, D> {
     ///
     /// Different members' leaves are called interleaved, in an order that may change between releases.
     pub fn tick(&mut self, world: &W, step: Duration) {
-        self.tick_with(world, step, &mut [], |tick, entries, wards| tick.run(entries, wards));
+        self.tick_observed(world, step, &mut []);
     }
 
     /// As [`Crowd::tick`], spread over the threads of the current rayon pool. Needs the feature `parallel`.
@@ -114,13 +114,13 @@ struct Tick<'a, W: ?Sized + 'static, D: 'static> {
 struct Gathering<'a, W: ?Sized, D> {
     rows: Rows<'a>,
     members: ArrayVec<Member<'a, W, D>, CROWD>,
-    notes: ArrayVec<&'a mut Note, CROWD>,
+    /// Each with its place in the wards.
+    notes: ArrayVec<(&'a mut Note, usize), CROWD>,
 }
 
 impl<W: ?Sized, D> Tick<'_, W, D> {
     /// As many wards at a time as have room in a group.
     fn run(&self, entries: &mut [Entry<D>], wards: &mut [Ward]) {
-        let first_ward = entries.first().map_or(0, |entry| entry.note.place as usize / WARD);
         let (owner, mut columns) = (self.behavior.compiled.id, Columns::new());
         let mut gathering = Gathering { rows: Rows::new(), members: ArrayVec::new(), notes: ArrayVec::new() };
         for (index, mut entries) in entries.chunks_mut(WARD).enumerate() {
@@ -129,40 +129,34 @@ impl<W: ?Sized, D> Tick<'_, W, D> {
                 catch_up(&mut entry.agent, self.before - entry.note.asleep_since);
             });
             if gathering.members.len() > CROWD - WARD {
-                self.run_together(&mut gathering, &mut columns, wards, first_ward);
+                self.run_together(&mut gathering, &mut columns, wards);
             }
-            let mut awake = wards[index].awake;
+            let (mut awake, mut place) = (wards[index].awake, index * WARD);
             while awake != 0 {
                 let asleep = awake.trailing_zeros();
                 let [Entry { agent, own, id, note }, rest @ ..] = &mut entries[asleep as usize..] else {
                     unreachable!("only a member is awake")
                 };
-                (entries, awake) = (rest, awake >> asleep >> 1);
                 gathering.rows.enter(gathering.members.len(), agent, owner, self.step);
                 gathering.members.push(Member { world: self.world, own, id: *id });
-                gathering.notes.push(note);
+                gathering.notes.push((note, place + asleep as usize));
+                (entries, awake, place) = (rest, awake >> asleep >> 1, place + asleep as usize + 1);
             }
         }
-        self.run_together(&mut gathering, &mut columns, wards, first_ward);
+        self.run_together(&mut gathering, &mut columns, wards);
     }
 
-    /// Leaves nobody gathered. The `wards` are the crowd's from the `first_ward` on.
-    fn run_together(
-        &self,
-        gathering: &mut Gathering<W, D>,
-        columns: &mut Columns,
-        wards: &mut [Ward],
-        first_ward: usize,
-    ) {
+    /// Leaves nobody gathered.
+    fn run_together(&self, gathering: &mut Gathering<W, D>, columns: &mut Columns, wards: &mut [Ward]) {
         let Gathering { rows, members, notes } = gathering;
         for member in self.behavior.tick_rows(rows, columns, members).iter().copied().map(usize::from) {
-            let (note, words) = (&mut *notes[member], &*rows.words[member]);
+            let ((note, place), words) = (&mut notes[member], &*rows.words[member]);
             if rows.answers[member] != Status::Running {
                 note.ending = Some(rows.answers[member]);
             } else if let Some(time) = runtime::wake_time(&self.behavior.compiled.code, words) {
-                let (left, place) = (time - words[usize::from(runtime::CLOCK)], note.place as usize);
+                let left = time - words[usize::from(runtime::CLOCK)];
                 note.asleep_since = self.now();
-                wards[place / WARD - first_ward].put_to_sleep(place, self.now().saturating_add(left));
+                wards[*place / WARD].put_to_sleep(*place, self.now().saturating_add(left));
             }
         }
         members.clear();

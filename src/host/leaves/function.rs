@@ -6,11 +6,11 @@ use super::Context;
 use super::list::{self, List, Listed};
 use super::parameter::{Parameter, Wants};
 use super::port::Port;
-use super::sites::{BoundAction, BoundHook, BoundInput, action_site, input_site, typed_input};
+use super::sites::{BoundAction, BoundHook, BoundInput, action_site, input_site};
 use super::value::Value;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::runtime::{Part, Store, Threshold};
+use crate::runtime::{Part, Store};
 
 /// A closure that can be an action or a halt hook: see [`Host`](crate::Host). `Marker` is inferred.
 ///
@@ -185,7 +185,7 @@ macro_rules! functions {
                     f(context, $($held),*)
                 }
                 let [$($port),*] = each_port(ports);
-                typed_input::<C, R>(#[inline(always)] move |context, words, store| {
+                input_site::<C>(#[inline(always)] move |context, words, store| {
                     $(let mut $held = $P::load(&$port, words, store, false);)*
                     $(let $held = $P::lend(&mut $held)?;)*
                     result.accept(call(&*self, context, $($held),*), words, store)
@@ -221,7 +221,7 @@ macro_rules! functions {
                     let list = List::<T>::new(&result, part, words, store);
                     let value = call(&*self, context, $($held,)* list).0?;
                     Some(result.give(&value, list::width_of(part, T::TYPE.width()), words))
-                }, Threshold::admits)
+                })
             }
         }
     };

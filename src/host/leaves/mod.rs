@@ -185,9 +185,7 @@ impl<C: Context + ?Sized> Host<C> {
             let array = array.clone();
             let bind: InputBinder<C> = Box::new(move |_, _| {
                 let array = array.clone();
-                sites::typed_input::<C, f32>(move |context, _, _| {
-                    Some(f64::from(array(context)[index]).to_bits())
-                })
+                sites::input_site::<C>(move |context, _, _| Some(f64::from(array(context)[index]).to_bits()))
             });
             self.register_input(name, typed::input_signature::<f32>(&[], false), &[], bind);
         }

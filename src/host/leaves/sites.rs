@@ -1,11 +1,10 @@
 //! One call of a leaf, in each form that is run: alone, as a step, and for a group. The host's closure is inlined into each.
 
 use super::Context;
-use super::value::{RustType, Value};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::behavior::{Work, work};
-use crate::runtime::{self, Flow, Group, MemberIndex, Op, PointId, Rows, Slot, Store, Threshold, Values};
+use crate::runtime::{self, Flow, Group, MemberIndex, Op, Pc, PointId, Rows, Slot, Store, Threshold, Values};
 
 pub type BoundAction<C> = Box<dyn ActionSite<C>>;
 pub type BoundInput<C> = Box<dyn InputSite<C>>;
@@ -18,6 +17,11 @@ pub trait ActionSite<C: Context + ?Sized>: Send + Sync {
 
     /// For its [`Op::Act`], if it has a faster one than a call of `act`.
     fn work(&self, _: Op) -> Option<Work<C>> {
+        None
+    }
+
+    /// For whoever would reach it by fewer pointers, if that is worth while.
+    fn copy(&self) -> Option<BoundAction<C>> {
         None
     }
 
@@ -77,28 +81,10 @@ pub fn action_site<C: Context + ?Sized>(
     Box::new(OneByOne(act))
 }
 
-/// `admits` is [`Threshold::admits`], but may leave out what the input's type rules out.
 pub fn input_site<C: Context + ?Sized>(
     read: impl Fn(&C::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Clone + Send + Sync + 'static,
-    admits: impl Fn(Threshold, Word) -> bool + Copy + Send + Sync + 'static,
 ) -> BoundInput<C> {
-    Box::new(OneByOne((read, admits)))
-}
-
-/// [`input_site`] for values of a type that is known now.
-pub fn typed_input<C: Context + ?Sized, T: Value>(
-    read: impl Fn(&C::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Clone + Send + Sync + 'static,
-) -> BoundInput<C> {
-    input_site(read, admits::<T>)
-}
-
-#[inline(always)]
-pub fn admits<T: Value>(threshold: Threshold, value: Word) -> bool {
-    match T::TYPE {
-        RustType::Bool => value == 1,
-        RustType::Float { .. } => threshold.admits_float(value),
-        _ => threshold.admits_int(value),
-    }
+    Box::new(OneByOne(read))
 }
 
 /// A leaf that answers for one agent at a time.
@@ -111,6 +97,10 @@ where
 {
     fn act(&self, context: &mut C::Lent<'_>, words: &mut [Word], store: &Store, resumes: bool) -> Status {
         self.0(context, words, store, resumes)
+    }
+
+    fn copy(&self) -> Option<BoundAction<C>> {
+        Some(action_site(self.0.clone()))
     }
 
     fn work(&self, op: Op) -> Option<Work<C>> {
@@ -144,18 +134,17 @@ where
     }
 }
 
-impl<C, F, A> InputSite<C> for OneByOne<(F, A)>
+impl<C, F> InputSite<C> for OneByOne<F>
 where
     C: Context + ?Sized,
     F: Fn(&C::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Clone + Send + Sync + 'static,
-    A: Fn(Threshold, Word) -> bool + Copy + Send + Sync + 'static,
 {
     fn read(&self, context: &C::Lent<'_>, words: &mut [Word], store: &Store) -> Option<Word> {
-        self.0.0(context, words, store)
+        self.0(context, words, store)
     }
 
     fn work(&self, op: Op, threshold: Threshold) -> Option<Work<C>> {
-        let (read, admits) = self.0.clone();
+        let read = self.0.clone();
         match op {
             Op::Read { to, target, .. } => Some(work(
                 #[inline(always)]
@@ -163,13 +152,14 @@ where
                     runtime::keep(read(context, words, frame.store), to, target, words)
                 },
             )),
-            Op::JumpIfInput { when: true, target, .. } => Some(work(
-                #[inline(always)]
-                move |context, words, frame, _| {
-                    let value = read(context, words, frame.store);
-                    Flow::JumpIf(value.is_some_and(|value| admits(threshold, value)), target)
-                },
-            )),
+            // Each kind has its own copy, since the processor waits on this test whenever it has guessed wrong.
+            Op::JumpIfInput { when: true, target, .. } => Some(match threshold {
+                Threshold::AtMost(limit) => testing::<C>(read, move || Threshold::AtMost(limit), target),
+                Threshold::AtLeast(limit) => testing::<C>(read, move || Threshold::AtLeast(limit), target),
+                Threshold::Stretch { first, more } => {
+                    testing::<C>(read, move || Threshold::Stretch { first, more }, target)
+                }
+            }),
             _ => None,
         }
     }
@@ -184,7 +174,7 @@ where
         values.fill(
             group,
             #[inline(always)]
-            |member| self.0.0(&contexts[member], rows.words[member], rows.stores[member]),
+            |member| self.0(&contexts[member], rows.words[member], rows.stores[member]),
         );
     }
 
@@ -196,13 +186,24 @@ where
         threshold: Threshold,
         when: bool,
     ) -> &'g [MemberIndex] {
-        let (read, admits) = &self.0;
-        group.split(
+        group.test(
+            threshold,
+            when,
             #[inline(always)]
-            |member| {
-                let value = read(&contexts[member], rows.words[member], rows.stores[member]);
-                value.is_some_and(|value| admits(threshold, value)) == when
-            },
+            |member| self.0(&contexts[member], rows.words[member], rows.stores[member]),
         )
     }
+}
+
+fn testing<C: Context + ?Sized>(
+    read: impl Fn(&C::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Send + Sync + 'static,
+    threshold: impl Fn() -> Threshold + Send + Sync + 'static,
+    target: Pc,
+) -> Work<C> {
+    work(
+        #[inline(always)]
+        move |context, words, frame, _| {
+            Flow::JumpIf(threshold().admits(read(context, words, frame.store)), target)
+        },
+    )
 }

@@ -15,7 +15,7 @@ use super::value::Words;
 use super::{ActionBinder, Binder, Context, HookBinder, Host, InputBinder, Layout};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::runtime::{Store, Threshold};
+use crate::runtime::Store;
 
 /// One call of a leaf. It allocates nothing.
 pub struct LeafCall<'a> {
@@ -164,15 +164,12 @@ impl<C: Context + ?Sized> Host<C> {
         let (input, width) = (Arc::new(input), result.width());
         let bind: InputBinder<C> = Box::new(move |signature, ports| {
             let (input, signature, ports) = (input.clone(), signature.clone(), ports.clone());
-            input_site::<C>(
-                move |context, words, store| {
-                    let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
-                    input(context, &mut call);
-                    let value = call.result?;
-                    Some(ports.own.give(&value, list::width_of(ports.part, width), words))
-                },
-                Threshold::admits,
-            )
+            input_site::<C>(move |context, words, store| {
+                let mut call = LeafCall::new(&signature, &ports, words, store, false)?;
+                input(context, &mut call);
+                let value = call.result?;
+                Some(ports.own.give(&value, list::width_of(ports.part, width), words))
+            })
         });
         let kind = LeafKind::Input { result, is_list, may_give_no_value: true };
         self.register(heading, Signature { parameters, kind }, Binder::Input(bind));

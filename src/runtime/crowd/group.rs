@@ -1,5 +1,8 @@
 //! Those of a crowd that run an instruction together.
 
+use crate::base::arithmetic::Word;
+use crate::runtime::Threshold;
+
 /// The most members at a time: enough to fill the groups, and few enough to stay in the cache.
 pub const CROWD: usize = 512;
 
@@ -63,6 +66,20 @@ impl<'a> Group<'a> {
             *mark = leaves(index(member)).into();
         }
         self.part()
+    }
+
+    /// One leaves if whether the threshold admits its value is `when`.
+    #[inline(always)]
+    pub fn test(
+        &mut self,
+        threshold: Threshold,
+        when: bool,
+        mut value_of: impl FnMut(usize) -> Option<Word>,
+    ) -> &[MemberIndex] {
+        self.split(
+            #[inline(always)]
+            |member| threshold.admits(value_of(member)) == when,
+        )
     }
 
     /// Takes out those that are marked. Most tests go one way for most, so only the fewer are moved.

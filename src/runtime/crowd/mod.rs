@@ -27,7 +27,7 @@ use crate::base::arithmetic::Word;
 pub trait Members {
     /// By way of [`Values::fill`].
     fn read(&mut self, site: usize, group: &[MemberIndex], rows: &mut Rows, values: &mut Values);
-    /// One leaves if whether the site's threshold admits its value is `when`.
+    /// By way of [`Group::test`], with the site's threshold.
     fn test<'g>(
         &mut self,
         site: usize,

@@ -13,6 +13,7 @@ mod nesting;
 mod node;
 pub mod paired;
 mod stopping;
+mod watchful;
 
 use std::fmt;
 
@@ -23,7 +24,7 @@ use crate::ast::*;
 use crate::print::Printed;
 
 pub fn programs() -> impl Strategy<Value = Program> {
-    prop_oneof![2 => generated(false, false), 1 => generated(false, true), 2 => programs_with_cleanups()]
+    prop_oneof![2 => generated(false, false), 1 => generated(false, true), 2 => programs_with_cleanups(), 1 => watchful_programs()]
 }
 
 /// With many `do` nodes and assignments, which then often share variables.
@@ -32,10 +33,18 @@ pub fn programs_with_cleanups() -> impl Strategy<Value = Program> {
 }
 
 pub fn programs_that_stop() -> impl Strategy<Value = Program> {
-    vec(any::<u8>(), 0..300).prop_filter_map(TOO_DEEP, |tape| {
+    small(|generator| generator.halter(4))
+}
+
+pub fn watchful_programs() -> impl Strategy<Value = Program> {
+    small(|generator| generator.watchful(2))
+}
+
+fn small(main: fn(&mut Generator) -> Kind) -> impl Strategy<Value = Program> {
+    vec(any::<u8>(), 0..300).prop_filter_map(TOO_DEEP, move |tape| {
         let mut generator = Generator { allows_slow_cleanup: true, ..Generator::default() };
         generator.declarations();
-        generator.stopping_program(tape);
+        generator.small_program(tape, main);
         nesting::within_limit(generator.program)
     })
 }

@@ -6,7 +6,7 @@ use crate::ast::*;
 const SHARED: [&str; 2] = ["gear", "load"];
 
 impl Generator {
-    pub(super) fn stopping_program(&mut self, tape: Vec<u8>) {
+    pub(super) fn small_program(&mut self, tape: Vec<u8>, main: fn(&mut Self) -> Kind) {
         for name in SHARED {
             let value = Expr::Literal(Value::Int(0));
             self.program.variables.push(Variable {
@@ -18,7 +18,7 @@ impl Generator {
             });
         }
         self.tape = tape.into_iter();
-        let main = self.halter(4);
+        let main = main(self);
         let body = vec![self.numbered(main)];
         self.program.trees.push(Tree { name: "main".into(), body, ..Tree::default() });
     }
@@ -42,7 +42,7 @@ impl Generator {
         self.several(1, most, |own, _| own.part(depth))
     }
 
-    fn small_leaf(&mut self) -> Kind {
+    pub(super) fn small_leaf(&mut self) -> Kind {
         let name = self.pick(&SHARED);
         match self.below(10) {
             0..=3 => self.action_given(name, Type::Int),
@@ -53,7 +53,7 @@ impl Generator {
         }
     }
 
-    fn halter(&mut self, depth: usize) -> Kind {
+    pub(super) fn halter(&mut self, depth: usize) -> Kind {
         use Composite::*;
         match self.below(14) {
             0..=3 => {
@@ -99,7 +99,7 @@ impl Generator {
         Kind::Guard { follows, condition, body, otherwise }
     }
 
-    fn flag(&mut self) -> Expr {
+    pub(super) fn flag(&mut self) -> Expr {
         let flag = Expr::Call(self.pick(&["hungry", "tired"]).into(), Vec::new());
         if self.pick(&[false, true]) { Expr::Not(flag.into()) } else { flag }
     }

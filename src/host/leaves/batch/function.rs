@@ -101,6 +101,34 @@ impl<T> Answers<T> {
     }
 }
 
+/// Declares a column of cells for each parameter, and gives those of the group whose arguments the leaf accepts.
+/// `$resumes` is given an agent's words, and `$refuse` what there is to know of one that is left out.
+macro_rules! gather {
+    ($members:ident, $resuming:ident = $group:ident in $rows:ident, $resumes:expr, $refuse:expr; $($P:ident $held:ident $port:ident $cells:ident),*) => {
+        #[inline(always)]
+        fn call<B, Q, $($P),*>(f: impl Fn(B, $($P,)* Q) -> Replied, batch: B, $($held: $P,)* reply: Q) {
+            _ = f(batch, $($held,)* reply);
+        }
+        let (mut accepted, mut $resuming) = (ArrayVec::<_, N>::new(), ArrayVec::<_, N>::new());
+        $(let mut $cells = ArrayVec::<_, N>::new();)*
+        let $members = if true $(&& $P::fill($port, $group.len(), &mut $cells))* { $group } else {
+            $($cells.clear();)*
+            for &member in $group {
+                let (words, store) = (&mut *$rows.words[usize::from(member)], $rows.stores[usize::from(member)]);
+                let resumes = $resumes(words);
+                let ($(Some($held),)*) = ($($P::One::load($port, words, store, resumes),)*) else {
+                    $refuse(member, resumes, words, store);
+                    continue;
+                };
+                $($cells.push($P::cell($held));)*
+                accepted.push(member);
+                $resuming.push(resumes);
+            }
+            &accepted
+        };
+    };
+}
+
 // The bounds are as for a plain closure.
 macro_rules! functions {
     ($($P:ident $M:ident $held:ident $port:ident $cells:ident),*) => {
@@ -129,26 +157,9 @@ macro_rules! functions {
                 rows: &mut Rows<N>,
                 values: &mut Answers<T>,
             ) {
-                #[inline(always)]
-                fn call<B, Q, $($P),*>(f: impl Fn(B, $($P,)* Q) -> Replied, batch: B, $($held: $P,)* reply: Q) {
-                    _ = f(batch, $($held,)* reply);
-                }
                 let [$($port),*] = ports else { unreachable!("linking gives every parameter a port") };
-                let mut accepted = ArrayVec::<_, N>::new();
-                $(let mut $cells = ArrayVec::<_, N>::new();)*
-                let members = if true $(&& $P::fill($port, group.len(), &mut $cells))* { group } else {
-                    $($cells.clear();)*
-                    for &member in group {
-                        let (words, store) = (&mut *rows.words[usize::from(member)], rows.stores[usize::from(member)]);
-                        let ($(Some($held),)*) = ($($P::One::load($port, words, store, false),)*) else {
-                            values.refused.push(member);
-                            continue;
-                        };
-                        $($cells.push($P::cell($held));)*
-                        accepted.push(member);
-                    }
-                    &accepted
-                };
+                let mut refuse = |member, _, _: &mut [Word], _| values.refused.push(member);
+                gather!(members, resuming = group in rows, |_: &[Word]| false, refuse; $($P $held $port $cells),*);
                 if !members.is_empty() {
                     let reply = Reply { count: members.len(), answers: &mut values.given };
                     call(self, Batch { contexts, members }, $($P::lend(&mut $cells, &[]),)* reply);
@@ -179,34 +190,17 @@ macro_rules! functions {
                 rows: &mut Rows<N>,
                 answers: &mut Answers<Status>,
             ) {
-                #[inline(always)]
-                fn call<B, Q, $($P),*>(f: impl Fn(B, $($P,)* Q) -> Replied, batch: B, $($held: $P,)* reply: Q) {
-                    _ = f(batch, $($held,)* reply);
-                }
                 let [$($port),*] = ports else { unreachable!("linking gives every parameter a port") };
-                let (mut accepted, mut resuming) = (ArrayVec::<_, N>::new(), ArrayVec::<_, N>::new());
-                $(let mut $cells = ArrayVec::<_, N>::new();)*
-                let members = if true $(&& $P::fill($port, group.len(), &mut $cells))* { group } else {
-                    $($cells.clear();)*
-                    for &member in group {
-                        let (words, store) = (&mut *rows.words[usize::from(member)], rows.stores[usize::from(member)]);
-                        let resumes = resumes(words);
-                        let ($(Some($held),)*) = ($($P::One::load($port, words, store, resumes),)*) else {
-                            fail::<C>(halt, resumes, &mut contexts[usize::from(member)], words, store);
-                            answers.refused.push(member);
-                            continue;
-                        };
-                        $($cells.push($P::cell($held));)*
-                        accepted.push(member);
-                        resuming.push(resumes);
-                    }
-                    &accepted
+                let mut refuse = |member: MemberIndex, resumes, words: &mut [Word], store| {
+                    fail::<C>(halt, resumes, &mut contexts[usize::from(member)], words, store);
+                    answers.refused.push(member);
                 };
+                gather!(members, resuming = group in rows, resumes, refuse; $($P $held $port $cells),*);
                 if !members.is_empty() {
                     let mut given = ArrayVec::new();
                     let reply = Reply { count: members.len(), answers: &mut given };
                     call(self, BatchMut { contexts: &mut *contexts, members }, $($P::lend(&mut $cells, &resuming),)* reply);
-                    answers.given.extend(given.drain(..).map(R::into));
+                    given.drain(..).for_each(|answer| answers.given.push(answer.into()));
                 }
                 if false $(|| $P::IS_WRITTEN)* {
                     $(let mut $cells = $cells.drain(..);)*

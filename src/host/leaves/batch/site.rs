@@ -7,9 +7,9 @@ use super::function::{Answers, BatchActionFn, BatchInputFn, Call};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::port::Port;
-use crate::host::leaves::sites::{ActionSite, InputSite, admits};
+use crate::host::leaves::sites::{ActionSite, InputSite};
 use crate::host::leaves::{BoundHook, Context};
-use crate::runtime::{Group, MemberIndex, PointId, Rows, Slot, Store, Threshold, Values};
+use crate::runtime::{Group, MemberIndex, PointId, Rows, Slot, Store, Threshold, Values, resumes_action};
 
 pub struct BatchInput<F, M> {
     pub input: Arc<F>,
@@ -58,11 +58,12 @@ impl<C: Context + ?Sized, M, F: BatchInputFn<C, M>> InputSite<C> for BatchInput<
         let mut values = Answers::new();
         self.input.ask(&self.ports, contexts, group.members(), rows, &mut values);
         let mut value_of = values.by_member();
-        group.split(|member| {
-            let value = value_of(member)
-                .and_then(|value| self.result.accept(value, rows.words[member], rows.stores[member]));
-            value.is_some_and(|value| admits::<F::Output>(threshold, value)) == when
-        })
+        group.test(
+            threshold,
+            when,
+            #[inline(always)]
+            |member| self.result.accept(value_of(member)?, rows.words[member], rows.stores[member]),
+        )
     }
 
     fn is_batch(&self) -> bool {
@@ -86,7 +87,7 @@ impl<C: Context + ?Sized, M, F: BatchActionFn<C, M>> ActionSite<C> for BatchActi
         position: Slot,
         point: PointId,
     ) -> &'g [MemberIndex] {
-        let resumes = |words: &[Word]| words[usize::from(position)] as PointId == point;
+        let resumes = |words: &[Word]| resumes_action(words, position, point);
         let (call, mut answers) =
             (Call { ports: &self.ports, halt: self.halt.as_ref(), resumes }, Answers::new());
         self.action.act(call, contexts, group.members(), rows, &mut answers);

@@ -55,8 +55,10 @@ impl<L> BatchMut<'_, L> {
 impl<T> Reply<'_, T> {
     /// `answer` is called with each index of the batch, in order.
     #[inline(always)]
-    pub fn from_fn(self, answer: impl FnMut(usize) -> T) -> Replied {
-        self.answers.extend((0..self.count).map(answer));
+    pub fn from_fn(self, mut answer: impl FnMut(usize) -> T) -> Replied {
+        for index in 0..self.count {
+            self.answers.push(answer(index));
+        }
         Replied(())
     }
 
