@@ -58,8 +58,9 @@ fn main() {
     let is_json = arguments.iter().any(|argument| argument == "--json");
     let mut words = arguments.iter().filter(|argument| !argument.starts_with("--")).map(String::as_str);
     let (filter, only) = (words.next().unwrap_or(""), words.next());
-    let workloads: [(&str, Cases); 15] = [
-        ("guard", casts::cases::<casts::guard::Guards>),
+    let workloads: [(&str, Cases); 16] = [
+        ("guard", casts::cases::<casts::guard::Guards<false>>),
+        ("guard-halts", casts::cases::<casts::guard::Guards<true>>),
         ("npc-closures", casts::cases::<casts::Restless>),
         ("character", casts::cases::<casts::character::Characters>),
         ("thinker", casts::cases::<casts::thinker::Thinkers>),

@@ -82,6 +82,13 @@ impl Npc {
         self.current = if self.left == 0 { 0 } else { id };
         self.left == 0
     }
+
+    /// A halt hook for that.
+    #[inline]
+    pub fn give_up(&mut self) {
+        self.mix(0);
+        self.current = 0;
+    }
 }
 
 pub fn checksum(npcs: &[Npc]) -> u64 {

@@ -21,7 +21,7 @@ pub enum Flow {
 
 /// The child that a reactive node was running, while it tries the earlier ones. Those start
 /// afresh, so no reactive node inside them has one too: one of these serves a whole tick.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Displaced(u32);
 
 impl Displaced {
@@ -335,7 +335,7 @@ pub fn after_action(
 
 #[inline(always)]
 fn keep_running(code: &Bytecode, ends_tick: bool, point: PointId, displaced: &Displaced) -> Flow {
-    if ends_tick && displaced.0 == IDLE {
+    if ends_tick && *displaced == Displaced::NONE {
         return Flow::Finish(Status::Running);
     }
     std::hint::cold_path();
@@ -348,13 +348,14 @@ pub(super) fn at(slot: Slot) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn point_in(words: &[Word], position: Slot) -> PointId {
+pub fn point_in(words: &[Word], position: Slot) -> PointId {
     words[at(position)] as PointId
 }
 
 /// Halts `point`, and then comes back to `next`.
 #[inline(always)]
 fn call_halt(code: &Bytecode, point: PointId, next: Pc, words: &mut [Word]) -> Flow {
+    std::hint::cold_path();
     let point = &code.points[point as usize];
     if point.halt == NO_ROUTINE {
         return Flow::Next;

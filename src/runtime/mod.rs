@@ -22,7 +22,9 @@ use std::sync::Arc;
 
 pub use agent::Agent;
 pub use crowd::{COLUMNS, CROWD, Columns, Group, MemberIndex, Members, Rows, Values, run_crowd};
-pub use execute::{Displaced, Flow, after_action, begin_action, execute, keep, resumes_action, run};
+pub use execute::{
+    Displaced, Flow, after_action, begin_action, execute, keep, point_in, resumes_action, run,
+};
 pub use op::{Note, Op, Points, Test};
 pub use order::{order_words, read_order, write_order};
 pub use queue::{Queue, UNSEEN};

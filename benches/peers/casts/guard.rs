@@ -3,7 +3,8 @@
 use super::{AGENTS, Cast, Minds};
 use crate::npc::Npc;
 
-pub struct Guards {
+/// `HALTS` says whether its actions have a halt hook.
+pub struct Guards<const HALTS: bool> {
     states: Vec<Guard>,
     leaves: Leaves,
 }
@@ -15,16 +16,17 @@ struct Leaves {
     noise: fn(&Npc) -> f32,
     fatigue: fn(&Npc) -> f32,
     work: fn(&mut Npc, u16, u16) -> bool,
+    give_up: fn(&mut Npc),
 }
 
 #[derive(Clone, Default)]
 struct Guard {
-    /// The id of the running action of the fight, or 0.
-    fighting: u8,
+    /// The id of the running action, or 0. With no hook, only those of the fight are kept.
+    running: u8,
     alarms: u32,
 }
 
-impl Cast for Guards {
+impl<const HALTS: bool> Cast for Guards<HALTS> {
     const STIRS_ONE_IN: Option<usize> = Some(16);
     const TELLS_ONE_IN: Option<usize> = None;
 
@@ -39,7 +41,7 @@ impl Cast for Guards {
             work(6, 40)
           }
         }"
-        .into()
+        .replace("work", if HALTS { "haltable_work" } else { "work" })
     }
 
     fn by_hand() -> impl Minds {
@@ -49,33 +51,48 @@ impl Cast for Guards {
             noise: |npc| npc.values[2],
             fatigue: |npc| npc.values[3],
             work: Npc::work,
+            give_up: Npc::give_up,
         });
-        Guards { states: vec![Guard::default(); AGENTS], leaves }
+        Self { states: vec![Guard::default(); AGENTS], leaves }
     }
 }
 
-impl Minds for Guards {
+impl<const HALTS: bool> Minds for Guards<HALTS> {
     fn tick(&mut self, npcs: &mut [Npc]) {
-        let Leaves { health, sees_enemy, noise, fatigue, work } = self.leaves;
+        let Leaves { health, sees_enemy, noise, fatigue, work, give_up } = self.leaves;
         for (guard, npc) in self.states.iter_mut().zip(npcs) {
-            let fighting = std::mem::take(&mut guard.fighting);
+            let was = std::mem::take(&mut guard.running);
+            let mut only = |npc: &mut Npc, id: u8, ticks| {
+                if HALTS && was != 0 && was != id {
+                    give_up(npc);
+                }
+                let has_finished = work(npc, id.into(), ticks);
+                if HALTS {
+                    guard.running = if has_finished { 0 } else { id };
+                }
+                has_finished
+            };
             if health(npc) < 0.1 {
-                work(npc, 1, 12);
+                only(npc, 1, 12);
             } else if sees_enemy(npc) {
-                guard.alarms += u32::from(fighting == 0);
-                if fighting != 3 && !work(npc, 2, 5) {
-                    guard.fighting = 2;
+                let is_new = if HALTS { was != 2 && was != 3 } else { was == 0 };
+                guard.alarms += u32::from(is_new);
+                if HALTS && is_new && was != 0 {
+                    give_up(npc);
+                }
+                if was != 3 && !work(npc, 2, 5) {
+                    guard.running = 2;
                 } else if !work(npc, 3, 8) {
-                    guard.fighting = 3;
+                    guard.running = 3;
                 }
             } else if noise(npc) > 0.8 {
-                work(npc, 4, 20);
+                only(npc, 4, 20);
             } else if guard.alarms > 2 && fatigue(npc) > 0.9 {
-                if work(npc, 5, 30) {
+                if only(npc, 5, 30) {
                     guard.alarms = 0;
                 }
             } else {
-                work(npc, 6, 40);
+                only(npc, 6, 40);
             }
         }
     }

@@ -38,7 +38,9 @@ macro_rules! closures {
         host.list("covers", |_: &$context, list: List<usize>| list.from_fn(COVERS, |index| index));
         host.input("safety(spot)", |me: &$context, spot: usize| me$(.$own)?.safety(spot));
         host.action("instant", |me: &mut $context, id: u16| me$(.$own)?.mix(id));
-        host.action("work", |me: &mut $context, id: u16, ticks: u16| answer(me$(.$own)?.work(id, ticks)));
+        let work = |me: &mut $context, id: u16, ticks: u16| answer(me$(.$own)?.work(id, ticks));
+        host.action("work", work);
+        host.action("haltable_work", work).on_halt(|me: &mut $context| me$(.$own)?.give_up());
         host
     }};
 }
@@ -68,8 +70,10 @@ pub fn with_batch_leaves() -> Host<InWorld<(), Npc>> {
     host.batch_action("instant", |mut all: BatchMut<Me>, ids: &[u16], reply: Reply<()>| {
         reply.from_fn(|it| all[it].own.mix(ids[it]))
     });
-    host.batch_action("work", |mut all: BatchMut<Me>, ids: &[u16], ticks: &[u16], reply: Reply<Status>| {
+    let work = |mut all: BatchMut<Me>, ids: &[u16], ticks: &[u16], reply: Reply<Status>| {
         reply.from_fn(|it| answer(all[it].own.work(ids[it], ticks[it])))
-    });
+    };
+    host.batch_action("work", work);
+    host.batch_action("haltable_work", work).on_halt(|me: &mut Me| me.own.give_up());
     host
 }

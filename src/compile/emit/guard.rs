@@ -43,18 +43,17 @@ impl Emitter<'_> {
             self.out.bind(looks);
         }
         self.branch(&node.exprs[0], false, unmet);
-        let (mut inner, mut halt) =
-            (Exits { halted: self.after_halting_body(node, exits), ..exits }, Op::Dismiss { points });
+        let mut inner = Exits { halted: self.after_halting_body(node, exits), ..exits };
         let rejoin = Op::Rejoin { position, points };
-        match asked {
-            NextGuard::Plain | NextGuard::LooksAt(_) => self.out.push(rejoin),
-            NextGuard::Displaces(displace) => self.out.extend([displace, rejoin]),
-            NextGuard::TakesOver(halt) => self.out.extend(halt),
-        }
+        let (entering, halt) = match asked {
+            NextGuard::Plain | NextGuard::LooksAt(_) => (vec![rejoin], Op::Dismiss { points }),
+            NextGuard::Displaces(displace) => (vec![displace, rejoin], Op::Abandon { position, points }),
+            NextGuard::TakesOver(halt) => (Vec::from_iter(halt), Op::Halt { position, points }),
+        };
+        self.out.extend(entering);
         if let NextGuard::Displaces(_) | NextGuard::TakesOver(_) = asked {
             // A body that has failed leaves its point behind, which a later branch would take for the running child's.
             inner.failure = self.out.aside([mark(runtime::IDLE)], Op::Jump { target: exits.failure });
-            halt = Op::Abandon { position, points };
         }
         self.node(body, inner);
         self.out.jump(done);

@@ -2,6 +2,7 @@
 
 mod compiled;
 mod crowd;
+mod lookout;
 mod probe;
 mod roots;
 mod sender;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use compiled::{Compiled, HostBytes};
+pub use lookout::Lookout;
 pub use sender::{EventSender, Sent};
 use steps::Steps;
 pub use steps::{Work, work};

@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Behavior, Closures, World};
+use super::{Behavior, Closures, Lookout, World};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::{BoundAction, Context};
@@ -123,37 +123,45 @@ impl<C: Context + ?Sized> Steps<C> {
         // What is set aside is linked again, once the straight path to which it leads back is there.
         let (all, aside) = (0..code.ops.len(), code.first_aside as usize..code.ops.len());
         for pc in all.rev().chain(aside.rev()) {
-            let (mut op, after) = (code.ops[pc], pc as Pc + 1);
-            let mut ways = [op.goes_on().then_some(after), op.target()];
-            // Most guards do not hold, so that way is kept straight.
-            if let Op::JumpIfInput { when: when @ false, .. } = &mut op {
-                *when = true;
-                ways.reverse();
-            }
-            let ways = ways.map(|to| {
-                let step = to.and_then(|to| steps[to as usize].clone());
-                Way {
-                    step: step.filter(|step| step.followers < LONGEST_CHAIN),
-                    place: place_of(code, to.unwrap_or(after)),
-                }
-            });
-            let followers = ways.iter().flat_map(|way| &way.step).map(|step| step.followers + 1).max();
-            steps[pc] = match (op, ways.each_ref().map(|way| &way.step)) {
-                (Op::Formula { .. }, [Some(then), _]) | (Op::Jump { .. }, [_, Some(then)]) => {
-                    Some(then.clone())
-                }
-                _ => Some(Arc::new(Step {
-                    work: work_of(op, code, closures),
-                    ways,
-                    after,
-                    followers: followers.unwrap_or(0),
-                })),
-            };
+            steps[pc] = Some(link(pc, &steps, code, closures));
         }
         let resuming = code.points.iter().map(|point| &steps[point.resume as usize]);
         Steps {
             all: resuming.chain(&steps).flatten().cloned().collect(),
             unwatched: unwatched_actions(code, closures),
+        }
+    }
+}
+
+/// The step for one instruction, which leads to those of the `linked` that it can.
+fn link<C: Context + ?Sized>(
+    pc: usize,
+    linked: &[Option<Arc<Step<C>>>],
+    code: &Bytecode,
+    closures: &Closures<C>,
+) -> Arc<Step<C>> {
+    let (mut op, after) = (code.ops[pc], pc as Pc + 1);
+    let mut ways = [op.goes_on().then_some(after), op.target()];
+    // Most guards do not hold, so that way is kept straight.
+    if let Op::JumpIfInput { when: when @ false, .. } = &mut op {
+        *when = true;
+        ways.reverse();
+    }
+    let lookout = ways[0].and_then(|unmet| Lookout::after(op, unmet, code));
+    let of_leaf = work_of_leaf(op, lookout, code, closures);
+    if let (Some(lookout), Some(_)) = (lookout, &of_leaf) {
+        ways[0] = Some(lookout.halt + 1);
+    }
+    let ways = ways.map(|to| Way {
+        step: to.and_then(|to| linked[to as usize].clone()).filter(|step| step.followers < LONGEST_CHAIN),
+        place: place_of(code, to.unwrap_or(after)),
+    });
+    let followers = ways.iter().flat_map(|way| &way.step).map(|step| step.followers + 1).max().unwrap_or(0);
+    match (op, ways.each_ref().map(|way| &way.step)) {
+        (Op::Formula { .. }, [Some(then), _]) | (Op::Jump { .. }, [_, Some(then)]) => then.clone(),
+        _ => {
+            let work = of_leaf.unwrap_or_else(|| runtime::specialize(op, WorkOf::<C>(PhantomData)));
+            Arc::new(Step { work, ways, after, followers })
         }
     }
 }
@@ -177,15 +185,19 @@ fn unwatched_actions<C: Context + ?Sized>(
     actions
 }
 
-fn work_of<C: Context + ?Sized>(op: Op, code: &Bytecode, closures: &Closures<C>) -> Work<C> {
-    let of_leaf = match op {
+fn work_of_leaf<C: Context + ?Sized>(
+    op: Op,
+    lookout: Option<Lookout>,
+    code: &Bytecode,
+    closures: &Closures<C>,
+) -> Option<Work<C>> {
+    match op {
         Op::Act { site, .. } => closures.actions[site as usize].work(op),
         Op::Read { site, .. } | Op::JumpIfInput { site, .. } => {
-            closures.inputs[site as usize].work(op, code.inputs[site as usize].threshold)
+            closures.inputs[site as usize].work(op, code.inputs[site as usize].threshold, lookout)
         }
         _ => None,
-    };
-    of_leaf.unwrap_or_else(|| runtime::specialize(op, WorkOf::<C>(PhantomData)))
+    }
 }
 
 /// Runs an `instruction`, which is told the place after its own, and goes on where that leads.

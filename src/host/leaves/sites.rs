@@ -3,7 +3,7 @@
 use super::Context;
 use crate::base::Status;
 use crate::base::arithmetic::Word;
-use crate::host::behavior::{Work, work};
+use crate::host::behavior::{Lookout, Work, work};
 use crate::runtime::{self, Flow, Group, MemberIndex, Op, Pc, PointId, Rows, Slot, Store, Threshold, Values};
 
 pub type BoundAction<C> = Box<dyn ActionSite<C>>;
@@ -45,8 +45,8 @@ pub trait InputSite<C: Context + ?Sized>: Send + Sync {
     /// If there is a value, this gives the first word, and leaves any others at its port.
     fn read(&self, context: &C::Lent<'_>, words: &mut [Word], store: &Store) -> Option<Word>;
 
-    /// For its [`Op::Read`] or [`Op::JumpIfInput`], if it has a faster one than a call of `read`.
-    fn work(&self, _: Op, _: Threshold) -> Option<Work<C>> {
+    /// For its [`Op::Read`] or [`Op::JumpIfInput`], if it has a faster one than a call of `read`. That heeds the lookout.
+    fn work(&self, _: Op, _: Threshold, _: Option<Lookout>) -> Option<Work<C>> {
         None
     }
 
@@ -143,7 +143,7 @@ where
         self.0(context, words, store)
     }
 
-    fn work(&self, op: Op, threshold: Threshold) -> Option<Work<C>> {
+    fn work(&self, op: Op, threshold: Threshold, lookout: Option<Lookout>) -> Option<Work<C>> {
         let read = self.0.clone();
         match op {
             Op::Read { to, target, .. } => Some(work(
@@ -154,10 +154,14 @@ where
             )),
             // Each kind has its own copy, since the processor waits on this test whenever it has guessed wrong.
             Op::JumpIfInput { when: true, target, .. } => Some(match threshold {
-                Threshold::AtMost(limit) => testing::<C>(read, move || Threshold::AtMost(limit), target),
-                Threshold::AtLeast(limit) => testing::<C>(read, move || Threshold::AtLeast(limit), target),
+                Threshold::AtMost(limit) => {
+                    testing::<C>(read, move || Threshold::AtMost(limit), target, lookout)
+                }
+                Threshold::AtLeast(limit) => {
+                    testing::<C>(read, move || Threshold::AtLeast(limit), target, lookout)
+                }
                 Threshold::Stretch { first, more } => {
-                    testing::<C>(read, move || Threshold::Stretch { first, more }, target)
+                    testing::<C>(read, move || Threshold::Stretch { first, more }, target, lookout)
                 }
             }),
             _ => None,
@@ -199,11 +203,24 @@ fn testing<C: Context + ?Sized>(
     read: impl Fn(&C::Lent<'_>, &mut [Word], &Store) -> Option<Word> + Send + Sync + 'static,
     threshold: impl Fn() -> Threshold + Send + Sync + 'static,
     target: Pc,
+    lookout: Option<Lookout>,
 ) -> Work<C> {
+    let Some(lookout) = lookout else {
+        return work(
+            #[inline(always)]
+            move |context, words, frame, _| {
+                Flow::JumpIf(threshold().admits(read(context, words, frame.store)), target)
+            },
+        );
+    };
     work(
         #[inline(always)]
         move |context, words, frame, _| {
-            Flow::JumpIf(threshold().admits(read(context, words, frame.store)), target)
+            if threshold().admits(read(context, words, frame.store)) {
+                Flow::JumpIf(true, target)
+            } else {
+                lookout.flow(words, frame.displaced)
+            }
         },
     )
 }

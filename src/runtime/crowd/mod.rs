@@ -17,7 +17,7 @@ use group::{EVERYONE, Room};
 use router::{FINISHED, Router};
 pub use rows::Rows;
 
-use super::execute::{Displaced, Flow, execute};
+use super::execute::{Displaced, Flow, execute, point_in};
 use super::special::{Specializer, specialize};
 use super::{Bytecode, Leaves, Note, Op, Pc, PointId, Points, ROOT, Slot, Store, resume_address};
 use crate::base::Status;
@@ -113,16 +113,25 @@ impl Turn<'_, '_, '_> {
             Op::JumpIfInput { when, site, target } => {
                 (target, self.members.test(site as usize, self.group, self.rows, when))
             }
-            Op::Act { position, site, point, target, .. } => {
+            Op::Act { ends_tick, position, site, point, target } => {
                 let running = self.members.act(site as usize, self.group, self.rows, position, point);
                 let then = code.points[point as usize].running;
                 if !matches!(code.ops[then as usize], Op::Finish { status: Status::Running }) {
-                    self.router.send(then, running);
+                    self.router.send_some(then, running, |member| {
+                        !ends_tick || self.displaced[member] != Displaced::NONE
+                    });
                 }
                 (target, self.group.split(|member| self.rows.answers[member] == Status::Failure))
             }
             op @ (Op::Branch { position, points } | Op::Enter { position, points, .. }) => {
                 self.router.resume_alike(self.group, code, self.rows, position, points);
+                return specialize(op, self);
+            }
+            op @ Op::Halt { position, points } => {
+                // It seldom finds anything, and a test is faster.
+                let others =
+                    self.group.split(|member| !points.contains(point_in(self.rows.words[member], position)));
+                self.router.send(pc + 1, others);
                 return specialize(op, self);
             }
             op => return specialize(op, self),

@@ -38,6 +38,13 @@ impl Router {
         send(&mut self.agenda, &mut self.finished, pc, members);
     }
 
+    /// The others have finished with an action running.
+    pub fn send_some(&mut self, pc: Pc, members: &[MemberIndex], goes: impl Fn(usize) -> bool) {
+        let mut all = Group::new(&mut self.room);
+        all.join(members);
+        self.agenda.add(pc, all.split(goes));
+    }
+
     /// As [`Agenda::next`].
     pub fn next(&mut self, pc: Pc, group: &mut Group) -> Option<Pc> {
         if pc == FINISHED {
