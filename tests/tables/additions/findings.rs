@@ -71,3 +71,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn faint_rules_are_reported_where_a_hedge_only_just_falls_short() {
+    let text = "scale Level 0 .. 8 { high = bell(7, 3, 0.75) }
+        rules table(level: Level) -> float {
+          | level                 | then | weight |
+          | high or very not high | 1    | 0.0023 |
+        }";
+    assert_eq!(findings(text).iter().map(Diagnostic::code).collect::<Vec<_>>(), ["faint-rules"]);
+}

@@ -12,6 +12,8 @@ use crate::base::fuzzy::brief;
 use crate::base::fuzzy::{And, Degree, Estimate, Input, Precise, RuleBase};
 
 const FAINT: f64 = 0.001;
+/// The input that is found may lie on the very edge, where rounding must not undo it.
+const SURELY_FAINT: f64 = FAINT * (1.0 - 1e-9);
 /// Under `and: product`, two or three degrees below these are faint together.
 const WEAK: [f64; 2] = [0.03, 0.1];
 /// Pieces of one input that are tried for a plainer example.
@@ -21,7 +23,7 @@ impl Analysis<'_> {
     pub(super) fn faint_rules(&self, budget: &mut Budget) -> Result<Option<Finding>, Exhausted> {
         let rule_base = &self.table.rule_base;
         let weak: &[f64] = if rule_base.and == And::Product { &WEAK } else { &[] };
-        for &strength in [FAINT].iter().chain(weak) {
+        for &strength in [SURELY_FAINT].iter().chain(weak) {
             let twin = crisp_twin(rule_base, strength, budget)?;
             let pieces = Pieces::new(&twin);
             let Some(gap) = index(&twin, &pieces, region::Degree::AboveZero, budget)?.find_gap(budget)?
