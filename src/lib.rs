@@ -54,7 +54,7 @@ pub use runtime::Agent;
 #[cfg(feature = "tune")]
 pub use tools::tune::{Change, Measure, Trial, TuneError, Tuned, Tuning};
 
-/// What our macros, the `btc` binary and the fuzz targets need. Not part of the API.
+/// What our macros, the `btc` binary, the bindings and the fuzz targets need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
@@ -63,6 +63,20 @@ pub mod __private {
     pub use crate::host::leaves::value::{RustType, Words, one_word};
     #[cfg(feature = "cli")]
     pub use crate::tools::import::{Imported, Leaves, Request, import};
+
+    /// What the packages in `bindings/` stand on, with the hidden methods whose names begin with `untyped_`.
+    pub mod untyped {
+        pub use crate::base::limits::{HOST_VALUE_BYTES, PARAMETERS, STATE_BYTES};
+        pub use crate::base::text::LentText;
+        pub use crate::host::behavior::{UntypedSender, UntypedVariable};
+        pub use crate::host::leaves::{
+            ActionCaller, ActionData, ActionLoop, BoundAction, BoundInput, HostValues, InputCaller,
+            InputLoop, Layout, LeafCall, LeafCalls, LeafParameter, LeafType, Misfit, Number, ObjectType,
+            Plain, UntypedHook, UntypedLeaf,
+        };
+        pub use crate::host::rule_table::UntypedTable;
+        pub use crate::runtime::{CROWD, Object, Shared};
+    }
 }
 
 /// Runs the manual's Rust examples.

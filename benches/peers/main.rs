@@ -6,6 +6,7 @@
 mod battles;
 mod bonsai;
 mod casts;
+mod child;
 mod controller;
 mod fuzzylite;
 mod hand;

@@ -11,6 +11,8 @@ pub fn print(timings: &[Timing]) {
         let ways = [("btlang", 1.75), ("btlang-crowd", 1.25), ("btlang-world", 1.25), ("btlang-batch", 1.0)];
         goals.extend(ways.map(|(way, most)| ((cast, 10_000, way), (cast, 10_000, "hand-fnptr"), most)));
     }
+    goals.push((("guard", 10_000, "c++"), ("guard", 10_000, "btlang"), 1.3));
+    goals.push((("guard", 10_000, "c++-crowd"), ("guard", 10_000, "btlang-world"), 1.3));
     goals.push((("town", 10_000, "btlang-world"), ("town", 10_000, "hand-fnptr"), 0.5));
     for cast in ["guard", "character"] {
         goals.push(((cast, 10_000, "btlang-2-threads"), (cast, 10_000, "btlang-world"), 0.6));

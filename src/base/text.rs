@@ -138,6 +138,7 @@ impl fmt::Debug for Text {
 
 /// As a `Cow`, for a [`Text`].
 #[derive(Clone)]
+#[doc(hidden)]
 pub enum LentText<'a> {
     Borrowed(&'a str),
     Owned(Text),

@@ -30,7 +30,7 @@ pub use order::{order_words, read_order, write_order};
 pub use queue::{Queue, UNSEEN};
 pub use rest::{Events, NEVER, Rest, event_bit, wake_time};
 pub use special::{Specializer, specialize};
-pub use store::{NO_STORE, Object, Store, Stored};
+pub use store::{NO_STORE, Object, Shared, Store, Stored};
 pub use tally::Tally;
 pub use threshold::Threshold;
 

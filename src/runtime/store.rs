@@ -14,7 +14,30 @@ use crate::base::text::LentText;
 /// Above the index of any literal, and unlike any number that a tree is apt to hold.
 const FIRST_HANDLE: Word = 0x7ff5_a3c9_0000_0000;
 
-pub type Object = Arc<dyn Any + Send + Sync>;
+#[doc(hidden)]
+pub type Object = Arc<dyn Shared>;
+
+/// What an [`Object`] refers to.
+#[doc(hidden)]
+pub trait Shared: Any + Send + Sync {
+    /// Those with the same are one object. A wrapper around another language's object gives that one's address, and a number for its type.
+    fn identity(&self) -> [usize; 2] {
+        [std::ptr::from_ref(self).addr(), 0]
+    }
+}
+
+impl dyn Shared {
+    /// As [`Any`] does it.
+    pub fn downcast_ref<T: Shared>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+impl fmt::Debug for dyn Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Object({:#x})", self.identity()[0])
+    }
+}
 
 /// A value that is too large for words.
 #[derive(Clone)]
@@ -141,7 +164,7 @@ impl Stored<'_> {
     fn key(&self) -> u64 {
         match self {
             Stored::Text(text) => foldhash::fast::FixedState::default().hash_one(&**text),
-            Stored::Object(object) => Arc::as_ptr(object).addr() as u64,
+            Stored::Object(object) => object.identity()[0] as u64,
         }
     }
 
@@ -158,7 +181,7 @@ impl PartialEq for Stored<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Stored::Text(one), Stored::Text(other)) => **one == **other,
-            (Stored::Object(one), Stored::Object(other)) => Arc::ptr_eq(one, other),
+            (Stored::Object(one), Stored::Object(other)) => one.identity() == other.identity(),
             (Stored::Text(_), Stored::Object(_)) | (Stored::Object(_), Stored::Text(_)) => false,
         }
     }

@@ -11,6 +11,7 @@
 //! | `console` | holds `$ btc …` lines, each followed by its output; a line `…` skips any lines |
 //! | `console slow` | the same, but only in the ignored test, which `.ci/tuning` runs |
 //! | `rust` | is left to the doctests |
+//! | `c`, `cpp`, `cmake` | is left to `.ci/c` |
 //! | `sh`, `text` | is not run |
 //!
 //! Each page starts in a folder with `trees/` and a recorded `guard.trace`.
@@ -144,7 +145,7 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
             Ok(())
         }
         (Some("console"), None, None) => scratch.console(&block.text),
-        (Some("rust" | "sh" | "text"), None, None) => Ok(()),
+        (Some("rust" | "c" | "cpp" | "cmake" | "sh" | "text"), None, None) => Ok(()),
         _ => Err(unknown()),
     }
 }

@@ -148,7 +148,7 @@ fn a_sender_of_the_wrong_name_or_type_is_refused() {
             behavior.event::<(Place, bool)>("heard").unwrap_err(),
             "`loudness` is `float` here, but `bool` in the host",
         ),
-        (unknown_type.event::<Place>("seen").unwrap_err(), "`Host::event`"),
+        (unknown_type.event::<Place>("seen").unwrap_err(), "register the event"),
     ] {
         assert!(error.to_string().contains(expected), "{expected}: {error}");
     }

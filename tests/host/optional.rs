@@ -79,8 +79,8 @@ fn both_sides_must_agree_on_what_is_optional() {
         "`needs` does not match the host's: `speed` cannot be left out there",
         "`allows` does not match the host's: `speed` may be left out there",
         "the host has `action allows(speed: float = none)`",
-        "its closure takes `speed` as an `Option`, so the default is `none`, not `1`",
-        "`speed = none` may be left out, so its closure must take an `Option`",
+        "the host takes `speed` as optional, so the default is `none`, not `1`",
+        "`speed = none` may be left out, so the host must take it as optional",
     ] {
         assert!(error.contains(expected), "{expected}: {error}");
     }

@@ -3,6 +3,7 @@
 pub mod character;
 pub mod guard;
 mod hosts;
+mod in_cpp;
 pub mod thinker;
 pub mod town;
 
@@ -25,6 +26,9 @@ pub trait Cast: 'static {
     const STIRS_ONE_IN: Option<usize>;
     /// And one in so many hears something.
     const TELLS_ONE_IN: Option<usize>;
+
+    /// Whether `guard.cpp` has its leaves.
+    const IS_IN_CPP: bool = false;
 
     fn tree() -> String;
 
@@ -55,6 +59,7 @@ pub fn cases<C: Cast>() -> Vec<Case<'static>> {
         case::<C>("hand-fnptr", apart(C::by_hand())),
     ]
     .into_iter()
+    .chain(if C::IS_IN_CPP { in_cpp::cases(&C::tree()) } else { Vec::new() })
     .unzip();
     assert!(checksums.iter().all(|&sum| sum == checksums[0]), "they do other work: {checksums:?}");
     cases

@@ -1,14 +1,15 @@
 //! All of a behavior but the host's closures: enough to read any of its agents.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::roots::Roots;
 use crate::base::arithmetic::Word;
+use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::compile::{self, Field, Life, NodeId, Plan, Purpose, Readings, Target};
-use crate::front::ir::{Id, Program, Table, Type, show_string};
-use crate::host::leaves::{Codec, Codecs, HostValues, Layout, LeafType, ObjectType};
-use crate::host::migrate::{Identities, table_checksum};
+use crate::front::ir::{Id, Leaf, Program, Table, Type, show_string};
+use crate::host::leaves::{ActionData, Codec, Codecs, HostValues, Layout, LeafType, ObjectType};
+use crate::host::migrate::{Identities, Pairing, table_checksum};
 use crate::runtime::{self, Agent, Bytecode, Operand, Slot, Store, Stored};
 
 pub struct Compiled {
@@ -27,6 +28,8 @@ pub struct Compiled {
     lasting_fields: OnceLock<Vec<(NodeId, Field, Slot)>>,
     identities: OnceLock<Identities>,
     table_checksums: OnceLock<Vec<OnceLock<u32>>>,
+    /// With the id of the behavior that agents last came from.
+    last_pairing: Mutex<Option<(u32, Arc<Pairing>)>>,
 }
 
 /// What the host keeps inside an agent, and how it gets there.
@@ -34,7 +37,7 @@ pub struct HostBytes {
     /// For each host type, if the host knows it.
     pub types: Vec<Option<HostValues>>,
     /// For each leaf.
-    pub action_data: Vec<Layout>,
+    pub action_data: Vec<ActionData>,
     pub codecs: Codecs,
     /// The names of those that it has registered.
     pub events: Vec<String>,
@@ -66,6 +69,7 @@ impl Compiled {
             lasting_fields: OnceLock::new(),
             identities: OnceLock::new(),
             table_checksums: OnceLock::new(),
+            last_pairing: Mutex::new(None),
         };
         compiled.roots = Roots::new(&compiled);
         compiled
@@ -145,6 +149,18 @@ impl Compiled {
         self.identities.get_or_init(|| Identities::new(self))
     }
 
+    /// The last is kept, since a host in another language reloads its agents one by one.
+    pub fn pairing_with(&self, old: &Compiled) -> Arc<Pairing> {
+        let mut last = self.last_pairing.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(id, _)| *id != old.id);
+        let pair = || (old.id, Arc::new(Pairing::new(&old.identities().description, self)));
+        last.get_or_insert_with(pair).1.clone()
+    }
+
+    pub fn report(&self, finding: Finding) -> Diagnostics {
+        Diagnostics::new(vec![finding], &self.program.sources)
+    }
+
     pub fn table_checksum(&self, table: Id<Table>) -> u32 {
         let program = &self.program;
         let checksums = self.table_checksums.get_or_init(|| vec![OnceLock::new(); program.tables.len()]);
@@ -176,6 +192,14 @@ impl Compiled {
 
     pub fn object_type(&self, ty: Type) -> Option<&dyn ObjectType> {
         self.host_values(ty)?.object.as_deref()
+    }
+
+    /// If the action keeps an object while it runs.
+    pub fn object_type_of_action(&self, leaf: Id<Leaf>) -> Option<&dyn ObjectType> {
+        match &self.host.action_data[leaf.index()] {
+            ActionData::Object(ty) => Some(&**ty),
+            ActionData::Bytes(_) => None,
+        }
     }
 
     /// Whether a word of that type can be a handle.

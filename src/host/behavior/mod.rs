@@ -7,6 +7,7 @@ mod probe;
 mod roots;
 mod sender;
 mod steps;
+mod untyped;
 mod variable;
 mod world;
 
@@ -19,6 +20,7 @@ pub use lookout::Lookout;
 pub use sender::{EventSender, Sent};
 use steps::Steps;
 pub use steps::{Work, work};
+pub use untyped::{UntypedSender, UntypedVariable};
 pub use variable::Variable;
 pub use world::{Closures, World};
 

@@ -3,7 +3,7 @@
 use super::Compiled;
 use crate::base::arithmetic::Word;
 use crate::compile::{Field, Life, NodeId, Plan, Standing};
-use crate::front::ir::{Role, Type};
+use crate::front::ir::Role;
 use crate::runtime::{Operand, Queue, Slot, Store};
 
 pub struct Roots {
@@ -89,6 +89,8 @@ fn most_from_a_leaf(compiled: &Compiled) -> usize {
             .chain(leaf.result.map(|ty| ty.element().unwrap_or(ty)))
             .filter(|&ty| compiled.is_stored(ty))
             .count()
+            // A copy of its own object, and another in place of that.
+            + if compiled.object_type_of_action(id).is_some() { 2 } else { 0 }
     });
     given.max().unwrap_or(0)
 }
@@ -129,16 +131,17 @@ fn holders(compiled: &Compiled) -> Vec<Holder> {
 /// Of one node's fields with that life.
 fn slots(compiled: &Compiled, id: NodeId, life: Life) -> impl Iterator<Item = Slot> {
     let fields = compiled.plan.nodes[id].description.fields.iter();
-    let holds =
-        move |field: Field| value_type(&compiled.plan, field).is_some_and(|ty| compiled.is_stored(ty));
-    fields.filter(move |&&(field, _)| field.life() == life && holds(field)).map(|&(_, slot)| slot)
+    fields
+        .filter(move |&&(field, _)| field.life() == life && can_be_a_handle(compiled, field))
+        .map(|&(_, slot)| slot)
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
-fn value_type(plan: &Plan, field: Field) -> Option<Type> {
+fn can_be_a_handle(compiled: &Compiled, field: Field) -> bool {
     match field {
-        Field::Local(local, _) if matches!(plan.locals[local].value, Operand::Constant(_)) => None,
-        Field::Local(_, ty) | Field::KeptLocal(_, ty) | Field::Held(ty) => Some(ty),
+        Field::Local(local, _) if matches!(compiled.plan.locals[local].value, Operand::Constant(_)) => false,
+        Field::Local(_, ty) | Field::KeptLocal(_, ty) | Field::Held(ty) => compiled.is_stored(ty),
+        Field::Data(leaf) => compiled.object_type_of_action(leaf).is_some(),
         Field::Position
         | Field::Positions
         | Field::SlowPositions(_)
@@ -157,7 +160,6 @@ fn value_type(plan: &Plan, field: Field) -> Option<Type> {
         | Field::Index { .. }
         | Field::Length
         | Field::Fresh
-        | Field::Data(_)
-        | Field::Ending => None,
+        | Field::Ending => false,
     }
 }

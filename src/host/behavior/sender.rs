@@ -71,7 +71,7 @@ impl<C: Context + ?Sized> Behavior<C> {
         let types: Vec<LeafType> = V::types().into_iter().map(LeafType::from).collect();
         match Mailbox::new(&self.compiled, name, &types) {
             Ok(mailbox) => Ok(EventSender { mailbox, values: PhantomData }),
-            Err(finding) => Err(Diagnostics::new(vec![finding], &self.compiled.program.sources)),
+            Err(finding) => Err(self.compiled.report(finding)),
         }
     }
 }
@@ -108,7 +108,7 @@ impl Mailbox {
             // What is left to go wrong is that linking did not know the type's width.
             compiled
                 .codec(*ty, hosts)
-                .map_err(|how| differs(how).help("register the event with `Host::event` before linking"))
+                .map_err(|how| differs(how).help("register the event with the host before linking"))
         };
         Ok(Mailbox {
             queue: compiled.plan.queue(id).map(|(_, queue)| *queue),
@@ -144,7 +144,7 @@ fn require_registered(compiled: &Compiled, name: &str) -> Result<(), Finding> {
     let declared = compiled.program.events.iter().map(|(_, event)| event.name.text.as_str());
     Err(match nearest(name, registered.chain(declared)) {
         Some(meant) => finding.help(format!("did you mean `{meant}`?")),
-        None => finding.help("declare it, or register it with `Host::event` if a program may lack it"),
+        None => finding.help("declare it, or register it with the host if a program may lack it"),
     })
 }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::{Behavior, Compiled};
 use crate::base::arithmetic::{Word, int};
-use crate::base::diagnostic::Diagnostics;
+use crate::base::diagnostic::{Diagnostics, Finding};
+use crate::front::ir;
 use crate::host::leaves::value::{RustType, Value, type_of_variable};
-use crate::host::leaves::{Codec, Context, link_error};
+use crate::host::leaves::{Codec, Context, LeafType, link_error};
 use crate::runtime::{Agent, Operand, Slot, Store};
 
 /// Reads and writes one top-level `var` of any agent of one [`Behavior`].
@@ -29,10 +30,30 @@ use crate::runtime::{Agent, Operand, Slot, Store};
 ///
 /// If it is used on an agent of another behavior. After a reload, ask the new behavior for a handle.
 pub struct Variable<T> {
-    compiled: Arc<Compiled>,
-    slot: Slot,
-    codec: Codec,
+    global: Global,
     value: PhantomData<fn(T) -> T>,
+}
+
+/// A top-level variable of one behavior, for a host in any language.
+#[derive(Clone)]
+pub(super) struct Global {
+    pub compiled: Arc<Compiled>,
+    pub slot: Slot,
+    pub codec: Codec,
+}
+
+impl Global {
+    pub fn new(compiled: &Arc<Compiled>, name: &str, ty: &LeafType) -> Result<Global, Finding> {
+        let program = &compiled.program;
+        let id = program.require(&program.variables, "top-level `var`", name, |it| &it.name)?;
+        let variable = &program.variables[id];
+        let codec = compiled.codec(variable.ty, ty).map_err(|how| differs(variable, &how))?;
+        Ok(Global { compiled: compiled.clone(), slot: compiled.plan.globals[id.index()], codec })
+    }
+}
+
+fn differs(variable: &ir::Variable, how: &str) -> Finding {
+    link_error(variable.name.span, format!("`{}` does not match the host's handle: it {how}", variable.name))
 }
 
 impl<C: Context + ?Sized> Behavior<C> {
@@ -44,22 +65,15 @@ impl<C: Context + ?Sized> Behavior<C> {
     /// If there is no such variable, or `T` is not its type.
     pub fn variable<T: Value>(&self, name: &str) -> Result<Variable<T>, Diagnostics> {
         let (compiled, program) = (&self.compiled, &self.compiled.program);
-        let report = |finding| Diagnostics::new(vec![finding], &program.sources);
-        let id =
-            program.require(&program.variables, "top-level `var`", name, |it| &it.name).map_err(report)?;
-        let variable = &program.variables[id];
-        let differs = |how: String| {
-            report(link_error(
-                variable.name.span,
-                format!("`{name}` does not match the host's handle: it {how}"),
-            ))
-        };
-        let codec = compiled.codec(variable.ty, &type_of_variable::<T>().into()).map_err(differs)?;
-        if let RustType::Host { accepts_none: false, .. } = T::TYPE {
-            return Err(differs(format!("may hold `none`, so ask for `{}`", T::TYPE.accepting_none())));
+        let global =
+            Global::new(compiled, name, &type_of_variable::<T>().into()).map_err(|it| compiled.report(it))?;
+        if let RustType::Host { accepts_none: false, .. } = T::TYPE
+            && let Some(id) = program.find(&program.variables, name, |it| &it.name)
+        {
+            let how = format!("may hold `none`, so ask for `{}`", T::TYPE.accepting_none());
+            return Err(compiled.report(differs(&program.variables[id], &how)));
         }
-        let slot = compiled.plan.globals[id.index()];
-        Ok(Variable { compiled: compiled.clone(), slot, codec, value: PhantomData })
+        Ok(Variable { global, value: PhantomData })
     }
 }
 
@@ -68,20 +82,27 @@ impl<T: Value> Variable<T> {
     /// ask for an `i64`, or use [`Variable::try_get`].
     #[track_caller]
     pub fn get(&self, agent: &Agent) -> T {
-        let words = agent.words(self.compiled.id);
+        let words = agent.words(self.global.compiled.id);
         let operand = match T::TYPE {
             RustType::Int { least, greatest, .. } => Operand::Constant(
-                i128::from(int(words[usize::from(self.slot)])).clamp(least, greatest) as Word,
+                i128::from(int(words[usize::from(self.global.slot)])).clamp(least, greatest) as Word,
             ),
-            _ => Operand::Slot(self.slot),
+            _ => Operand::Slot(self.global.slot),
         };
-        self.codec.decode(operand, words, agent.store()).expect("a handle's type has a place for `none`")
+        self.global
+            .codec
+            .decode(operand, words, agent.store())
+            .expect("a handle's type has a place for `none`")
     }
 
     /// Its value in this agent, or `None` for an integer that `T` cannot hold.
     #[track_caller]
     pub fn try_get(&self, agent: &Agent) -> Option<T> {
-        self.codec.decode(Operand::Slot(self.slot), agent.words(self.compiled.id), agent.store())
+        self.global.codec.decode(
+            Operand::Slot(self.global.slot),
+            agent.words(self.global.compiled.id),
+            agent.store(),
+        )
     }
 
     /// Changes its value in this agent. An integer above `i64::MAX` is stored as that: see [`Variable::try_set`].
@@ -90,7 +111,7 @@ impl<T: Value> Variable<T> {
     #[track_caller]
     pub fn set(&self, agent: &mut Agent, value: T) {
         if !self.try_set(agent, value) {
-            agent.words_mut(self.compiled.id)[usize::from(self.slot)] = i64::MAX as Word;
+            agent.words_mut(self.global.compiled.id)[usize::from(self.global.slot)] = i64::MAX as Word;
         }
     }
 
@@ -99,22 +120,22 @@ impl<T: Value> Variable<T> {
     #[track_caller]
     pub fn try_set(&self, agent: &mut Agent, value: T) -> bool {
         let write = |words: &mut [Word], store: &Store| {
-            let Some(value) = self.codec.encode_as_written(value, store) else { return false };
+            let Some(value) = self.global.codec.encode_as_written(value, store) else { return false };
             let width = T::TYPE.width();
-            words[usize::from(self.slot)..][..width].copy_from_slice(&value[..width]);
+            words[usize::from(self.global.slot)..][..width].copy_from_slice(&value[..width]);
             true
         };
         if T::TYPE.is_stored() {
-            return self.compiled.change(agent, write);
+            return self.global.compiled.change(agent, write);
         }
-        let (words, store) = agent.words_and_store(self.compiled.id);
+        let (words, store) = agent.words_and_store(self.global.compiled.id);
         write(words, store)
     }
 }
 
 impl<T> Clone for Variable<T> {
     fn clone(&self) -> Variable<T> {
-        Variable { compiled: self.compiled.clone(), codec: self.codec.clone(), ..*self }
+        Variable { global: self.global.clone(), value: PhantomData }
     }
 }
 

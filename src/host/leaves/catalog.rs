@@ -54,10 +54,10 @@ impl Offer {
                 _ if parameter.is_out || self.signature.is_event() => None,
                 ("none", LeafType::Host { .. }) => None,
                 ("none", _) if !parameter.is_optional => {
-                    Some(format!("`{name} = none` may be left out, so its closure must take an `Option`"))
+                    Some(format!("`{name} = none` may be left out, so the host must take it as optional"))
                 }
                 (other, _) if other != "none" && parameter.is_optional => Some(format!(
-                    "its closure takes `{name}` as an `Option`, so the default is `none`, not `{other}`"
+                    "the host takes `{name}` as optional, so the default is `none`, not `{other}`"
                 )),
                 _ => None,
             }

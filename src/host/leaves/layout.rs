@@ -9,6 +9,7 @@ use crate::front::ir::show_float;
 
 /// Of a host type's bits, or of an action's own data.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Layout {
     pub bytes: usize,
     /// What it is made of, if it is a number or an array of them.
@@ -19,6 +20,7 @@ pub struct Layout {
 
 /// With its size in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Number {
     Signed(u8),
     Unsigned(u8),
@@ -94,7 +96,7 @@ fn unsigned(bytes: &[u8]) -> u128 {
 }
 
 impl Number {
-    fn bytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         let (Number::Signed(bytes) | Number::Unsigned(bytes) | Number::Float(bytes)) = self;
         bytes.into()
     }

@@ -7,7 +7,7 @@ use super::catalog::{Catalog, Repeated};
 use super::constants::misfits;
 use super::fit::{self, Codecs, Fit, link_error};
 use super::signature::LeafKind;
-use super::{Binder, Context, Host, HostValues, Layout, LeafType};
+use super::{ActionData, Binder, Context, Host, HostValues, LeafType};
 use crate::base::diagnostic::{Diagnostics, Finding};
 use crate::base::source::Span;
 use crate::base::words::{all_of, nearest};
@@ -82,7 +82,7 @@ impl<'a> Linker<'a> {
         let mut target = Target::without_host(program);
         target.type_words =
             types.iter().map(|ty| ty.as_ref().map_or(0, |it| it.layout.bytes) / 8 + 1).collect();
-        let mut action_data = vec![Layout::default(); program.leaves.len()];
+        let mut action_data = vec![ActionData::default(); program.leaves.len()];
         let mut fits: Vec<Option<Fit>> = program.leaves.ids().map(|_| None).collect();
         for &(id, first_use) in leaves {
             let leaf = &program.leaves[id];
@@ -163,7 +163,7 @@ fn host_types(
         let (first, others) = by_name.get(&*declared.name.text)?.split_first()?;
         if others.iter().any(|other| !other.is_same_type(first)) {
             let message = format!("the host has two different types named `{}`", declared.name);
-            findings.push(link_error(declared.name.span, message).help("give each its own `HostType::NAME`"));
+            findings.push(link_error(declared.name.span, message).help("give each a name of its own"));
         }
         Some((*first).clone())
     };

@@ -25,8 +25,6 @@ mod port;
 mod registered;
 mod signature;
 mod sites;
-#[cfg(test)]
-mod tests;
 mod typed;
 mod untyped;
 pub mod value;
@@ -41,17 +39,19 @@ pub use event::EventValues;
 pub use fit::{Codecs, link_error};
 pub use function::{ActionFn, InputFn, ListFn};
 pub use host_type::HostType;
-pub use layout::Layout;
+pub use layout::{Layout, Number};
 pub use link::Linker;
 pub use list::{List, Listed};
 pub use object::{HostObject, ObjectType};
 pub use parameter::Run;
-pub use plain::Plain;
+pub use plain::{Misfit, Plain};
 pub use port::Codec;
 pub use registered::{RegisteredAction, RegisteredEvent, RegisteredInput};
-pub use signature::{HostValues, LeafParameter, LeafType};
+pub use signature::{ActionData, HostValues, LeafParameter, LeafType};
 pub use sites::{BoundAction, BoundHook, BoundInput};
-pub use untyped::LeafCall;
+pub use untyped::{
+    ActionCaller, ActionLoop, InputCaller, InputLoop, LeafCall, LeafCalls, UntypedHook, UntypedLeaf,
+};
 
 use catalog::{Catalog, Offer};
 use parameter::Wants;

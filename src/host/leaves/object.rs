@@ -1,6 +1,6 @@
 //! The host's own values of any size, which agents hold by reference.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Layout;
 use super::value::{RustType, Value, Words};
 use crate::base::arithmetic::Word;
-use crate::runtime::{Object, Stored};
+use crate::runtime::{Object, Shared, Stored};
 
 /// A value of any size that trees store and pass by reference, such as a path. It is declared in `.bt` as
 /// `type Name`, and crosses as an `Arc` of it, or an `Option` of that to accept `none`.
@@ -66,18 +66,26 @@ pub trait HostObject: Send + Sync + Sized + 'static {
 }
 
 /// What a host in any language says of one type of object.
+#[doc(hidden)]
 pub trait ObjectType: Send + Sync + RefUnwindSafe {
     fn is_type_of(&self, object: &Object) -> bool;
     fn save(&self, object: &Object) -> Option<Vec<u8>>;
     fn restore(&self, bytes: &[u8]) -> Option<Object>;
     fn show(&self, object: &Object) -> Option<String>;
+
+    /// For an action's own object, which clones of an agent would otherwise share.
+    fn copy(&self, _: &Object) -> Option<Object> {
+        None
+    }
 }
+
+impl<T: HostObject> Shared for T {}
 
 struct InRust<T>(PhantomData<fn() -> T>);
 
 impl<T: HostObject> ObjectType for InRust<T> {
     fn is_type_of(&self, object: &Object) -> bool {
-        object.is::<T>()
+        object.downcast_ref::<T>().is_some()
     }
 
     fn save(&self, object: &Object) -> Option<Vec<u8>> {
@@ -113,7 +121,8 @@ impl<T: HostObject> Value for Arc<T> {
     }
 
     fn from_stored(stored: Stored) -> Option<Self> {
-        if let Stored::Object(object) = stored { object.downcast().ok() } else { None }
+        let Stored::Object(object) = stored else { return None };
+        (object as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
     fn as_stored(&self) -> Option<Stored<'_>> {

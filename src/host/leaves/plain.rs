@@ -3,12 +3,13 @@
 use super::port::{Codec, Passing, Port};
 use super::signature::LeafType;
 use super::value::{Words, one_word, words_of};
-use crate::base::arithmetic::{Word, float, int};
+use crate::base::arithmetic::{Word, as_written, float, int};
 use crate::base::limits::HOST_VALUE_BYTES;
 use crate::base::text::LentText;
-use crate::runtime::{Object, Store, Stored};
+use crate::runtime::{Object, Operand, Store, Stored};
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub enum Plain<'a> {
     Bool(bool),
     Int(i64),
@@ -21,29 +22,47 @@ pub enum Plain<'a> {
     /// The first so many of these bytes, as the type's layout says. The others are zero. An object's `none` is this too.
     Host(Option<[u8; HOST_VALUE_BYTES]>),
     Object(Object),
-    /// An optional argument that was left out.
+    /// An optional argument that was left out, or a table's result that has no value.
     Absent,
 }
 
+/// A value that its type has no place for. Nothing has changed.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Misfit;
+
 impl<'a> Plain<'a> {
+    #[inline]
     pub(super) fn read(ty: &LeafType, port: &'a Port, words: &[Word], store: &Store) -> Plain<'a> {
-        let word = port.operand.get(words);
+        match port.passing {
+            Passing::Absent => Plain::Absent,
+            Passing::Given | Passing::ToHook => Plain::decode(ty, port.operand, &port.codec, words, store),
+        }
+    }
+
+    #[inline]
+    pub(in crate::host) fn decode(
+        ty: &LeafType,
+        operand: Operand,
+        codec: &'a Codec,
+        words: &[Word],
+        store: &Store,
+    ) -> Plain<'a> {
+        let word = operand.get(words);
         match ty {
-            _ if port.passing == Passing::Absent => Plain::Absent,
             LeafType::Bool => Plain::Bool(word != 0),
             LeafType::Int { .. } => Plain::Int(int(word)),
             LeafType::Float { is_f32: true } => Plain::Float(f64::from(float(word) as f32)),
             LeafType::Float { is_f32: false } => Plain::Float(float(word)),
             LeafType::Duration => Plain::Duration(int(word)),
-            LeafType::String => Plain::String(port.codec.text(word, store)),
-            LeafType::Enum { .. } => Plain::Member(port.codec.hosts_member(word) as usize),
+            LeafType::String => Plain::String(codec.text(word, store)),
+            LeafType::Enum { .. } => Plain::Member(codec.hosts_member(word) as usize),
             LeafType::Host { values, .. } if values.object.is_some() => match store.get(word) {
                 Some(Stored::Object(object)) => Plain::Object(object),
                 _ => Plain::Host(None),
             },
             LeafType::Host { values, .. } => {
                 let length = values.layout.bytes;
-                let byte = |index: usize| port.operand.word(index / 8).get(words).to_le_bytes()[index % 8];
+                let byte = |index: usize| operand.word(index / 8).get(words).to_le_bytes()[index % 8];
                 if byte(length) == 0 {
                     return Plain::Host(None);
                 }
@@ -53,7 +72,8 @@ impl<'a> Plain<'a> {
     }
 
     /// Whether it is a value of that type.
-    pub(super) fn fits(&self, ty: &LeafType) -> bool {
+    #[inline]
+    pub(in crate::host) fn fits(&self, ty: &LeafType) -> bool {
         match *self {
             Plain::Bool(_) => matches!(ty, LeafType::Bool),
             Plain::Int(value) => {
@@ -73,6 +93,7 @@ impl<'a> Plain<'a> {
     }
 
     /// Nothing if it does not fit. The store must have room.
+    #[inline]
     pub(in crate::host) fn encode(self, ty: &LeafType, codec: &Codec, store: &Store) -> Option<Words> {
         if !self.fits(ty) {
             return None;
@@ -90,5 +111,20 @@ impl<'a> Plain<'a> {
             }
             (Plain::Host(_) | Plain::Absent, _) => 0,
         }))
+    }
+
+    /// For a value that the host puts in between ticks: an `f32` is the number that it prints as.
+    pub(in crate::host) fn encode_as_written(
+        self,
+        ty: &LeafType,
+        codec: &Codec,
+        store: &Store,
+    ) -> Option<Words> {
+        match (self, ty) {
+            (Plain::Float(value), LeafType::Float { is_f32: true }) => {
+                Some(one_word(as_written(value as f32).to_bits()))
+            }
+            (value, _) => value.encode(ty, codec, store),
+        }
     }
 }

@@ -16,6 +16,7 @@ pub struct Signature {
 }
 
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct LeafParameter {
     pub ty: LeafType,
     pub is_out: bool,
@@ -26,15 +27,30 @@ pub struct LeafParameter {
 #[derive(Clone)]
 pub enum LeafKind {
     /// `data` is what it keeps in the agent while it runs.
-    Action { data: Layout, has_halt_hook: bool },
+    Action { data: ActionData, has_halt_hook: bool },
     /// `may_give_no_value` even for arguments that it accepts. The `result` of a list is its elements' type.
     Input { result: LeafType, is_list: bool, may_give_no_value: bool },
     /// It is no leaf, but shares their names and declarations.
     Event,
 }
 
+#[derive(Clone)]
+#[doc(hidden)]
+pub enum ActionData {
+    Bytes(Layout),
+    /// One of any size, such as a generator. If a save cannot hold it, the action starts afresh.
+    Object(Arc<dyn ObjectType>),
+}
+
+impl Default for ActionData {
+    fn default() -> ActionData {
+        ActionData::Bytes(Layout::default())
+    }
+}
+
 /// A `.bt` type, as the host has it.
 #[derive(Clone)]
+#[doc(hidden)]
 pub enum LeafType {
     Bool,
     Int {
@@ -60,6 +76,7 @@ pub enum LeafType {
 
 /// All that is known of one of the host's own types.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct HostValues {
     pub name: String,
     /// Tells two Rust types of one name apart.
@@ -117,7 +134,11 @@ impl Signature {
         };
         match &self.kind {
             LeafKind::Action { data, has_halt_hook } => {
-                (traits.data_words, traits.has_halt_hook) = (data.bytes.div_ceil(8), *has_halt_hook);
+                traits.has_halt_hook = *has_halt_hook;
+                traits.data_words = match data {
+                    ActionData::Bytes(layout) => layout.bytes.div_ceil(8),
+                    ActionData::Object(_) => 1,
+                };
             }
             LeafKind::Input { result, may_give_no_value, .. } => {
                 let exceeds_int =
@@ -146,6 +167,11 @@ impl LeafType {
     /// In words. A host value has a byte after its own, which says that it is not `none`.
     pub fn width(&self) -> usize {
         if let LeafType::Host { values, .. } = self { values.layout.bytes / 8 + 1 } else { 1 }
+    }
+
+    /// Whether its `.bt` type has values that it has no place for.
+    pub fn refuses_some(&self) -> bool {
+        matches!(self.accepts(), Accepts::NotNone | Accepts::Range(..))
     }
 
     fn accepts(&self) -> Accepts {

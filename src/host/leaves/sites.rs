@@ -6,7 +6,9 @@ use crate::base::arithmetic::Word;
 use crate::host::behavior::{Lookout, Work, work};
 use crate::runtime::{self, Flow, Group, MemberIndex, Op, Pc, PointId, Rows, Slot, Store, Threshold, Values};
 
+#[doc(hidden)]
 pub type BoundAction<C> = Box<dyn ActionSite<C>>;
+#[doc(hidden)]
 pub type BoundInput<C> = Box<dyn InputSite<C>>;
 /// An action's halt hook.
 pub type BoundHook<C> =

@@ -3,11 +3,11 @@
 use super::Layout;
 use super::parameter::Wants;
 use super::port::{Port, Ports};
-use super::signature::{LeafKind, LeafParameter, Signature};
+use super::signature::{ActionData, LeafKind, LeafParameter, Signature};
 use super::value::{RustType, Value};
 
 pub fn action_signature(wants: &[Wants]) -> Signature {
-    let data = run_of(wants).map(|(layout, _)| layout.clone()).unwrap_or_default();
+    let data = ActionData::Bytes(run_of(wants).map(|(layout, _)| layout.clone()).unwrap_or_default());
     Signature { parameters: parameters(wants), kind: LeafKind::Action { data, has_halt_hook: false } }
 }
 

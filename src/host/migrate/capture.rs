@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::object::SavedObject;
+use super::object::{SavedObject, type_name_of_action};
 use super::state::{Afterwards, Kept, NodeIndex, Progress, State, Waiting};
 use super::value::Value;
 use crate::base::arithmetic::{Word, int};
 use crate::compile::{Ending, Field, Halting, Life, NodeId, PlanNode, Standing};
 use crate::front::ir::{Event, NodeKind, Type};
 use crate::host::behavior::Compiled;
-use crate::runtime::{self, Operand, PointId, Queue, Slot, Store, Stored};
+use crate::host::leaves::ActionData;
+use crate::runtime::{self, Object, Operand, PointId, Queue, Slot, Store, Stored};
 
 pub fn capture<'a>(compiled: &'a Compiled, words: &[Word], store: &Store) -> State<'a> {
     let Compiled { program, plan, .. } = compiled;
@@ -46,8 +47,8 @@ struct Reader<'a, 'agent> {
     store: &'agent Store,
     /// In the order in which they are met, so that agents that are alike save alike.
     objects: Vec<SavedObject>,
-    /// Among those, by handle.
-    places: HashMap<Word, u32>,
+    /// Among those, by handle and type name.
+    places: HashMap<(Word, String), u32>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -57,10 +58,7 @@ impl<'a> Reader<'a, '_> {
             match self.store.get(word) {
                 Some(Stored::Text(text)) => return Value::String(text.to_string().into()),
                 Some(Stored::Object(object)) => {
-                    return Value::Object(*self.places.entry(word).or_insert_with(|| {
-                        self.objects.push(SavedObject::new(&compiled.program.type_name(ty), object));
-                        self.objects.len() as u32 - 1
-                    }));
+                    return Value::Object(self.place(word, &compiled.program.type_name(ty), object));
                 }
                 None => {}
             }
@@ -71,6 +69,13 @@ impl<'a> Reader<'a, '_> {
             layout.settle_nans(bytes.as_deref_mut().unwrap_or_default());
         }
         value
+    }
+
+    fn place(&mut self, handle: Word, type_name: &str, object: Object) -> u32 {
+        *self.places.entry((handle, type_name.to_owned())).or_insert_with(|| {
+            self.objects.push(SavedObject::new(type_name, object));
+            self.objects.len() as u32 - 1
+        })
     }
 
     fn waiting(&mut self, event: &Event, queue: &Queue) -> VecDeque<Waiting<'a>> {
@@ -175,10 +180,18 @@ impl<'a> Reader<'a, '_> {
                 let name = &compiled.plan.declaration(&compiled.program, local).name.text;
                 Kept::Local(name.into(), self.value(ty, compiled.plan.locals[local].value))
             }
-            Field::Data(leaf) => {
-                let layout = &compiled.host.action_data[leaf.index()];
-                Kept::Data(bytemuck::cast_slice(own)[..layout.bytes].to_vec(), Some(Cow::Borrowed(layout)))
-            }
+            Field::Data(leaf) => match &compiled.host.action_data[leaf.index()] {
+                ActionData::Bytes(layout) => Kept::Data(
+                    bytemuck::cast_slice(own)[..layout.bytes].to_vec(),
+                    Some(Cow::Borrowed(layout)),
+                ),
+                ActionData::Object(_) => Kept::Object(match self.store.get(own[0]) {
+                    Some(Stored::Object(object)) => {
+                        Some(self.place(own[0], &type_name_of_action(&compiled.program.leaves[leaf]), object))
+                    }
+                    Some(Stored::Text(_)) | None => None,
+                }),
+            },
         })
     }
 }

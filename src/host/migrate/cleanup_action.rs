@@ -7,9 +7,8 @@ use super::state::Description;
 use super::value::Value as Saved;
 use crate::front::ir::{show_duration, show_float, show_string};
 use crate::host::Value;
-use crate::host::leaves::value::{RustType, words_of};
-use crate::host::leaves::{Layout, snake_case};
-use crate::runtime::Stored;
+use crate::host::leaves::{Codec, Layout, LeafType, Plain, snake_case};
+use crate::runtime::{NO_STORE, Stored};
 
 /// A call that a cleanup would have made, had there been an old program to halt its `do` under.
 ///
@@ -73,38 +72,56 @@ impl CleanupAction {
     /// `None` if it is no `T`, or is not known: restoring has no context, so it reads no input. An optional argument
     /// that was left out is `Some(None)`. An object is the very one that the restored agent holds, if that still does.
     pub fn argument<T: Value>(&self, index: usize) -> Option<T> {
-        let (value, saved_layout) = match (self.arguments.get(index)?, T::TYPE) {
+        let ty = LeafType::from(T::TYPE);
+        match self.untyped_argument(index, &ty)? {
+            Plain::Absent => T::NO_VALUE.map(|absent| absent()),
+            Plain::String(text) => T::from_stored(Stored::Text(text)),
+            Plain::Object(object) => T::from_stored(Stored::Object(object)),
+            other @ (Plain::Bool(_)
+            | Plain::Int(_)
+            | Plain::Float(_)
+            | Plain::Duration(_)
+            | Plain::Member(_)
+            | Plain::Host(_)) => {
+                let words = other.encode(&ty, &Codec::Plain, &NO_STORE)?;
+                T::decode(|index| words[index])
+            }
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn untyped_argument(&self, index: usize, ty: &LeafType) -> Option<Plain<'_>> {
+        let (value, saved_layout) = match (self.arguments.get(index)?, ty) {
             (Argument::Value(value, layout), _) => (value, layout),
-            (Argument::Object(saved, _), RustType::Host { name, object: Some(ty), .. })
-                if saved.type_name == name =>
-            {
-                return T::from_stored(Stored::Object(saved.revive(&*ty())?));
+            (Argument::Object(saved, _), LeafType::Host { values, .. }) if saved.type_name == values.name => {
+                return saved.revive(values.object.as_deref()?).map(Plain::Object);
             }
             _ => return None,
         };
-        let word = match (value, T::TYPE) {
-            (Saved::Absent, _) => return T::NO_VALUE.map(|absent| absent()),
-            (Saved::String(text), RustType::String) => return T::from_stored(Stored::Text((&**text).into())),
-            (Saved::Bool(_), RustType::Bool)
-            | (Saved::Int(_), RustType::Int { .. })
-            | (Saved::Float(_), RustType::Float { .. })
-            | (Saved::Duration(_), RustType::Duration) => value.plain_word()?,
-            (Saved::Member { enumeration, member }, RustType::Enum { name, members })
+        let value = match (value, ty) {
+            (Saved::Absent, _) => return Some(Plain::Absent),
+            (Saved::Bool(value), _) => Plain::Bool(*value),
+            (Saved::Int(value), _) => Plain::Int(*value),
+            (Saved::Float(value), _) => Plain::Float(value.0),
+            (Saved::Duration(value), _) => Plain::Duration(*value),
+            (Saved::String(text), _) => Plain::String((&**text).into()),
+            (Saved::Member { enumeration, member }, LeafType::Enum { name, members })
                 if enumeration == name =>
             {
-                members.iter().position(|own| snake_case(own) == snake_case(member))? as u64
+                Plain::Member(members.iter().position(|own| snake_case(own) == snake_case(member))?)
             }
-            (Saved::Host { name: saved, bytes: None }, RustType::Host { name, .. }) if saved == name => 0,
-            (
-                Saved::Host { name: saved, bytes: Some(bytes) },
-                RustType::Host { name, layout, object: None, .. },
-            ) if saved == name && layout().can_read(bytes, saved_layout.as_ref()) => {
-                let words = words_of(bytes);
-                return T::decode(|index| words[index]);
+            (Saved::Host { name, bytes }, LeafType::Host { values, .. }) if *name == values.name => {
+                match bytes {
+                    Some(bytes) if values.layout.can_read(bytes, saved_layout.as_ref()) => {
+                        Plain::Host(Some(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))))
+                    }
+                    Some(_) => return None,
+                    None => Plain::Host(None),
+                }
             }
             _ => return None,
         };
-        T::decode(|_| word)
+        value.fits(ty).then_some(value)
     }
 
     /// As [`CleanupAction::argument`], for a `string`.

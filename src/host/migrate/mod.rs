@@ -27,6 +27,7 @@ mod version_1;
 
 pub use cleanup_action::CleanupAction;
 pub use identity::Identities;
+pub use pairing::Pairing;
 pub use reload::{Reload, ReloadReport};
 pub use save::{DroppedAction, Restored};
 pub use saved::{RestoreError, SavedAgent};

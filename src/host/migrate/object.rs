@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::front::ir::Leaf;
 use crate::host::behavior::Compiled;
 use crate::host::leaves::ObjectType;
 use crate::runtime::Object;
@@ -44,8 +45,19 @@ impl SavedObject {
     }
 
     fn type_in<'a>(&self, compiled: &'a Compiled) -> Option<&'a dyn ObjectType> {
-        compiled.host.types.iter().flatten().find(|known| known.name == self.type_name)?.object.as_deref()
+        if let Some(known) = compiled.host.types.iter().flatten().find(|known| known.name == self.type_name) {
+            return known.object.as_deref();
+        }
+        let mut leaves = compiled.program.leaves.iter();
+        leaves.find_map(|(id, leaf)| {
+            compiled.object_type_of_action(id).filter(|_| type_name_of_action(leaf) == self.type_name)
+        })
     }
+}
+
+/// Of the object that it keeps while it runs. No `.bt` type can have this name.
+pub fn type_name_of_action(action: &Leaf) -> String {
+    format!("action {}", action.name)
 }
 
 impl PartialEq for SavedObject {

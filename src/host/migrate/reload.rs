@@ -1,6 +1,7 @@
 //! Moves live agents to an edited program.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::capture::capture;
 use super::pairing::Pairing;
@@ -39,7 +40,7 @@ use crate::runtime::{self, Agent, Bytecode, Leaves, Note, Store};
 pub struct Reload<'a, C: Context + ?Sized> {
     old: &'a Behavior<C>,
     new: &'a Behavior<C>,
-    pairing: Pairing,
+    pairing: Arc<Pairing>,
 }
 
 /// What of one agent could not be carried over.
@@ -66,7 +67,7 @@ pub struct ReloadReport {
 impl<'a, C: Context + ?Sized> Reload<'a, C> {
     /// Pairs the two programs' nodes, once for all agents.
     pub fn new(old: &'a Behavior<C>, new: &'a Behavior<C>) -> Reload<'a, C> {
-        Reload { old, new, pairing: Pairing::new(&old.compiled.identities().description, &new.compiled) }
+        Reload { old, new, pairing: new.compiled.pairing_with(&old.compiled) }
     }
 
     /// Makes an agent of the old behavior one of the new. The context is for the halt hooks and

@@ -135,6 +135,8 @@ pub enum Kept<'a> {
     Stopping,
     /// For its children to stop, or for its own slow cleanup.
     Waits(Afterwards),
+    /// An action's own, among the objects. Nothing if it has kept none.
+    Object(Option<u32>),
 }
 
 /// What a node does when it has waited.
@@ -189,6 +191,7 @@ impl Kept<'_> {
             | Kept::Index(_)
             | Kept::Length(_)
             | Kept::Data(..)
+            | Kept::Object(_)
             | Kept::Cleanup(None)
             | Kept::Stopping
             | Kept::Waits(Afterwards::Succeeds | Afterwards::Fails | Afterwards::GoesOn) => {}

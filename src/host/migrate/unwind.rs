@@ -78,6 +78,10 @@ impl<'a> Unwinder<'a> {
                     let name = self.old.nodes[node as usize].name.clone();
                     self.dropped_actions.push(DroppedAction { name, data });
                 }
+                Kept::Object(_) => {
+                    let name = self.old.nodes[node as usize].name.clone();
+                    self.dropped_actions.push(DroppedAction { name, data: Vec::new() });
+                }
                 Kept::CooldownLength(length @ 1..) => {
                     self.state
                         .lasting

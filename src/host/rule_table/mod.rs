@@ -1,6 +1,8 @@
 //! Rule tables, called from Rust.
 
 mod arguments;
+mod signature;
+mod untyped;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -8,15 +10,14 @@ use std::sync::Arc;
 
 use arguments::Column;
 pub use arguments::TableArguments;
+pub use untyped::UntypedTable;
 
 use crate::base::arithmetic::Word;
 use crate::base::diagnostic::Diagnostics;
-use crate::base::edges::Edges;
-use crate::base::fuzzy::{Engine, Input};
-use crate::base::words::{count, one_of};
-use crate::front::ir::{Local, Type};
+use crate::base::fuzzy::Engine;
+use crate::front::ir::Type;
 use crate::host::leaves::value::RustType;
-use crate::host::leaves::{Codec, Codecs, link_error};
+use crate::host::leaves::{Codec, LeafType, link_error};
 use crate::host::{Program, Value};
 use crate::runtime::{NO_STORE, Operand};
 
@@ -64,32 +65,11 @@ impl Program {
     pub fn table<A: TableArguments, T: Value>(&self, name: &str) -> Result<RuleTable<A, T>, Diagnostics> {
         let program = &self.ir;
         let report = |finding| Diagnostics::new(vec![finding], &program.sources);
-        let results = program.results_named(name).map_err(report)?;
-        let id = results[0];
-        if results.len() > 1 {
-            let finding = link_error(program.tables[id].name.span, format!("`{name}` has several results"));
-            let picks = one_of(results.iter().map(|&id| program.tables[id].title()));
-            return Err(report(finding.help(format!("ask for one of them: {picks}"))));
-        }
-        let (table, types) = (&program.tables[id], A::types());
-        let differs = |how: String| {
-            report(link_error(table.name.span, format!("`{name}` does not match the host's handle: {how}")))
-        };
-        if table.parameters.len() != types.len() {
-            return Err(differs(format!("the host's takes {}", count(types.len(), "argument"))));
-        }
-        let codecs = Codecs::new(program);
-        let parameter = |((declared, input), rust): ((&Local, &Input), RustType)| {
-            let codec = codecs
-                .between(declared.ty, &rust.into())
-                .map_err(|how| differs(format!("`{}` {how}", declared.name)))?;
-            Ok(Column { codec, edges: Edges::of(input) })
-        };
-        let declared = table.parameters.iter().zip(&table.rule_base.inputs);
-        let parameters = declared.zip(types).map(parameter).collect::<Result<_, Diagnostics>>()?;
-        let result = codecs
-            .between(table.result, &T::TYPE.into())
-            .map_err(|how| differs(format!("its result {how}")))?;
+        let id = signature::find(program, name).map_err(report)?;
+        let (table, types) =
+            (&program.tables[id], Vec::from_iter(A::types().into_iter().map(LeafType::from)));
+        let (parameters, result) =
+            signature::fit(program, name, table, &types, &T::TYPE.into()).map_err(report)?;
         let engine = program.engine(id).clone();
         if matches!(table.result, Type::Enum(_) | Type::Duration)
             && T::NO_VALUE.is_none()

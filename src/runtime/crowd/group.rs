@@ -82,6 +82,20 @@ impl<'a> Group<'a> {
         )
     }
 
+    /// As `test`, with each one's value in turn.
+    #[inline(always)]
+    pub fn test_all(
+        &mut self,
+        threshold: Threshold,
+        when: bool,
+        values: impl Iterator<Item = Option<Word>>,
+    ) -> &[MemberIndex] {
+        for (mark, value) in self.marks.iter_mut().zip(values) {
+            *mark = (threshold.admits(value) == when).into();
+        }
+        self.part()
+    }
+
     /// Takes out those that are marked. Most tests go one way for most, so only the fewer are moved.
     #[inline(never)]
     fn part(&mut self) -> &[MemberIndex] {

@@ -9,7 +9,9 @@ use crate::base::arithmetic::{Word, float, int};
 use crate::base::limits::HOST_VALUE_BYTES;
 use crate::front::ir::{Local, Program, Role, Type};
 use crate::host::Host;
-use crate::host::leaves::{HostValues, Layout, LeafCall, LeafParameter, LeafType, Plain};
+use crate::host::leaves::{
+    HostValues, Layout, LeafCall, LeafParameter, LeafType, Plain, UntypedHook, UntypedLeaf,
+};
 
 pub fn host(program: &Arc<Program>) -> Host<Script> {
     let (mut host, values) = (Host::<Script>::new(), Arc::new(Values::new(program)));
@@ -22,6 +24,7 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
             is_optional: local.is_optional,
         };
         let parameters = leaf.parameters.iter().map(parameter).collect();
+        let untyped = UntypedLeaf { heading: &leaf.name.text, doc: "", parameters };
         let (values, declared) = (values.clone(), leaf.parameters.clone());
         if let Some(element) = leaf.result.and_then(Type::element) {
             let list = move |script: &Script, call: &mut LeafCall| {
@@ -29,13 +32,15 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
                 let given = call.give_list(elements.len(), |index| values.plain(elements[index], element));
                 given.expect("a `given` has its input's type");
             };
-            host.untyped_list(&leaf.name.text, parameters, as_declared(program, element, &members), list);
+            let element = as_declared(program, element, &members);
+            host.untyped_input(untyped, element, true, move |caller| caller.bind::<Script>(list.clone()));
         } else if let Some(result) = leaf.result {
             let input = move |script: &Script, call: &mut LeafCall| {
                 let value = script.read(id, &values.arguments(&declared, call)).first().copied();
                 call.give(values.plain(value.unwrap_or(0), result)).expect("a `given` has its input's type");
             };
-            host.untyped_input(&leaf.name.text, parameters, as_declared(program, result, &members), input);
+            let result = as_declared(program, result, &members);
+            host.untyped_input(untyped, result, false, move |caller| caller.bind::<Script>(input.clone()));
         } else {
             let action = move |script: &mut Script, call: &mut LeafCall| {
                 let answer =
@@ -46,11 +51,12 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
                 }
                 answer.status
             };
+            let on_halt: UntypedHook<Script> = Arc::new(move |script, _| script.halt(id));
             host.untyped_action(
-                &leaf.name.text,
-                parameters,
-                action,
-                move |script: &mut Script, _: &mut LeafCall| script.halt(id),
+                untyped,
+                Default::default(),
+                move |it| it.bind(action.clone()),
+                Some(on_halt),
             );
         }
     }

@@ -9,14 +9,14 @@ use crate::runtime::{CROWD, MemberIndex};
 
 /// The contexts of the agents that a [batch input](crate::Host::batch_input) answers for, by index. It is never empty.
 pub struct Batch<'a, L> {
-    pub(super) contexts: &'a [L],
-    pub(super) members: &'a [MemberIndex],
+    pub(in crate::host::leaves) contexts: &'a [L],
+    pub(in crate::host::leaves) members: &'a [MemberIndex],
 }
 
 /// The same for a [batch action](crate::Host::batch_action), which may change them.
 pub struct BatchMut<'a, L> {
-    pub(super) contexts: &'a mut [L],
-    pub(super) members: &'a [MemberIndex],
+    pub(in crate::host::leaves) contexts: &'a mut [L],
+    pub(in crate::host::leaves) members: &'a [MemberIndex],
 }
 
 /// The last argument of a batch leaf, through which it gives one `T` for each agent.

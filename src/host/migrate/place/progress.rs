@@ -5,12 +5,13 @@ use foldhash::HashMap;
 use super::Placer;
 use crate::base::arithmetic::{Word, int};
 use crate::compile::{Ending, Field, Halting, Life, PlanNode};
-use crate::front::ir::{Expr, Pace, Type, View};
-use crate::host::leaves::Layout;
+use crate::front::ir::{Expr, Leaf, Pace, Type, View};
+use crate::host::leaves::{ActionData, Layout, ObjectType};
 use crate::host::migrate::cleanup::{Step, Variable};
+use crate::host::migrate::object::type_name_of_action;
 use crate::host::migrate::state::{Kept, NodeIndex, Progress};
 use crate::host::migrate::value::Value;
-use crate::runtime::{self, Operand, PointId, Slot, Tally};
+use crate::runtime::{self, Operand, PointId, Slot, Stored, Tally};
 
 /// Of one node's children, those that run.
 #[derive(Clone, Copy, Default)]
@@ -153,16 +154,37 @@ impl Placer<'_> {
                 }
             }
             Field::Local(local, ty) => self.local(node, local, ty, &mut source.locals)?,
-            Field::Data(leaf) => {
-                let (data, written_as) = find!(kept, Kept::Data(data, layout) => (data, layout.as_deref()))?;
-                if !fits(data, written_as, &self.new.host.action_data[leaf.index()]) {
-                    return None;
+            Field::Data(leaf) => match &self.new.host.action_data[leaf.index()] {
+                ActionData::Bytes(layout) => {
+                    let (data, written_as) =
+                        find!(kept, Kept::Data(data, layout) => (data, layout.as_deref()))?;
+                    if !fits(data, written_as, layout) {
+                        return None;
+                    }
+                    bytemuck::cast_slice_mut(&mut self.words[usize::from(slot)..])[..data.len()]
+                        .copy_from_slice(data);
                 }
-                bytemuck::cast_slice_mut(&mut self.words[usize::from(slot)..])[..data.len()]
-                    .copy_from_slice(data);
-            }
+                ActionData::Object(ty) => {
+                    let handle = match *find!(kept, Kept::Object(place) => place)? {
+                        Some(place) => self.object_of_action(&self.new.program.leaves[leaf], &**ty, place)?,
+                        None => 0,
+                    };
+                    self.set(slot, handle);
+                }
+            },
         }
         Some(())
+    }
+
+    /// Its handle.
+    fn object_of_action(&self, action: &Leaf, ty: &dyn ObjectType, place: u32) -> Option<Word> {
+        let saved = self
+            .state
+            .objects
+            .get(place as usize)
+            .filter(|it| it.type_name == type_name_of_action(action))?;
+        self.store.make_room(self.words);
+        self.store.add(Stored::Object(saved.revive(ty)?))
     }
 
     /// To those of the new program. Nothing if one has lost its value.
