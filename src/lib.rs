@@ -58,7 +58,8 @@ pub use tools::tune::{Change, Measure, Trial, TuneError, Tuned, Tuning};
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
-    pub use crate::cli::main;
+    pub use crate::cli::{embedded, main};
+    pub use crate::front::load::FileSystem;
     pub use crate::host::leaves::context::Borrowing;
     pub use crate::host::leaves::value::{RustType, Words, one_word};
     #[cfg(feature = "cli")]
@@ -72,7 +73,7 @@ pub mod __private {
         pub use crate::host::leaves::{
             ActionCaller, ActionData, ActionLoop, BoundAction, BoundInput, HostValues, InputCaller,
             InputLoop, Layout, LeafCall, LeafCalls, LeafParameter, LeafType, Misfit, Number, ObjectType,
-            Plain, UntypedHook, UntypedLeaf,
+            Plain, UntypedHook, UntypedLeaf, snake_case,
         };
         pub use crate::host::rule_table::UntypedTable;
         pub use crate::runtime::{CROWD, Object, Shared};

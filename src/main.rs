@@ -1,5 +1,5 @@
 //! The `btc` tool. Its commands live in the library, where they can use its internals.
 
 fn main() -> std::process::ExitCode {
-    btlang::__private::main()
+    btlang::__private::main(std::env::args_os()).into()
 }

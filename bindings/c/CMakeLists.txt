@@ -43,7 +43,9 @@ get_filename_component(built "${BTLANG_CARGO_DIR}/${BTLANG_RUST_TARGET}/release"
 set(libraries ${btlang_static} ${btlang_shared} ${btlang_import})
 list(TRANSFORM libraries PREPEND "${built}/")
 add_custom_target(btlang_cargo ALL
-  COMMAND "${BTLANG_CARGO}" build --release --locked --package btlang-c --target-dir "${BTLANG_CARGO_DIR}"
+  # Cargo would warn that it cannot reach Make's jobs.
+  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS
+          "${BTLANG_CARGO}" build --release --locked --package btlang-c --target-dir "${BTLANG_CARGO_DIR}"
           "$<$<BOOL:${BTLANG_RUST_TARGET}>:--target=${BTLANG_RUST_TARGET}>"
   WORKING_DIRECTORY "${btlang_root}"
   BYPRODUCTS ${libraries}

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -171,15 +170,15 @@ impl Console {
         self.remark(&format!("error: {message}")).err().unwrap_or(Stop::Rejected)
     }
 
-    pub fn exit(mut self, outcome: Result<(), Stop>) -> ExitCode {
+    pub fn exit(mut self, outcome: Result<(), Stop>) -> u8 {
         let message = match outcome {
-            Err(Stop::Rejected) => return ExitCode::from(1),
+            Err(Stop::Rejected) => return 1,
             Err(Stop::Usage(message)) => message,
             Err(Stop::Io(error)) => format!("cannot write the output: {error}"),
-            Ok(()) => return ExitCode::from(u8::from(self.has_failed)),
+            Ok(()) => return self.has_failed.into(),
         };
         _ = self.remark(&format!("error: {message}"));
-        ExitCode::from(2)
+        2
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Fighter {
     /// As it was given.
     pub path: PathBuf,
     /// Its text, if it is no file.
-    bundled: Option<&'static str>,
+    pub bundled: Option<&'static str>,
     /// The user wrote its name, and so may have meant something else.
     is_asked_for: bool,
 }

@@ -5,6 +5,7 @@ mod columns;
 mod completions;
 mod console;
 mod coverage;
+pub mod embedded;
 mod eval;
 mod fighter;
 mod files;
@@ -33,12 +34,13 @@ mod view;
 mod watching;
 mod write;
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use console::{Console, Stop};
+use fighter::Fighter;
 
 use crate::battle::leaves;
 use crate::front::load::Module;
@@ -78,16 +80,16 @@ enum Format {
     Json,
 }
 
-/// The whole of `btc`.
-pub fn main() -> ExitCode {
+/// The whole of `btc`. The first argument is its own name, and the result is its exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut console = Console::new();
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         // Help and the version come this way too.
         Err(answer) => {
             return match answer.print() {
                 Err(error) if error.kind() != ErrorKind::BrokenPipe => console.exit(Err(Stop::Io(error))),
-                _ => ExitCode::from(answer.exit_code() as u8),
+                _ => answer.exit_code() as u8,
             };
         }
     };

@@ -22,11 +22,15 @@ pub fn load(path: Option<&Path>, console: &mut Console) -> Result<Scenario, Stop
     std::fs::File::open(path)
         .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| files::cannot_read(path, &error))?;
+    parse(path, &bytes).map_err(|errors| console.reject(&errors))
+}
+
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Scenario, Diagnostics> {
     let (text, unreadable) = if bytes.len() > MOST_BYTES {
         let message = format!("a scenario may be at most {} MiB", MOST_BYTES >> 20);
         (String::new(), Some(Finding::new(Code::Limit, Span::default(), message)))
     } else {
-        decode(&bytes, 0)
+        decode(bytes, 0)
     };
     let findings = match unreadable {
         Some(finding) => vec![finding],
@@ -36,7 +40,7 @@ pub fn load(path: Option<&Path>, console: &mut Console) -> Result<Scenario, Stop
         },
     };
     let source = Source::new(path.display().to_string(), Some(path.to_owned()), text);
-    Err(console.reject(&Diagnostics::new(findings, &Arc::new(Sources { files: vec![source] }))))
+    Err(Diagnostics::new(findings, &Arc::new(Sources { files: vec![source] })))
 }
 
 fn finding(Mistake { range, message, help, known_keys }: Mistake, text: &str) -> Finding {

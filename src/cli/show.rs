@@ -109,25 +109,13 @@ impl Show {
         }
     }
 
-    fn name(&self, program: &Program) -> String {
-        if let Some(name) = &self.name {
-            return name.clone();
-        }
-        if find(program, "main").is_err()
-            && let Ok(results) = rows::only_table(program)
-        {
-            return program.tables[results[0]].name.text.clone();
-        }
-        "main".to_owned()
-    }
-
     fn draw(
         &self,
         program: &crate::host::Program,
         form: Form,
         console: &mut Console,
     ) -> Result<String, Stop> {
-        let (ir, name) = (&program.ir, &self.name(&program.ir));
+        let (ir, name) = (&program.ir, &name_or_default(&program.ir, self.name.as_deref()));
         let mut reject = |finding| console.reject(&Diagnostics::new(vec![finding], &ir.sources));
         let subject = find(ir, name).map_err(&mut reject)?;
         if !matches!(subject, Subject::Table(_)) && self.over.len() + self.at.len() > 0 {
@@ -185,6 +173,29 @@ impl Show {
                 Ok(plots.collect::<Result<Vec<String>, String>>()?.join("\n"))
             }
         }
+    }
+}
+
+fn name_or_default(program: &Program, name: Option<&str>) -> String {
+    if let Some(name) = name {
+        return name.to_owned();
+    }
+    if find(program, "main").is_err()
+        && let Ok(results) = rows::only_table(program)
+    {
+        return program.tables[results[0]].name.text.clone();
+    }
+    "main".to_owned()
+}
+
+/// What `--as svg` draws with no other flag. Of a table's results it takes the first.
+pub fn picture(program: &Program, name: Option<&str>) -> Result<String, String> {
+    match find(program, &name_or_default(program, name)).map_err(|finding| finding.message.clone())? {
+        Subject::Tree(tree) => {
+            Ok(Outline::new(program, tree).map_err(|finding| finding.message.clone())?.svg())
+        }
+        Subject::Scale(scale) => Ok(Curves::of_scale(&program.scales[scale]).svg()),
+        Subject::Table(results) => Ok(Slice::new(program, &results[..1], &[], &[])?.plot(Detail::SVG)?.svg()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! One agent's state.
 
-use super::{NO_STORE, Store};
+use super::{NO_STORE, Object, Store};
 use crate::base::arithmetic::Word;
 
 /// Words that fit inside an [`Agent`], which makes it one cache line.
@@ -84,6 +84,12 @@ impl Agent {
     #[track_caller]
     pub(crate) fn words_mut(&mut self, owner: u32) -> &mut [Word] {
         self.words_and_store(owner).0
+    }
+
+    /// For a garbage collector.
+    #[doc(hidden)]
+    pub fn untyped_objects<E>(&self, visit: impl FnMut(&Object) -> Result<(), E>) -> Result<(), E> {
+        self.store().try_for_each_object(visit)
     }
 
     /// Its clock: the sum of the time steps since it was spawned or reset.

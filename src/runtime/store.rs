@@ -105,6 +105,15 @@ impl Store {
         }
     }
 
+    /// It passes over a store that is in use, as one is while it drops an object.
+    pub fn try_for_each_object<E>(&self, mut visit: impl FnMut(&Object) -> Result<(), E>) -> Result<(), E> {
+        let Some(table) = self.0.as_ref().and_then(|table| table.try_lock().ok()) else { return Ok(()) };
+        table.entries.iter().flatten().try_for_each(|entry| match &entry.value {
+            Stored::Object(object) => visit(object),
+            Stored::Text(_) => Ok(()),
+        })
+    }
+
     /// Lets go of all but the handles that `visit_live` shows to its argument.
     pub fn keep_only(&self, visit_live: impl FnOnce(&mut dyn FnMut(Word))) {
         if let Some(mut table) = self.table()

@@ -122,13 +122,17 @@ typedef struct btl_diagnostics {
   struct btl_strings files;
 } btl_diagnostics;
 
+// Frees what you have given the library to keep. It may be null.
+typedef void (*btl_free_data)(void *data);
+
 typedef struct btl_error {
   btl_error_code code;
   // For people to read. It includes the diagnostics.
   const char *message;
   struct btl_diagnostics diagnostics;
-  // What was given to `btl_break`.
+  // These two were given to `btl_break`. The second tells whose the payload is: do not call it.
   void *payload;
+  btl_free_data free_payload;
 } btl_error;
 
 typedef uint32_t btl_passing;
@@ -170,9 +174,6 @@ typedef struct btl_action_row {
   btl_status answer;
   bool is_starting;
 } btl_action_row;
-
-// Frees what you have given the library to keep. It may be null.
-typedef void (*btl_free_data)(void *data);
 
 // One leaf or event. Begin with zeros, and set one of `action`, `batch_action`, `input`, `batch_input`, `list` and `is_event`.
 typedef struct btl_leaf {
@@ -313,7 +314,7 @@ typedef struct btl_object_type {
   void *(*restore)(void *data, const void *bytes, size_t size);
   // Writes what traces call it, and says whether it has.
   bool (*show)(void *data, void *object, struct btl_sink *sink);
-  // A new reference to a copy, or null. Without one, clones of an agent share the state of an action.
+  // A new reference to a copy, or null. `btl_clone` and `btl_roll_back` ask for one of an action's state, and otherwise share that.
   void *(*copy)(void *data, void *object);
   void *data;
 } btl_object_type;
@@ -454,7 +455,7 @@ bool btl_crowd_add(struct btl_crowd *crowd,
                    struct btl_agent *agent,
                    void *context);
 
-// Takes a member out of its crowd as it is, with whatever it is running. It works even if the crowd has been freed.
+// Takes a member out of its crowd as it is, with whatever it is running. Freeing the crowd does so for all.
 bool btl_member_leave(struct btl_agent *agent);
 
 // Adds `step` nanoseconds to every member's clock, and ticks each once.
@@ -486,7 +487,8 @@ void btl_clear_error(void);
 
 // Frees any handle or result, in any order: each keeps what it needs of the others. Null is left alone.
 //
-// An agent that is freed is not halted. If a leaf frees one that is being ticked, that happens when the tick ends.
+// An agent that is freed is not halted. If a leaf frees one that is being ticked, that happens when the tick ends,
+// and its leaves may be called with its context until then.
 bool btl_free(const void *handle);
 
 struct btl_host *btl_host_new(void);
@@ -499,7 +501,7 @@ const struct btl_bytes *btl_host_declarations(const struct btl_host *host);
 
 // Writes an action's `out` parameter, by its place from 0. The value is copied at once, and is written when the leaf returns.
 //
-// After an error in this function or the next two, the leaf has broken.
+// If it cannot be, the action is halted should it answer running, and fails. After an error in the next two functions, the leaf has broken.
 bool btl_set(struct btl_call *call,
              size_t parameter,
              struct btl_value value);

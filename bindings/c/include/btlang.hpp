@@ -43,8 +43,10 @@ template <class T>
 class Span {
  public:
   Span(T* data, std::size_t size) : data_(data), size_(size) {}
-  template <class Container, class = std::enable_if_t<
-                                 std::is_convertible_v<decltype(std::data(std::declval<Container&>())), T*>>>
+  // As arrays, since a derived type's elements lie further apart.
+  template <class Container,
+            class Element = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>,
+            class = std::enable_if_t<std::is_convertible_v<Element (*)[], T (*)[]>>>
   Span(Container&& elements) : Span(std::data(elements), std::size(elements)) {}
 
   T* data() const { return data_; }
@@ -136,7 +138,7 @@ inline void throw_pending() {
 [[noreturn]] inline void throw_last_error() {
   const btl_error* last = btl_last_error();
   if (last == nullptr) throw Error(BTL_INTERNAL, "btlang was used as its thread ended");
-  if (last->payload != nullptr) {
+  if (last->payload != nullptr && last->free_payload == destroy<std::exception_ptr>) {
     const std::exception_ptr thrown = *static_cast<std::exception_ptr*>(last->payload);
     btl_clear_error();
     std::rethrow_exception(thrown);
@@ -149,7 +151,7 @@ inline void throw_pending() {
 
 /// Throws for null, false and -1.
 template <class T>
-T check(T result) {
+T or_throw(T result) {
   if constexpr (std::is_signed_v<T>) {
     if (result < 0) throw_last_error();
   } else {
@@ -160,7 +162,7 @@ T check(T result) {
 
 template <class T>
 Handle<T> own(T* handle) {
-  return Handle<T>(check(handle));
+  return Handle<T>(or_throw(handle));
 }
 
 inline std::string take(const btl_bytes* bytes) {
@@ -173,16 +175,18 @@ inline std::string take(const btl_bytes* bytes) {
 /// A name, a path or a text as an argument: a literal, a `std::string`, a `std::string_view` or a path.
 class Text {
  public:
-  Text(const char* text) : borrowed_(text) {}
+  Text(const char* text) : borrowed_(text) {
+    if (text == nullptr) throw Error(BTL_MISUSE, "a name or a text is null");
+  }
   Text(const std::string& text) : borrowed_(whole(text)) {}
-  Text(std::string_view text) : owned_(text) { whole(*owned_); }
+  Text(std::string_view text) : owned_(text) { whole(owned_); }
   template <class Path, class = decltype(std::declval<const Path&>().u8string())>
   Text(const Path& path) {
     const auto text = path.u8string();
-    whole(owned_.emplace(text.begin(), text.end()));
+    whole(owned_.assign(text.begin(), text.end()));
   }
 
-  const char* c_str() const { return owned_ ? owned_->c_str() : borrowed_; }
+  const char* c_str() const { return borrowed_ != nullptr ? borrowed_ : owned_.c_str(); }
 
  private:
   static const char* whole(const std::string& text) {
@@ -192,7 +196,7 @@ class Text {
   }
 
   const char* borrowed_ = nullptr;
-  std::optional<std::string> owned_;
+  std::string owned_;
 };
 
 // ---- Your own types
@@ -210,6 +214,9 @@ struct Type {};
 
 /// Marks a type whose values are held in a `std::shared_ptr`. It may have `save`, `restore` and `show`.
 struct Object {};
+
+/// Marks an action's state that only seems copyable, as a `std::vector` of futures does.
+struct Uncopyable {};
 
 template <class Enum>
 struct Member {
@@ -285,7 +292,7 @@ btl_type define_enum() {
   static_assert(has<Name, T>, "specialize btlang::Type for this enum, with its `name` and its `members`");
   std::vector<const char*> names;
   for (const auto& member : Type<T>::members) names.push_back(member.name);
-  return check(btl_define_enum(Type<T>::name, names.data(), names.size()));
+  return or_throw(btl_define_enum(Type<T>::name, names.data(), names.size()));
 }
 
 template <class T>
@@ -313,7 +320,7 @@ btl_type define_struct() {
       return show(*std::launder(reinterpret_cast<const T*>(aligned.data())), sink);
     };
   }
-  return check(btl_define_struct(&type));
+  return or_throw(btl_define_struct(&type));
 }
 
 template <class T, bool is_state>
@@ -343,12 +350,12 @@ btl_type define_object() {
   if constexpr (has<Show, T>) {
     type.show = [](void*, void* kept, btl_sink* sink) { return show(object_at<T>(kept), sink); };
   }
-  if constexpr (is_state && std::is_copy_constructible_v<T>) {
+  if constexpr (is_state && std::is_copy_constructible_v<T> && !std::is_base_of_v<Uncopyable, Type<T>>) {
     type.copy = [](void*, void* kept) {
       return or_pending([&]() -> void* { return new Kept(std::make_shared<T>(object_at<T>(kept))); });
     };
   }
-  return check(btl_define_object(&type));
+  return or_throw(btl_define_object(&type));
 }
 
 template <btl_type (*define)()>
@@ -418,7 +425,7 @@ struct Codec<std::chrono::duration<Rep, Period>> : Scalar {
   using T = std::chrono::duration<Rep, Period>;
   static btl_type type() { return BTL_DURATION_TYPE; }
   static T read(btl_value value) {
-    const std::int64_t least = nanoseconds(T::min()), greatest = nanoseconds(T::max());
+    const std::int64_t least = nanoseconds((T::min)()), greatest = nanoseconds((T::max)());
     return std::chrono::duration_cast<T>(
         std::chrono::nanoseconds(std::clamp(value.as.nanoseconds, least, greatest)));
   }
@@ -473,6 +480,10 @@ template <class T>
 struct Codec<T, std::enable_if_t<is_object<T>>> : Pointing {
   static btl_type type() { return once<define_object<T, false>>(); }
   static T& read(btl_value value) { return object_at<T>(value.as.object); }
+  static btl_value write(const T&, Kept&) {
+    static_assert(never<T>, "give an object as a std::shared_ptr");
+    return btl_no_value();
+  }
 };
 
 template <class T>
@@ -517,16 +528,30 @@ using CodecOf = Codec<Bare<T>>;
 /// For a variable or an event, whose type the library learns from the value.
 template <class T>
 btl_value with_type(const T& value, Kept& kept) {
+  static_assert(!std::is_null_pointer_v<T> && !std::is_same_v<T, std::nullopt_t>,
+                "`none` needs its type: give an empty std::optional<Place>, or std::shared_ptr<Route>");
   btl_value written = CodecOf<const T>::write(value, kept);
   if (written.type == BTL_NO_TYPE) throw Error(BTL_MISUSE, "a variable or an event cannot be given no value");
   written.type = CodecOf<const T>::type();
   return written;
 }
 
+template <class T>
+inline constexpr bool is_view = std::is_same_v<T, std::string_view> || std::is_pointer_v<T>;
+template <class T>
+inline constexpr bool is_view<std::optional<T>> = is_view<T>;
+
+/// A write of the same number of seconds could not be told from none.
+template <class T>
+inline constexpr bool drops_time = false;
+template <class Rep, class Period>
+inline constexpr bool drops_time<std::chrono::duration<Rep, Period>> =
+    std::is_integral_v<Rep> && !std::is_same_v<std::chrono::duration<Rep, Period>, std::chrono::nanoseconds>;
+
 /// A copy that owns what it holds, as whatever outlasts a call must.
 template <class T>
 T read_owned(btl_value value) {
-  static_assert(!std::is_same_v<T, std::string_view> && !std::is_pointer_v<T>, "ask for a std::string");
+  static_assert(!is_view<T>, "ask for a std::string");
   static_assert(!is_object<T>, "ask for a std::shared_ptr");
   return Codec<T>::read(value);
 }
@@ -551,10 +576,11 @@ void write_if_changed(btl_call* call, std::size_t index, const T& value) {
 
 template <class T>
 btl_parameter out_parameter() {
+  static_assert(!drops_time<T>, "an `out` duration is a std::chrono::nanoseconds&, or one of floats");
   static_assert(!is_struct<T>, "an `out` variable may hold `none`, so take a std::optional of this struct");
   static_assert(Codec<T>::points || Codec<T>::passing == BTL_REQUIRED,
                 "an `out` variable always has a value");
-  static_assert(!std::is_same_v<T, std::string_view> && !std::is_pointer_v<T>, "take a std::string&");
+  static_assert(!is_view<T>, "take a std::string&");
   return {Codec<T>::type(), BTL_OUT};
 }
 
@@ -590,7 +616,7 @@ btl_type define_numbers() {
   type.name = "state";
   type.size = sizeof(T);
   type.number = number_type<NumberIn<T>>();
-  return check(btl_define_struct(&type));
+  return or_throw(btl_define_struct(&type));
 }
 
 /// An action's state. Only what is known to hold no pointer lies in the agent, where a save takes its bytes.
@@ -614,10 +640,9 @@ struct State {
                     "an action's state is aligned to at most 8 bytes, unless it is an object");
       return call->is_starting ? new (call->state) T() : static_cast<T*>(call->state);
     } else {
-      throw_pending();
       if (call->state != nullptr) return &object_at<T>(call->state);
       Kept made = std::make_shared<T>();
-      check(btl_set(call, BTL_STATE, btl_object(type(), &made)));
+      or_throw(btl_set(call, BTL_STATE, btl_object(type(), &made)));
       return static_cast<T*>(made.get());
     }
   }
@@ -654,7 +679,18 @@ class Batch {
   Batch(const btl_call* calls, std::size_t size) : calls_(calls), size_(size) {}
 
   std::size_t size() const { return size_; }
-  Context& operator[](std::size_t index) const { return *static_cast<Context*>(calls_[index].context); }
+  Context& operator[](std::size_t index) const { return *Iterator{calls_ + index}; }
+
+  /// For a range-based `for`.
+  struct Iterator {
+    Context& operator*() const { return *static_cast<Context*>(call->context); }
+    void operator++() { ++call; }
+    bool operator!=(Iterator other) const { return call != other.call; }
+
+    const btl_call* call;
+  };
+  Iterator begin() const { return {calls_}; }
+  Iterator end() const { return {calls_ + size_}; }
 
  private:
   const btl_call* calls_;
@@ -707,6 +743,11 @@ template <class Function>
 struct Signature<Function, std::void_t<decltype(&Function::operator())>>
     : Signature<decltype(&Function::operator())>::OfLambda {};
 
+template <class T>
+inline constexpr bool is_run = false;
+template <class T>
+inline constexpr bool is_run<Run<T>> = true;
+
 /// One of a leaf's C++ parameters: what it says of the leaf, and its value for one call.
 template <class World, class P, class = void>
 struct Argument {
@@ -722,8 +763,9 @@ struct Argument {
 };
 
 template <class World, class T>
-struct Argument<World, T&,
-                std::enable_if_t<!std::is_const_v<T> && !is_object<T> && !std::is_same_v<T, World>>> {
+struct Argument<
+    World, T&,
+    std::enable_if_t<!std::is_const_v<T> && !is_object<T> && !is_run<T> && !std::is_same_v<T, World>>> {
   static constexpr bool is_declared = true, is_out = true;
   static void describe(btl_leaf& leaf, std::size_t index) { leaf.parameters[index] = out_parameter<T>(); }
   Argument(btl_call* call, std::size_t index) : value(Codec<T>::read(call->arguments[index])) {}
@@ -751,10 +793,20 @@ struct Argument<World, Run<T>> {
   static constexpr bool is_declared = false, is_out = false;
   static void describe(btl_leaf& leaf, std::size_t) { leaf.state = State<T>::type(); }
   Argument(btl_call* call, std::size_t) : run(call) {}
-  Run<T> get() const { return run; }
+  Run<T>& get() { return run; }
   void finish(btl_call*, std::size_t) const {}
 
   Run<T> run;
+};
+
+template <class World, class T>
+struct Argument<World, const Run<T>&> : Argument<World, Run<T>> {
+  using Argument<World, Run<T>>::Argument;
+};
+
+template <class World, class T>
+struct Argument<World, Run<T>&> : Argument<World, Run<T>> {
+  using Argument<World, Run<T>>::Argument;
 };
 
 /// One value for each call of a batch, in memory that the library reuses.
@@ -763,7 +815,7 @@ class Cells {
  public:
   template <class Make>
   Cells(Span<btl_call> calls, Make make)
-      : Cells(check(btl_allocate(calls.data(), calls.size() * sizeof(T)))) {
+      : Cells(or_throw(btl_allocate(calls.data(), calls.size() * sizeof(T)))) {
     static_assert(alignof(T) <= 16, "a batch's values are aligned to at most 16 bytes");
     for (; size_ < calls.size(); ++size_) new (data_ + size_) T(make(&calls[size_]));
   }
@@ -973,7 +1025,7 @@ class Table<R(P...)> {
     detail::Kept kept;
     const std::array<btl_value, sizeof...(P)> row{detail::Codec<P>::write(arguments, kept)...};
     btl_value result = btl_no_value();
-    detail::check(btl_table_evaluate(handle_.get(), row.data(), 1, &result));
+    detail::or_throw(btl_table_evaluate(handle_.get(), row.data(), 1, &result));
     return read(result);
   }
 
@@ -987,12 +1039,12 @@ class Table<R(P...)> {
     std::array<btl_value, at_once> values{};
     detail::Kept kept;
     for (std::size_t first = 0; first < results.size(); first += at_once) {
-      const std::size_t count = std::min(at_once, results.size() - first);
+      const std::size_t count = (std::min)(at_once, results.size() - first);
       btl_value* next = rows.data();
       for (std::size_t row = first; row < first + count; ++row) {
         ((*next++ = detail::Codec<P>::write(columns[row], kept)), ...);
       }
-      detail::check(btl_table_evaluate(handle_.get(), rows.data(), count, values.data()));
+      detail::or_throw(btl_table_evaluate(handle_.get(), rows.data(), count, values.data()));
       std::transform(values.data(), values.data() + count, results.data() + first, read);
     }
   }
@@ -1032,7 +1084,7 @@ class Program {
   /// What was read, which is what to watch.
   std::vector<std::string> files() const { return detail::copy(diagnostics().files); }
   /// Runs its `test` blocks, and says how many there were. It throws if any fails.
-  std::int64_t run_tests() const { return detail::check(btl_program_run_tests(get())); }
+  std::int64_t run_tests() const { return detail::or_throw(btl_program_run_tests(get())); }
 
   /// As in `table<double(float, bool)>("fan")`. Of several results, pick one as in `drive.brake`.
   template <class Signature>
@@ -1047,7 +1099,7 @@ class Program {
   friend class Loader;
 
   explicit Program(btl_program* program) : handle_(detail::own(program)) {}
-  const btl_diagnostics& diagnostics() const { return *detail::check(btl_program_warnings(get())); }
+  const btl_diagnostics& diagnostics() const { return *detail::or_throw(btl_program_warnings(get())); }
 
   std::shared_ptr<const btl_program> handle_;
 };
@@ -1115,7 +1167,7 @@ class Loader {
 
  private:
   Loader& after(bool has_worked) {
-    detail::check(has_worked);
+    detail::or_throw(has_worked);
     return *this;
   }
 
@@ -1132,9 +1184,9 @@ class Loader {
 class Watcher {
  public:
   /// A file need not exist yet. A folder stands for every `.bt` file in and below it.
-  void watch(const Text& path) { detail::check(btl_watcher_watch(handle_.get(), path.c_str())); }
+  void watch(const Text& path) { detail::or_throw(btl_watcher_watch(handle_.get(), path.c_str())); }
   /// Whether one has been saved, made or removed since this last said so. It never waits.
-  bool take_change() { return detail::check(btl_watcher_take_change(handle_.get())) == BTL_SUCCESS; }
+  bool take_change() { return detail::or_throw(btl_watcher_take_change(handle_.get())) == BTL_SUCCESS; }
 
  private:
   detail::Handle<btl_watcher> handle_ = detail::own(btl_watcher_new());
@@ -1162,8 +1214,8 @@ class CleanupAction {
   template <class T>
   std::optional<T> argument(std::size_t index) const {
     btl_value value = btl_no_value();
-    const btl_status found =
-        detail::check(btl_cleanup_argument(report_.get(), place_, index, detail::Codec<T>::type(), &value));
+    const btl_status found = detail::or_throw(
+        btl_cleanup_argument(report_.get(), place_, index, detail::Codec<T>::type(), &value));
     detail::throw_pending();
     const bool is_none = value.type == BTL_NO_TYPE || (detail::is_struct<T> && value.as.bytes == nullptr);
     if (found != BTL_SUCCESS || (is_none && detail::Codec<T>::passing == BTL_REQUIRED)) return std::nullopt;
@@ -1231,24 +1283,26 @@ class Agent {
   template <class Rep, class Period>
   Status tick(Context& context, std::chrono::duration<Rep, Period> step,
               const World& world = detail::no_world<World>()) {
-    return Status(detail::check(btl_tick(get(), std::addressof(context), &world, detail::nanoseconds(step))));
+    return Status(
+        detail::or_throw(btl_tick(get(), std::addressof(context), &world, detail::nanoseconds(step))));
   }
 
   /// Halts what it runs, and gives its slow cleanups their time. Call it in place of `tick` until it answers success.
   template <class Rep, class Period>
   Status stop(Context& context, std::chrono::duration<Rep, Period> step,
               const World& world = detail::no_world<World>()) {
-    return Status(detail::check(btl_stop(get(), std::addressof(context), &world, detail::nanoseconds(step))));
+    return Status(
+        detail::or_throw(btl_stop(get(), std::addressof(context), &world, detail::nanoseconds(step))));
   }
 
   /// Halts what it runs, at once. Its variables, cooldowns and clock stay.
   void halt(Context& context, const World& world = detail::no_world<World>()) {
-    detail::check(btl_halt(get(), std::addressof(context), &world));
+    detail::or_throw(btl_halt(get(), std::addressof(context), &world));
   }
 
   /// Halts it, and makes it as it was when spawned.
   void reset(Context& context, const World& world = detail::no_world<World>()) {
-    detail::check(btl_reset(get(), std::addressof(context), &world));
+    detail::or_throw(btl_reset(get(), std::addressof(context), &world));
   }
 
   /// A top-level `var`. A struct may be `none`, so ask for a `std::optional` of one.
@@ -1261,7 +1315,7 @@ class Agent {
           *detail::own(btl_copy_variable(get(), name.c_str(), detail::Codec<T>::type())));
     } else {
       btl_value value = btl_no_value();
-      detail::check(btl_get_variable(get(), name.c_str(), detail::Codec<T>::type(), &value));
+      detail::or_throw(btl_get_variable(get(), name.c_str(), detail::Codec<T>::type(), &value));
       return detail::Codec<T>::read(value);
     }
   }
@@ -1269,7 +1323,7 @@ class Agent {
   template <class T>
   void set(const Text& variable, const T& value) {
     detail::Kept kept;
-    detail::check(btl_set_variable(get(), variable.c_str(), detail::with_type(value, kept)));
+    detail::or_throw(btl_set_variable(get(), variable.c_str(), detail::with_type(value, kept)));
   }
 
   /// Puts an event into its queue, with every one of its values.
@@ -1278,23 +1332,30 @@ class Agent {
     std::array<detail::Kept, sizeof...(T)> kept;
     [[maybe_unused]] auto* next = kept.data();
     const std::array<btl_value, sizeof...(T)> written{detail::with_type(values, *next++)...};
-    return Sent(detail::check(btl_send(get(), event.c_str(), written.data(), written.size())));
+    return Sent(detail::or_throw(btl_send(get(), event.c_str(), written.data(), written.size())));
   }
 
   /// The sum of its time steps.
-  std::chrono::nanoseconds now() const { return std::chrono::nanoseconds(detail::check(btl_now(get()))); }
-  bool is_running() const { return detail::check(btl_is_running(get())) == BTL_SUCCESS; }
+  std::chrono::nanoseconds now() const { return std::chrono::nanoseconds(detail::or_throw(btl_now(get()))); }
+  bool is_running() const { return detail::or_throw(btl_is_running(get())) == BTL_SUCCESS; }
 
   /// If its ticks can only wait, the time on its clock at which that ends: the greatest if only an event can end it.
   std::optional<std::chrono::nanoseconds> asleep_until() const {
-    const std::chrono::nanoseconds time(detail::check(btl_asleep_until(get())));
+    const std::chrono::nanoseconds time(detail::or_throw(btl_asleep_until(get())));
     return time.count() > 0 ? std::optional(time) : std::nullopt;
   }
 
   /// A snapshot, which shares its objects. It is in no crowd, and records no trace.
-  [[nodiscard]] Agent clone() const { return Agent(btl_clone(get())); }
+  [[nodiscard]] Agent clone() const {
+    Agent snapshot(btl_clone(get()));
+    detail::throw_pending();
+    return snapshot;
+  }
   /// Becomes what a snapshot of the same behavior is. It halts nothing.
-  void roll_back(const Agent& snapshot) { detail::check(btl_roll_back(get(), snapshot.get())); }
+  void roll_back(const Agent& snapshot) {
+    detail::or_throw(btl_roll_back(get(), snapshot.get()));
+    detail::throw_pending();
+  }
 
   /// Bytes for `Behavior::restore`, in this or any other language.
   [[nodiscard]] std::string save() const {
@@ -1311,10 +1372,10 @@ class Agent {
 
   /// From now on, writes a trace for `btc view`: of the last so many ticks, or of all if that is 0.
   void start_trace(const Text& path, std::size_t ticks = 0) {
-    detail::check(btl_start_trace(get(), path.c_str(), ticks));
+    detail::or_throw(btl_start_trace(get(), path.c_str(), ticks));
   }
   /// Throws any error in writing it. Destroying the agent ends it too.
-  void finish_trace() { detail::check(btl_finish_trace(get())); }
+  void finish_trace() { detail::or_throw(btl_finish_trace(get())); }
 
   /// The path through the source to each thing that it runs now.
   std::vector<std::vector<Node>> running_paths() const {
@@ -1332,14 +1393,14 @@ class Agent {
 
   /// For a member of a crowd: running if it is, and otherwise how its last tick ended, if it has had one.
   std::optional<Status> answer() const {
-    const btl_status status = detail::check(btl_member_answer(get()));
+    const btl_status status = detail::or_throw(btl_member_answer(get()));
     return status == BTL_NO_ANSWER ? std::nullopt : std::optional(Status(status));
   }
   /// From now on, its crowd's ticks `stop` it.
-  void stop_in_crowd() { detail::check(btl_member_stop(get())); }
-  void start_in_crowd() { detail::check(btl_member_start(get())); }
+  void stop_in_crowd() { detail::or_throw(btl_member_stop(get())); }
+  void start_in_crowd() { detail::or_throw(btl_member_start(get())); }
   /// With whatever it is running.
-  void leave_crowd() { detail::check(btl_member_leave(get())); }
+  void leave_crowd() { detail::or_throw(btl_member_leave(get())); }
 
   /// For the C functions.
   btl_agent* get() const { return handle_.get(); }
@@ -1401,19 +1462,19 @@ class Crowd {
 
   /// The agent is a member until it leaves or is destroyed. If its context moves meanwhile, add it again.
   void add(Agent<Context, World>& agent, Context& context) {
-    detail::check(btl_crowd_add(get(), agent.get(), std::addressof(context)));
+    detail::or_throw(btl_crowd_add(get(), agent.get(), std::addressof(context)));
   }
 
   template <class Rep, class Period>
   void tick(std::chrono::duration<Rep, Period> step, const World& world = detail::no_world<World>()) {
-    detail::check(btl_crowd_tick(get(), &world, detail::nanoseconds(step)));
+    detail::or_throw(btl_crowd_tick(get(), &world, detail::nanoseconds(step)));
   }
 
   /// On a pool with a thread for each core, unless a member records a trace.
   template <class Rep, class Period>
   void tick_parallel(std::chrono::duration<Rep, Period> step,
                      const World& world = detail::no_world<World>()) {
-    detail::check(btl_crowd_tick_parallel(get(), &world, detail::nanoseconds(step)));
+    detail::or_throw(btl_crowd_tick_parallel(get(), &world, detail::nanoseconds(step)));
   }
 
   /// Moves with all its members to an edited behavior. The report adds up their counts, and has each name once.
@@ -1421,9 +1482,11 @@ class Crowd {
     return detail::take(btl_crowd_reload(get(), edited.get(), &world));
   }
 
-  std::size_t size() const { return static_cast<std::size_t>(detail::check(btl_crowd_size(get()))); }
+  std::size_t size() const { return static_cast<std::size_t>(detail::or_throw(btl_crowd_size(get()))); }
   /// How many the next tick passes over, unless their time comes with it.
-  std::size_t sleepers() const { return static_cast<std::size_t>(detail::check(btl_crowd_sleepers(get()))); }
+  std::size_t sleepers() const {
+    return static_cast<std::size_t>(detail::or_throw(btl_crowd_sleepers(get())));
+  }
 
   /// For the C functions.
   btl_crowd* get() const { return handle_.get(); }
@@ -1437,11 +1500,10 @@ class Crowd {
 /// A leaf's name, perhaps with its parameters' names and defaults, and its comment: `{"honk(times = 1)", "Honks."}`.
 struct Heading {
   template <class T, class = std::enable_if_t<std::is_convertible_v<const T&, Text>>>
-  Heading(const T& heading) : text(heading) {}
-  Heading(Text heading, Text comment) : text(std::move(heading)), doc(std::move(comment)) {}
+  Heading(const T& heading) : text(Text(heading).c_str()) {}
+  Heading(const Text& heading, const Text& comment) : text(heading.c_str()), doc(comment.c_str()) {}
 
-  Text text;
-  Text doc = "";
+  std::string text, doc;
 };
 
 /// The leaves and events that your program offers to trees.
@@ -1551,7 +1613,7 @@ class Host {
   Host& event(const Heading& heading) {
     btl_leaf leaf = described<detail::Arguments<detail::Argument<World, T>...>>(heading);
     leaf.is_event = true;
-    detail::check(btl_host_add(get(), &leaf));
+    detail::or_throw(btl_host_add(get(), &leaf));
     return *this;
   }
 
@@ -1629,7 +1691,7 @@ class Host {
     }
     leaf.data = new Data<Function, Hook>{std::move(function), std::move(hook), std::move(places)};
     leaf.free_data = detail::destroy<Data<Function, Hook>>;
-    detail::check(btl_host_add(get(), &leaf));
+    detail::or_throw(btl_host_add(get(), &leaf));
     return *this;
   }
 

@@ -156,10 +156,31 @@ impl Place {
     /// `instead` names what a member needs.
     #[inline(always)]
     pub fn alone(&mut self, instead: &str) -> Result<&mut Lone> {
+        if let Place::InCrowd(_) = self {
+            self.leave_if_disbanded()?;
+        }
         match self {
             Place::Alone(lone) => Ok(lone),
             Place::InCrowd(_) => Err(in_a_crowd(instead)),
         }
+    }
+
+    /// A crowd does not know its members' handles, so each finds out for itself that the crowd's has been freed.
+    #[cold]
+    pub fn leave_if_disbanded(&mut self) -> Result<()> {
+        match self {
+            Place::InCrowd(membership) if membership.crowd.is_disbanded.load(Relaxed) => self.leave(),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn leave(&mut self) -> Result<()> {
+        let Membership { crowd, id } = self.membership()?;
+        *self = Place::Alone(crowd.with(|state| {
+            let (agent, _) = state.crowd.remove(*id).expect("it is a member");
+            Ok(Lone { linked: state.linked.clone(), agent, recording: state.recordings.remove(id) })
+        })?);
+        Ok(())
     }
 
     pub fn membership(&self) -> Result<&Membership> {
@@ -187,7 +208,11 @@ pub unsafe extern "C" fn btl_spawn(behavior: *const btl_behavior, seed: u64) -> 
 pub unsafe extern "C" fn btl_clone(agent: *const btl_agent) -> *mut btl_agent {
     give(|| {
         // SAFETY: The contract asks this of the argument.
-        unsafe { InUse::new(agent) }?.read(|linked, agent| Ok(btl_agent::new(linked.clone(), agent.clone())))
+        unsafe { InUse::new(agent) }?.read(|linked, agent| {
+            let mut clone = agent.clone();
+            linked.behavior.untyped_copy_actions(&mut clone);
+            Ok(btl_agent::new(linked.clone(), clone))
+        })
     })
 }
 
@@ -203,6 +228,7 @@ pub unsafe extern "C" fn btl_roll_back(agent: *mut btl_agent, snapshot: *const b
                 return Err(Error::misuse("the snapshot is of another behavior: reload it first"));
             }
             agent.clone_from(snapshot);
+            linked.behavior.untyped_copy_actions(agent);
             Ok(())
         })
     })

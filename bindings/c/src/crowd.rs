@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 
-use btlang::{Crowd, MemberId};
+use btlang::{Agent, Crowd, MemberId};
 
 use crate::agent::{InUse, Lone, Membership, Place, btl_agent};
 use crate::behavior::{Linked, btl_behavior};
@@ -19,7 +20,15 @@ use crate::trace::Recording;
 /// Its leaves should change only their own agent's context: different agents' are called interleaved, in no fixed order.
 pub struct btl_crowd(pub Arc<SharedCrowd>);
 
+impl Drop for btl_crowd {
+    fn drop(&mut self) {
+        self.0.is_disbanded.store(true, Ordering::Relaxed);
+    }
+}
+
 pub struct SharedCrowd {
+    /// Its handle has been freed.
+    pub is_disbanded: AtomicBool,
     state: Mutex<State>,
     /// Those that were freed while the state was in use.
     leaving: Mutex<Vec<MemberId>>,
@@ -43,9 +52,12 @@ impl SharedCrowd {
                 ));
             }
         };
-        self.see_off(&mut state);
+        let mut gone = Vec::new();
+        self.see_off(&mut state, &mut gone);
         let result = work(&mut state);
-        self.see_off(&mut state);
+        self.see_off(&mut state, &mut gone);
+        // First, since dropping an agent releases its objects, and the host may then use other members.
+        drop(state);
         result
     }
 
@@ -55,11 +67,9 @@ impl SharedCrowd {
         _ = self.with(|_| Ok(()));
     }
 
-    /// One by one, since dropping an agent calls the host, which may free another.
-    fn see_off(&self, state: &mut State) {
-        let next = || self.leaving.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        while let Some(id) = next() {
-            state.crowd.remove(id);
+    fn see_off(&self, state: &mut State, gone: &mut Vec<Agent>) {
+        for id in self.leaving.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            gone.extend(state.crowd.remove(id).map(|(agent, _)| agent));
             state.recordings.remove(&id);
         }
     }
@@ -92,7 +102,11 @@ pub unsafe extern "C" fn btl_crowd_new(behavior: *const btl_behavior) -> *mut bt
         // SAFETY: The contract asks this of the argument.
         let linked = unsafe { borrow(behavior) }?.0.clone();
         let state = State { crowd: Crowd::new(linked.behavior.clone()), linked, recordings: BTreeMap::new() };
-        Ok(btl_crowd(Arc::new(SharedCrowd { state: state.into(), leaving: Mutex::default() })))
+        Ok(btl_crowd(Arc::new(SharedCrowd {
+            is_disbanded: false.into(),
+            state: state.into(),
+            leaving: Mutex::default(),
+        })))
     })
 }
 
@@ -108,6 +122,7 @@ pub unsafe extern "C" fn btl_crowd_add(
     attempt(|| {
         // SAFETY: The contract asks this of the arguments.
         let (crowd, mut place) = unsafe { (shared(crowd)?, InUse::new(agent)?) };
+        place.leave_if_disbanded()?;
         crowd.with(|state| match &*place {
             Place::InCrowd(member) if Arc::ptr_eq(&member.crowd, &crowd) => {
                 *state.crowd.own_mut(member.id).expect("it is a member") = Pointer(context);
@@ -131,19 +146,11 @@ pub unsafe extern "C" fn btl_crowd_add(
     })
 }
 
-/// Takes a member out of its crowd as it is, with whatever it is running. It works even if the crowd has been freed.
+/// Takes a member out of its crowd as it is, with whatever it is running. Freeing the crowd does so for all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn btl_member_leave(agent: *mut btl_agent) -> bool {
-    attempt(|| {
-        // SAFETY: The contract asks this of the argument.
-        let mut place = unsafe { InUse::new(agent) }?;
-        let Membership { crowd, id } = place.membership()?;
-        *place = Place::Alone(crowd.with(|state| {
-            let (agent, _) = state.crowd.remove(*id).expect("it is a member");
-            Ok(Lone { linked: state.linked.clone(), agent, recording: state.recordings.remove(id) })
-        })?);
-        Ok(())
-    })
+    // SAFETY: The contract asks this of the argument.
+    attempt(|| unsafe { InUse::new(agent) }?.leave())
 }
 
 /// Adds `step` nanoseconds to every member's clock, and ticks each once.

@@ -8,7 +8,7 @@ use btlang::Diagnostics;
 use bumpalo::Bump;
 
 use crate::diagnostics::{self, btl_diagnostics};
-use crate::foreign::UserData;
+use crate::foreign::{UserData, btl_free_data};
 use crate::results::c_string;
 
 pub type btl_error_code = i32;
@@ -33,8 +33,9 @@ pub struct btl_error {
     /// For people to read. It includes the diagnostics.
     pub message: *const c_char,
     pub diagnostics: btl_diagnostics,
-    /// What was given to `btl_break`.
+    /// These two were given to `btl_break`. The second tells whose the payload is: do not call it.
     pub payload: *mut c_void,
+    pub free_payload: btl_free_data,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -118,6 +119,7 @@ fn keep(Error(details): Error) {
         message: c_string(&arena, &message),
         diagnostics: diagnostics::view(&arena, &diagnostics),
         payload: payload.pointer(),
+        free_payload: payload.free,
     };
     replace_last(Some(LastError { view, _arena: arena, _payload: payload }));
 }

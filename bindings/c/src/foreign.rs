@@ -20,7 +20,7 @@ unsafe impl Sync for Pointer {}
 #[derive(Default)]
 pub struct UserData {
     pointer: Pointer,
-    free: btl_free_data,
+    pub free: btl_free_data,
 }
 
 impl UserData {

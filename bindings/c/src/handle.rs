@@ -139,7 +139,8 @@ fn mismatch(wanted: &str, tag: u64) -> Error {
 
 /// Frees any handle or result, in any order: each keeps what it needs of the others. Null is left alone.
 ///
-/// An agent that is freed is not halted. If a leaf frees one that is being ticked, that happens when the tick ends.
+/// An agent that is freed is not halted. If a leaf frees one that is being ticked, that happens when the tick ends,
+/// and its leaves may be called with its context until then.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn btl_free(handle: *const c_void) -> bool {
     // SAFETY: By the contract it is a live handle, and is not used again.

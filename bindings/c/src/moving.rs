@@ -82,7 +82,11 @@ pub unsafe extern "C" fn btl_crowd_reload(
         // SAFETY: The contract asks this of the arguments.
         let (crowd, edited) = unsafe { (shared(crowd)?, borrow(edited)?.0.clone()) };
         crowd.with(|state| {
-            let reports = World::during(world, |world| state.crowd.reload(edited.behavior.clone(), world));
+            let mut observers =
+                Vec::from_iter(state.recordings.iter_mut().map(|(&id, it)| (id, it.observer())));
+            let reports = World::during(world, |world| {
+                state.crowd.reload_observed(edited.behavior.clone(), world, &mut observers)
+            });
             state.linked = edited;
             Ok(report::of_reloads(&Vec::from_iter(reports?.into_iter().map(|(_, report)| report))))
         })

@@ -30,7 +30,7 @@ pub struct btl_object_type {
     /// Writes what traces call it, and says whether it has.
     pub show:
         Option<unsafe extern "C" fn(data: *mut c_void, object: *mut c_void, sink: *mut btl_sink) -> bool>,
-    /// A new reference to a copy, or null. Without one, clones of an agent share the state of an action.
+    /// A new reference to a copy, or null. `btl_clone` and `btl_roll_back` ask for one of an action's state, and otherwise share that.
     pub copy: Option<unsafe extern "C" fn(data: *mut c_void, object: *mut c_void) -> *mut c_void>,
     pub data: *mut c_void,
 }

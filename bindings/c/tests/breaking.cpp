@@ -63,6 +63,13 @@ TEST_CASE("what a type has no place for breaks the leaf") {
         return Status::running;
       },
       [](Log& log) { log.emplace_back("halted"); });
+  host.action(
+      "garble",
+      [](Log&, std::string& word) {
+        word = "caf\xe9";
+        return Status::running;
+      },
+      [](Log& log) { log.emplace_back("halted too"); });
   host.action("wild", [](Log&) { return Status{9}; });
   Log log;
   const auto tick = [&](const std::string& node) {
@@ -71,7 +78,8 @@ TEST_CASE("what a type has no place for breaks the leaf") {
   CHECK_ERROR(BTL_LEAF_BROKE, "the leaf `latin` broke: a string is not UTF-8", tick("latin == \"\""));
   CHECK_ERROR(BTL_LEAF_BROKE, "the leaf `wild` broke: it has answered 9", tick("wild"));
   CHECK_ERROR(BTL_LEAF_BROKE, "does not fit `uint64_t`", tick("overflow(_)"));
-  CHECK(log == Log{"halted"});
+  CHECK_ERROR(BTL_LEAF_BROKE, "not UTF-8", tick("garble(_)"));
+  CHECK(log == Log{"halted", "halted too"});
 }
 
 TEST_CASE("a leaf may use other agents, but not its own") {
@@ -105,4 +113,17 @@ TEST_CASE("what has been moved from is an error to use") {
   Log log;
   // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
   CHECK_ERROR(BTL_MISUSE, "the `btl_agent` is null", agent.tick(log, 0s));
+}
+
+TEST_CASE("a payload from a leaf in C is not taken for an exception") {
+  btlang::Host<Log> host;
+  btl_leaf leaf{};
+  leaf.heading = "stall";
+  leaf.action = [](btl_call* call) -> btl_status {
+    return btl_break(call, "no fuel", call->context, nullptr);
+  };
+  btl_host_add(host.get(), &leaf);
+  Log log;
+  CHECK_ERROR(BTL_LEAF_BROKE, "`stall` broke: no fuel",
+              linked(host, "tree main { stall }").spawn(0).tick(log, 0s));
 }

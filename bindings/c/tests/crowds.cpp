@@ -43,7 +43,8 @@ Host batch_host(std::atomic<std::size_t>& largest) {
                      for (std::size_t it = 0; it < all.size(); ++it) left[it] = all[it].purse / shares[it];
                    });
   host.batch_input("wish", [](btlang::Batch<const Shopper> all, Span<std::string> wishes) {
-    for (std::size_t it = 0; it < all.size(); ++it) wishes[it] = "ware " + std::to_string(all[it].purse % 5);
+    auto* wish = wishes.begin();
+    for (const Shopper& shopper : all) *wish++ = "ware " + std::to_string(shopper.purse % 5);
   });
   host.batch_action(
       "shop(ware, count, last)",
@@ -133,7 +134,6 @@ TEST_CASE("a member's handle serves as before") {
   agent.start_in_crowd();
   crowd->tick(1s);
   crowd.reset();
-  agent.leave_crowd();
   CHECK(agent.is_running());
   CHECK(agent.tick(log, 1s) == Status::running);
   CHECK_ERROR(BTL_MISUSE, "another behavior",
@@ -190,4 +190,21 @@ TEST_CASE("a crowd reloads with one report") {
   CHECK(report.dropped_variables == Log{"gone"});
   CHECK(log == Log{"halt", "halt"});
   CHECK(other.variable<int>("kept") == 4);
+}
+
+TEST_CASE("an object that goes with one member may use another as it goes") {
+  btlang::Host<Log> host;
+  host.action("keep", [](Log&, const Secret&) { return Status::running; });
+  const auto behavior = linked(host, "var secret: Secret = none\ntree main { wait }");
+  btlang::Crowd crowd(behavior);
+  std::optional holder = behavior.spawn(0);
+  auto other = behavior.spawn(1);
+  Log log;
+  crowd.add(*holder, log);
+  crowd.add(other, log);
+  crowd.tick(1s);
+  Secret secret;
+  holder->set("secret", std::shared_ptr<Secret>(&secret, [&](Secret*) { other.halt(log); }));
+  holder.reset();
+  CHECK(!other.is_running());
 }

@@ -167,3 +167,37 @@ TEST_CASE("an agent tells when it sleeps, and what it runs") {
   CHECK(Log{node.kind, node.label, node.text} == Log{"wait", "Rest", "wait 5s"});
   CHECK(node.location.line == 3);
 }
+
+struct Jobs {
+  std::vector<std::unique_ptr<int>> all;
+};
+
+template <>
+struct btlang::Type<Jobs> : btlang::Uncopyable {};
+
+TEST_CASE("state that is an object stays where it is through a clone, a crowd and a reload") {
+  using Addresses = std::vector<const void*>;
+  btlang::Host<Addresses> host;
+  host.action(
+      "listen",
+      [](Addresses& seen, const Run<std::string>& run) {
+        seen.push_back(&*run);
+        return Status::running;
+      },
+      [](Addresses& seen, Run<std::string>& run) { seen.push_back(&*run); });
+  host.action("work", [](Addresses&, Run<Jobs>) { return Status::running; });
+  const auto behavior = linked(host, "tree main { parallel { listen; work } }");
+  auto agent = behavior.spawn(0);
+  Addresses seen;
+  agent.tick(seen, 0s);
+  const auto snapshot = agent.clone();
+  btlang::Crowd(behavior).add(agent, seen);
+  agent.tick(seen, 0s);
+  agent.reload(linked(host, "tree main { wait }"), seen);
+  CHECK(seen == Addresses(3, seen.at(0)));
+}
+
+struct Marked : Place {
+  int mark;
+};
+static_assert(!std::is_constructible_v<Span<const Place>, std::vector<Marked>&>);

@@ -40,5 +40,11 @@ void make(btlang::Host<Cat>& host, btlang::Agent<Cat, Yard>& agent, Cat& cat) {
   agent.halt(cat);
 #elif CASE == 10  // ask for a std::string
   agent.variable<std::string_view>("a");
+#elif CASE == 11  // ask for a std::string
+  agent.variable<std::optional<std::string_view> >("a");
+#elif CASE == 12  // duration is a std::chrono::nanoseconds
+  host.action("a", [](Cat&, std::chrono::seconds&) {});
+#elif CASE == 13  // needs its type
+  agent.set("a", std::nullopt);
 #endif
 }

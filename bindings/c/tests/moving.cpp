@@ -91,7 +91,7 @@ TEST_CASE("a trace follows an agent through a crowd and a reload, and names its 
   btlang::Host<Log> host;
   host.input("home", [](const Log&) { return Place{-1, 0}; });
   host.input("way", [](const Log&) { return route("the hills"); });
-  const auto behavior = linked(host, "var p: Place = none\ntree main { p = home }");
+  const auto behavior = linked(host, "var p: Place = none\ntree main { p = home; wait }");
   auto agent = behavior.spawn(0);
   CHECK_ERROR(BTL_SYSTEM, "cannot write the trace", agent.start_trace(folder.path / "no" / "such.trace"));
   agent.start_trace(folder.path / "one.trace");
@@ -101,8 +101,10 @@ TEST_CASE("a trace follows an agent through a crowd and a reload, and names its 
   btlang::Crowd crowd(behavior);
   crowd.add(agent, log);
   crowd.tick_parallel(1s);
+  const std::size_t before = folder.read("one.trace").size();
+  crowd.reload(linked(host, "var r: Route = none\ntree main { r = way }"));
+  CHECK(folder.read("one.trace").size() > before);
   agent.leave_crowd();
-  agent.reload(linked(host, "var r: Route = none\ntree main { r = way }"), log);
   agent.tick(log, 1s);
   agent.finish_trace();
   const std::string trace = folder.read("one.trace");

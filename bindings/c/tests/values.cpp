@@ -34,7 +34,7 @@ TEST_CASE("every type crosses in every way") {
   crosses<std::uint64_t>(INT64_MAX, "int = 0");
   crosses(0.1, "float = 0");
   crosses(0.5F, "float = 0");
-  crosses(-1500ms, "duration = 0s");
+  crosses<std::chrono::nanoseconds>(-1500ms, "duration = 0s");
   crosses(std::chrono::duration<double>(0.25), "duration = 0s");
   crosses(Gait::walk, "Gait = run");
   crosses(std::string("a\0zero, and more than fits in place: \xc3\xa9", 39), "string = \"\"");

@@ -80,6 +80,14 @@ impl Fights<'_> {
         Ok(())
     }
 
+    /// The first battle's line of `--format csv`.
+    pub fn first_row(self) -> String {
+        let Ok(record) = self.record(0, Extras { profile: None, series: None }) else {
+            unreachable!("only a series can lack room")
+        };
+        super::rows::row(&record, self.scenario)
+    }
+
     fn record(self, number: u32, extras: Extras<'_>) -> Result<Record, Stop> {
         let seed = self.seed_of(number);
         let mut battle = Battle::new(self.scenario, seed);

@@ -4,7 +4,7 @@ mod classes;
 mod fights;
 mod figures;
 mod profile;
-mod rows;
+pub mod rows;
 mod series;
 mod sweep;
 mod sweep_report;

@@ -38,7 +38,7 @@ impl Tune {
         };
         let battles = Battles { scenario, opponents: self.vs.iter().map(Fighter::name).zip(trees).collect() };
         let least = BUDGETS.start() * battles.cases() as u64;
-        let budget = self.budget.unwrap_or(BUDGET.max(least));
+        let budget = self.budget.unwrap_or(usual_budget(battles.cases()));
         if budget < least {
             return Err(Stop::Usage(format!(
                 "against {}, `--budget` must be at least {least}",
@@ -72,9 +72,7 @@ impl Referee for Battles {
         Occasion { case, seed }: Occasion,
         _: &dyn Fn() -> bool,
     ) -> Result<Verdict, Halt> {
-        let battle = fight(&self.scenario, [tree, &self.opponents[case].1], seed);
-        let score = f64::from(battle.outcome() == Some(Outcome::Won(Team::First)));
-        Ok(Verdict { score, guide: WIN * score + margin(&battle) })
+        Ok(verdict(&self.scenario, [tree, &self.opponents[case].1], seed))
     }
 
     fn evidence(&self, comparison: &Comparison) -> Evidence {
@@ -86,6 +84,16 @@ impl Referee for Battles {
         let lines = self.opponents.iter().enumerate().map(line).collect();
         Evidence::of_seeds(seeds.clone(), lines, comparison.measures()[2], Unit::Points)
     }
+}
+
+pub fn usual_budget(opponents: usize) -> u64 {
+    BUDGET.max(BUDGETS.start() * opponents as u64)
+}
+
+pub fn verdict(scenario: &Scenario, trees: [&Tree; 2], seed: u64) -> Verdict {
+    let battle = fight(scenario, trees, seed);
+    let score = f64::from(battle.outcome() == Some(Outcome::Won(Team::First)));
+    Verdict { score, guide: WIN * score + margin(&battle) }
 }
 
 /// From -1 to 1. It leads a soldier that never wins toward one that does, and tells more than a win alone.

@@ -1,6 +1,6 @@
 //! `btc tune`
 
-mod battles;
+pub mod battles;
 mod command;
 mod data;
 mod destination;

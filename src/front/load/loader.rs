@@ -85,6 +85,7 @@ impl Loader for NoFiles {
 }
 
 /// The default loader: any file that the process can read.
+#[doc(hidden)]
 pub struct FileSystem;
 
 impl Loader for FileSystem {

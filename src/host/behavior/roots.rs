@@ -89,8 +89,7 @@ fn most_from_a_leaf(compiled: &Compiled) -> usize {
             .chain(leaf.result.map(|ty| ty.element().unwrap_or(ty)))
             .filter(|&ty| compiled.is_stored(ty))
             .count()
-            // A copy of its own object, and another in place of that.
-            + if compiled.object_type_of_action(id).is_some() { 2 } else { 0 }
+            + usize::from(compiled.object_type_of_action(id).is_some())
     });
     given.max().unwrap_or(0)
 }

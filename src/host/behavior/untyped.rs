@@ -4,8 +4,10 @@ use super::Behavior;
 use super::sender::{Mailbox, Sent};
 use super::variable::Global;
 use crate::base::diagnostic::Diagnostics;
-use crate::host::leaves::{Context, LeafType, Misfit, Plain};
-use crate::runtime::{Agent, Operand};
+use crate::compile::{Field, Standing};
+use crate::front::ir::{Type, Variable};
+use crate::host::leaves::{Context, HostValues, LeafType, Misfit, Plain};
+use crate::runtime::{Agent, Operand, Stored};
 
 #[doc(hidden)]
 pub struct UntypedVariable {
@@ -27,6 +29,63 @@ impl<C: Context + ?Sized> Behavior<C> {
             Ok(global) => Ok(UntypedVariable { global, ty }),
             Err(finding) => Err(self.compiled.report(finding)),
         }
+    }
+
+    /// For an agent that has just been cloned: gives it copies of its running actions' objects, where their types can.
+    pub fn untyped_copy_actions(&self, agent: &mut Agent) {
+        let compiled = &self.compiled;
+        if !compiled.has_store() {
+            return;
+        }
+        compiled.change(agent, |words, store| {
+            let nodes = compiled.plan.running(0, words).into_iter().map(|(id, _)| &compiled.plan.nodes[id]);
+            let running = Vec::from_iter(nodes.filter(|node| node.standing(words) == Standing::Running));
+            for &(field, slot) in running.iter().flat_map(|node| &node.description.fields) {
+                store.make_room(words);
+                if let Field::Data(leaf) = field
+                    && let Some(ty) = compiled.object_type_of_action(leaf)
+                    && let Some(Stored::Object(object)) = store.get(words[usize::from(slot)])
+                    && let Some(handle) = ty.copy(&object).and_then(|copy| store.add(Stored::Object(copy)))
+                {
+                    words[usize::from(slot)] = handle;
+                }
+            }
+        });
+    }
+
+    /// The names of the top-level variables.
+    pub fn untyped_variable_names(&self) -> Vec<String> {
+        let program = &self.compiled.program;
+        let is_found = |(id, it): &(_, &Variable)| {
+            program.find(&program.variables, &it.name.text, |it| &it.name) == Some(*id)
+        };
+        program.variables.iter().filter(is_found).map(|(_, it)| it.name.to_string()).collect()
+    }
+
+    /// For a language whose values do not tell their types: that of a variable, if there is one of that name.
+    pub fn untyped_type_of_variable(&self, name: &str) -> Option<LeafType> {
+        let program = &self.compiled.program;
+        Some(self.declared(program.variables[program.find(&program.variables, name, |it| &it.name)?].ty))
+    }
+
+    /// The same for an event's values, with their names.
+    pub fn untyped_types_of_event(&self, name: &str) -> Option<Vec<(String, LeafType)>> {
+        let program = &self.compiled.program;
+        let event = &program.events[program.find(&program.events, name, |it| &it.name)?];
+        Some(event.parameters.iter().map(|it| (it.name.to_string(), self.declared(it.ty))).collect())
+    }
+
+    /// A host type that the host does not know is given as one that no handle fits.
+    fn declared(&self, ty: Type) -> LeafType {
+        let program = &self.compiled.program;
+        LeafType::as_declared(program, ty).unwrap_or_else(|| {
+            let (name, layout) = (program.type_name(ty).into_owned(), Default::default());
+            let unknown = HostValues { name, rust: None, layout, namer: None, object: None };
+            LeafType::Host {
+                values: self.compiled.host_values(ty).cloned().unwrap_or(unknown),
+                accepts_none: true,
+            }
+        })
     }
 
     /// As [`Behavior::event`].

@@ -5,7 +5,7 @@ mod sleepers;
 mod tick;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ pub use member::{InWorld, Member, MemberId};
 use sleepers::{WARD, Ward};
 use slotmap::{DefaultKey, SlotMap};
 
+use super::trace::Observer;
 use super::{Behavior, Reload, ReloadReport};
 use crate::base::Status;
 use crate::runtime::{self, Agent, NEVER};
@@ -217,6 +218,12 @@ impl<W: ?Sized, D> Crowd<W, D> {
         Some(agent)
     }
 
+    /// Every member's agent, with no regard to a sleeper's clock.
+    #[doc(hidden)]
+    pub fn untyped_agents(&self) -> impl Iterator<Item = &Agent> {
+        self.entries.iter().map(|entry| &entry.agent)
+    }
+
     /// A member's agent, to send it an event or to set a variable. This wakes it.
     pub fn agent_mut(&mut self, id: MemberId) -> Option<&mut Agent> {
         let place = self.place(id)?;
@@ -244,12 +251,27 @@ impl<W: ?Sized, D> Crowd<W, D> {
         edited: impl Into<Arc<Behavior<InWorld<W, D>>>>,
         world: &W,
     ) -> Vec<(MemberId, ReloadReport)> {
+        self.reload_observed(edited, world, &mut [])
+    }
+
+    /// As [`Crowd::reload`], telling these members' observers of what is halted.
+    pub fn reload_observed(
+        &mut self,
+        edited: impl Into<Arc<Behavior<InWorld<W, D>>>>,
+        world: &W,
+        observers: &mut [(MemberId, &mut dyn Observer)],
+    ) -> Vec<(MemberId, ReloadReport)> {
+        let mut observers = BTreeMap::from_iter(observers.iter_mut().rev().map(|(id, it)| (*id, it)));
         self.wake_all();
         let old = std::mem::replace(&mut self.behavior, edited.into());
         let reload = Reload::new(&old, &self.behavior);
         let reports = self.entries.iter_mut().map(|entry| {
             let (agent, mut member) = entry.lend(world);
-            (member.id, reload.apply(agent, &mut member))
+            let report = match observers.get_mut(&member.id) {
+                Some(observer) => reload.apply_observed(agent, &mut member, **observer),
+                None => reload.apply(agent, &mut member),
+            };
+            (member.id, report)
         });
         reports.collect()
     }

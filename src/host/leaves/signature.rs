@@ -8,6 +8,7 @@ use super::Layout;
 use super::object::ObjectType;
 use super::value::RustType;
 use crate::compile::{Accepts, LeafTraits};
+use crate::front::ir::{Program, Type};
 
 #[derive(Clone)]
 pub struct Signature {
@@ -183,6 +184,25 @@ impl LeafType {
             LeafType::Float { is_f32: true } => Accepts::AsF32,
             _ => Accepts::Anything,
         }
+    }
+}
+
+impl LeafType {
+    /// With every value of a type that is no host type.
+    pub(crate) fn as_declared(program: &Program, ty: Type) -> Option<LeafType> {
+        let name = program.type_name(ty).into_owned();
+        Some(match ty {
+            Type::Bool => LeafType::Bool,
+            Type::Int => LeafType::Int { name, least: i64::MIN.into(), greatest: i64::MAX.into() },
+            Type::Float => LeafType::Float { is_f32: false },
+            Type::Duration => LeafType::Duration,
+            Type::String => LeafType::String,
+            Type::Enum(id) => LeafType::Enum {
+                name,
+                members: program.enums[id].members.iter().map(ToString::to_string).collect(),
+            },
+            Type::Host(_) | Type::List(_) | Type::Tree | Type::Error => return None,
+        })
     }
 }
 

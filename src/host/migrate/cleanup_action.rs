@@ -89,6 +89,23 @@ impl CleanupAction {
         }
     }
 
+    /// The name of each argument's type. Nothing for one that is not known, or is left out.
+    #[doc(hidden)]
+    pub fn untyped_type_names(&self) -> impl Iterator<Item = Option<&str>> {
+        self.arguments.iter().map(|argument| match argument {
+            Argument::Object(saved, _) => Some(&*saved.type_name),
+            Argument::Unknown | Argument::Value(Saved::Absent | Saved::Object(_), _) => None,
+            Argument::Value(Saved::Bool(_), _) => Some("bool"),
+            Argument::Value(Saved::Int(_), _) => Some("int"),
+            Argument::Value(Saved::Float(_), _) => Some("float"),
+            Argument::Value(Saved::Duration(_), _) => Some("duration"),
+            Argument::Value(Saved::String(_), _) => Some("string"),
+            Argument::Value(Saved::Member { enumeration: name, .. } | Saved::Host { name, .. }, _) => {
+                Some(&**name)
+            }
+        })
+    }
+
     #[doc(hidden)]
     pub fn untyped_argument(&self, index: usize, ty: &LeafType) -> Option<Plain<'_>> {
         let (value, saved_layout) = match (self.arguments.get(index)?, ty) {

@@ -24,6 +24,21 @@ pub struct UntypedTable {
 
 #[doc(hidden)]
 impl Program {
+    /// Its parameters' names and types, and its result's type.
+    pub fn untyped_types_of_table(
+        &self,
+        name: &str,
+    ) -> Result<(Vec<(String, LeafType)>, LeafType), Diagnostics> {
+        let program = &self.ir;
+        let id = signature::find(program, name).map_err(|it| Diagnostics::new(vec![it], &program.sources))?;
+        let declared = |ty| LeafType::as_declared(program, ty).expect("a table has no host type");
+        let table = &program.tables[id];
+        Ok((
+            table.parameters.iter().map(|it| (it.name.to_string(), declared(it.ty))).collect(),
+            declared(table.result),
+        ))
+    }
+
     /// As [`Program::table`].
     pub fn untyped_table(
         &self,

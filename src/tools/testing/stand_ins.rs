@@ -15,11 +15,12 @@ use crate::host::leaves::{
 
 pub fn host(program: &Arc<Program>) -> Host<Script> {
     let (mut host, values) = (Host::<Script>::new(), Arc::new(Values::new(program)));
-    let members: Vec<Arc<[String]>> =
-        program.enums.iter().map(|(_, it)| it.members.iter().map(ToString::to_string).collect()).collect();
+    // Made once, so that leaves share their members.
+    let enums: Vec<LeafType> =
+        program.enums.ids().filter_map(|id| LeafType::as_declared(program, Type::Enum(id))).collect();
     for (id, leaf) in program.leaves.iter() {
         let parameter = |local: &Local| LeafParameter {
-            ty: as_declared(program, local.ty, &members),
+            ty: as_declared(program, local.ty, &enums),
             is_out: local.role == Role::Out,
             is_optional: local.is_optional,
         };
@@ -32,14 +33,14 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
                 let given = call.give_list(elements.len(), |index| values.plain(elements[index], element));
                 given.expect("a `given` has its input's type");
             };
-            let element = as_declared(program, element, &members);
+            let element = as_declared(program, element, &enums);
             host.untyped_input(untyped, element, true, move |caller| caller.bind::<Script>(list.clone()));
         } else if let Some(result) = leaf.result {
             let input = move |script: &Script, call: &mut LeafCall| {
                 let value = script.read(id, &values.arguments(&declared, call)).first().copied();
                 call.give(values.plain(value.unwrap_or(0), result)).expect("a `given` has its input's type");
             };
-            let result = as_declared(program, result, &members);
+            let result = as_declared(program, result, &enums);
             host.untyped_input(untyped, result, false, move |caller| caller.bind::<Script>(input.clone()));
         } else {
             let action = move |script: &mut Script, call: &mut LeafCall| {
@@ -64,22 +65,17 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
 }
 
 /// With every value of the type. A host value is a number, as in `Place(1)`.
-fn as_declared(program: &Program, ty: Type, members: &[Arc<[String]>]) -> LeafType {
-    let name = program.type_name(ty).into_owned();
-    match ty {
-        Type::Bool => LeafType::Bool,
-        Type::Int => LeafType::Int { name, least: i64::MIN.into(), greatest: i64::MAX.into() },
-        Type::Float => LeafType::Float { is_f32: false },
-        Type::Duration => LeafType::Duration,
-        Type::String => LeafType::String,
-        Type::Enum(id) => LeafType::Enum { name, members: members[id.index()].clone() },
-        Type::Host(_) => {
-            let values =
-                HostValues { name, rust: None, layout: Layout::of::<u32>(&[]), namer: None, object: None };
-            LeafType::Host { values, accepts_none: true }
-        }
-        Type::List(_) | Type::Tree | Type::Error => unreachable!("no leaf takes or gives {ty:?}"),
+fn as_declared(program: &Program, ty: Type, enums: &[LeafType]) -> LeafType {
+    if let Type::Enum(id) = ty {
+        return enums[id.index()].clone();
     }
+    LeafType::as_declared(program, ty).unwrap_or_else(|| {
+        let (name, layout) = (program.type_name(ty).into_owned(), Layout::of::<u32>(&[]));
+        LeafType::Host {
+            values: HostValues { name, rust: None, layout, namer: None, object: None },
+            accepts_none: true,
+        }
+    })
 }
 
 /// Turns the values that a test works out into plain ones, and back. Its strings are all literals.

@@ -17,7 +17,6 @@ pub trait Judge {
 
 #[derive(Clone, Copy)]
 pub struct Occasion {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "a closure has one case"))]
     pub case: usize,
     pub seed: u64,
 }
@@ -30,6 +29,7 @@ pub struct Verdict {
     pub guide: f64,
 }
 
+#[cfg(any(test, feature = "cli"))]
 impl Verdict {
     pub fn of(score: f64) -> Verdict {
         Verdict { score, guide: score }

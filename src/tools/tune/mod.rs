@@ -70,6 +70,8 @@ pub struct Trial<'a> {
     pub text: &'a str,
     /// All of the judge's luck should come from this. It is below 2³¹.
     pub seed: u64,
+    #[doc(hidden)]
+    pub case: usize,
 }
 
 impl<'a> Tuning<'a> {
@@ -138,10 +140,20 @@ impl<'a> Tuning<'a> {
     /// As for [`Tuning::run`].
     pub fn run_batches<E>(
         &self,
-        judge: impl FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>,
+        mut judge: impl FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>,
     ) -> Result<Tuned, TuneError<E>> {
-        if !BUDGETS.contains(&self.budget) {
-            let (least, most) = (BUDGETS.start(), BUDGETS.end());
+        self.run_cases(1, |trials| Ok(judge(trials)?.into_iter().map(|score| (score, score)).collect()))
+    }
+
+    /// For a judge with several cases, such as opponents. With each score it gives what the search is to follow.
+    #[doc(hidden)]
+    pub fn run_cases<E>(
+        &self,
+        cases: usize,
+        judge: impl FnMut(&[Trial<'_>]) -> Result<Vec<(f64, f64)>, E>,
+    ) -> Result<Tuned, TuneError<E>> {
+        let (least, most) = (BUDGETS.start() * cases as u64, *BUDGETS.end());
+        if !(least..=most).contains(&self.budget) {
             return Err(TuneError::Misuse(format!(
                 "a budget must be from {least} to {most}, and this is {}",
                 self.budget
@@ -150,7 +162,7 @@ impl<'a> Tuning<'a> {
         let original = self.programs.load(&self.path).map_err(TuneError::Program)?;
         let space =
             Space::new(self.programs, &self.path, original, &self.wish).map_err(TuneError::Program)?;
-        let mut search = Search::new(&space, Closure(judge), self.seed, self.budget);
+        let mut search = Search::new(&space, Closure { judge, cases }, self.seed, self.budget);
         let comparison = search.run()?;
         let [before, after, gain] = comparison.measures();
         let kept = if gain.is_positive() { &search.best } else { &space.knobs().start };
@@ -166,26 +178,30 @@ impl<'a> Tuning<'a> {
     }
 }
 
-struct Closure<F>(F);
+struct Closure<F> {
+    judge: F,
+    cases: usize,
+}
 
-impl<E, F: FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>> Judge for Closure<F> {
+impl<E, F: FnMut(&[Trial<'_>]) -> Result<Vec<(f64, f64)>, E>> Judge for Closure<F> {
     type Error = TuneError<E>;
 
     fn cases(&self) -> usize {
-        1
+        self.cases
     }
 
     fn judge(&mut self, programs: &[Program], occasions: &[Occasion]) -> Result<Vec<Verdict>, TuneError<E>> {
         let mut trials = Vec::new();
         for program in programs {
-            trials.extend(occasions.iter().map(|&Occasion { seed, .. }| Trial {
+            trials.extend(occasions.iter().map(|&Occasion { seed, case }| Trial {
+                case,
                 program,
                 text: &program.ir.sources.file(0).text,
                 seed,
             }));
         }
         let scores =
-            if trials.is_empty() { Vec::new() } else { self.0(&trials).map_err(TuneError::Judge)? };
+            if trials.is_empty() { Vec::new() } else { (self.judge)(&trials).map_err(TuneError::Judge)? };
         if scores.len() != trials.len() {
             return Err(TuneError::Misuse(format!(
                 "the judge gave {} for {}",
@@ -193,12 +209,14 @@ impl<E, F: FnMut(&[Trial<'_>]) -> Result<Vec<f64>, E>> Judge for Closure<F> {
                 count(trials.len(), "trial")
             )));
         }
-        if let Some((trial, score)) = trials.iter().zip(&scores).find(|(_, score)| !score.is_finite()) {
+        if let Some((trial, (score, _))) =
+            trials.iter().zip(&scores).find(|(_, (score, _))| !score.is_finite())
+        {
             return Err(TuneError::Misuse(format!(
                 "the judge gave {score} for seed {}, which is no score",
                 trial.seed
             )));
         }
-        Ok(scores.into_iter().map(Verdict::of).collect())
+        Ok(scores.into_iter().map(|(score, guide)| Verdict { score, guide }).collect())
     }
 }

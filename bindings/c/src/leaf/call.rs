@@ -109,16 +109,17 @@ pub const BTL_STATE: usize = 32;
 
 /// Writes an action's `out` parameter, by its place from 0. The value is copied at once, and is written when the leaf returns.
 ///
-/// After an error in this function or the next two, the leaf has broken.
+/// If it cannot be, the action is halted should it answer running, and fails. After an error in the next two functions, the leaf has broken.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn btl_set(call: *mut btl_call, parameter: usize, value: btl_value) -> bool {
     // SAFETY: The contract asks this of the arguments.
     attempt(|| unsafe {
-        within(call, |call, lease| {
-            let value = copy(value, lease)?;
-            lease.frame().writes.push((call._place.into(), parameter, value));
-            Ok(())
-        })
+        let (call, links) = open(call)?;
+        let copied = copy(value, &mut links.lease);
+        // No parameter has the last place, so that write is refused.
+        let (parameter, value) = copied.as_ref().map_or((usize::MAX, btl_value::NONE), |&it| (parameter, it));
+        links.lease.frame().writes.push((call._place.into(), parameter, value));
+        copied.map(drop).inspect_err(|error| links.leaf.blame(links.world, Error::misuse(error.message())))
     })
 }
 

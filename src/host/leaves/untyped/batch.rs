@@ -8,7 +8,7 @@ use crate::base::Status;
 use crate::base::arithmetic::Word;
 use crate::host::leaves::function::fail;
 use crate::host::leaves::sites::{ActionSite, InputSite};
-use crate::host::leaves::{Batch, BatchMut, BoundAction, BoundHook, BoundInput, Context};
+use crate::host::leaves::{Batch, BatchMut, BoundAction, BoundHook, BoundInput, Context, Plain};
 use crate::runtime::{Group, MemberIndex, PointId, Rows, Slot, Store, Threshold, Values, resumes_action};
 
 /// The calls of one batch, in the order of its contexts.
@@ -23,6 +23,14 @@ pub struct LeafCalls<'a, 'agents> {
 }
 
 impl LeafCalls<'_, '_> {
+    /// As [`LeafCall::argument`], of the call at `index`.
+    #[inline]
+    pub fn argument(&self, index: usize, parameter: usize) -> Plain<'_> {
+        let (member, site) = (usize::from(self.members[index]), self.site);
+        let (ty, port) = (&site.signature.parameters[parameter].ty, &site.ports.arguments[parameter]);
+        Plain::read(ty, port, self.words[member], self.stores[member])
+    }
+
     #[inline]
     pub fn call(&mut self, index: usize) -> LeafCall<'_> {
         let (member, outcome) = (usize::from(self.members[index]), &mut self.outcomes[index]);

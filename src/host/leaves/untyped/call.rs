@@ -116,21 +116,11 @@ impl<'a> LeafCall<'a> {
     }
 
     /// An action's [`ActionData::Object`], if it has kept one since its start.
-    ///
-    /// If a clone of the agent has it too, and its type can copy it, this agent goes on with a copy.
     pub fn object(&mut self) -> Option<Object> {
-        let LeafKind::Action { data: ActionData::Object(ty), .. } = &self.site.signature.kind else {
+        let LeafKind::Action { data: ActionData::Object(_), .. } = &self.site.signature.kind else {
             return None;
         };
-        let Stored::Object(object) = self.store.get(self.data()[0])? else { return None };
-        // One is the store's, and one is ours.
-        if std::sync::Arc::strong_count(&object) > 2
-            && let Some(copy) = ty.copy(&object)
-        {
-            self.keep(Some(copy.clone())).ok()?;
-            return Some(copy);
-        }
-        Some(object)
+        if let Stored::Object(object) = self.store.get(self.data()[0])? { Some(object) } else { None }
     }
 
     /// Sets that object. The agent lets go of it by the end of the call in which the action ends.
