@@ -44,7 +44,7 @@ set(libraries ${btlang_static} ${btlang_shared} ${btlang_import})
 list(TRANSFORM libraries PREPEND "${built}/")
 add_custom_target(btlang_cargo ALL
   # Cargo would warn that it cannot reach Make's jobs.
-  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS
+  COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS --unset=MFLAGS
           "${BTLANG_CARGO}" build --release --locked --package btlang-c --target-dir "${BTLANG_CARGO_DIR}"
           "$<$<BOOL:${BTLANG_RUST_TARGET}>:--target=${BTLANG_RUST_TARGET}>"
   WORKING_DIRECTORY "${btlang_root}"

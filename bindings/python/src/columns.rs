@@ -2,7 +2,7 @@
 
 use btlang::__private::untyped::{LeafType, Number, Plain};
 use numpy::{Element, PyArray1, PyArrayMethods};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -80,6 +80,14 @@ pub fn from_column(
             let unless_missing = |time| if time == i64::MIN { Plain::Absent } else { Plain::Duration(time) };
             converted(column, "timedelta64[ns]", count)?.into_iter().map(unless_missing).collect()
         }
-        _ => converted(column, "int64", count)?.into_iter().map(Plain::Int).collect(),
+        LeafType::Int { least, greatest, ref name } => {
+            let numbers: Vec<i64> = converted(column, "int64", count)?;
+            if let Some(misfit) = numbers.iter().find(|&&number| !(least..=greatest).contains(&number.into()))
+            {
+                return Err(PyOverflowError::new_err(format!("{misfit} does not fit `{name}`")));
+            }
+            numbers.into_iter().map(Plain::Int).collect()
+        }
+        _ => unreachable!("an array holds no `{}`", ty.name()),
     })
 }

@@ -178,8 +178,9 @@ impl Crowd {
         self.crowd.len()
     }
 
-    fn __contains__(this: &Bound<Self>, agent: &Bound<PyAny>) -> bool {
-        agent.cast().is_ok_and(|agent| Crowd::id_of(this, agent).is_ok())
+    fn __contains__(this: &Bound<Self>, agent: &Bound<PyAny>) -> PyResult<bool> {
+        let Ok(agent) = agent.cast::<Agent>() else { return Ok(false) };
+        Ok(matches!(&agent.try_borrow().map_err(busy)?.place, Place::InCrowd(crowd, _) if crowd.is(this)))
     }
 
     /// In the order of adding.

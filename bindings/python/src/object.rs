@@ -32,7 +32,7 @@ pub fn visit_objects(agent: &btlang::Agent, visit: &PyVisit) -> Result<(), PyTra
 /// The objects of one class.
 pub struct Class {
     pub class: AssertUnwindSafe<Py<PyAny>>,
-    /// It is a generator's, so not even `pickle` can take it.
+    /// It is a generator's, so not even `pickle` can take it. `class` then only tells one kind from another.
     pub is_fleeting: bool,
 }
 

@@ -309,10 +309,12 @@ pub fn nanoseconds(time: &Bound<PyAny>) -> PyResult<i64> {
         let total = (seconds * 1_000_000 + part(pyo3::intern!(py, "microseconds"))?) * 1000;
         return Ok(total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     }
-    // NumPy's `timedelta64` passes for a float, in whatever its unit is.
-    let is_number = time.is_instance_of::<PyFloat>()
-        || !(time.is_instance_of::<PyBool>()
-            || time.is_instance(python!(time.py(), "numpy", "timedelta64")?)?);
+    // It would pass for a float, in whatever its unit is.
+    if !time.is_instance_of::<PyFloat>() && time.get_type().name()? == "timedelta64" {
+        let second = time.get_type().call1((1, "s"))?;
+        return nanoseconds(&time.div(second)?);
+    }
+    let is_number = !time.is_instance_of::<PyBool>();
     match time.extract::<f64>() {
         Ok(seconds) if seconds.is_nan() => Err(PyValueError::new_err("a duration is NaN")),
         Ok(seconds) if is_number => Ok((seconds * 1e9).round() as i64),

@@ -1,6 +1,7 @@
 """Actions that last, and leaves that raise."""
 
 import asyncio
+import functools
 import gc
 import traceback
 import weakref
@@ -231,3 +232,63 @@ def test_circles_through_contexts_objects_generators_and_leaves_are_collected(in
     game = weakref.ref(Game())
     gc.collect()
     assert game() is None
+
+
+def test_what_a_task_has_raised_is_not_lost_to_a_halt():
+    host = btlang.Host()
+
+    @host.action
+    async def drive(_):
+        raise OSError("the motor")
+
+    async def play():
+        with linked(host, "tree main { drive }").spawn() as agent:
+            agent.tick(1)
+            await asyncio.sleep(0)
+
+    with pytest.raises(OSError, match="the motor"):
+        asyncio.run(play())
+
+
+def test_a_generator_whose_parameters_have_changed_starts_afresh_after_a_reload():
+    def old(_, hits: Out[int], misses: Out[int]):
+        yield
+
+    def new(_, misses: Out[int], hits: Out[int]):
+        yield
+
+    def link(function):
+        host = btlang.Host()
+        host.action(function, name="go")
+        return linked(host, "var a = 0; var b = 0\ntree main { go(hits: a, misses: b) }")
+
+    agent = link(old).spawn()
+    agent.tick(1)
+    assert [agent.reload(link(it)).restarted for it in (old, new)] == [0, 1]
+
+
+def test_a_leaf_may_be_wrapped_partial_or_a_callable_object():
+    class Pause:
+        def __await__(self):
+            yield self
+
+    async def rest(log):
+        await Pause()
+        log.append(later)
+
+    class Walk:
+        def __call__(self, log, to: "Route | None" = None):
+            yield
+            log.append("walked")
+
+    def say(log, word: str, loud: bool):
+        log.append((word, loud))
+
+    host = btlang.Host()
+    host.action(functools.wraps(rest)(lambda log: rest(log)))
+    host.action(Walk(), name="walk")
+    host.action(functools.partial(say, loud=True), name="shout")
+    later = "rested"
+    agent = linked(host, 'tree main { rest; walk; shout("ho") }').spawn([])
+    assert ticks(agent, 3)[-1] is Status.SUCCESS
+    assert agent.context == ["rested", "walked", ("ho", True)]

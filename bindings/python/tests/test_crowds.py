@@ -106,13 +106,14 @@ def test_each_does_in_a_crowd_and_with_batch_leaves_what_it_does_alone():
         (np.array([1, 2, 3]), ValueError, "not one value for each of 2 agents"),
         (np.ma.array([1, 2], mask=[True, False]), TypeError, "a mask would be ignored"),
         (np.array([1, 2**63], np.uint64), OverflowError, "does not fit"),
+        (np.array([1, 2**31]), OverflowError, "2147483648 does not fit `int32`"),
     ],
 )
 def test_an_array_of_another_kind_is_refused(given, error, words):
     host = btlang.Host()
 
     @host.batch_input
-    def size(_) -> NDArray[np.int64]:
+    def size(_) -> NDArray[np.int32]:
         return given
 
     crowd = btlang.Crowd(linked(host, "tree main { size > 0 }"))

@@ -79,6 +79,8 @@ def test_a_deep_copy_is_a_snapshot_of_the_same_behavior():
     agent.tick(1)
     snapshot.tick(1)
     assert (snapshot.context.seen, snapshot.behavior) == ([0, 1], agent.behavior)
+    failed = linked(host, "tree main { level > 1 }").spawn()
+    assert failed.tick(1) is copy.deepcopy(failed).status is Status.FAILURE
 
 
 @pytest.mark.parametrize("root", [lambda crowd: crowd, lambda crowd: next(iter(crowd))])

@@ -1,5 +1,6 @@
 """Loading, tables, drawing, and the manual's examples."""
 
+import enum
 import math
 import pickle
 import re
@@ -83,6 +84,7 @@ def test_a_table_gives_the_same_for_numbers_and_for_arrays():
         [fan(heat, True, gait) for gait in ("walk", "run")] for heat in heats[:, 0].tolist()
     ]
     assert fan([40, 40], [True, True], [Gait.RUN, Gait.WALK]).tolist() == [200, 100]
+    assert fan(40, True, list(enum.IntEnum("Gait", "RUN WALK"))).tolist() == [200, 100]
     assert fan([], True, "run").shape == (0,)
     assert math.isnan(fan(math.nan, True, "run"))
 
@@ -112,6 +114,7 @@ def test_an_array_of_32_bits_lies_on_the_edge_that_it_stands_for():
         ((1, True), TypeError, r"fan\(heat, home, gait\)"),
         (([1], [0.5], "run"), TypeError, "`home`: an array of `float64`"),
         ((["1"], True, "run"), TypeError, "`heat`"),
+        ((np.ma.array([1.0], mask=[True]), True, "run"), TypeError, "a mask"),
         (([1], True, ["trot"]), ValueError, "'trot' is no member of `Gait`"),
         ((1, True, "trot"), TypeError, "'trot' is no `Gait`"),
         (([1, 2], [True] * 3, "run"), ValueError, "broadcast"),

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple, NewType
+from typing import Any, NamedTuple, NewType, Protocol
 
 import btlang
 import numpy as np
@@ -85,7 +85,7 @@ def test_the_declarations_have_names_defaults_and_docstrings():
         speed: float = 1.5,
         alarm: Alarm = Alarm.NOT_YET,
         word: str = 'a "b"\n',
-        time: timedelta = timedelta(milliseconds=250),
+        time: timedelta = 0.25,
         times: int | None = None,
     ):
         """Goes.
@@ -133,12 +133,14 @@ def test_annotations_may_be_text_and_the_contexts_is_not_read():
         ("def leaf(_, a: 'Unknown') -> int: ...", "'Unknown' is not defined"),
         ("def leaf(_, a: Out[int]) -> int: ...", "only an action takes"),
         ("def leaf(_, a: float = float('inf')) -> int: ...", "cannot write inf"),
+        ("def leaf(_) -> list[int] | None: ...", "always has a value"),
+        ("class A(Protocol): ...\ndef leaf(_) -> A: ...", "cannot tell a `A`"),
         ("def leaf(_) -> int: yield", "only a plain action"),
         ("leaf = lambda _: 1", "give it one with `name=`"),
     ],
 )
 def test_a_function_that_cannot_be_a_leaf_is_refused(source, words):
-    names = {"Any": Any, "Out": Out}
+    names = {"Any": Any, "Protocol": Protocol, "Out": Out}
     exec(source, names)
     with pytest.raises(TypeError, match=words):
         btlang.Host().input(names["leaf"])
@@ -175,7 +177,7 @@ def test_what_a_leaf_has_no_place_for_never_reaches_it():
         ("flag", 1, TypeError, "1 is no `bool`"),
         ("mood", "cross", TypeError, "'cross' is no `Mood`"),
         ("time", "1s", TypeError, "no duration"),
-        ("time", np.timedelta64(3, "ms"), TypeError, "no duration"),
+        ("time", np.timedelta64("NaT", "ms"), ValueError, "NaN"),
         ("time", float("nan"), ValueError, "NaN"),
         ("word", "\ud800", UnicodeEncodeError, "surrogates"),
         ("spot", (1, 2, 3), TypeError, "is no `Place`"),
@@ -224,7 +226,9 @@ def test_an_agent_tells_its_time_and_what_it_runs():
     assert (agent.status, agent.asleep_until) == (Status.RUNNING, timedelta(seconds=6))
     node = agent.running_paths()[0][-1]
     assert (node.kind, node.label, node.location.line) == ("wait", "Rest", 4)
-    agent.tick(np.float32(5))
+    agent.tick(np.timedelta64(4000, "ms"))
+    agent.tick(np.float32(1))
+    assert agent.now == timedelta(seconds=6)
     assert agent.asleep_until == timedelta.max
     with pytest.raises(ValueError, match="negative"):
         agent.tick(-0.1)

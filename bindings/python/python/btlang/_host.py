@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import pickle
+import sys
 from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -9,7 +11,7 @@ from typing import Any, TypeVar, overload
 
 from ._loading import Source, load
 from ._native import Agent, Behavior, NativeHost, Program, Type
-from ._signature import Described, Function, describe, describe_hook
+from ._signature import Described, Function, describe, describe_hook, innermost
 from ._types import literal
 
 F = TypeVar("F", bound=Function)
@@ -157,9 +159,10 @@ def _described(entry: _Entry, place: int) -> tuple[Described, list[Function]]:
     function, name = entry.function, entry.name or getattr(entry.function, "__name__", "")
     if not name.isidentifier():
         raise TypeError(f"{entry.name or function!r} is no name for a leaf; give it one with `name=`")
-    is_async = inspect.iscoroutinefunction(function)
-    waits = is_async or inspect.isgeneratorfunction(inspect.unwrap(function))
-    if inspect.isasyncgenfunction(function) or (waits and entry.kind != "action"):
+    layers = (function, innermost(function))
+    is_async = any(map(inspect.iscoroutinefunction, layers))
+    waits = is_async or any(map(inspect.isgeneratorfunction, layers))
+    if any(map(inspect.isasyncgenfunction, layers)) or (waits and entry.kind != "action"):
         raise TypeError(f"`{name}`: only a plain action can be a generator or an `async def`, and not both")
     if waits and entry.on_halt:
         raise TypeError(f"`{name}`: a halt closes or cancels it, so put its hook into a `finally`")
@@ -167,7 +170,12 @@ def _described(entry: _Entry, place: int) -> tuple[Described, list[Function]]:
     leaf = describe("generator" if waits else entry.kind, function, name, doc, place)
     leaf.options = entry.options
     if waits:
-        leaf.own = Type.object("state", tuple, True)
+        # A running one goes on after a reload only if this is the very same.
+        shape = [
+            (it.split(" ")[0], type_.name, is_out)
+            for it, (type_, is_out, _) in zip(leaf.headings, leaf.parameters, strict=True)
+        ]
+        leaf.own = Type.object("state", sys.intern(repr(shape)), True)
     if entry.on_halt:
         return replace(leaf, hook=describe_hook(leaf, entry.on_halt, place + 1)), [function, entry.on_halt]
     return leaf, [(lambda *arguments: _awaited(function(*arguments))) if is_async else function]
@@ -182,20 +190,35 @@ def _awaited(coroutine: Coroutine[Any, Any, Any]) -> Generator[None, None, Any]:
     except RuntimeError:
         loop = None
     if loop is None:
-        return (yield from coroutine.__await__())
+        try:
+            while True:
+                coroutine.send(None)
+                yield
+        except StopIteration as end:
+            return end.value
+        finally:
+            coroutine.close()
     task = loop.create_task(coroutine)
     try:
         while not task.done():
             yield
-        # Whoever else has cancelled it has not cancelled the caller of the tick.
-        return False if task.cancelled() else task.result()
-    finally:
-        if not loop.is_closed():
-            task.cancel()
+    except GeneratorExit:
+        if not task.done():
+            if not loop.is_closed():
+                task.cancel()
+            raise
+        # It has ended since the last tick, and what it raised must not be lost.
+    # Whoever else has cancelled it has not cancelled the caller of the tick.
+    return False if task.cancelled() else task.result()
 
 
 def link(host: _Frozen, program: Program, entry: str) -> Behavior:
     """For `pickle`."""
+    if not hasattr(host, "entries"):
+        raise pickle.UnpicklingError(
+            "a leaf is bound to an object that holds its own agent: pickle that object, "
+            "or register the class's function and make the object the agent's context"
+        )
     rebuilt = Host.__new__(Host)
     rebuilt.__setstate__((list(host.entries),))
     return rebuilt.link(program, entry)

@@ -1,10 +1,12 @@
 """From a function's annotations to the description of a leaf."""
 
+import functools
 import inspect
 import typing
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from ._native import Out, Run, Type
@@ -58,14 +60,24 @@ def _about(what: str) -> Iterator[None]:
         raise TypeError(f"{what}: {error}") from None
 
 
+def innermost(function: Function) -> Function:
+    """What is under its decorators and its `partial`, or an object's `__call__`."""
+    inner: Function = inspect.unwrap(function)
+    if isinstance(inner, functools.partial):
+        return innermost(inner.func)
+    return inner if inspect.isroutine(inner) else innermost(type(inner).__call__)
+
+
 def _resolved(function: Function, annotation: Any) -> Any:
     """One at a time, so that the context's may name a class that is yet to come."""
     if annotation is _EMPTY:
         raise TypeError("it needs an annotation, which gives its type")
-    inner = inspect.unwrap(getattr(function, "func", function))
+    inner = innermost(function)
     names = dict(getattr(inner, "__globals__", {}))
-    if inspect.isfunction(inner) and inner.__closure__:
-        names.update(inspect.getclosurevars(inner).nonlocals)
+    for index, cell in enumerate(getattr(inner, "__closure__", None) or ()):
+        # It may be assigned only later.
+        with suppress(ValueError):
+            names[inner.__code__.co_freevars[index]] = cell.cell_contents
     holder = type("Holder", (), {"__annotations__": {"it": annotation}})
     try:
         return typing.get_type_hints(holder, names, include_extras=True)["it"]
@@ -76,7 +88,8 @@ def _resolved(function: Function, annotation: Any) -> Any:
 
 
 def _parameters(function: Function, has_context: bool) -> list[inspect.Parameter]:
-    found = list(inspect.signature(function).parameters.values())
+    bound = function.keywords if isinstance(function, functools.partial) else {}
+    found = [it for it in inspect.signature(function).parameters.values() if it.name not in bound]
     if any(it.kind not in (it.POSITIONAL_ONLY, it.POSITIONAL_OR_KEYWORD) for it in found):
         raise TypeError("its arguments come by place, so it can have no `*`, `**` or keyword-only parameter")
     if has_context and not found:
@@ -118,8 +131,12 @@ def _add_parameter(leaf: Described, parameter: inspect.Parameter, annotation: An
         raise TypeError(f"a `{type_.name}` always has a value there")
     leaf.call.slots.append(len(leaf.parameters))
     leaf.parameters.append((type_, written is not None, may_be_none))
-    default = "" if parameter.default is _EMPTY else f" = {'_' if written else literal(parameter.default)}"
-    leaf.headings.append(parameter.name + default)
+    default = parameter.default
+    if type_.name == "duration" and isinstance(default, int | float):
+        default = timedelta(seconds=default)
+    leaf.headings.append(
+        parameter.name + ("" if default is _EMPTY else f" = {'_' if written else literal(default)}")
+    )
 
 
 def _column_type(annotation: Any, is_array: bool) -> Type:
@@ -155,6 +172,8 @@ def _is_array(function: Function, contexts: Any) -> bool:
 
 def _add_result(leaf: Described, annotation: Any) -> None:
     is_array = False
+    if without_none(annotation)[1] and typing.get_origin(without_none(annotation)[0]) in (list, Sequence):
+        raise TypeError("a list always has a value, so give an empty one")
     if leaf.kind == "batch_input":
         annotation, is_array = element_of(annotation)
         leaf.are_arrays.append(is_array)

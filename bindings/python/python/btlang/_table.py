@@ -1,6 +1,5 @@
 """Rule tables, as functions of numbers or of arrays."""
 
-import enum
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +39,13 @@ class Table:
     def _of_arrays(self, arguments: tuple[Any, ...]) -> Any:
         import numpy as np
 
-        arrays = [np.asarray(it.name if isinstance(it, enum.Enum) else it) for it in arguments]
+        if any(map(np.ma.is_masked, arguments)):
+            raise TypeError("a mask would be ignored: fill it in, as with NaN")
+        # NumPy would make numbers of an `IntEnum`'s members.
+        arrays = [
+            np.asarray(it, object if type_.members and not isinstance(it, np.ndarray) else None)
+            for it, (_, type_) in zip(arguments, self._parameters, strict=True)
+        ]
         numbers = [
             _as_numbers(array, *parameter) for array, parameter in zip(arrays, self._parameters, strict=True)
         ]

@@ -95,13 +95,22 @@ def type_of_state(annotation: Any) -> Type:
     origin = typing.get_origin(annotation) or annotation
     if origin is not Annotated and (origin is not annotation or origin in (list, dict, set)):
         return Type.object("state", _class_of(annotation), False)
-    return type_of(annotation)
+    type_ = type_of(annotation)
+    if type_.name in ("bool", "duration", "string") or type_.members:
+        raise TypeError(f"a `Run` holds a number or an object, so put the `{type_.name}` into a dataclass")
+    return type_
 
 
 def _class_of(annotation: Any) -> type:
     found = typing.get_origin(annotation) or annotation
     if not isinstance(found, type) or found in (Any, types.UnionType, typing.Union):
         raise TypeError(f"a tree has no type for {annotation!r}")
+    try:
+        isinstance(None, found)
+    except TypeError:
+        raise TypeError(
+            f"`isinstance` cannot tell a `{found.__name__}`: use a class, or a `NewType` of one"
+        ) from None
     return found
 
 

@@ -1,83 +1,21 @@
 //! Calling a Python function for one agent.
 
+mod generator;
+mod parameters;
+
 use std::sync::Arc;
+
+pub use parameters::{Out, Run};
 
 use btlang::__private::untyped::{LeafCall, Plain};
 use btlang::{Status, bytemuck};
-use pyo3::exceptions::{PyStopIteration, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyGenericAlias, PyTuple, PyType};
-use pyo3::{PyTraverseError, PyVisit, intern};
+use pyo3::types::PyTuple;
 
 use crate::object::python_of;
 use crate::types::{Form, Type};
 use crate::world::{Me, status_of};
-
-/// An action's `out` parameter. Its `value` is the variable's, and setting that writes the variable.
-#[pyclass(module = "btlang")]
-pub struct Out {
-    pub value: Py<PyAny>,
-    is_set: bool,
-}
-
-#[pymethods]
-impl Out {
-    #[new]
-    pub fn new(value: Py<PyAny>) -> Out {
-        Out { value, is_set: false }
-    }
-
-    #[getter]
-    fn get_value(&self) -> &Py<PyAny> {
-        &self.value
-    }
-
-    #[setter]
-    fn set_value(&mut self, value: Py<PyAny>) {
-        *self = Out { value, is_set: true };
-    }
-
-    #[classmethod]
-    fn __class_getitem__<'py>(
-        class: &Bound<'py, PyType>,
-        item: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyGenericAlias>> {
-        PyGenericAlias::new(class.py(), class, item)
-    }
-
-    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        visit.call(&self.value)
-    }
-}
-
-/// An action's view of its own run. Its `state` lasts from its start to its ending.
-#[pyclass(get_all, module = "btlang")]
-pub struct Run {
-    #[pyo3(set)]
-    pub state: Py<PyAny>,
-    /// Whether this call starts the action, rather than resumes or halts it.
-    pub is_starting: Py<PyAny>,
-}
-
-#[pymethods]
-impl Run {
-    #[new]
-    fn new(state: Py<PyAny>, is_starting: Py<PyAny>) -> Run {
-        Run { state, is_starting }
-    }
-
-    #[classmethod]
-    fn __class_getitem__<'py>(
-        class: &Bound<'py, PyType>,
-        item: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyGenericAlias>> {
-        PyGenericAlias::new(class.py(), class, item)
-    }
-
-    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        visit.call(&self.state)
-    }
-}
 
 /// What one of a function's parameters, after the first, stands for.
 #[derive(Clone, Copy)]
@@ -238,69 +176,5 @@ impl Leaf {
 
     pub fn halt(&self, me: &Me, call: &mut LeafCall) {
         me.world.attempt(self.function, |function| self.invoke(&function, me, call).map(drop));
-    }
-
-    /// Its state is the generator and its arguments, of which those that are `out` stay in touch with their variables.
-    pub fn resume_generator(&self, me: &Me, call: &mut LeafCall) -> Status {
-        let resume = |function: Bound<PyAny>| {
-            let py = function.py();
-            let (generator, arguments) = match self.generator(py, call)? {
-                Some(running) => running,
-                None => {
-                    let arguments = self.arguments(py, me, call)?;
-                    let started = (function.call1(&arguments)?, arguments);
-                    self.keep_state(call, started.clone().into_pyobject(py)?.as_any())?;
-                    started
-                }
-            };
-            let status = match generator.call_method0(intern!(py, "__next__")) {
-                Ok(yielded) if yielded.is_none() || status_of(&yielded).ok() == Some(Status::Running) => {
-                    Status::Running
-                }
-                Ok(yielded) => {
-                    generator.call_method0("close")?;
-                    let mistake = format!(
-                        "a generator yields nothing and returns its answer, but it has yielded {yielded:?}"
-                    );
-                    return Err(self.blame(py, PyTypeError::new_err(mistake)));
-                }
-                Err(end) if end.is_instance_of::<PyStopIteration>(py) => {
-                    self.answer(&end.value(py).getattr("value")?)?
-                }
-                Err(error) => return Err(error),
-            };
-            self.write_back(me, call, &arguments);
-            Ok(status)
-        };
-        me.world.attempt(self.function, resume).unwrap_or(Status::Failure)
-    }
-
-    pub fn close_generator(&self, me: &Me, call: &mut LeafCall) {
-        me.world.attempt(self.function, |function| {
-            if let Some((generator, arguments)) = self.generator(function.py(), call)? {
-                generator.call_method0("close")?;
-                self.write_back(me, call, &arguments);
-            }
-            Ok(())
-        });
-    }
-
-    fn generator<'py>(
-        &self,
-        py: Python<'py>,
-        call: &mut LeafCall,
-    ) -> PyResult<Option<(Bound<'py, PyAny>, Bound<'py, PyTuple>)>> {
-        let Some(object) = call.object() else { return Ok(None) };
-        let (generator, arguments): (_, Bound<PyTuple>) = python_of(&object).bind(py).extract()?;
-        for (&slot, given) in self.slots.iter().zip(arguments.iter().skip(1)) {
-            // A task may have set it between ticks.
-            if let Slot::Out(index) = slot
-                && let mut out = given.cast::<Out>()?.try_borrow_mut()?
-                && !out.is_set
-            {
-                out.value = self.parameters[index].to_python(py, call.argument(index))?.unbind();
-            }
-        }
-        Ok(Some((generator, arguments)))
     }
 }
