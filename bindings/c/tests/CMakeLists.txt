@@ -1,4 +1,7 @@
-find_package(doctest REQUIRED)
+# A copy, since the headers beside it are this machine's, which a cross-compiler must not find.
+find_file(DOCTEST doctest/doctest.h PATHS /usr/include REQUIRED)
+configure_file("${DOCTEST}" include/doctest/doctest.h COPYONLY)
+include_directories(SYSTEM "${CMAKE_CURRENT_BINARY_DIR}/include")
 
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_CXX_STANDARD 17)
@@ -19,7 +22,7 @@ function(add_program name library)
   add_test(NAME ${name} COMMAND ${name} ${given_ARGUMENTS})
 endfunction()
 
-add_program(cpp "btlang::shared;doctest::doctest" main.cpp breaking.cpp crowds.cpp leaves.cpp moving.cpp programs.cpp values.cpp)
+add_program(cpp btlang::shared main.cpp breaking.cpp crowds.cpp leaves.cpp moving.cpp programs.cpp values.cpp)
 add_program(abi btlang::shared abi.c)
 add_program(scenario btlang::btlang scenario.cpp ARGUMENTS "${btlang_root}/tests/scenario")
 
