@@ -1,3 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+
 # Writes each block of one language in a Markdown page to a file of its own, as cpp1.cpp, and lists those in `files`.
 function(write_blocks page language folder files)
   file(READ "${page}" rest)
