@@ -70,6 +70,7 @@ pub mod __private {
         pub use crate::base::limits::{HOST_VALUE_BYTES, PARAMETERS, STATE_BYTES};
         pub use crate::base::text::LentText;
         pub use crate::host::behavior::{UntypedSender, UntypedVariable};
+        pub use crate::host::leaves::value::nanoseconds;
         pub use crate::host::leaves::{
             ActionCaller, ActionData, ActionLoop, BoundAction, BoundInput, HostValues, InputCaller,
             InputLoop, Layout, LeafCall, LeafCalls, LeafParameter, LeafType, Misfit, Number, ObjectType,

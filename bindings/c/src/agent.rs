@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
+use btlang::__private::untyped::nanoseconds;
 use btlang::{Agent, MemberId};
 
 use crate::behavior::{Linked, btl_behavior};
 use crate::crowd::SharedCrowd;
 use crate::error::{BTL_BUSY, Error, Result, attempt, guard};
 use crate::handle::{self, borrow, give};
-use crate::ticking::{BTL_ERROR, btl_status, nanoseconds};
+use crate::ticking::{BTL_ERROR, btl_status};
 use crate::trace::Recording;
 
 /// One character's or robot's state: its clock, variables, events and running nodes.

@@ -71,8 +71,27 @@ pub fn step_of(nanoseconds: i64) -> Result<Duration> {
         .map_err(|_| Error::misuse("the time step is negative"))
 }
 
-pub fn nanoseconds(time: Duration) -> i64 {
-    time.as_nanos().try_into().unwrap_or(i64::MAX)
+/// A tick or a stop. The agent must be as the contract asks.
+#[inline(always)]
+unsafe fn take_turn(
+    agent: *mut btl_agent,
+    context: *mut c_void,
+    world: *const c_void,
+    step: i64,
+    stops: bool,
+) -> Result<btl_status> {
+    // SAFETY: The caller vouches for it.
+    let (mut in_use, step) = (unsafe { InUse::new(agent) }?, step_of(step)?);
+    let Lone { linked, agent, recording } =
+        in_use.alone(if stops { "have that stop it" } else { "tick that" })?;
+    with_context(context, world, |me| {
+        status_of(match (recording, stops) {
+            (None, false) => linked.behavior.tick(agent, me, step),
+            (None, true) => linked.behavior.stop(agent, me, step),
+            (Some(recording), false) => linked.behavior.tick_observed(agent, me, step, recording.observer()),
+            (Some(recording), true) => linked.behavior.stop_observed(agent, me, step, recording.observer()),
+        })
+    })
 }
 
 /// Adds `step` nanoseconds to the agent's clock, and ticks its tree once. Its leaves get `context` and `world`, which may be null.
@@ -85,17 +104,8 @@ pub unsafe extern "C" fn btl_tick(
     world: *const c_void,
     step: i64,
 ) -> btl_status {
-    guard(BTL_ERROR, || {
-        // SAFETY: The contract asks this of the argument.
-        let (mut in_use, step) = (unsafe { InUse::new(agent) }?, step_of(step)?);
-        let Lone { linked, agent, recording } = in_use.alone("tick that")?;
-        with_context(context, world, |me| {
-            status_of(match recording {
-                None => linked.behavior.tick(agent, me, step),
-                Some(recording) => linked.behavior.tick_observed(agent, me, step, recording.observer()),
-            })
-        })
-    })
+    // SAFETY: The contract asks this of the argument.
+    guard(BTL_ERROR, || unsafe { take_turn(agent, context, world, step, false) })
 }
 
 /// Halts what the agent runs, and gives its slow cleanups their time. Call it in place of `btl_tick` until it answers success.
@@ -106,17 +116,8 @@ pub unsafe extern "C" fn btl_stop(
     world: *const c_void,
     step: i64,
 ) -> btl_status {
-    guard(BTL_ERROR, || {
-        // SAFETY: The contract asks this of the argument.
-        let (mut in_use, step) = (unsafe { InUse::new(agent) }?, step_of(step)?);
-        let Lone { linked, agent, recording } = in_use.alone("have that stop it")?;
-        with_context(context, world, |me| {
-            status_of(match recording {
-                None => linked.behavior.stop(agent, me, step),
-                Some(recording) => linked.behavior.stop_observed(agent, me, step, recording.observer()),
-            })
-        })
-    })
+    // SAFETY: The contract asks this of the argument.
+    guard(BTL_ERROR, || unsafe { take_turn(agent, context, world, step, true) })
 }
 
 fn halt(place: &mut Place, context: *mut c_void, world: *const c_void, resets: bool) -> Result<()> {

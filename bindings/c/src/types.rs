@@ -41,13 +41,8 @@ pub struct Type {
 
 /// By number, from 1.
 static TYPES: LazyLock<RwLock<Vec<&'static Type>>> = LazyLock::new(|| {
-    let int = |name: &str, number| {
-        let (least, greatest) = match number {
-            Number::Unsigned(bytes) => (0, (1 << (8 * bytes)) - 1),
-            Number::Signed(bytes) | Number::Float(bytes) => {
-                (-1 << (8 * bytes - 1), (1 << (8 * bytes - 1)) - 1)
-            }
-        };
+    let int = |name: &str, number: Number| {
+        let (least, greatest) = number.range();
         (LeafType::Int { name: name.into(), least, greatest }, Some(number))
     };
     let built_in = |id| match id {
@@ -102,9 +97,7 @@ impl Type {
     /// Of a number or a struct.
     pub fn layout(&self) -> Option<Layout> {
         match (&self.leaf, self.number) {
-            (_, Some(number)) => {
-                Some(Layout { bytes: number.bytes(), number: self.number, fields: Vec::new() })
-            }
+            (_, Some(number)) => Some(number.layout()),
             (LeafType::Host { values, .. }, _) if self.object.is_none() => Some(values.layout.clone()),
             _ => None,
         }
@@ -186,9 +179,9 @@ pub unsafe extern "C" fn btl_define_struct(definition: *const btl_struct_type) -
             let (is_shown, name) = with_sink(|sink| unsafe { show(data.0, aligned.as_ptr().cast(), sink) });
             is_shown.then(|| String::from_utf8_lossy(&name).into_owned())
         };
-        let (layout, namer) = (Layout { bytes: size, number, fields }, Some(Arc::new(namer) as _));
-        let values = HostValues { name: name.into(), rust: None, layout, namer, object: None };
-        Ok(Type::define(LeafType::Host { values, accepts_none: true }, None))
+        let mut values = HostValues::foreign(name.into(), Layout { bytes: size, number, fields }, None);
+        values.namer = Some(Arc::new(namer));
+        Ok(Type::define(LeafType::nullable(values), None))
     })
 }
 
@@ -201,8 +194,7 @@ pub unsafe extern "C" fn btl_define_object(definition: *const btl_object_type) -
             let it = definition.as_ref().ok_or_else(|| Error::misuse("the definition is null"))?;
             (text(it.name, "the type's name")?, Functions::new(it)?)
         };
-        let (layout, object) = (Layout::default(), Some(functions.clone() as _));
-        let values = HostValues { name: name.into(), rust: None, layout, namer: None, object };
-        Ok(Type::define(LeafType::Host { values, accepts_none: true }, Some(functions)))
+        let values = HostValues::foreign(name.into(), Layout::default(), Some(functions.clone()));
+        Ok(Type::define(LeafType::nullable(values), Some(functions)))
     })
 }

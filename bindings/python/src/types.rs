@@ -43,20 +43,6 @@ fn number_named(name: &str) -> PyResult<Number> {
     }
 }
 
-fn range(number: Number) -> (i128, i128) {
-    let bits = 8 * number.bytes();
-    if let Number::Unsigned(_) = number {
-        (0, (1 << bits) - 1)
-    } else {
-        (-1 << (bits - 1), (1 << (bits - 1)) - 1)
-    }
-}
-
-fn host_type(name: String, layout: Layout, object: Option<Arc<Class>>) -> LeafType {
-    let values = HostValues { name, rust: None, layout, namer: None, object: object.map(|it| it as _) };
-    LeafType::Host { values, accepts_none: true }
-}
-
 #[pymethods]
 impl Type {
     /// `bool`, `duration`, `string`, or a number as NumPy names it.
@@ -68,7 +54,7 @@ impl Type {
             "string" => LeafType::String,
             _ => {
                 let (number, name) = (number_named(name)?, name.to_owned());
-                let leaf = match (number, range(number)) {
+                let leaf = match (number, number.range()) {
                     (Number::Float(bytes), _) => LeafType::Float { is_f32: bytes == 4 },
                     (_, (least, greatest)) => LeafType::Int { name, least, greatest },
                 };
@@ -94,13 +80,15 @@ impl Type {
         let number = number_named(number)?;
         let layout = Layout { bytes: number.bytes() * fields.len().max(1), number: Some(number), fields };
         let form = Form::Struct(of.map(Arc::new), number);
-        Ok((layout.bytes <= HOST_VALUE_BYTES).then(|| Type { leaf: host_type(name, layout, None), form }))
+        let fits = layout.bytes <= HOST_VALUE_BYTES;
+        Ok(fits.then(|| Type { leaf: LeafType::nullable(HostValues::foreign(name, layout, None)), form }))
     }
 
     #[staticmethod]
     fn object(name: String, of: Py<PyAny>, is_fleeting: bool) -> Type {
         let class = Arc::new(Class { class: AssertUnwindSafe(of), is_fleeting });
-        Type { leaf: host_type(name, Layout::default(), Some(class.clone())), form: Form::Object(class) }
+        let values = HostValues::foreign(name, Layout::default(), Some(class.clone()));
+        Type { leaf: LeafType::nullable(values), form: Form::Object(class) }
     }
 
     #[staticmethod]
@@ -131,9 +119,7 @@ impl Type {
     /// Of a number or a struct.
     pub fn layout(&self) -> Option<Layout> {
         match (&self.form, &self.leaf) {
-            (&Form::Number(number), _) => {
-                Some(Layout { bytes: number.bytes(), number: Some(number), fields: Vec::new() })
-            }
+            (&Form::Number(number), _) => Some(number.layout()),
             (Form::Struct(..), LeafType::Host { values, .. }) => Some(values.layout.clone()),
             _ => None,
         }
@@ -255,7 +241,7 @@ impl Type {
                 Number::Float(_) => part.extract::<f64>().map_err(|_| self.misfit(value))?.to_bits(),
                 Number::Signed(_) | Number::Unsigned(_) => {
                     let (whole, (least, greatest)) =
-                        (part.extract::<i128>().map_err(|_| self.misfit(value))?, range(number));
+                        (part.extract::<i128>().map_err(|_| self.misfit(value))?, number.range());
                     if (least..=greatest).contains(&whole) {
                         whole as u64
                     } else {

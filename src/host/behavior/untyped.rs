@@ -79,12 +79,8 @@ impl<C: Context + ?Sized> Behavior<C> {
     fn declared(&self, ty: Type) -> LeafType {
         let program = &self.compiled.program;
         LeafType::as_declared(program, ty).unwrap_or_else(|| {
-            let (name, layout) = (program.type_name(ty).into_owned(), Default::default());
-            let unknown = HostValues { name, rust: None, layout, namer: None, object: None };
-            LeafType::Host {
-                values: self.compiled.host_values(ty).cloned().unwrap_or(unknown),
-                accepts_none: true,
-            }
+            let unknown = || HostValues::foreign(program.type_name(ty).into(), Default::default(), None);
+            LeafType::nullable(self.compiled.host_values(ty).cloned().unwrap_or_else(unknown))
         })
     }
 

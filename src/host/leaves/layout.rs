@@ -101,6 +101,21 @@ impl Number {
         bytes.into()
     }
 
+    /// Of it alone.
+    pub fn layout(self) -> Layout {
+        Layout { bytes: self.bytes(), number: Some(self), fields: Vec::new() }
+    }
+
+    /// The least and the greatest of an integer of at most 8 bytes.
+    pub fn range(self) -> (i128, i128) {
+        let bits = 8 * self.bytes();
+        if let Number::Unsigned(_) = self {
+            (0, (1 << bits) - 1)
+        } else {
+            (-1 << (bits - 1), (1 << (bits - 1)) - 1)
+        }
+    }
+
     fn show(self, bytes: &[u8]) -> String {
         let (bits, unused) = (unsigned(bytes), 128 - 8 * bytes.len());
         match self {

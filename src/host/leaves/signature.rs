@@ -88,6 +88,13 @@ pub struct HostValues {
     pub object: Option<Arc<dyn ObjectType>>,
 }
 
+impl HostValues {
+    /// Of a type that is no Rust type.
+    pub fn foreign(name: String, layout: Layout, object: Option<Arc<dyn ObjectType>>) -> HostValues {
+        HostValues { name, rust: None, layout, namer: None, object }
+    }
+}
+
 /// What the host calls the value with these bytes, if anything.
 pub type Namer = Arc<dyn Fn(&[u8]) -> Option<String> + Send + Sync + RefUnwindSafe>;
 
@@ -185,9 +192,12 @@ impl LeafType {
             _ => Accepts::Anything,
         }
     }
-}
 
-impl LeafType {
+    /// With `none` among its values.
+    pub fn nullable(values: HostValues) -> LeafType {
+        LeafType::Host { values, accepts_none: true }
+    }
+
     /// With every value of a type that is no host type.
     pub(crate) fn as_declared(program: &Program, ty: Type) -> Option<LeafType> {
         let name = program.type_name(ty).into_owned();

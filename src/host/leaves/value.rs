@@ -266,6 +266,7 @@ impl<T: Value> Value for Option<T> {
 
 /// Saturating, at about 292 years.
 #[inline]
+#[doc(hidden)]
 pub fn nanoseconds(time: Duration) -> i64 {
     time.as_nanos().try_into().unwrap_or(i64::MAX)
 }

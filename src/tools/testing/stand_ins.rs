@@ -70,11 +70,7 @@ fn as_declared(program: &Program, ty: Type, enums: &[LeafType]) -> LeafType {
         return enums[id.index()].clone();
     }
     LeafType::as_declared(program, ty).unwrap_or_else(|| {
-        let (name, layout) = (program.type_name(ty).into_owned(), Layout::of::<u32>(&[]));
-        LeafType::Host {
-            values: HostValues { name, rust: None, layout, namer: None, object: None },
-            accepts_none: true,
-        }
+        LeafType::nullable(HostValues::foreign(program.type_name(ty).into(), Layout::of::<u32>(&[]), None))
     })
 }
 

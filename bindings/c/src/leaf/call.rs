@@ -84,10 +84,10 @@ unsafe fn open<'a>(call: *mut btl_call) -> Result<(&'a mut btl_call, &'a mut Lin
 }
 
 /// Runs `work`, whose error breaks the leaf. The call must be what `open` takes.
-unsafe fn within<T>(call: *mut btl_call, work: impl FnOnce(&btl_call, &mut Lease) -> Result<T>) -> Result<T> {
+unsafe fn within<T>(call: *mut btl_call, work: impl FnOnce(&mut Lease) -> Result<T>) -> Result<T> {
     // SAFETY: The caller vouches for it.
     let (call, links) = unsafe { open(call) }?;
-    work(call, &mut links.lease).inspect_err(|error| {
+    work(&mut links.lease).inspect_err(|error| {
         call._has_broken = true;
         links.leaf.blame(links.world, Error::misuse(error.message()));
     })
@@ -127,13 +127,13 @@ pub unsafe extern "C" fn btl_set(call: *mut btl_call, parameter: usize, value: b
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn btl_keep(call: *mut btl_call, value: btl_value) -> btl_value {
     // SAFETY: The contract asks this of the arguments.
-    guard(btl_value::NONE, || unsafe { within(call, |_, lease| copy(value, lease)) })
+    guard(btl_value::NONE, || unsafe { within(call, |lease| copy(value, lease)) })
 }
 
 /// Memory that outlasts the leaf's return, and is then reused. It is aligned to 16 bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn btl_allocate(call: *mut btl_call, size: usize) -> *mut c_void {
-    let allocate = |_: &btl_call, lease: &mut Lease| {
+    let allocate = |lease: &mut Lease| {
         let layout = Layout::from_size_align(size, 16).ok();
         let memory = layout.and_then(|layout| lease.frame().arena.try_alloc_layout(layout).ok());
         Ok(memory

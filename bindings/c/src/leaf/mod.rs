@@ -8,13 +8,12 @@ mod single;
 
 use std::sync::Arc;
 
-use btlang::__private::untyped::{
-    ActionCaller, BoundAction, BoundInput, InputCaller, LeafCall, Plain, UntypedHook,
-};
+use btlang::__private::untyped::{ActionCaller, BoundAction, BoundInput, InputCaller, LeafCall, Plain};
 use btlang::Status;
 pub use call::btl_call;
 pub use constant::btl_action_row;
 use frame::{Frame, Lease};
+pub use single::hook;
 
 use crate::error::{Error, Result};
 use crate::foreign::UserData;
@@ -64,12 +63,6 @@ pub unsafe fn action_binder(
     }
 }
 
-/// The same for a halt hook.
-pub unsafe fn hook(leaf: Arc<Leaf>, halt: unsafe extern "C" fn(*mut btl_call)) -> UntypedHook<Game> {
-    // SAFETY: The caller vouches for the function.
-    unsafe { single::hook(leaf, halt) }
-}
-
 impl Leaf {
     #[cold]
     fn blame(&self, world: &World, error: Error) {
@@ -108,23 +101,20 @@ impl Leaf {
 
     /// Carries out one `btl_set`. After an error the action fails, unless this was its halt hook.
     fn write(&self, call: &mut LeafCall, index: usize, value: btl_value, frame: &Frame) -> Result<()> {
-        let ty = if index == call::BTL_STATE && self.keeps_object {
-            self.own
-        } else {
-            self.parameters.get(index).copied()
-        };
         // SAFETY: `btl_set` has copied the value into this frame.
-        let plain = ty.map(|ty| unsafe { value.to_plain(ty, &frame.held) }.map(|plain| (ty, plain)));
-        let error = match plain {
-            Some(Ok((_, Plain::Object(object)))) if index == call::BTL_STATE => {
-                return Ok(_ = call.keep(Some(object)));
-            }
-            Some(Ok(_)) if index == call::BTL_STATE => return Ok(_ = call.keep(None)),
-            Some(Ok((ty, plain))) if call.is_out(index) => {
+        let to_plain = |ty| unsafe { value.to_plain(ty, &frame.held) };
+        if index == call::BTL_STATE {
+            let no_object = || Error::misuse("it sets `BTL_STATE`, but its state is no object");
+            let ty = self.own.filter(|_| self.keeps_object).ok_or_else(no_object);
+            let state = ty.and_then(to_plain).inspect_err(|_| call.refuse())?;
+            _ = call.keep(if let Plain::Object(object) = state { Some(object) } else { None });
+            return Ok(());
+        }
+        let error = match self.parameters.get(index).map(|&ty| (ty, to_plain(ty))) {
+            Some((ty, Ok(plain))) if call.is_out(index) => {
                 return call.set(index, plain).map_err(|_| misfit(ty));
             }
-            Some(Err(error)) => error,
-            _ if index == call::BTL_STATE => Error::misuse("it sets `BTL_STATE`, but its state is no object"),
+            Some((_, Err(error))) => error,
             _ => Error::misuse(format!("it sets the parameter at {index}, which is not `out`")),
         };
         call.refuse();

@@ -112,6 +112,7 @@ pub unsafe fn action(
     })
 }
 
+/// The function must do what the comment of `btl_leaf::halt` says.
 pub unsafe fn hook(leaf: Arc<Leaf>, halt: unsafe extern "C" fn(*mut btl_call)) -> UntypedHook<Game> {
     Arc::new(move |me, call| {
         let mut links = Links::new(&leaf, me.world);

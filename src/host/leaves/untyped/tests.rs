@@ -52,13 +52,7 @@ fn byte() -> LeafType {
 }
 
 fn pose(accepts_none: bool) -> LeafType {
-    let values = HostValues {
-        name: "Pose".into(),
-        rust: None,
-        layout: Layout::of::<[u8; 9]>(&[]),
-        namer: None,
-        object: None,
-    };
+    let values = HostValues::foreign("Pose".into(), Layout::of::<[u8; 9]>(&[]), None);
     LeafType::Host { values, accepts_none }
 }
 
@@ -205,8 +199,7 @@ impl ObjectType for Boxed {
 fn lists_objects_strings_and_absent_arguments_cross_too() {
     let mut host = Host::<Log>::new();
     let object = Some(Arc::new(Boxed) as _);
-    let values =
-        HostValues { name: "Box".into(), rust: None, layout: Layout::default(), namer: None, object };
+    let values = HostValues::foreign("Box".into(), Layout::default(), object);
     let boxed = LeafType::Host { values, accepts_none: false };
     add_input(&mut host, true, "boxes", Vec::new(), boxed.clone(), |_: &Log, call: &mut LeafCall| {
         call.give_list(100, |index| Plain::Object(Arc::new(Number(index)))).unwrap();
