@@ -126,6 +126,20 @@ test("the address keeps the tick, the soldier and the node, through a reload and
     assert.deepEqual(await place(), [30, "Update 31", "Soldier(8)"]);
   }));
 
+test("a place that is yet to be kept does not write over a new address", () =>
+  visit("paper.html#agent=7&tick=21", async (page) => {
+    await page.evaluate(async () => {
+      for (const key of ["ArrowRight", "ArrowRight"]) {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        await new Promise(requestAnimationFrame);
+      }
+      location.hash = "#agent=2&tick=100";
+      // As the timer may, before the page has heard of the change.
+      dispatchEvent(new Event("beforeunload"));
+    });
+    assert.equal(await page.evaluate(() => location.hash), "#agent=2&tick=100");
+  }));
+
 test("the figures agree with the report, with the guards and with the clock", () => {
   // It lasts 65 updates, which at 4 a second lies halfway between two tenths.
   write("slow.toml", `updates_per_second = 4\nmax_updates = 65\n${team("first", 1)}${team("second", 1)}[swordsman]\nhealth = 10.5\n`);

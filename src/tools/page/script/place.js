@@ -6,9 +6,11 @@ const PAUSE = 100;
 /** @type {Record<string, string | number | undefined> | undefined} */
 let pending;
 let timer = 0;
+/** As it was last read or written. */
+let address = location.hash;
 
 export function readPlace() {
-  pending = undefined;
+  [pending, address] = [undefined, location.hash];
   const values = new URLSearchParams(location.hash.slice(1));
   const number = (/** @type {string} */ name) => (/^\d+$/.test(values.get(name) ?? "") ? Number(values.get(name)) : undefined);
   return { tick: number("tick"), agent: number("agent"), test: values.get("test"), node: number("node") };
@@ -22,12 +24,14 @@ export function keepPlace(place) {
 
 function flush() {
   timer = 0;
-  if (!pending) return;
+  // After Back, the page hears of its new address only a moment later.
+  if (!pending || location.hash !== address) return;
   const values = Object.entries(pending).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
   const hash = String(new URLSearchParams(values));
   pending = undefined;
   if (hash === location.hash.slice(1)) return;
   history.replaceState(null, "", `#${hash}`);
+  address = location.hash;
   timer = setTimeout(flush, PAUSE);
 }
 
