@@ -67,8 +67,9 @@ pub mod __private {
 
     /// What the packages in `bindings/` stand on, with the hidden methods whose names begin with `untyped_`.
     pub mod untyped {
-        pub use crate::base::limits::{HOST_VALUE_BYTES, PARAMETERS, STATE_BYTES};
+        pub use crate::base::limits::{HOST_VALUE_BYTES, KEPT_EVENTS, PARAMETERS, STATE_BYTES};
         pub use crate::base::text::LentText;
+        pub use crate::front::load::tidy;
         pub use crate::host::behavior::{UntypedSender, UntypedVariable};
         pub use crate::host::leaves::value::nanoseconds;
         pub use crate::host::leaves::{

@@ -3,44 +3,16 @@
 //! A line that begins with `>` is a command, and the lines after it are what comes of that.
 //! After a deliberate change, run this with `BTLANG_UPDATE=1`, and read the diff.
 
+mod values;
+
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
-use btlang::{
-    Agent, Behavior, FolderLoader, Host, HostObject, List, Program, Reload, Run, SavedAgent, Status, Text,
-    host_enum, host_type,
-};
+use btlang::{Agent, Behavior, FolderLoader, Host, List, Program, Reload, Run, SavedAgent, Status, Text};
+use values::{COVERS, Gait, Place, Route, until};
 
 const STEP: Duration = Duration::from_millis(100);
-
-#[derive(Debug)]
-enum Gait {
-    Walk,
-    Run,
-}
-host_enum!(Gait { Walk, Run });
-
-#[derive(Clone, Copy)]
-struct Place {
-    x: f32,
-    y: f32,
-}
-host_type!(Place { x, y }: f32);
-
-struct Route(String);
-
-impl HostObject for Route {
-    const NAME: &str = "Route";
-
-    fn save(&self) -> Option<Vec<u8>> {
-        Some(self.0.clone().into())
-    }
-
-    fn restore(bytes: &[u8]) -> Option<Arc<Route>> {
-        Some(Arc::new(Route(String::from_utf8(bytes.into()).ok()?)))
-    }
-}
 
 struct Guard {
     health: f32,
@@ -53,13 +25,7 @@ impl Guard {
     }
 }
 
-fn until(has_ended: bool) -> Status {
-    if has_ended { Status::Success } else { Status::Running }
-}
-
 fn host() -> Host<Guard> {
-    const COVERS: [Place; 3] =
-        [Place { x: 9.0, y: 1.0 }, Place { x: -2.0, y: 1.5 }, Place { x: 4.0, y: 4.0 }];
     let mut host = Host::<Guard>::new();
     host.input("health", |guard: &Guard| guard.health).doc("From 0 to 1.");
     host.input("patience", |_: &Guard| Duration::from_millis(1500));

@@ -204,6 +204,7 @@ impl Loader for MemoryLoader {
 }
 
 /// Works out `.` and `..` without looking at the disk.
+#[doc(hidden)]
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for component in path.components() {

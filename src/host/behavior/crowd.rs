@@ -1,5 +1,6 @@
 //! Ticking many agents in one call.
 
+use std::borrow::BorrowMut;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
@@ -50,10 +51,22 @@ impl<C: Context + ?Sized> Behavior<C> {
         step: Duration,
         answers: &mut [Status],
     ) {
+        self.untyped_tick_crowd(agents, contexts, step, answers);
+    }
+
+    /// The same for agents that need not lie side by side.
+    #[doc(hidden)]
+    pub fn untyped_tick_crowd(
+        &self,
+        agents: &mut [impl BorrowMut<Agent>],
+        contexts: &mut [C::Lent<'_>],
+        step: Duration,
+        answers: &mut [Status],
+    ) {
         assert_equal_lengths(agents.len(), contexts.len(), answers.len());
         if agents.len() < FEWEST_MEMBERS && !self.has_batch_leaves {
             for ((agent, context), answer) in agents.iter_mut().zip(contexts).zip(answers) {
-                *answer = self.tick(agent, context, step);
+                *answer = self.tick(agent.borrow_mut(), context, step);
             }
             return;
         }
@@ -62,7 +75,7 @@ impl<C: Context + ?Sized> Behavior<C> {
             agents.chunks_mut(CROWD).zip(contexts.chunks_mut(CROWD)).zip(answers.chunks_mut(CROWD))
         {
             for (member, agent) in agents.iter_mut().enumerate() {
-                rows.enter(member, agent, self.compiled.id, step);
+                rows.enter(member, agent.borrow_mut(), self.compiled.id, step);
             }
             self.tick_rows(&mut rows, &mut columns, contexts);
             answers.copy_from_slice(&rows.answers[..answers.len()]);

@@ -118,6 +118,8 @@ fn place_of(code: &Bytecode, pc: Pc) -> Outcome {
 }
 
 impl<C: Context + ?Sized> Steps<C> {
+    pub const NONE: Steps<C> = Steps { all: Vec::new(), unwatched: Vec::new() };
+
     pub fn new(code: &Bytecode, closures: &Closures<C>) -> Steps<C> {
         let mut steps: Vec<Option<Arc<Step<C>>>> = vec![None; code.ops.len()];
         // What is set aside is linked again, once the straight path to which it leads back is there.

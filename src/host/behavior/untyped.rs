@@ -1,8 +1,8 @@
 //! Variables and events, for a host in any language.
 
-use super::Behavior;
 use super::sender::{Mailbox, Sent};
 use super::variable::Global;
+use super::{Behavior, Closures, Steps};
 use crate::base::diagnostic::Diagnostics;
 use crate::compile::{Field, Standing};
 use crate::front::ir::{Type, Variable};
@@ -23,6 +23,17 @@ pub struct UntypedSender {
 
 #[doc(hidden)]
 impl<C: Context + ?Sized> Behavior<C> {
+    /// One that serves the same agents in all that calls no leaf, whatever the context. It must not run them.
+    pub fn untyped_without_leaves(&self) -> Behavior<()> {
+        Behavior {
+            compiled: self.compiled.clone(),
+            closures: Closures { actions: Vec::new(), halts: Vec::new(), inputs: Vec::new() },
+            steps: Steps::NONE,
+            flat_id: self.flat_id,
+            has_batch_leaves: false,
+        }
+    }
+
     /// As [`Behavior::variable`].
     pub fn untyped_variable(&self, name: &str, ty: LeafType) -> Result<UntypedVariable, Diagnostics> {
         match Global::new(&self.compiled, name, &ty) {
