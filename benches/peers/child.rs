@@ -1,4 +1,4 @@
-//! A C++ program that is built and made ready before any timing starts, and then works whenever it is asked to.
+//! A program in another language that is built and made ready before any timing starts, and then works whenever it is asked to.
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
@@ -27,19 +27,27 @@ impl Child {
         let folder = tempfile::tempdir().expect("a scratch folder");
         let program = folder.path().join("peer");
         run(Command::new("g++").args(["-std=c++17", "-O2"]).args(build).arg("-o").arg(&program))?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut process = command.spawn().expect("it was just built");
-        Ok(Child {
-            answers: BufReader::new(process.stdout.take().expect("a pipe")),
-            process,
-            _folder: folder,
-        })
+        Ok(Child::of(Command::new(program).args(arguments), folder))
+    }
+
+    /// `project` is the folder of a `Bench.csproj`.
+    pub fn start_dotnet(project: &str, arguments: &[&str]) -> Result<Child, String> {
+        let folder = tempfile::tempdir().expect("a scratch folder");
+        run(Command::new("dotnet")
+            .args(["build", project, "--configuration", "Release", "--output"])
+            .arg(folder.path()))?;
+        Ok(Child::of(Command::new("dotnet").arg(folder.path().join("Bench.dll")).args(arguments), folder))
+    }
+
+    fn of(command: &mut Command, folder: TempDir) -> Child {
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("it was just built");
+        Child { answers: BufReader::new(process.stdout.take().expect("a pipe")), process, _folder: folder }
     }
 
     pub fn answer(&mut self) -> String {
         let mut line = String::new();
-        assert!(self.answers.read_line(&mut line).expect("a pipe") > 0, "the C++ program has ended");
+        assert!(self.answers.read_line(&mut line).expect("a pipe") > 0, "the program has ended");
         line.trim().to_owned()
     }
 

@@ -12,7 +12,7 @@
 //! | `console slow` | the same, but only in the ignored test, which `.ci/tuning` runs |
 //! | `rust` | is left to the doctests |
 //! | `c`, `cpp`, `cmake` | is left to `.ci/c` |
-//! | `python` | is left to `.ci/python` |
+//! | `python`, `csharp` | is left to `.ci/python` or `.ci/csharp` |
 //! | `sh`, `text` | is not run |
 //!
 //! Each page starts in a folder with `trees/` and a recorded `guard.trace`.
@@ -146,7 +146,7 @@ fn run(block: &Block, scratch: &Scratch) -> Result<(), String> {
             Ok(())
         }
         (Some("console"), None, None) => scratch.console(&block.text),
-        (Some("rust" | "c" | "cpp" | "cmake" | "python" | "sh" | "text"), None, None) => Ok(()),
+        (Some("rust" | "c" | "cpp" | "cmake" | "python" | "csharp" | "sh" | "text"), None, None) => Ok(()),
         _ => Err(unknown()),
     }
 }

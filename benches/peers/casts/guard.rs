@@ -29,7 +29,7 @@ struct Guard {
 impl<const HALTS: bool> Cast for Guards<HALTS> {
     const STIRS_ONE_IN: Option<usize> = Some(16);
     const TELLS_ONE_IN: Option<usize> = None;
-    const IS_IN_CPP: bool = true;
+    const IS_IN_BINDINGS: bool = true;
 
     fn tree() -> String {
         "var alarms = 0

@@ -3,7 +3,7 @@
 pub mod character;
 pub mod guard;
 mod hosts;
-mod in_cpp;
+mod in_bindings;
 pub mod thinker;
 pub mod town;
 
@@ -27,8 +27,8 @@ pub trait Cast: 'static {
     /// And one in so many hears something.
     const TELLS_ONE_IN: Option<usize>;
 
-    /// Whether `guard.cpp` has its leaves.
-    const IS_IN_CPP: bool = false;
+    /// Whether the C++ and C# programs have its leaves.
+    const IS_IN_BINDINGS: bool = false;
 
     fn tree() -> String;
 
@@ -59,7 +59,7 @@ pub fn cases<C: Cast>() -> Vec<Case<'static>> {
         case::<C>("hand-fnptr", apart(C::by_hand())),
     ]
     .into_iter()
-    .chain(if C::IS_IN_CPP { in_cpp::cases(&C::tree()) } else { Vec::new() })
+    .chain(if C::IS_IN_BINDINGS { in_bindings::cases(&C::tree()) } else { Vec::new() })
     .unzip();
     assert!(checksums.iter().all(|&sum| sum == checksums[0]), "they do other work: {checksums:?}");
     cases
