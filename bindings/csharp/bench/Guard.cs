@@ -18,10 +18,12 @@ if (isBatch)
     {
         for (var it = 0; it < npcs.Length; it++) values[it] = npcs[it].Values[1] > 0.875f;
     });
-    host.BatchAction("work", (ReadOnlySpan<Npc> npcs, ReadOnlySpan<ushort> ids, ReadOnlySpan<ushort> ticks, Span<Status> answers) =>
+    Batch<Npc, ushort, ushort, Status> work = (npcs, ids, ticks, answers) =>
     {
         for (var it = 0; it < npcs.Length; it++) answers[it] = npcs[it].Work(ids[it], ticks[it]);
-    });
+    };
+    host.BatchAction("work", work);
+    host.BatchAction("haltable_work", work).OnHalt(npc => npc.Halt());
 }
 else
 {
@@ -29,7 +31,9 @@ else
     host.Input("sees_enemy", npc => npc.Values[1] > 0.875f);
     host.Input("noise", npc => npc.Values[2]);
     host.Input("fatigue", npc => npc.Values[3]);
-    host.Action("work", (Npc npc, ushort id, ushort ticks) => npc.Work(id, ticks));
+    var work = (Npc npc, ushort id, ushort ticks) => npc.Work(id, ticks);
+    host.Action("work", work);
+    host.Action("haltable_work", work).OnHalt(npc => npc.Halt());
 }
 
 var behavior = host.Link(BtProgram.Parse(host.Declarations() + args[0]));
@@ -82,6 +86,8 @@ internal sealed class Npc
         current = left == 0 ? (ushort)0 : id;
         return left == 0 ? Status.Success : Status.Running;
     }
+
+    public void Halt() => (Sum, current) = (Sum * 31, 0);
 
     private static float Unit(uint random) => (float)(random >> 8) / (1 << 24);
 
