@@ -10,6 +10,11 @@
 //!
 //! Turn off the default features to leave out the `btc` tool and all that it depends on.
 
+#![cfg_attr(
+    all(feature = "tools", not(feature = "cli")),
+    allow(dead_code, unused_imports, reason = "the playground uses only a part of the tools")
+)]
+
 // The layers. Each uses only those before it, and `tests/structure` holds them to that.
 mod base;
 
@@ -28,6 +33,9 @@ mod tools;
 #[cfg(feature = "battle")]
 #[doc(hidden)]
 pub mod battle;
+
+#[cfg(feature = "tools")]
+mod arena;
 
 #[cfg(feature = "cli")]
 mod cli;

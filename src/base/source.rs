@@ -42,7 +42,7 @@ impl std::fmt::Debug for Span {
 }
 
 /// How messages and traces name the module `std`.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub const STANDARD_MODULE: &str = "<std>";
 
 /// How they name a value that the host gives to a setting.
@@ -104,7 +104,7 @@ impl Source {
     }
 
     /// Whether it is the module `std`, whose trees are shown as if they were nodes of the language.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn is_standard(&self) -> bool {
         self.path.is_none() && self.name == STANDARD_MODULE
     }
@@ -126,7 +126,7 @@ impl Source {
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn line_count(&self) -> usize {
         self.line_starts.len()
     }
@@ -141,7 +141,7 @@ impl Source {
         self.count(range).characters as usize
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn utf16_units_in(&self, range: Range<usize>) -> usize {
         let Count { characters, pairs } = self.count(range);
         (characters + pairs) as usize
@@ -176,12 +176,18 @@ impl Sources {
         &self.files[file as usize]
     }
 
+    /// Of its start, counted from 1.
+    #[cfg(feature = "tools")]
+    pub fn line_number(&self, span: Span) -> usize {
+        self.file(span.file).line_of(span.start as usize) + 1
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 #[test]
 fn any_stretch_is_counted_as_if_from_its_start() {
     let source = Source::new(String::new(), None, "aé€😀 ".repeat(STRIDE));

@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::arena::report::percent;
 use crate::base::words::printable;
-use crate::cli::report::percent;
 use crate::tools::draw::widest;
 
 /// Each row has as many cells as the first. They stand to the right, but in the columns that are `left`.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::run::Fights;
-use super::{Fighter, scenario, show, tune};
+use super::{Fighter, scenario, tune};
 use crate::base::diagnostic::Diagnostics;
 use crate::battle::leaves::{self, Tree};
 use crate::battle::scenario::Scenario;
@@ -11,7 +11,7 @@ use crate::host::{Program, ProgramBuilder};
 
 /// What loads programs with the module `battle`.
 pub fn battle_programs() -> ProgramBuilder<'static> {
-    super::programs()
+    crate::arena::programs()
 }
 
 /// The text of a bundled soldier, unless a file has that name. With no name, it is the default opponent.
@@ -21,7 +21,7 @@ pub fn bundled_soldier(name: Option<&Path>) -> Option<&'static str> {
 
 /// A tree, a scale or a table as SVG. With no name, it is `main` or else the only table.
 pub fn draw(program: &Program, name: Option<&str>) -> Result<String, String> {
-    program.ir.with_stack(|| show::picture(&program.ir, name))
+    program.ir.with_stack(|| crate::tools::draw::picture(&program.ir, name))
 }
 
 /// Two trees on a field.

@@ -1,29 +1,17 @@
 //! A tree for the battle, as the command line names it: a file, or a bundled soldier.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::console::unless_rejected;
 use super::settings::Settings;
 use super::{Console, Format, Stop, files, load_to_run};
-use crate::base::diagnostic::{Code, Diagnostics, Finding};
-use crate::base::source::Span;
-use crate::base::words::{all_of, one_of};
+use crate::arena::{self, SOLDIERS};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::words::one_of;
 use crate::battle::leaves::{self, Tree};
-use crate::front::ir;
 use crate::front::load::MemoryLoader;
 use crate::host::{Program, ProgramBuilder};
-
-const BUNDLED: &[(&str, &str)] = &[
-    ("attack_only", include_str!("../../trees/attack_only.bt")),
-    ("focus_fire", include_str!("../../trees/focus_fire.bt")),
-    ("fuzzy", include_str!("../../trees/fuzzy.bt")),
-    ("fuzzy_tuned", include_str!("../../trees/fuzzy_tuned.bt")),
-    ("kiting", include_str!("../../trees/kiting.bt")),
-    ("squad", include_str!("../../trees/squad.bt")),
-    ("threshold", include_str!("../../trees/threshold.bt")),
-];
 
 const ONLY_THE_BATTLE: &str = "`btc run` fights the bundled battle, whose leaves come from `import battle`; \
                                to try a tree with leaves of your own, write tests and use `btc test`";
@@ -49,7 +37,7 @@ impl From<OsString> for Fighter {
 
 fn bundled(name: &Path) -> Option<&'static str> {
     let name = name.to_str()?.replace('-', "_");
-    BUNDLED.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    SOLDIERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
 }
 
 impl Fighter {
@@ -63,7 +51,7 @@ impl Fighter {
 
     /// Whatever files there are.
     pub fn all_bundled() -> impl Iterator<Item = Fighter> {
-        BUNDLED.iter().map(|&(name, text)| Fighter {
+        SOLDIERS.iter().map(|&(name, text)| Fighter {
             path: name.into(),
             bundled: Some(text),
             is_asked_for: false,
@@ -121,7 +109,7 @@ impl Fighter {
         } else if bundled(stem).is_some() {
             format!("{message}; for the bundled soldier, write `{}`", stem.display())
         } else if stem == self.path {
-            format!("{message}; a bundled soldier is {}", one_of(BUNDLED.iter().map(|(name, _)| name)))
+            format!("{message}; a bundled soldier is {}", one_of(SOLDIERS.iter().map(|(name, _)| name)))
         } else {
             message
         })
@@ -154,24 +142,15 @@ pub fn link(program: &Program, console: &mut Console) -> Result<Tree, Stop> {
     };
     // A program that reads the JSON can have them all.
     if console.format == Format::Human
-        && let Some(finding) = for_another_game(&program.ir, &errors)
+        && let Some(finding) = arena::for_another_game(&program.ir, &errors)
     {
-        return Err(console.reject(&Diagnostics::new(vec![finding], &program.ir.sources)));
+        return Err(
+            console.reject(&Diagnostics::new(vec![finding.help(ONLY_THE_BATTLE)], &program.ir.sources))
+        );
     }
     let stop = console.reject(&errors);
     if errors.iter().any(|error| error.code() == "link") {
         console.remark(&format!("note: {ONLY_THE_BATTLE}"))?;
     }
     Err(stop)
-}
-
-/// One error in place of many, if more leaves do not fit than slips would explain.
-fn for_another_game(program: &ir::Program, errors: &Diagnostics) -> Option<Finding> {
-    let blamed: HashSet<Span> = errors.iter().map(|error| error.finding.span).collect();
-    let names = program.leaves.iter().map(|(_, leaf)| &leaf.name);
-    let foreign: Vec<&ir::Named> = names.filter(|name| blamed.contains(&name.span)).collect();
-    let [first, _, _, ..] = foreign[..] else { return None };
-    let message =
-        format!("this tree does not fit the bundled battle, which has nothing to match {}", all_of(&foreign));
-    Some(Finding::new(Code::Link, first.span, message).label("the first of them").help(ONLY_THE_BATTLE))
 }

@@ -19,8 +19,6 @@ mod lsp;
 mod new;
 mod output;
 mod render;
-mod replay;
-mod report;
 mod rows;
 mod run;
 mod scenario;
@@ -42,8 +40,6 @@ use clap::{Parser, Subcommand, ValueEnum};
 use console::{Console, Stop};
 use fighter::Fighter;
 
-use crate::battle::leaves;
-use crate::front::load::Module;
 use crate::host::{Program, ProgramBuilder};
 
 /// Checks, tests, draws and runs `.bt` behavior trees and fuzzy rule tables.
@@ -109,12 +105,6 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Lsp(command) => command.run(),
     };
     console.exit(outcome)
-}
-
-/// How every command loads programs.
-fn programs() -> ProgramBuilder<'static> {
-    let (text, yielding_names) = (leaves::host().declarations(), leaves::YIELDING_NAMES);
-    Program::builder().serving(Module { name: "battle".into(), text, yielding_names })
 }
 
 /// For a command that runs the program, and so shows its warnings too. Nothing if it has errors.

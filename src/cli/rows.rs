@@ -7,10 +7,10 @@ use std::path::Path;
 use same_file::Handle;
 
 use super::{Console, Stop, files};
-use crate::base::diagnostic::{Code, Diagnostics, Finding};
-use crate::base::source::Span;
-use crate::base::words::{all_of, count, join, one_of};
-use crate::front::ir::{Id, Program, Table};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::words::{all_of, count, join};
+use crate::front::ir::Program;
+use crate::tools::draw::only_table;
 use crate::tools::rows::{Error, Evaluation, Notes, Writer};
 
 pub fn evaluate(
@@ -45,24 +45,6 @@ pub fn stop_for(error: Error, rows: &Path, console: &mut Console) -> Stop {
 
 pub fn name_of(rows: &Path) -> std::path::Display<'_> {
     if rows == Path::new("-") { Path::new("standard input") } else { rows }.display()
-}
-
-/// The results of the table that is meant when none is named: the first file's, or else its imports'.
-pub fn only_table(program: &Program) -> Result<Vec<Id<Table>>, Finding> {
-    let mut tables: Vec<&Table> = program.declared_tables().map(|(_, table)| table).collect();
-    if tables.iter().any(|table| table.name.span.file == 0) {
-        tables.retain(|table| table.name.span.file == 0);
-    }
-    let mut names: Vec<&str> = tables.iter().map(|table| table.name.text.as_str()).collect();
-    // An override has the name of what it replaces.
-    names.sort_unstable();
-    names.dedup();
-    let refuse = |message: &str| Finding::new(Code::UnknownName, Span::default(), message);
-    match names[..] {
-        [name] => program.results_named(name),
-        [] => Err(refuse("there is no rule table").help("rows are for the parameters of one")),
-        _ => Err(refuse("there are several rule tables").help(format!("`--name` can be {}", one_of(names)))),
-    }
 }
 
 pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {

@@ -21,7 +21,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 impl Settings {
     pub fn programs(&self) -> ProgramBuilder<'static> {
-        self.values.iter().fold(super::programs(), |programs, (name, value)| programs.set(name, value))
+        self.values.iter().fold(crate::arena::programs(), |programs, (name, value)| programs.set(name, value))
     }
 }
 

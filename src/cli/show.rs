@@ -1,19 +1,17 @@
 //! `btc show`
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::output::Output;
 use super::settings::Settings;
-use super::{Console, Stop, files, rows};
-use crate::base::diagnostic::{Code, Diagnostics, Finding};
-use crate::base::source::Span;
-use crate::base::words::{nearest, one_of, printable_lines};
+use super::{Console, Stop, files};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::words::{one_of, printable_lines};
 use crate::compile::listing::listing;
-use crate::front::ir::{Id, Named, Program, Scale, Table, Tree};
-use crate::tools::draw::{Curves, Detail, Outline, Slice, scale_rows};
+use crate::front::ir::{Id, Program, Table};
+use crate::tools::draw::{Curves, Detail, Figure, Outline, Slice, find, name_or_default, scale_rows};
 
 /// Draws a tree, or plots a scale or a rule table
 #[derive(clap::Args)]
@@ -58,14 +56,6 @@ enum Form {
     Dot,
     /// The instructions that the interpreter runs for a tree
     Bytecode,
-}
-
-#[derive(Clone, Copy)]
-enum Subject<'a> {
-    Tree(Id<Tree>),
-    Scale(Id<Scale>),
-    /// One result, or all of them.
-    Table(&'a [Id<Table>]),
 }
 
 impl Show {
@@ -118,32 +108,32 @@ impl Show {
         let (ir, name) = (&program.ir, &name_or_default(&program.ir, self.name.as_deref()));
         let mut reject = |finding| console.reject(&Diagnostics::new(vec![finding], &ir.sources));
         let subject = find(ir, name).map_err(&mut reject)?;
-        if !matches!(subject, Subject::Table(_)) && self.over.len() + self.at.len() > 0 {
+        if !matches!(subject, Figure::Table(_)) && self.over.len() + self.at.len() > 0 {
             return Err(Stop::Usage(format!(
                 "`--over` and `--at` are for a rule table, and `{name}` is not one; name one with `--name`"
             )));
         }
         let outline = |tree| Outline::new(ir, tree);
         match (subject, form) {
-            (Subject::Tree(tree), Form::Text) => Ok(outline(tree).map_err(reject)?.text()),
-            (Subject::Tree(tree), Form::Svg) => Ok(outline(tree).map_err(reject)?.svg()),
-            (Subject::Tree(tree), Form::Mermaid) => Ok(outline(tree).map_err(reject)?.mermaid()),
-            (Subject::Tree(tree), Form::Dot) => Ok(outline(tree).map_err(reject)?.dot()),
-            (Subject::Tree(_), Form::Bytecode) => {
+            (Figure::Tree(tree), Form::Text) => Ok(outline(tree).map_err(reject)?.text()),
+            (Figure::Tree(tree), Form::Svg) => Ok(outline(tree).map_err(reject)?.svg()),
+            (Figure::Tree(tree), Form::Mermaid) => Ok(outline(tree).map_err(reject)?.mermaid()),
+            (Figure::Tree(tree), Form::Dot) => Ok(outline(tree).map_err(reject)?.dot()),
+            (Figure::Tree(_), Form::Bytecode) => {
                 let (plan, target) =
                     program.entry(name).and_then(|entry| program.plan(entry)).map_err(reject)?;
                 Ok(listing(ir, &plan, &target))
             }
-            (Subject::Tree(_), Form::Csv) => Err(Stop::Usage(format!(
+            (Figure::Tree(_), Form::Csv) => Err(Stop::Usage(format!(
                 "only a rule table or a scale has a `.csv` form, and `{name}` is a tree; name one with `--name`"
             ))),
             (_, Form::Mermaid | Form::Dot | Form::Bytecode) => Err(Stop::Usage(format!(
                 "only a tree has that form, and `{name}` is not one; plot it with `--as text` or `--as svg`"
             ))),
-            (Subject::Scale(scale), Form::Csv) => Ok(scale_rows(&ir.scales[scale])),
-            (Subject::Scale(scale), Form::Svg) => Ok(Curves::of_scale(&ir.scales[scale]).svg()),
-            (Subject::Scale(scale), Form::Text) => Ok(Curves::of_scale(&ir.scales[scale]).text()),
-            (Subject::Table(results), _) => {
+            (Figure::Scale(scale), Form::Csv) => Ok(scale_rows(&ir.scales[scale])),
+            (Figure::Scale(scale), Form::Svg) => Ok(Curves::of_scale(&ir.scales[scale]).svg()),
+            (Figure::Scale(scale), Form::Text) => Ok(Curves::of_scale(&ir.scales[scale]).text()),
+            (Figure::Table(results), _) => {
                 let mut notes = Vec::new();
                 let text = self.draw_table(ir, results, form, &mut notes).map_err(Stop::Usage)?;
                 notes.iter().try_for_each(|note| console.remark(&format!("note: {note}")))?;
@@ -174,57 +164,4 @@ impl Show {
             }
         }
     }
-}
-
-fn name_or_default(program: &Program, name: Option<&str>) -> String {
-    if let Some(name) = name {
-        return name.to_owned();
-    }
-    if find(program, "main").is_err()
-        && let Ok(results) = rows::only_table(program)
-    {
-        return program.tables[results[0]].name.text.clone();
-    }
-    "main".to_owned()
-}
-
-/// What `--as svg` draws with no other flag. Of a table's results it takes the first.
-pub fn picture(program: &Program, name: Option<&str>) -> Result<String, String> {
-    match find(program, &name_or_default(program, name)).map_err(|finding| finding.message.clone())? {
-        Subject::Tree(tree) => {
-            Ok(Outline::new(program, tree).map_err(|finding| finding.message.clone())?.svg())
-        }
-        Subject::Scale(scale) => Ok(Curves::of_scale(&program.scales[scale]).svg()),
-        Subject::Table(results) => Ok(Slice::new(program, &results[..1], &[], &[])?.plot(Detail::SVG)?.svg()),
-    }
-}
-
-/// What `name` means in the first file.
-fn find<'a>(program: &'a Program, name: &str) -> Result<Subject<'a>, Finding> {
-    if name.contains('.') {
-        let id = program.results_named(name)?[0];
-        let result = program.tables[id].results.iter().find(|&&other| other == id);
-        return Ok(Subject::Table(std::slice::from_ref(result.expect("a result is among its table's"))));
-    }
-    let trees = program.trees.iter().map(|(id, tree)| (&tree.name, Subject::Tree(id)));
-    let tables = program.declared_tables().map(|(_, table)| (&table.name, Subject::Table(&table.results)));
-    let scales = program.scales.iter().map(|(id, scale)| (&scale.name, Subject::Scale(id)));
-    let mut all: Vec<(&Named, Subject)> = trees.chain(tables).chain(scales).collect();
-    // An override is as near as what it replaces.
-    let subjects: HashMap<Span, Subject> =
-        all.iter().map(|&(named, subject)| (named.span, subject)).collect();
-    for (named, subject) in &mut all {
-        *subject = program.replaced.get(&named.span).map_or(*subject, |winner| subjects[winner]);
-    }
-    all.sort_by_key(|(named, _)| program.distances[named.span.file as usize]);
-    let wanted = crate::front::syntax::ast::Name::new(name, Span::default()).text;
-    all.iter().find(|(named, _)| named.text == wanted).map(|&(_, subject)| subject).ok_or_else(|| {
-        let names = || all.iter().map(|(named, _)| named.text.as_str());
-        let message = format!("there is no tree, scale or rule table named `{name}`");
-        Finding::new(Code::UnknownName, Span::default(), message).help(match nearest(name, names()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if all.is_empty() => "the program declares none, so there is nothing to show".to_owned(),
-            None => format!("`--name` can be {}", one_of(names())),
-        })
-    })
 }

@@ -10,7 +10,7 @@ mod emit;
 mod ending;
 mod expand;
 mod layout;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod listing;
 mod optimize;
 mod plan;

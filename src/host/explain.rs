@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
     }
 
     /// As it is written. A cell of a matrix is only an outcome, so its condition is put into words.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn rule_text(self, rule: usize, length: usize) -> String {
         let (table, span) = (self.table(), self.table().rule_spans[rule]);
         match table.outcomes.get(rule) {

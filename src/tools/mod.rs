@@ -2,22 +2,22 @@
 //!
 //! None has a terminal, a clock, a thread or a file of its own, so that a browser can use them.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod draw;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod editor;
-#[cfg(feature = "tune")]
+#[cfg(any(feature = "tools", feature = "tune"))]
 pub mod format;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod import;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod page;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod profile;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod rows;
 pub mod testing;
 #[cfg(feature = "tune")]
 pub mod tune;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod why;

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 8] = ["base", "front", "runtime", "compile", "host", "tools", "battle", "cli"];
+const LAYERS: [&str; 10] =
+    ["base", "front", "runtime", "compile", "host", "tools", "battle", "arena", "playground", "cli"];
 
 /// What only `cli` may use. A browser has none of it.
 const MACHINE: [&str; 10] = [

@@ -74,7 +74,7 @@ impl Finding {
     }
 
     /// The same, about other places. Its fixes would not fit there.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn moved(&self, place: impl Fn(Span) -> Span) -> Finding {
         let related = self.related.iter().map(|(span, label)| (place(*span), label.clone())).collect();
         Finding(Box::new(Details {

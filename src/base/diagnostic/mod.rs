@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use code::{Code, Severity};
 pub use finding::Finding;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use finding::Fix;
 pub use location::{Location, Position};
 

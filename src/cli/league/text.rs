@@ -1,11 +1,11 @@
 //! A league's results for people.
 
 use super::Results;
+use crate::arena::report::percent;
 use crate::base::words::{count, printable, thousands};
 use crate::battle::league::Record;
 use crate::battle::soldier::Team;
 use crate::cli::columns::{aligned, words};
-use crate::cli::report::percent;
 
 /// In characters, of a tree's name beside the table. The ranking has it whole.
 const LONGEST_LABEL: usize = 16;

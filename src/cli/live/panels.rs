@@ -69,7 +69,7 @@ fn figures(battle: &Battle<'_>, team: Team) -> Vec<(String, f64)> {
     let conduct = battle.conduct(team);
     figures.extend(conduct.map(|count| {
         let share = count as f64 / conduct.iter().sum::<u64>() as f64;
-        if count == 0 { nothing() } else { (crate::cli::report::percent(share), share) }
+        if count == 0 { nothing() } else { (crate::arena::report::percent(share), share) }
     }));
     figures
 }

@@ -10,15 +10,16 @@ use ratatui::style::Color;
 use tempfile::TempDir;
 
 use super::{Session, Side, draw};
+use crate::arena::programs;
 use crate::battle::deed::Deed;
 use crate::battle::fight;
 use crate::battle::leaves::{self, Tree};
 use crate::battle::point::Point;
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
+use crate::cli::Console;
 use crate::cli::fighter::Fighter;
 use crate::cli::settings::Settings;
-use crate::cli::{Console, programs};
 
 const FUZZY: &str = include_str!("../../../trees/fuzzy.bt");
 const ATTACK: &str = include_str!("../../../trees/attack_only.bt");

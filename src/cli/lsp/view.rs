@@ -41,7 +41,7 @@ impl<'a> View<'a> {
         for path in self.workspace.buffers.keys() {
             texts.extend(self.buffer(path).map(|buffer| (path.as_path(), buffer.text.as_slice())));
         }
-        crate::cli::programs().loader(Files { texts, disk })
+        crate::arena::programs().loader(Files { texts, disk })
     }
 
     pub fn analysis(self, path: &Path) -> Rc<Analysis> {

@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::arena::report::percent;
 use crate::battle::deed::Conduct;
 use crate::battle::ledger::{Account, Ledger};
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::{Class, Team};
 use crate::cli::columns::{columns, share, share_cell};
-use crate::cli::report::percent;
 
 pub fn text(ledger: &Ledger, team: Team, name: &str, scenario: &Scenario) -> String {
     let whole = ledger.team(team);

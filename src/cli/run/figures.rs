@@ -10,12 +10,12 @@ use super::fights::{Extras, Fights};
 use super::profile::Findings;
 use super::series::{self, Room};
 use super::{Run, Style, classes, rows};
+use crate::arena::report::{Conditions, Report};
 use crate::base::diagnostic::Diagnostics;
 use crate::battle::ledger::Ledger;
 use crate::battle::soldier::Team;
 use crate::battle::tally::Tally;
 use crate::cli::console::progress_bar;
-use crate::cli::report::{Conditions, Report};
 use crate::cli::{Console, Stop};
 use crate::tools::profile::{Places, Profile};
 

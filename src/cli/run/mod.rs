@@ -23,9 +23,11 @@ use super::console::{progress_bar, unless_rejected};
 use super::fighter::Fighter;
 use super::jobs::Jobs;
 use super::output::{self, Output};
-use super::report::{Conditions, Report};
 use super::settings::Settings;
-use super::{Console, Format, Stop, live, replay, scenario};
+use super::{Console, Format, Stop, live, scenario};
+use crate::arena::replay::{self, TooLarge};
+use crate::arena::report::{Conditions, Report};
+use crate::battle::tally::Tally;
 use crate::tools::page;
 
 /// Fights battles between two trees, and reports who won and how
@@ -120,7 +122,7 @@ impl Run {
             seed: self.seed,
             scenario: &scenario,
             scenario_file: self.scenario.as_deref(),
-            settings: &self.settings,
+            settings: &self.settings.values,
         };
         let fights =
             Fights { scenario: &scenario, trees: [&first, &second], seed: self.seed, battles: self.battles };
@@ -140,7 +142,7 @@ impl Run {
             let Some(tally) = live::watch(&scenario, trees, self.seed, console)? else { return Ok(()) };
             tally
         } else if let Some(output) = &self.replay {
-            let (html, tally) = replay::record(&scenario, [&first, &second], &teams, self.seed)?;
+            let (html, tally) = record(fights, &teams)?;
             output.write(html.as_bytes(), console)?;
             tally
         } else {
@@ -204,4 +206,20 @@ impl Run {
         output.write(contents, console)?;
         if self.format == Style::Human { output.announce(console) } else { Ok(()) }
     }
+}
+
+/// The page of the first battle, and its result.
+fn record(fights: Fights<'_>, teams: &[String; 2]) -> Result<(String, Tally), Stop> {
+    let bar = progress_bar(0, "updates");
+    let progress = |done: u32, all: u32| {
+        bar.set_length(all.into());
+        bar.set_position(done.into());
+    };
+    let refuse = |TooLarge { limit, updates_that_fit }| {
+        Stop::Usage(format!(
+            "this battle is too large to record: it takes over {limit}; \
+             set `max_updates = {updates_that_fit}` in the scenario, or make the teams smaller"
+        ))
+    };
+    replay::record(fights.scenario, fights.trees, teams, fights.seed, progress).map_err(refuse)
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
+use crate::arena::report::percent;
 use crate::base::diagnostic::Location;
 use crate::base::source::Span;
 use crate::base::words::{count, excerpt, thousands};
 use crate::battle::deed::Conduct;
 use crate::battle::ledger::Account;
 use crate::cli::columns::{columns, share, share_cell};
-use crate::cli::report::percent;
 use crate::front::ir::{Id, Program, Table};
 use crate::tools::draw::Subject;
 use crate::tools::profile::{Count, Places, Profile};

@@ -122,7 +122,7 @@ fn read_step(program: &Program, ty: Type, text: &str) -> Result<Word, Stop> {
         _ => "2",
     };
     let declaration = format!("setting step: {} = {example}", program.type_name(ty));
-    let read = crate::cli::programs().set("step", text).parse(&declaration).ok();
+    let read = crate::arena::programs().set("step", text).parse(&declaration).ok();
     let step = read.and_then(|read| read.ir.settings.iter().map(|(_, step)| step.value).next());
     step.filter(|&step| ty.number(step) > 0.0 && ty.number(step).is_finite()).ok_or_else(|| {
         Stop::Usage(format!(

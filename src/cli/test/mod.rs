@@ -6,8 +6,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use story::Chapter;
-
 use super::coverage::Tally;
 use super::in_order::InOrder;
 use super::output::Output;
@@ -19,11 +17,10 @@ use crate::base::source::{FileId, Span};
 use crate::base::words::count;
 use crate::front::ir::{self, Program};
 use crate::host::program::batch::{Batch, Names};
-use crate::tools::page::{self, MOST_TRACK_BYTES, Page, Verdict};
+use crate::tools::page::{self, Chapter, MOST_SHOTS, MOST_TRACK_BYTES};
 use crate::tools::testing::{self, Coverage};
 
-/// The last steps of a test that are kept: for `--verbose` and `--replay`, and for a failure, which looks back less far.
-const MOST_SHOTS: usize = 10_000;
+/// The last steps that are kept of a test that fails.
 const SHOTS_OF_FAILURE: usize = 200;
 
 /// Runs `test` blocks against scripted leaves, with no host
@@ -221,8 +218,7 @@ impl Test {
                 let chapter =
                     outcome.chapters.push_mut(Chapter::new(sources, test, &recording, totals.chapters));
                 totals.chapters += 1;
-                totals.page_bytes +=
-                    chapter.track.bytes() + page::NODE_BYTES * recording.editions[0].program.nodes.len();
+                totals.page_bytes += chapter.bytes();
             }
         });
     }
@@ -235,13 +231,8 @@ fn page_of(chapters: Vec<(String, Chapter)>, totals: &Totals) -> Result<String, 
             "these tests have over {most} MiB of steps, too much for a page; pick some with `--filter`"
         )));
     }
-    let mut page = Page::<()>::new(format!("Tests: {} passed, {} failed", totals.passed, totals.failed));
+    let mut page = page::of_tests(chapters);
     page.warning = (totals.broken > 0)
         .then(|| format!("the tests of {} with errors were not run", count(totals.broken, "file")));
-    for (file, Chapter { name, failure, programs, track }) in chapters {
-        page.library.0.extend(programs);
-        page.tracks.push(track);
-        page.tests.push(Verdict { name, file, failure });
-    }
     Ok(page.html())
 }

@@ -111,7 +111,7 @@ impl Tune {
         let mut found: Vec<_> =
             self.tables.iter().chain(&self.name).map(|name| program.results_named(name)).collect();
         if found.is_empty() {
-            found.push(rows::only_table(program));
+            found.push(crate::tools::draw::only_table(program));
         }
         let found: Result<Vec<_>, _> = found.into_iter().collect();
         let named = found

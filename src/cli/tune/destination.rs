@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::arena::programs;
 use crate::base::stack::with_stack_for;
 use crate::cli::fighter::Fighter;
 use crate::cli::files::{encode_like, is_same};
 use crate::cli::write::{self, Existing, folder_of};
-use crate::cli::{Console, Stop, output, programs};
+use crate::cli::{Console, Stop, output};
 use crate::front::load::Root;
 use crate::front::load::portable::way_to;
 use crate::front::syntax::parse;

@@ -6,10 +6,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Tune;
+use crate::arena::report::percent;
 use crate::base::words::{count, excerpt_of, join, printable, thousands};
 use crate::battle::tally::wilson;
 use crate::cli::columns::{aligned, words};
-use crate::cli::report::percent;
 use crate::front::ir::show_float;
 use crate::tools::tune::knobs::{Role, Values, rounded};
 use crate::tools::tune::{Change, Measure, Space};

@@ -14,7 +14,7 @@ mod event;
 mod expr;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod flow;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod index;
 mod measure;
 mod node;
@@ -23,7 +23,7 @@ mod scope;
 mod signature;
 mod table;
 mod test;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod together;
 mod tree;
 mod unknown;
@@ -35,7 +35,7 @@ use std::sync::Arc;
 use measure::Measures;
 use scope::Scope;
 pub use scope::Symbol;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use {
     expr::BUILT_IN_VALUES,
     signature::BUILT_IN_TYPES,

@@ -34,7 +34,7 @@ pub enum Element {
 
 impl Type {
     /// For a plot or a fit: a duration is in seconds, and a member is its index.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn number(self, value: crate::base::arithmetic::Word) -> f64 {
         use crate::base::arithmetic::{float, int};
         if self == Type::Float {

@@ -37,7 +37,7 @@ impl Loaded {
         crate::base::stack::with_stack_for(syntax.depth, || drop(syntax));
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn has_setting(&self, name: &str) -> bool {
         let name = ast::Name::new(name.trim(), Span::default()).text;
         let mut declarations = self.files.iter().flat_map(|file| &file.syntax.declarations);

@@ -2,10 +2,10 @@
 
 mod decode;
 pub mod disk;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod expression;
 mod host_sets;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod imports;
 mod loader;
 pub mod portable;

@@ -21,7 +21,7 @@ pub fn route(loader: &dyn Loader, base: &Path, file: &Path, importer: &Path, spe
 }
 
 /// From `folder`, in quotes, as an import writes it.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub fn way_to(file: &Path, folder: &Path) -> String {
     let way = pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned());
     let text = if way.is_relative() { with_slashes(&way) } else { way.display().to_string() };

@@ -20,7 +20,7 @@ pub fn label_of(source: &Source, offset: u32, is_block: bool) -> Option<&str> {
 }
 
 /// The same for a declaration, given where its name starts.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub fn label_of_declaration(source: &Source, name: u32) -> Option<&str> {
     let (&start, label) = source.labels.get_or_init(|| read(source)).range(..name).next_back()?;
     let mut keywords = source.text[start as usize..name as usize].split_whitespace();

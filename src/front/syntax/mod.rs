@@ -6,7 +6,7 @@
 mod allow;
 pub mod ast;
 mod build;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod keywords;
 pub mod label;
 mod mistakes;
@@ -75,7 +75,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
 }
 
 /// A text that is one expression, as a `let` that nothing can name.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub fn parse_expression(tokens: &Tokens) -> Result<Declaration, Finding> {
     let span = crate::base::source::Span::new(tokens.file, 0..tokens.text.len());
     if tokens.code.is_empty() {
@@ -95,7 +95,7 @@ pub fn parse_expression(tokens: &Tokens) -> Result<Declaration, Finding> {
 }
 
 /// A text that is one `given` step.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub fn parse_given(tokens: &Tokens) -> Result<ast::Step, Finding> {
     piece::parse(tokens, 0..tokens.code.len(), Rule::lone_given, |builder, mut parts| {
         builder.step(parts.required())

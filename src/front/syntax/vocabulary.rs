@@ -33,12 +33,12 @@ pub const NODE_WORDS: [&str; 18] = [
 ];
 
 /// These begin a node, a local or an expression only where the right word follows, and are names elsewhere.
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "tools", test))]
 pub const LEADING_WORDS: [&str; 9] =
     ["on", "send", "for", "memory", "restart", "eager", "pipeline", "keep", "best"];
 
 /// The words of trees and tables that begin nothing.
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "tools", test))]
 pub const INNER_WORDS: [&str; 18] = [
     "is", "then", "weight", "with", "very", "somewhat", "margin", "until", "finally", "live", "out", "list",
     "in", "where", "by", "when", "recover", "within",

@@ -1,6 +1,6 @@
 //! A checked program, and the ways to load one.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod batch;
 #[cfg(feature = "tune")]
 mod edited;
@@ -72,7 +72,7 @@ impl Program {
     }
 
     /// An entry laid out for no host in particular.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "tools"))]
     pub(crate) fn plan(&self, entry: Id<Tree>) -> Result<(compile::Plan, Target), Finding> {
         let (mut plan, target) = (compile::expand_tree(&self.ir, entry), Target::without_host(&self.ir));
         compile::lay_out(&self.ir, &mut plan, &target)?;

@@ -232,7 +232,7 @@ pub enum Step {
 
 impl Record {
     /// How many kinds there are. A record begins with its kind.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub const KINDS: u32 = 5;
 
     /// Its length, its checksum, then itself, so that a reader can tell where a file was cut.

@@ -26,12 +26,12 @@ mod event;
 pub(crate) mod format;
 mod inference;
 mod progress;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) mod read;
 mod reading;
 mod recorder;
 mod ring;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(all(test, feature = "tools"))]
 mod tests;
 pub(crate) mod transcript;
 mod variable;

@@ -3,6 +3,7 @@
 //! `script/types.d.ts` describes the recording. It goes in as gzip in base64, so no text of a
 //! user's is ever part of the markup. `tests/page` lints the scripts and tries them in a browser.
 
+mod chapter;
 mod frame;
 mod library;
 mod names;
@@ -12,6 +13,7 @@ mod track;
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+pub use chapter::{Chapter, MOST_SHOTS, of_tests};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 pub use frame::{Frame, Framer, Item};
@@ -25,7 +27,7 @@ pub use track::Track;
 /// Of all of a page's tracks, before compression. A browser holds no string of twice this.
 pub const MOST_TRACK_BYTES: usize = 256 << 20;
 /// About what a node of a program adds to a page.
-pub const NODE_BYTES: usize = 100;
+const NODE_BYTES: usize = 100;
 
 macro_rules! scripts {
     ($($name:literal),*) => {

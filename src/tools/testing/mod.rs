@@ -1,11 +1,11 @@
 //! Runs `test` blocks: one more host, whose leaves follow a script.
 
 mod by_arguments;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod evaluate;
 mod failure;
 mod matching;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod recording;
 mod runner;
 mod script;
@@ -15,9 +15,9 @@ mod stand_ins;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use evaluate::evaluate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use recording::{Recording, Shot, record};
 use runner::{Audience, Occasion, Runner};
 use script::Script;

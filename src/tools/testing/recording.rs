@@ -7,8 +7,10 @@ use super::runner::{Audience, Occasion};
 use super::sharing::Group;
 use super::{Stage, stand_ins};
 use crate::base::diagnostic::Finding;
-use crate::base::source::Span;
+use crate::base::source::{Sources, Span};
+use crate::base::words::thousands;
 use crate::front::ir::{Program, Test};
+use crate::front::syntax::token::code_excerpt;
 use crate::host::behavior::Compiled;
 use crate::host::trace::Observer;
 use crate::host::trace::format::{Edition, Node, Step, Tick};
@@ -44,6 +46,17 @@ pub struct Shot {
     /// Which of the two.
     pub edition: usize,
     pub tick: Tick,
+}
+
+impl Shot {
+    /// Its step's text, and which round it is.
+    pub fn caption(&self, sources: &Sources) -> String {
+        let step = code_excerpt(sources.text(self.step));
+        match self.round {
+            (_, 1) => step,
+            (round, of) => format!("{step} ({} of {})", thousands(round), thousands(of)),
+        }
+    }
 }
 
 const OF_CLAIMS: usize = 1;

@@ -40,7 +40,7 @@ pub trait Audience {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only recordings tell steps apart"))]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only recordings tell steps apart"))]
 pub enum Occasion {
     /// A halt, or one of a step's ticks, counted from 1.
     Step { span: Span, round: u64, of: u64, now: Duration },
@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The agent and the script as the steps leave them.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn prepare(mut self) -> Result<(Agent, Script), Finding> {
         self.test.steps.iter().try_for_each(|step| self.step(step))?;
         Ok((self.agent, self.script))

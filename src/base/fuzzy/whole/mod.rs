@@ -75,7 +75,7 @@ impl Whole {
     }
 
     /// Roughly the steps that one result takes if every rule fires.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub fn cost(&self) -> usize {
         let is_straight = self.outcomes.iter().all(|outcome| outcome.profile.is_straight());
         let steps_at_a_bend = if is_straight && self.method.aggregate == Aggregate::Max { 1 } else { 4 };

@@ -46,7 +46,7 @@ pub struct Known {
     spent: usize,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 impl Known {
     pub fn may_have_lost_warnings(&self) -> bool {
         self.spent >= CALL_BUDGET || self.clashes.spent >= CALL_BUDGET

@@ -26,7 +26,7 @@ const DEFUZZIFIERS: [(&str, Defuzzify); 5] = [
 ];
 
 /// The words that an option can be set to, in one kind of table or another.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub fn settings(option: &str) -> Vec<&'static str> {
     let shapes =
         Inference::Shapes { scale: crate::front::ir::Id::new(0), samples: None, method: Default::default() };

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::settings::Settings;
 use crate::base::words::{count, printable, thousands};
 use crate::battle::scenario::Scenario;
 use crate::battle::soldier::Team;
@@ -20,7 +19,7 @@ pub struct Conditions<'a> {
     pub seed: u64,
     pub scenario: &'a Scenario,
     pub scenario_file: Option<&'a Path>,
-    pub settings: &'a Settings,
+    pub settings: &'a [(String, String)],
 }
 
 impl Conditions<'_> {
@@ -42,7 +41,7 @@ impl Conditions<'_> {
     /// The results, and what else it takes to get them again.
     pub fn around(&self, mut results: Value) -> Value {
         results["scenario"] = self.scenario_file.map(|path| path.display().to_string()).into();
-        results["set"] = self.settings.values.iter().cloned().collect();
+        results["set"] = self.settings.iter().cloned().collect();
         results["version"] = env!("CARGO_PKG_VERSION").into();
         results
     }

@@ -1,12 +1,11 @@
-//! `btc run --replay`: records one battle for the debugger page.
+//! Records one battle for the debugger page.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::console::progress_bar;
-use super::{Stop, report};
+use super::report;
 use crate::base::words::thousands;
 use crate::battle::deed::{Conduct, Deed};
 use crate::battle::leaves::Tree;
@@ -25,14 +24,22 @@ use crate::tools::why::Outline;
 /// Of all soldiers together, each for as long as it lives.
 const MOST_TICKS: u64 = 2_000_000;
 
-/// Fights the battle, and gives its page and its result.
+/// A battle that no page can hold.
+pub struct TooLarge {
+    /// "2,000,000 ticks of its soldiers"
+    pub limit: String,
+    pub updates_that_fit: u32,
+}
+
+/// Fights the battle, and gives its page and its result. `progress` hears the updates so far, and of all.
 pub fn record(
     scenario: &Scenario,
     trees: [&Tree; 2],
     names: &[String; 2],
     seed: u64,
-) -> Result<(String, Tally), Stop> {
-    let progress = progress_bar(recordable_length(scenario, trees, seed)?.into(), "updates");
+    progress: impl Fn(u32, u32),
+) -> Result<(String, Tally), TooLarge> {
+    let length = recordable_length(scenario, trees, seed)?;
     let outlines = trees.map(|tree| Outline::new(Arc::new(Edition::of(&tree.compiled))));
     let mut battle = Battle::new(scenario, seed);
     let mut squads = Team::BOTH
@@ -41,12 +48,15 @@ pub fn record(
     while battle.outcome().is_none() {
         battle.update(squads.each_mut().map(|squad| squad as &mut dyn Controller));
         lives.iter_mut().zip(battle.soldiers()).for_each(|(life, soldier)| life.note_update(soldier));
-        progress.inc(1);
+        progress(battle.updates(), length);
         let tracks = squads.iter().flat_map(|squad| &squad.tracks);
         if tracks.map(|(_, track)| track.bytes()).sum::<usize>() > MOST_TRACK_BYTES {
             // The last update also halts every tree.
-            let fitting = battle.updates().saturating_sub(2).max(1);
-            return Err(too_large(&format!("{} MiB of steps", MOST_TRACK_BYTES >> 20), fitting));
+            let updates_that_fit = battle.updates().saturating_sub(2).max(1);
+            return Err(TooLarge {
+                limit: format!("{} MiB of steps", MOST_TRACK_BYTES >> 20),
+                updates_that_fit,
+            });
         }
     }
     let page = Page {
@@ -69,27 +79,18 @@ pub fn record(
 }
 
 /// In updates. Fighting it without recording takes a small part of the time.
-fn recordable_length(scenario: &Scenario, trees: [&Tree; 2], seed: u64) -> Result<u32, Stop> {
+fn recordable_length(scenario: &Scenario, trees: [&Tree; 2], seed: u64) -> Result<u32, TooLarge> {
     let (mut battle, mut ticks) = (Battle::new(scenario, seed), 0);
     let mut squads = Team::BOTH.map(|team| Squad::new(trees[team.index()], &battle, team));
     while battle.outcome().is_none() {
         ticks += Team::BOTH.iter().map(|&team| battle.roster(team).count() as u64).sum::<u64>();
         if ticks > MOST_TICKS {
-            return Err(too_large(
-                &format!("{} ticks of its soldiers", thousands(MOST_TICKS)),
-                battle.updates(),
-            ));
+            let limit = format!("{} ticks of its soldiers", thousands(MOST_TICKS));
+            return Err(TooLarge { limit, updates_that_fit: battle.updates() });
         }
         battle.update(squads.each_mut().map(|squad| squad as &mut dyn Controller));
     }
     Ok(battle.updates())
-}
-
-fn too_large(limit: &str, updates_that_fit: u32) -> Stop {
-    Stop::Usage(format!(
-        "this battle is too large to record: it takes over {limit}; \
-         set `max_updates = {updates_that_fit}` in the scenario, or make the teams smaller"
-    ))
 }
 
 #[derive(Serialize)]
