@@ -37,6 +37,9 @@ pub mod battle;
 #[cfg(feature = "tools")]
 mod arena;
 
+#[cfg(feature = "tools")]
+mod playground;
+
 #[cfg(feature = "cli")]
 mod cli;
 
@@ -62,7 +65,7 @@ pub use runtime::Agent;
 #[cfg(feature = "tune")]
 pub use tools::tune::{Change, Measure, Trial, TuneError, Tuned, Tuning};
 
-/// What our macros, the `btc` binary, the bindings and the fuzz targets need. Not part of the API.
+/// What our macros, the `btc` binary, the playground, the bindings and the fuzz targets need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
@@ -70,6 +73,8 @@ pub mod __private {
     pub use crate::front::load::FileSystem;
     pub use crate::host::leaves::context::Borrowing;
     pub use crate::host::leaves::value::{RustType, Words, one_word};
+    #[cfg(feature = "tools")]
+    pub use crate::playground::Playground;
     #[cfg(feature = "cli")]
     pub use crate::tools::import::{Imported, Leaves, Request, import};
 

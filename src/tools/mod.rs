@@ -1,7 +1,8 @@
-//! What people do with a program: import, edit, test, format, tune and draw it, and look at its runs.
+//! What people do with a program: import, edit, test, try, format, tune and draw it, and look at its runs.
 //!
 //! None has a terminal, a clock, a thread or a file of its own, so that a browser can use them.
 
+mod declared;
 #[cfg(feature = "tools")]
 pub mod draw;
 #[cfg(feature = "tools")]
@@ -16,6 +17,8 @@ pub mod page;
 pub mod profile;
 #[cfg(feature = "tools")]
 pub mod rows;
+#[cfg(feature = "tools")]
+pub mod sandbox;
 pub mod testing;
 #[cfg(feature = "tune")]
 pub mod tune;

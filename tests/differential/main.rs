@@ -16,12 +16,17 @@ mod observing;
 #[cfg(feature = "cli")]
 #[path = "../support/page.rs"]
 mod packed;
+#[cfg(feature = "cli")]
+#[path = "../support/playground.rs"]
+mod playground;
 mod print;
 mod random;
 #[cfg(feature = "cli")]
 mod reasons;
 mod reference;
 mod regressions;
+#[cfg(feature = "cli")]
+mod sandbox;
 mod script;
 #[path = "../support/seeded.rs"]
 mod seeded;

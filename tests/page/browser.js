@@ -60,12 +60,13 @@ export async function server(trace) {
 export async function visit(name, use, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   const isServed = name.startsWith("http:");
-  const address = isServed ? name : `${pathToFileURL(folder).href}/${name}`;
+  const address = /^\w+:/.test(name) ? name : `${pathToFileURL(folder).href}/${name}`;
+  const own = [address.split("#")[0].replace(/index\.html$/, ""), "data:", "about:", "blob:"];
   const faults = [];
   page.on("console", (message) => isServed && /connect/i.test(message.text()) || faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("request", (request) => [address.split("#")[0], "data:", "about:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
+  page.on("request", (request) => own.some((start) => request.url().startsWith(start)) || faults.push(request.url()));
   try {
     await page.goto(address);
     await settled(page);

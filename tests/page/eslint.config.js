@@ -13,5 +13,6 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Text must stay text." }))],
     },
   },
-  { files: ["tests/page/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/page/**/*.js", "playground/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["playground/page/*.js"], languageOptions: { globals: { PACKED_ENGINE: "readonly", WORKER_SOURCE: "readonly" } } },
 ];

@@ -15,7 +15,7 @@ use tokio::time::sleep;
 
 use super::history::History;
 use crate::cli::{Console, Stop};
-use crate::tools::page::Page;
+use crate::tools::page::{Feed, Page};
 
 /// Between two looks at the trace. It is also the most often that a page is redrawn.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -34,7 +34,7 @@ pub fn serve(history: History, title: String, port: u16, console: &mut Console) 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_serve)?;
     let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port))).map_err(cannot_serve)?;
     let address = listener.local_addr().map_err(cannot_serve)?;
-    let page = Page::<()> { follows: true, ..Page::new(title) }.html();
+    let page = Page::<()> { follows: Some(Feed::Game), ..Page::new(title) }.html();
     let site = Arc::new(Site { page, history: Mutex::new(history), port: address.port() });
     console.print(&format!("following at http://{address}/ until Ctrl-C"))?;
     runtime.spawn(site.clone().keep_up());

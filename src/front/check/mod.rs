@@ -32,7 +32,11 @@ mod variants;
 use foldhash::HashMap;
 use std::sync::Arc;
 
+#[cfg(feature = "tune")]
+pub use expr::UNITS;
 use measure::Measures;
+#[cfg(any(feature = "tools", feature = "tune"))]
+pub use scale::SHAPES;
 use scope::Scope;
 pub use scope::Symbol;
 #[cfg(feature = "tools")]
@@ -41,8 +45,6 @@ pub use {
     signature::BUILT_IN_TYPES,
     table::options::{OPTIONS as TABLE_OPTIONS, settings as table_settings},
 };
-#[cfg(feature = "tune")]
-pub use {expr::UNITS, scale::SHAPES};
 
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};

@@ -117,3 +117,13 @@ pub enum Phase {
     Resume,
     Halt,
 }
+
+impl Phase {
+    pub fn word(self) -> &'static str {
+        match self {
+            Phase::Start => "start",
+            Phase::Resume => "resume",
+            Phase::Halt => "halt",
+        }
+    }
+}

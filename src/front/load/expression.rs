@@ -1,4 +1,4 @@
-//! What is typed after `btc eval`. Each piece becomes a file, so that it is checked like any other.
+//! What is typed after `btc eval`, or into the sandbox. Each piece becomes a file, so that it is checked like any other.
 
 use super::{File, Loaded};
 use crate::base::source::{FileId, Source, Span};
@@ -19,6 +19,18 @@ impl Loaded {
         let parsed = syntax::parse_expression(&tokens);
         let declarations = Vec::from_iter(parsed.map_err(|finding| self.findings.push(finding)));
         self.add_typed("<expression>", &tokens, declarations);
+    }
+
+    /// The program's only test is then `run` and this node.
+    pub fn add_run(&mut self, node: &str) {
+        let (id, text) = (self.files.len() as FileId, format!("run {node}"));
+        let tokens = Tokens::new(id, &text);
+        let step = syntax::parse_run(&tokens).map_err(|finding| self.findings.push(finding));
+        let test =
+            ast::Test { name: ast::Name::new("", Span::new(id, 0..text.len())), steps: Vec::from_iter(step) };
+        let others = std::mem::replace(&mut self.files[0].syntax.tests, vec![test]);
+        crate::base::stack::with_stack_for(self.depth(), || drop(others));
+        self.add_typed("<sandbox>", &tokens, Vec::new());
     }
 
     fn add_given(&mut self, setting: &str) -> Option<ast::Step> {

@@ -102,6 +102,14 @@ pub fn parse_given(tokens: &Tokens) -> Result<ast::Step, Finding> {
     })
 }
 
+/// A text that is one `run` step.
+#[cfg(feature = "tools")]
+pub fn parse_run(tokens: &Tokens) -> Result<ast::Step, Finding> {
+    piece::parse(tokens, 0..tokens.code.len(), Rule::lone_run, |builder, mut parts| {
+        builder.step(parts.required())
+    })
+}
+
 fn item(tokens: &Tokens, chunk: Chunk, findings: &mut Vec<Finding>) -> Result<Item, Finding> {
     let range = chunk.range;
     if let Some(unbalanced) = chunk.unbalanced {

@@ -19,7 +19,7 @@ mod svg;
 pub use axis::{Range, rounded};
 pub use chart::{Chart, Mark, Series};
 pub use curves::Curves;
-pub use figure::{Figure, find, name_or_default, only_table, picture};
+pub use figure::{Figure, figures, find, name_or_default, only_table, picture};
 use map::Map;
 pub use outline::{Outline, Subject};
 pub use rows::scale_rows;

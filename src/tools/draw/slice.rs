@@ -103,6 +103,26 @@ impl<'a> Slice<'a> {
         }
     }
 
+    /// The names of the inputs that run across and up.
+    pub fn over(&self) -> Vec<&str> {
+        self.free.iter().map(|&parameter| self.table.parameters[parameter].name.text.as_str()).collect()
+    }
+
+    /// Each other input's name and value, and the values that it can have unless it is a number.
+    pub fn at(&self) -> Vec<(&str, String, Vec<String>)> {
+        let held = self.table.parameters.iter().enumerate().filter(|(place, _)| !self.free.contains(place));
+        let describe = |(place, parameter): (usize, &'a Local)| {
+            let (name, word) = (parameter.name.text.as_str(), self.arguments[place]);
+            match self.table.rule_base.inputs[place] {
+                Input::Choice(members) => {
+                    (name, self.program.show_value(word, parameter.ty), self.members(place, members))
+                }
+                Input::Scale(_) | Input::Number => (name, number(f64::from_bits(word)), Vec::new()),
+            }
+        };
+        held.map(describe).collect()
+    }
+
     fn value(&self, parameter: usize, text: &str) -> Result<Word, String> {
         let name = &self.table.parameters[parameter].name;
         match &self.table.rule_base.inputs[parameter] {

@@ -8,7 +8,8 @@ use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
 use crate::front::syntax::keywords::keywords;
 use crate::front::syntax::token::{self, Token};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Color {
     Comment,
     String,

@@ -32,6 +32,7 @@ pub enum Item<'a> {
 }
 
 /// Makes the frames of one agent, whose program may change.
+#[derive(Clone)]
 pub struct Framer {
     /// That of its latest tick.
     pub program: usize,

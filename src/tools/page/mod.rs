@@ -49,6 +49,7 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
     "place",
     "player",
     "recording",
+    "sandbox",
     "search",
     "source",
     "strip",
@@ -71,8 +72,17 @@ pub struct Page<B> {
     pub first: u64,
     pub battle: Option<B>,
     pub tests: Vec<Verdict>,
-    /// It asks its own address for its ticks.
-    pub follows: bool,
+    /// Where more ticks come from.
+    pub follows: Option<Feed>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Feed {
+    /// It asks its own address.
+    Game,
+    /// The page around it sends them.
+    Sandbox,
 }
 
 #[derive(Serialize)]
@@ -85,7 +95,7 @@ pub struct Verdict {
 impl<B: Serialize> Page<B> {
     pub fn new(title: String) -> Page<B> {
         let (library, tracks, tests) = (Library::default(), Vec::new(), Vec::new());
-        Page { title, warning: None, library, tracks, first: 1, battle: None, tests, follows: false }
+        Page { title, warning: None, library, tracks, first: 1, battle: None, tests, follows: None }
     }
 
     pub fn html(&self) -> String {
@@ -94,8 +104,11 @@ impl<B: Serialize> Page<B> {
             SCRIPTS.iter().map(|&(name, text)| (name.into(), address(text).into())).collect();
         let recording = serde_json::to_vec(self).expect("every key is a string");
         include_str!("page.html")
-            .replace("/* STYLE */", concat!(include_str!("page.css"), include_str!("battle.css")))
-            .replace("CONNECT", if self.follows { "'self'" } else { "'none'" })
+            .replace(
+                "/* STYLE */",
+                concat!(include_str!("theme.css"), include_str!("page.css"), include_str!("battle.css")),
+            )
+            .replace("CONNECT", if self.follows == Some(Feed::Game) { "'self'" } else { "'none'" })
             .replace("IMPORTS", &json!({ "imports": imports }).to_string())
             .replace("<!-- RECORDING -->", &pack(&[&recording]))
     }

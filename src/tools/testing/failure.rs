@@ -117,11 +117,7 @@ impl Mismatch<'_> {
                 value.map_or("none".to_owned(), |it| self.program.show_value(it, parameter.ty))
             })
             .collect();
-        let phase = match event.phase {
-            Phase::Start => "start",
-            Phase::Resume => "resume",
-            Phase::Halt => "halt",
-        };
+        let phase = event.phase.word();
         if arguments.is_empty() {
             format!("{phase} {}", leaf.written_name())
         } else {

@@ -1,77 +1,44 @@
-//! A host that has whatever leaves a program declares, and hands their calls to a [`Script`].
+//! Hands the calls of a program's leaves to a [`Script`].
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::by_arguments::Argument;
 use super::script::{Script, comparable};
+use crate::base::Status;
 use crate::base::arithmetic::{Word, float, int};
-use crate::base::limits::HOST_VALUE_BYTES;
-use crate::front::ir::{Local, Program, Role, Type};
+use crate::front::ir::{Id, Leaf, Program, Role, Type};
 use crate::host::Host;
-use crate::host::leaves::{
-    HostValues, Layout, LeafCall, LeafParameter, LeafType, Plain, UntypedHook, UntypedLeaf,
-};
+use crate::host::leaves::{LeafCall, Plain};
+use crate::tools::declared::{self, StandIn, host_value};
 
 pub fn host(program: &Arc<Program>) -> Host<Script> {
-    let (mut host, values) = (Host::<Script>::new(), Arc::new(Values::new(program)));
-    // Made once, so that leaves share their members.
-    let enums: Vec<LeafType> =
-        program.enums.ids().filter_map(|id| LeafType::as_declared(program, Type::Enum(id))).collect();
-    for (id, leaf) in program.leaves.iter() {
-        let parameter = |local: &Local| LeafParameter {
-            ty: as_declared(program, local.ty, &enums),
-            is_out: local.role == Role::Out,
-            is_optional: local.is_optional,
-        };
-        let parameters = leaf.parameters.iter().map(parameter).collect();
-        let untyped = UntypedLeaf { heading: &leaf.name.text, doc: "", parameters };
-        let (values, declared) = (values.clone(), leaf.parameters.clone());
-        if let Some(element) = leaf.result.and_then(Type::element) {
-            let list = move |script: &Script, call: &mut LeafCall| {
-                let elements = script.read(id, &values.arguments(&declared, call));
-                let given = call.give_list(elements.len(), |index| values.plain(elements[index], element));
-                given.expect("a `given` has its input's type");
-            };
-            let element = as_declared(program, element, &enums);
-            host.untyped_input(untyped, element, true, move |caller| caller.bind::<Script>(list.clone()));
-        } else if let Some(result) = leaf.result {
-            let input = move |script: &Script, call: &mut LeafCall| {
-                let value = script.read(id, &values.arguments(&declared, call)).first().copied();
-                call.give(values.plain(value.unwrap_or(0), result)).expect("a `given` has its input's type");
-            };
-            let result = as_declared(program, result, &enums);
-            host.untyped_input(untyped, result, false, move |caller| caller.bind::<Script>(input.clone()));
-        } else {
-            let action = move |script: &mut Script, call: &mut LeafCall| {
-                let answer =
-                    script.act(id, call.site(), call.is_starting(), values.arguments(&declared, call));
-                for (index, value) in answer.outputs {
-                    call.set(index, values.plain(value, declared[index].ty))
-                        .expect("an answer has its parameters' types");
-                }
-                answer.status
-            };
-            let on_halt: UntypedHook<Script> = Arc::new(move |script, _| script.halt(id));
-            host.untyped_action(
-                untyped,
-                Default::default(),
-                move |it| it.bind(action.clone()),
-                Some(on_halt),
-            );
-        }
-    }
-    host
+    declared::host(program, &Default::default(), Values::new(program))
 }
 
-/// With every value of the type. A host value is a number, as in `Place(1)`.
-fn as_declared(program: &Program, ty: Type, enums: &[LeafType]) -> LeafType {
-    if let Type::Enum(id) = ty {
-        return enums[id.index()].clone();
+impl StandIn<Script> for Values {
+    fn read(&self, script: &Script, input: Id<Leaf>, call: &mut LeafCall) {
+        let values = script.read(input, &self.arguments(input, call));
+        let ty = self.program.leaves[input].result.unwrap_or_default();
+        let given = match ty.element() {
+            Some(element) => call.give_list(values.len(), |index| self.plain(values[index], element)),
+            None => call.give(self.plain(values.first().copied().unwrap_or(0), ty)),
+        };
+        given.expect("a `given` has its input's type");
     }
-    LeafType::as_declared(program, ty).unwrap_or_else(|| {
-        LeafType::nullable(HostValues::foreign(program.type_name(ty).into(), Layout::of::<u32>(&[]), None))
-    })
+
+    fn act(&self, script: &mut Script, action: Id<Leaf>, call: &mut LeafCall) -> Status {
+        let answer = script.act(action, call.site(), call.is_starting(), self.arguments(action, call));
+        for (index, value) in answer.outputs {
+            call.set(index, self.plain(value, self.program.leaves[action].parameters[index].ty))
+                .expect("an answer has its parameters' types");
+        }
+        answer.status
+    }
+
+    fn halt(&self, script: &mut Script, action: Id<Leaf>, _: &mut LeafCall) {
+        script.halt(action);
+    }
 }
 
 /// Turns the values that a test works out into plain ones, and back. Its strings are all literals.
@@ -93,18 +60,15 @@ impl Values {
             Type::Duration => Plain::Duration(int(word)),
             Type::Enum(_) => Plain::Member(word as usize),
             Type::Host(_) if word == 0 => Plain::Host(None),
-            Type::Host(_) => {
-                let mut bytes = [0; HOST_VALUE_BYTES];
-                bytes[..4].copy_from_slice(&(word as u32).to_le_bytes());
-                Plain::Host(Some(bytes))
-            }
+            Type::Host(_) => host_value(word as u32),
             Type::String => Plain::String(self.program.strings[word as usize].as_str().into()),
             Type::List(_) | Type::Tree | Type::Error => unreachable!("no leaf gives {ty:?}"),
         }
     }
 
     /// Without those that are `out`.
-    fn arguments(&self, parameters: &[Local], call: &LeafCall) -> Vec<Argument> {
+    fn arguments(&self, leaf: Id<Leaf>, call: &LeafCall) -> Vec<Argument> {
+        let parameters = &self.program.leaves[leaf].parameters;
         let visible = parameters.iter().enumerate().filter(|(_, parameter)| parameter.role != Role::Out);
         visible.map(|(index, it)| Some(comparable(self.word(call.argument(index))?, it.ty))).collect()
     }

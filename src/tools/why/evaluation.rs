@@ -7,11 +7,11 @@ use super::{NodeId, Outline};
 use crate::host::trace::format::{Form, Role, Step};
 
 /// The latest of each expression of each node, for as long as the node runs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Evaluations(HashMap<NodeId, BTreeMap<usize, Evaluation>>);
 
 /// One expression, worked out once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Evaluation {
     pub tick: u64,
     pub value: Option<String>,
@@ -25,7 +25,7 @@ pub struct Evaluation {
 }
 
 /// One pass through a phrase.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Instance {
     pub phrase: usize,
     /// By term.

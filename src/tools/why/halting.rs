@@ -12,7 +12,7 @@ use crate::host::trace::format::Interruption;
 const NODES_SEARCHED: usize = 8;
 
 /// For each node that is stopping, what later ticks say of its halt.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Halts(HashMap<NodeId, Remark>);
 
 impl Halts {

@@ -30,6 +30,7 @@ use crate::host::trace::format::{Edition, Tick};
 type NodeId = usize;
 
 /// Follows one agent. It remembers what running nodes have read, and why stopping ones were halted.
+#[derive(Clone)]
 pub struct Narrator {
     outline: Outline,
     evaluations: Evaluations,

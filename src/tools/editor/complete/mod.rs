@@ -25,7 +25,8 @@ pub struct Completion {
     pub blanks: Vec<String>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Sort {
     Function,
     Field,

@@ -8,6 +8,7 @@ import { bindKeys } from "page/keys.js";
 import { keepPlace, readPlace } from "page/place.js";
 import { Player } from "page/player.js";
 import { itemsOf, programsOf, seconds, ticksOf, unpack } from "page/recording.js";
+import { listenToSandbox, tellSandbox } from "page/sandbox.js";
 import { find, haltOf, startOf } from "page/search.js";
 import { changeNear, showStrips } from "page/strip.js";
 import { showTests } from "page/tests.js";
@@ -18,7 +19,8 @@ const TRACE_TICKS_A_SECOND = 10;
 const INTERRUPTIONS = { Halt: "the host halts it", Stop: "the host stops it", Reload: "a reload halts a part" };
 
 const recording = /** @type {Recording} */ (await unpack(byId("recording").textContent));
-const { battle, tests, follows } = recording;
+const { battle, tests } = recording;
+const [follows, isSandbox] = [recording.follows === "game", recording.follows === "sandbox"];
 const programs = programsOf(recording.library);
 /** @type {Tick[]} */
 let ticks = [];
@@ -67,13 +69,14 @@ function draw() {
   // A fallen soldier stays at its last tick, which is the halt.
   const tick = ticks.at(Math.min(frame, ticks.length - 1));
   byId("agent").hidden = !tick;
+  if (isSandbox) tellSandbox(frame < ticks.length - 1 ? first + frame : undefined);
   if (!tick) return say("clock", "");
   const count = `${drawTests ? "Step" : "Tick"} ${thousands(first + frame)} of ${thousands(first + ticks.length - 1)}`;
   say("clock", battle ? describeClock(battle, frame) : `${count} · ${seconds(tick.now)}`);
   if (!battle && !drawTests) {
     const [{ number }, newest] = [tick, ticks[ticks.length - 1]].map(({ course }) => course.program);
-    const version = follows || programs.size < 2 ? [] : [`version ${number + 1} of ${programs.size}`];
-    const notes = [...version, ...(follows && number < newest.number ? ["before a reload"] : [])];
+    const version = recording.follows || programs.size < 2 ? [] : [`version ${number + 1} of ${programs.size}`];
+    const notes = [...version, ...(recording.follows && number < newest.number ? ["before a reload"] : [])];
     say("note", [...notes, ...itemsOf(tick, "Interrupts").map((kind) => INTERRUPTIONS[kind])].join(" · "));
   }
   drawBattle?.(frame, shown);
@@ -157,6 +160,11 @@ if (follows) {
     }
     document.body.ariaBusy = "false";
   });
+} else if (isSandbox) {
+  document.body.classList.add("sandbox");
+  listenToSandbox((all) => present(all, Infinity));
+  present([], 0);
+  document.body.ariaBusy = "false";
 } else {
   await goToPlace();
 }

@@ -18,6 +18,8 @@ export function readPlace() {
 
 /** @param {Record<string, string | number | undefined>} place */
 export function keepPlace(place) {
+  // In the playground it has no address.
+  if (location.protocol === "about:") return;
   pending = place;
   if (!timer) flush();
 }

@@ -3,12 +3,15 @@
 /** @type {Status[]} */
 const EVENTS = ["unfinished", "succeeded", "failed", "running", "halted", "stopping", "held back"];
 
-/** @param {string} packed JSON, as gzip in base64. @returns {Promise<unknown>} */
-export function unpack(packed) {
+/** @param {string} packed Gzip in base64. */
+export function inflate(packed) {
   const text = atob(packed);
   const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 }
+
+/** @param {string} packed JSON, as gzip in base64. @returns {Promise<unknown>} */
+export const unpack = (packed) => new Response(inflate(packed)).json();
 
 /** By their numbers. @param {Library} library @returns {Map<number, Program>} */
 export function programsOf({ texts, programs }) {

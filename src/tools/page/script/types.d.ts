@@ -1,4 +1,4 @@
-// The recording, as `tools/page`, `tools/why`, `cli/replay.rs` and `cli/view/history.rs` write it.
+// The recording, as `tools/page`, `tools/why`, `tools/sandbox`, `arena/replay.rs` and `cli/view/history.rs` write it.
 
 interface Recording {
   title: string;
@@ -10,7 +10,8 @@ interface Recording {
   first: number;
   battle: Battle | null;
   tests: { name: string; file: string; failure: string | null }[];
-  follows: boolean;
+  /** Where more ticks come from. */
+  follows: "game" | "sandbox" | null;
 }
 
 /** What a page that follows a game is sent. */
@@ -21,6 +22,13 @@ interface News {
   /** The numbers of the oldest tick that is kept, and of the track's first. */
   oldest: number;
   first: number;
+  library: Library;
+  track: string;
+}
+
+/** What the sandbox sends. The track follows so many of the ticks that the page has. */
+interface SandboxNews {
+  kept: number;
   library: Library;
   track: string;
 }

@@ -23,8 +23,10 @@ export const title = ({ caption, label }, line) => [
 ];
 
 /** What stands in backticks is source text. @param {string} text */
-export const sentence = (text) =>
-  `${text[0].toUpperCase()}${text.slice(1)}.`.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html("code", {}, [part]) : part));
+export const withCode = (text) => text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html("code", {}, [part]) : part));
+
+/** @param {string} text */
+export const sentence = (text) => withCode(`${text[0].toUpperCase()}${text.slice(1)}.`);
 
 /** @param {Status} status @param {string} [more] */
 export const badge = (status, more = "") => html("b", { "data-status": status }, [`${SIGNS[status]} ${status}${more}`]);

@@ -1,0 +1,50 @@
+// The tab that sends the main file's tree into the bundled battle.
+
+import { byId, fill, html, say } from "page/dom.js";
+import { Engine } from "./engine.js";
+import { showDebugger } from "./frame.js";
+import { message, refusal } from "./messages.js";
+import { valueOf } from "./rows.js";
+import * as workspace from "./workspace.js";
+
+const engine = new Engine();
+/** That of the battle in view. @type {Project | undefined} */
+let fought;
+
+async function listOpponents() {
+  if (byId("opponent").childElementCount === 0) fill(byId("opponent"), (await engine.ask("soldiers", {})).map((name) => html("option", {}, [name])));
+}
+
+async function fight() {
+  const { project } = workspace;
+  await listOpponents();
+  const [opponent, seed, battles] = ["opponent", "battle-seed", "battles"].map(valueOf);
+  const { report, page } = await engine.askInstead("battle", { project, opponent, seed, battles });
+  fought = project;
+  say("outcome", report.split("\n\n").slice(0, 2).map((part) => part.split("\n")[0]).join(": "));
+  say("report-text", report);
+  [byId("report").hidden, byId("battle-hint").hidden] = [false, true];
+  showDebugger("battle-debugger", page);
+  await battle.refresh();
+}
+
+const refuse = (/** @type {unknown} */ error) => fill(byId("battle-status"), refusal(error));
+
+/** @type {Tab} */
+export const battle = {
+  async refresh() {
+    fill(byId("battle-status"), message(fought && fought !== workspace.project ? "this battle is from before your last edit; fight again" : ""));
+    await listOpponents().catch(refuse);
+  },
+  clear() {
+    fought = undefined;
+    engine.abandon();
+    [byId("report").hidden, byId("battle-hint").hidden] = [true, false];
+    showDebugger("battle-debugger", null);
+  },
+};
+
+byId("fight").onsubmit = (event) => {
+  event.preventDefault();
+  fight().catch(refuse);
+};
