@@ -1,8 +1,10 @@
 //! What the WebAssembly module exports. A request and then its answer pass through one buffer, as JSON.
 
+#![cfg(target_family = "wasm")]
+
 use std::cell::RefCell;
 
-use btlang::__private::Playground;
+use btlang::__private::{NEW_STACK, Playground};
 
 thread_local! {
     static PLAYGROUND: RefCell<Playground> = RefCell::default();
@@ -19,6 +21,7 @@ extern "C" fn reserve(length: usize) {
 #[unsafe(no_mangle)]
 extern "C" fn serve() {
     std::panic::set_hook(Box::new(|panic| BUFFER.set(panic.to_string().into())));
+    NEW_STACK.set(on_new_stack);
     let request = BUFFER.take();
     BUFFER.set(PLAYGROUND.with_borrow_mut(|playground| playground.answer(&request)).into());
 }
@@ -31,4 +34,30 @@ extern "C" fn start() -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn length() -> usize {
     BUFFER.with_borrow(Vec::len)
+}
+
+struct Work<'a> {
+    run: &'a mut dyn FnMut(),
+    is_done: bool,
+}
+
+#[link(wasm_import_module = "worker")]
+unsafe extern "C" {
+    /// It calls [`resume`] with this, on a new stack if the browser can make one, before it returns.
+    safe fn hand_over(work: *mut ());
+}
+
+fn on_new_stack(run: &mut dyn FnMut()) {
+    let mut work = Work { run, is_done: false };
+    hand_over((&raw mut work).cast());
+    // A trap ends only the stack that it is on. The buffer keeps its words.
+    if !work.is_done {
+        std::process::abort();
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn resume(work: &mut Work) {
+    (work.run)();
+    work.is_done = true;
 }

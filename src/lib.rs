@@ -68,6 +68,8 @@ pub use tools::tune::{Change, Measure, Trial, TuneError, Tuned, Tuning};
 /// What our macros, the `btc` binary, the playground, the bindings and the fuzz targets need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(target_family = "wasm")]
+    pub use crate::base::stack::NEW_STACK;
     #[cfg(feature = "cli")]
     pub use crate::cli::{embedded, main};
     pub use crate::front::load::FileSystem;

@@ -10,6 +10,8 @@ import * as workspace from "./workspace.js";
 const engine = new Engine();
 /** That of the battle in view. @type {Project | undefined} */
 let fought;
+/** The status is about it until it is edited. @type {Project | undefined} */
+let refused;
 
 async function listOpponents() {
   if (byId("opponent").childElementCount === 0) fill(byId("opponent"), (await engine.ask("soldiers", {})).map((name) => html("option", {}, [name])));
@@ -20,7 +22,7 @@ async function fight() {
   await listOpponents();
   const [opponent, seed, battles] = ["opponent", "battle-seed", "battles"].map(valueOf);
   const { report, page } = await engine.askInstead("battle", { project, opponent, seed, battles });
-  fought = project;
+  [fought, refused] = [project, undefined];
   say("outcome", report.split("\n\n").slice(0, 2).map((part) => part.split("\n")[0]).join(": "));
   say("report-text", report);
   [byId("report").hidden, byId("battle-hint").hidden] = [false, true];
@@ -28,12 +30,17 @@ async function fight() {
   await battle.refresh();
 }
 
-const refuse = (/** @type {unknown} */ error) => fill(byId("battle-status"), refusal(error));
+/** @param {unknown} error */
+function refuse(error) {
+  refused = workspace.project;
+  fill(byId("battle-status"), refusal(error));
+}
 
 /** @type {Tab} */
 export const battle = {
   async refresh() {
-    fill(byId("battle-status"), message(fought && fought !== workspace.project ? "this battle is from before your last edit; fight again" : ""));
+    const isOutdated = fought && fought !== workspace.project;
+    if (refused !== workspace.project) fill(byId("battle-status"), message(isOutdated ? "this battle is from before your last edit; fight again" : ""));
     await listOpponents().catch(refuse);
   },
   clear() {

@@ -3,7 +3,7 @@
 import { byId, fill, html } from "page/dom.js";
 import { Engine } from "./engine.js";
 import { download, message, refusal } from "./messages.js";
-import { dropdown, keepRows } from "./rows.js";
+import { dropdown, keepRows, showValue } from "./rows.js";
 import * as workspace from "./workspace.js";
 
 const engine = new Engine();
@@ -20,11 +20,12 @@ let drawn;
 /** @type {(axes: Axis[]) => void} */
 const showAxes = keepRows(byId("axes"), ({ label, choices }) => JSON.stringify([label, choices]), ({ label, choices, choose }) => {
   const field = choices.length > 0 ? dropdown(choices.map((choice) => [choice, choice || "nothing"])) : /** @type {HTMLInputElement} */ (html("input", { type: "number", step: "any" }));
-  field.onchange = () => {
+  field.oninput = () => {
+    if (choices.length === 0 && field.value === "") return;
     choose(field.value);
     drawing.refresh();
   };
-  return { element: html("label", {}, [`${label} `, field]), update: ({ value }) => (field.value = value) };
+  return { element: html("label", {}, [`${label} `, field]), update: ({ value }) => showValue(field, value) };
 });
 
 /** Choosing the other side's input swaps the two. @param {number} side @param {string} input */

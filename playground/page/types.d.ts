@@ -4,6 +4,11 @@ declare const WORKER_SOURCE: string;
 /** The WebAssembly module, as gzip in base64. `engine.js` sets it. */
 declare const PACKED_ENGINE: string;
 
+declare namespace WebAssembly {
+  /** Not every browser has it. */
+  const promising: ((exported: (work: number) => void) => (work: number) => Promise<void>) | undefined;
+}
+
 declare module "*.bt" {
   const text: string;
   export default text;

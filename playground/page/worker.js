@@ -1,9 +1,22 @@
 // Runs the library off the page's thread. The first message is the module, and each later one a request.
 
-/** @typedef {{memory: WebAssembly.Memory, reserve(length: number): void, serve(): void, start(): number, length(): number}} Exports */
+/** @typedef {{memory: WebAssembly.Memory, reserve(length: number): void, serve(): void, resume(work: number): void, start(): number, length(): number}} Exports */
 
 /** @type {Promise<Exports> | undefined} */
 let starting;
+/** There is one buffer, so requests take turns. */
+let queue = Promise.resolve();
+
+/** Where the browser can, the call gets a stack of its own, which in Chromium is twice a worker's. @param {(work: number) => void} exported */
+const onNewStack = (exported) => WebAssembly.promising?.(exported) ?? exported;
+
+/** @param {WebAssembly.Module} module */
+async function start(module) {
+  // The module sees for itself if the work has broken off.
+  const hand_over = (/** @type {number} */ work) => void Promise.resolve(onNewStack(engine.resume)(work)).catch(() => {});
+  const engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { worker: { hand_over } })).exports);
+  return engine;
+}
 
 /** @param {Exports} engine */
 function buffer(engine) {
@@ -11,13 +24,13 @@ function buffer(engine) {
   return new Uint8Array(engine.memory.buffer, start, length);
 }
 
-/** @param {Exports} engine @param {object} request @returns {Reply} */
-function serve(engine, request) {
+/** @param {Exports} engine @param {object} request @returns {Promise<Reply>} */
+async function serve(engine, request) {
   const bytes = new TextEncoder().encode(JSON.stringify(request, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
   engine.reserve(bytes.length);
   buffer(engine).set(bytes);
   try {
-    engine.serve();
+    await onNewStack(engine.serve)(0);
   } catch (error) {
     if (!(error instanceof WebAssembly.RuntimeError)) return { crash: "the program nests too deeply for this browser" };
     const panic = new TextDecoder().decode(buffer(engine));
@@ -26,10 +39,12 @@ function serve(engine, request) {
   return JSON.parse(new TextDecoder().decode(buffer(engine)));
 }
 
-onmessage = async ({ data }) => {
+onmessage = ({ data }) => {
   if (!starting) {
-    starting = WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (data)).then(({ exports }) => /** @type {Exports} */ (exports));
+    starting = start(data);
     return;
   }
-  postMessage(await starting.then((engine) => serve(engine, data)).catch((error) => ({ crash: `the work broke off: ${error}` })));
+  const engine = starting;
+  const reply = queue.then(async () => serve(await engine, data)).catch((error) => ({ crash: `the work broke off: ${error}` }));
+  queue = reply.then((answer) => postMessage(answer));
 };

@@ -3,6 +3,7 @@
 use super::Emitter;
 use crate::base::arithmetic::{Unary, float};
 use crate::base::source::Span;
+use crate::base::stack::one_level_deeper;
 use crate::compile::assembler::Label;
 use crate::compile::{Accepts, Form, Phrase, Role, Term};
 use crate::front::ir::{self, Expr, ExprKind, NodeKind, Place, Step, Type};
@@ -30,7 +31,7 @@ impl Emitter<'_> {
         if let Some(term) = term {
             self.missing = self.noting(Note::Lacks(term), missing);
         }
-        let value = emit(self);
+        let value = one_level_deeper(|| emit(self));
         (self.within, self.missing) = (outer, missing);
         if let Some(term) = term {
             self.tell(term, value);
@@ -51,7 +52,7 @@ impl Emitter<'_> {
         let lacks = term.filter(|_| self.may_lack_value(condition));
         let lacks = lacks.map(|term| self.noting(Note::Lacks(term), if when { passed } else { target }));
         let target = term.map_or(target, |term| self.noting(Note::Holds(term, when), target));
-        emit(self, target, lacks);
+        one_level_deeper(|| emit(self, target, lacks));
         self.out.extend(term.map(|term| Op::Note(Note::Holds(term, !when))));
         self.out.bind(passed);
         self.within = outer;

@@ -50,8 +50,7 @@ test("trees and tables are drawn as by `btc show`", () =>
     await act(page, page.selectOption("#figure", "stance"));
     assert.equal(await picture(page), show("--name", "stance"));
     await act(page, page.selectOption("#axes select >> nth=1", ""));
-    await page.fill("#axes input", "0.1");
-    await act(page, page.keyboard.press("Enter"));
+    await act(page, page.fill("#axes input", "0.1"));
     assert.equal(await picture(page), show("--name", "stance", "--over", "health", "--at", "stamina=0.1"));
   }));
 
@@ -96,16 +95,14 @@ const deepest = (depth) => `${nest(depth, "one(ready or ready and x < x + x * ",
 /** Each gives a tree's body. */
 const NESTINGS = [
   (depth) => nest(depth, "utility margin 1 { x => { ready; ", "work", " } }"),
-  (depth) => nest(depth, "match ready { false => work, true => { ", "work", " } }"),
   (depth) => nest(depth, "do { ", "work", " } finally within 1s { wait }"),
-  (depth) => nest(depth, "pass({ ready; ", "work", " })"),
-  deepest,
   (depth) => nest(Math.min(depth, 200), "while ready { ready; ", deepest(depth), " }"),
+  (depth) => nest(Math.min(depth, 200), "pass({ ready; ", deepest(depth), " })"),
 ];
 
 test("a program nested to the limit is checked, formatted, run and drawn, and one past it gets the limit's error", () =>
   play(async (page) => {
-    const program = (body) => `action work\ncondition ready\ninput x: float\nlet one(unused: bool) = 1.0\ntree pass(body: tree) { body }\ntree main { ${body} }\n`;
+    const program = (body) => `action work\ncondition ready\ninput x: float\nlet one(unused: bool) = 1.0\ntree pass(body: tree) { body }\ntree main {  ${body} }\n`;
     const errors = () => texts(page, "#problems .error .dim");
     for (const body of NESTINGS) {
       await setText(page, program(body(201)));

@@ -8,7 +8,7 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
-import { settled, texts, visit } from "../browser.js";
+import { texts, visit } from "../browser.js";
 import { act, built, click, debuggerIn, pick, play, running, said, setText, textOf } from "./visit.js";
 
 const key = (page, name) => act(page, page.keyboard.press(name));
@@ -106,7 +106,6 @@ test("the folder is under 2 MB compressed, and a server of plain files is all th
     await click(page, "#step");
     assert.deepEqual(await running(page), ["sweep"]);
     await click(page, "#tests-tab");
-    await settled(page);
     assert.equal(await said(page, "tests-verdict"), "1 passed, 0 failed");
   }).finally(() => server.close());
 });
