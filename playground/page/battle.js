@@ -23,7 +23,9 @@ async function fight() {
   const [opponent, seed, battles] = ["opponent", "battle-seed", "battles"].map(valueOf);
   const { report, page } = await engine.askInstead("battle", { project, opponent, seed, battles });
   [fought, refused] = [project, undefined];
-  say("outcome", report.split("\n\n").slice(0, 2).map((part) => part.split("\n")[0]).join(": "));
+  // The debugger says who won its own.
+  const [heading, wins] = report.split("\n\n").map((part) => part.split("\n")[0]);
+  say("outcome", Number(battles) === 1 ? `${heading}: the report` : `${heading}: ${wins}`);
   say("report-text", report);
   [byId("report").hidden, byId("battle-hint").hidden] = [false, true];
   showDebugger("battle-debugger", page);

@@ -6,6 +6,7 @@ import { drawing } from "./drawing.js";
 import { track } from "./engine.js";
 import { EXAMPLES } from "./examples.js";
 import "./files.js";
+import "./layout.js";
 import { followLink } from "./opening.js";
 import { sandbox } from "./sandbox.js";
 import { tests } from "./tests.js";
@@ -45,7 +46,6 @@ byId("tabs").onkeydown = (event) => {
   choose(names.at(next) ?? current);
   byId(`${current}-tab`).focus();
 };
-byId("widen").onclick = () => (byId("widen").ariaPressed = String(document.body.classList.toggle("wide")));
 workspace.on("open", () => {
   for (const tab of Object.values(tabs)) tab.clear();
   choose(EXAMPLES.get(workspace.id)?.tab ?? current);

@@ -25,7 +25,7 @@ function link(place) {
 
 /** All but its place. @param {Problem} problem */
 export const describe = ({ message, label, help, related, code }) => [
-  ...withCode(label ? `${message}: ${label}` : message),
+  ...withCode(label ? `${message} (${label})` : message),
   html("span", { class: "dim" }, [` [${code}]`]),
   ...related.map(([place, words]) => html("p", { class: "help" }, [link(place), " ", ...withCode(words)])),
   ...(help ? [html("p", { class: help.includes("\n") ? "help lines" : "help" }, withCode(help))] : []),

@@ -70,22 +70,28 @@ async function openFiles(dropped) {
 
 /** @param {FileList | null | undefined} files */
 const take = (files) => files?.length && track(openFiles([...files]).catch(complain));
-const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
 
-// While a file is over the page, the debugger's frames let it through. They would not take it, and the browser would leave the page.
 let dragTimer = 0;
+
+/** For a moment the debugger's frames let a file through. They would not take it, and the browser would open it instead. */
+function expectDrop() {
+  document.body.classList.add("dragging");
+  clearTimeout(dragTimer);
+  dragTimer = window.setTimeout(() => document.body.classList.remove("dragging"), 600);
+}
+
 for (const kind of /** @type {const} */ (["dragenter", "dragover", "drop"])) {
   const listener = (/** @type {DragEvent} */ event) => {
-    if (!hasFiles(event)) return;
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
+    // The editor would paste it.
     event.stopPropagation();
-    document.body.classList.toggle("dragging", kind !== "drop");
-    clearTimeout(dragTimer);
-    dragTimer = window.setTimeout(() => document.body.classList.remove("dragging"), 600);
-    if (kind === "drop") take(event.dataTransfer?.files);
+    if (kind === "drop") take(event.dataTransfer.files);
+    else expectDrop();
   };
   addEventListener(kind, listener, { capture: true });
 }
+addEventListener("message", ({ data }) => data === "dragging" && expectDrop());
 byId("open").onclick = () => picker.click();
 picker.onchange = () => {
   take(picker.files);

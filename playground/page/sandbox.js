@@ -185,7 +185,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("message", ({ source, data }) => {
   const window = byId("sandbox-debugger").querySelector("iframe")?.contentWindow;
-  if (!window || source !== window) return;
+  if (!window || source !== window || typeof data !== "object") return;
   viewer?.resolve(window);
   ({ earlier } = data);
   say("back", earlier === undefined ? "Back" : `Back to tick ${thousands(earlier)}`);

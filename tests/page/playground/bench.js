@@ -16,7 +16,7 @@ function repeated(file) {
   const original = readFileSync(join(root, "trees", file), "utf8");
   const declared = original.matchAll(/^(?:tree|rules|scale|enum|const|let|var|setting|input|condition|action|event) (\w+)/gm);
   const members = [...original.matchAll(/^enum \w+ \{([^}]*)/gm)].flatMap(([, list]) => list.match(/\w+/g));
-  const names = new RegExp(`\\b(${[...declared].map(([, name]) => name).concat(members).join("|")})\\b`, "g");
+  const names = new RegExp(`\\b(${[...declared].map(([, name]) => name).concat(members.filter((name) => name !== "running")).join("|")})\\b`, "g");
   let text = original;
   for (let copy = 2; text.split("\n").length < 500; copy++) text += `\n${original.replace(/^import .*/gm, "").replace(names, `$1_${copy}`)}`;
   return `${text}\ntree typed { wait 1s`;

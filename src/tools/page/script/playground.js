@@ -1,4 +1,4 @@
-// Takes ticks from the playground's sandbox, whose page is around this one.
+// What this page and the playground tell each other, when it is in a frame of that one.
 
 import { programsOf, ticksOf } from "page/recording.js";
 
@@ -24,3 +24,6 @@ export function listenToSandbox(show) {
 
 /** The first message also says that this page listens. @param {number | undefined} earlier The tick that is shown, unless it is the last. */
 export const tellSandbox = (earlier) => parent.postMessage({ earlier }, "*");
+
+// A file that is dragged in from the side never touches the playground, which is the one to take it.
+if (location.protocol === "about:") addEventListener("dragenter", ({ dataTransfer }) => dataTransfer?.types.includes("Files") && parent.postMessage("dragging", "*"));

@@ -1,0 +1,19 @@
+// How much of a wide window the editor has.
+
+import { byId } from "page/dom.js";
+
+const divider = byId("divider");
+
+/** @param {number} percent */
+function share(percent) {
+  divider.ariaValueNow = String(Math.round(Math.max(Number(divider.ariaValueMin), Math.min(percent, Number(divider.ariaValueMax)))));
+  document.body.style.setProperty("--share", `${divider.ariaValueNow}%`);
+}
+
+divider.onkeydown = ({ key }) => share(Number(divider.ariaValueNow) + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0));
+divider.onpointerdown = (event) => {
+  event.preventDefault();
+  divider.setPointerCapture(event.pointerId);
+};
+divider.onpointermove = ({ pointerId, clientX }) => divider.hasPointerCapture(pointerId) && share((clientX / innerWidth) * 100);
+byId("widen").onclick = () => (byId("widen").ariaPressed = String(document.body.classList.toggle("wide")));
