@@ -21,6 +21,7 @@ function single(control, name, set) {
     box.onchange = () => set(String(box.checked));
     return { element: box, update: (value) => (box.checked = value === "true") };
   }
+  /** @type {HTMLInputElement | HTMLSelectElement} */
   let field;
   if (control.kind === "enum") field = dropdown(control.members.map((member) => [member, member]));
   else if (control.kind === "host") field = dropdown([["none", "none"], ...Array.from({ length: HOST_VALUES }, (_, at) => [`${at + 1}`, `${control.name}(${at + 1})`])]);
@@ -28,15 +29,23 @@ function single(control, name, set) {
   else field = input({ type: "number", step: control.kind === "int" ? "1" : "any" });
   field.ariaLabel = name;
   sendAsTyped(field, () => set(field.value));
-  return { element: control.kind === "duration" ? html("span", {}, [field, " s"]) : field, update: (value) => showValue(field, value) };
+  const update = (/** @type {string} */ value) => {
+    // It may be left from when the input was a number.
+    if (control.kind === "host" && Number(value) > HOST_VALUES && field.value !== value) field.append(new Option(`${control.name}(${value})`, value));
+    showValue(field, value);
+  };
+  return { element: control.kind === "duration" ? html("span", {}, [field, " s"]) : field, update };
 }
 
 /** A number that is only begun, such as `-`, is no mistake until the field is left. @param {HTMLInputElement | HTMLSelectElement} field @param {() => Promise<boolean>} send */
 export function sendAsTyped(field, send) {
   const isBegun = () => field.type === "number" && field.value === "";
-  const sendNow = async () => (field.ariaInvalid = (await send()) ? null : "true");
+  const sendNow = async () => {
+    field.ariaInvalid = null;
+    field.ariaInvalid = (await send()) ? null : "true";
+  };
   // Typing then replaces the 0 that is there.
-  field.onfocus = () => field.type === "number" && field.select();
+  field.onfocus = () => field instanceof HTMLInputElement && field.type === "number" && field.select();
   field.oninput = () => isBegun() || sendNow();
   field.onchange = () => isBegun() && sendNow();
 }

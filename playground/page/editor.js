@@ -54,6 +54,8 @@ const extensions = [
 
 function showFile() {
   const [name, text] = [workspace.shown, workspace.textOf(workspace.shown) ?? ""];
+  const isRenamed = inView !== undefined && workspace.textOf(inView) === undefined && view.state.doc.toString() === text;
+  if (isRenamed) inView = name;
   if (inView !== name) {
     if (inView !== undefined) states.set(inView, view.state);
     view.setState(states.get(name) ?? EditorState.create({ doc: text, extensions }));

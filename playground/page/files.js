@@ -27,7 +27,7 @@ function draw() {
 /** @param {string} typed @param {string} [own] A name that it may keep. */
 function freeName(typed, own) {
   const name = /\.bt$/i.test(typed) ? typed : `${typed}.bt`;
-  if (!isFileName(name)) throw new Refusal("a file's name has 1 to 252 characters before `.bt`, and no `/` or `\\`");
+  if (!isFileName(name)) throw new Refusal("write a name such as `door.bt` or `lib/door.bt`, of at most 255 characters");
   if (name !== own && workspace.textOf(name) !== undefined) throw new Refusal(`there is a \`${name}\` already`);
   return name;
 }
@@ -50,18 +50,13 @@ byId("delete-file").onclick = () => {
   const { project, shown, id } = workspace;
   const files = project.files.filter(({ name }) => name !== shown);
   if (files.length === 0 && EXAMPLES.has(id)) return notify(message("this is an example, which stays"));
-  if (files.length === 0) workspace.discard();
-  else workspace.change({ files, main: project.main === shown ? files[0].name : project.main });
-  const left = workspace.project;
-  const undo = () => {
-    notify([]);
-    // After further edits, it comes back beside them.
-    if (files.length > 0 && workspace.project === left) workspace.change(project, shown);
-    else workspace.add(project);
-  };
-  notify([...message(`deleted \`${shown}\``), button(["Undo"], undo)]);
+  askFor(`Delete ${shown} for good?`, "Delete", undefined, () => {
+    if (project !== workspace.project) throw new Refusal("it has been changed meanwhile, in another tab");
+    if (files.length === 0) workspace.discard();
+    else workspace.change({ files, main: project.main === shown ? files[0].name : project.main });
+  });
 };
 
 byId("make-main").onclick = () => workspace.change({ ...workspace.project, main: workspace.shown });
-byId("download").onclick = () => download(workspace.shown, workspace.textOf(workspace.shown) ?? "");
+byId("download").onclick = () => download(workspace.shown.replace(/.*\//, ""), workspace.textOf(workspace.shown) ?? "");
 workspace.on("show", draw);

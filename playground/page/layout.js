@@ -10,10 +10,10 @@ function share(percent) {
   document.body.style.setProperty("--share", `${divider.ariaValueNow}%`);
 }
 
-divider.onkeydown = ({ key }) => share(Number(divider.ariaValueNow) + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0));
-divider.onpointerdown = (event) => {
+divider.addEventListener("keydown", ({ key }) => share(Number(divider.ariaValueNow) + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0)));
+divider.addEventListener("pointerdown", (event) => {
   event.preventDefault();
   divider.setPointerCapture(event.pointerId);
-};
-divider.onpointermove = ({ pointerId, clientX }) => divider.hasPointerCapture(pointerId) && share((clientX / innerWidth) * 100);
+});
+divider.addEventListener("pointermove", ({ pointerId, clientX }) => divider.hasPointerCapture(pointerId) && share((clientX / innerWidth) * 100));
 byId("widen").onclick = () => (byId("widen").ariaPressed = String(document.body.classList.toggle("wide")));

@@ -61,7 +61,10 @@ export function notify(contents) {
 /** @param {unknown} error */
 export const complain = (error) => notify(refusal(error));
 
-/** The dialog stays open for as long as `use` refuses the reply. @param {string} title @param {string} verb @param {string} value @param {(reply: string) => unknown} use */
+/**
+ * The dialog stays open for as long as `use` refuses the reply. With no `value` it only asks whether to go on.
+ * @param {string} title @param {string} verb @param {string | undefined} value @param {(reply: string) => unknown} use
+ */
 export function askFor(title, verb, value, use) {
   const [dialog, reply] = [/** @type {HTMLDialogElement} */ (byId("question")), /** @type {HTMLInputElement} */ (byId("reply"))];
   let isAtWork = false;
@@ -83,9 +86,11 @@ export function askFor(title, verb, value, use) {
       isAtWork = false;
     }
   };
-  reply.value = value;
+  reply.value = value ?? "";
+  reply.hidden = reply.disabled = value === undefined;
   dialog.showModal();
-  reply.select();
+  if (reply.hidden) byId("cancel").focus();
+  else reply.select();
 }
 
 /** @param {string} name @param {string} text */

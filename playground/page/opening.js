@@ -61,11 +61,21 @@ async function openFiles(dropped) {
   const opened = asTheEditorHoldsIt(project);
   const misnamed = opened.files.find(({ name }) => !isFileName(name));
   if (misnamed) throw new Refusal(`\`${misnamed.name}\` cannot be a file's name here; rename it`);
-  const files = [...workspace.project.files, ...opened.files];
-  const isMissing = (/** @type {{name: string}} */ { name }) => sought.includes(name) && workspace.textOf(name) === undefined;
   notify(is_import ? message(`imported as \`${project.main}\`${problems.length > 0 ? `, with ${count(problems.length, "warning")}` : ""}`, problems) : []);
-  if (opened.files.every(isMissing) && files.length <= MOST_FILES) workspace.change({ ...workspace.project, files });
+  const mended = withMissingImports(opened.files);
+  if (mended) workspace.change(mended);
   else workspace.add(opened);
+}
+
+/** The open program with these files, if it lacks one of them and has none of their names. @param {Project["files"]} dropped */
+function withMissingImports(dropped) {
+  const missing = sought.filter((path) => isFileName(path) && workspace.textOf(path) === undefined);
+  // A dropped file has no folder, so they all go into the one that the import names.
+  const wanted = missing.find((path) => dropped.some(({ name }) => name === path.split("/").at(-1)));
+  if (wanted === undefined) return undefined;
+  const files = [...workspace.project.files, ...dropped.map(({ name, text }) => ({ name: wanted.replace(/[^/]*$/, "") + name, text }))];
+  const names = new Set(files.map(({ name }) => name).filter(isFileName));
+  return names.size === files.length && files.length <= MOST_FILES ? { ...workspace.project, files } : undefined;
 }
 
 /** @param {FileList | null | undefined} files */
@@ -103,5 +113,6 @@ programs.onchange = () => {
 };
 byId("share").onclick = () => track(share().catch(complain));
 addEventListener("hashchange", followLink);
+workspace.on("change", () => byId("notice").querySelector("#link") && notify([]));
 workspace.on("shelve", listPrograms);
 workspace.on("unsaved", () => complain(new Refusal("the browser has no room for this program, or keeps nothing for this page, so a reload would lose it; download it, or delete others")));

@@ -22,7 +22,7 @@ export function decode(json) {
 }
 
 /** @param {unknown} name */
-export const isFileName = (name) => typeof name === "string" && /^[^/\\\p{Cc}]{1,252}\.bt$/iu.test(name);
+export const isFileName = (name) => typeof name === "string" && name.length <= 255 && /^((?!\.\.?\/)[^/\\\p{Cc}]+\/)*[^/\\\p{Cc}]+\.bt$/iu.test(name);
 
 /** So that places in the text are the same for the editor and the library. @param {Project} project @returns {Project} */
 export const asTheEditorHoldsIt = ({ main, files }) => ({

@@ -21,6 +21,10 @@ let panel;
 let loaded;
 /** What the user has asked to run. Without it, the library chooses. */
 let chosenNode = "";
+/** What the agent runs. */
+let runningNode = "";
+/** Why a control's value was refused. It is shown for as long as that value is. @type {unknown} */
+let objection;
 /** The debugger's window, once it listens. @type {PromiseWithResolvers<Window> | undefined} */
 let viewer;
 /** The tick that the debugger shows, unless that is the last. @type {number | undefined} */
@@ -34,6 +38,7 @@ let pending = 0;
 function forget() {
   [panel, loaded, viewer, earlier] = [undefined, undefined, undefined, undefined];
   pause();
+  say("back", "Back");
   showDebugger("sandbox-debugger", null);
   draw();
 }
@@ -56,7 +61,9 @@ async function ask(gesture) {
 /** Brings the agent up to date with the text. If that has errors, it goes on as it was. */
 async function load() {
   const [{ project }, seed] = [workspace, valueOf("sandbox-seed")];
-  const options = JSON.stringify([chosenNode, seed]);
+  // Once it has ticked, no edit is to make the library choose another.
+  const wanted = chosenNode || (panel?.ticks ? runningNode : "");
+  const options = JSON.stringify([wanted, seed]);
   if (loaded?.project === project && loaded.options === options) return;
   if (!viewer) {
     const page = await engine.ask("debugger", {});
@@ -65,8 +72,8 @@ async function load() {
   }
   const attempt = (loaded = /** @type {NonNullable<typeof loaded>} */ ({ project, options }));
   try {
-    const answer = await ask({ load: { project, node: chosenNode, seed } });
-    showValue(node, answer.loaded?.node ?? "");
+    const answer = await ask({ load: { project, node: wanted, seed } });
+    showValue(node, (runningNode = answer.loaded?.node ?? ""));
     fill(byId("trees"), (answer.loaded?.trees ?? []).map((value) => html("option", { value })));
   } catch (error) {
     if (loaded !== attempt) throw error;
@@ -82,8 +89,11 @@ function perform(gesture) {
     try {
       await load();
       if (gesture && panel) await ask(gesture);
+      // With no tick left, the library may choose again.
+      if (panel?.ticks === 0) await load();
     } catch (error) {
       failure = error;
+      if (gesture && ("set" in gesture || "rule" in gesture)) objection = error;
     }
     // An answer that later gestures have overtaken would undo them on the page.
     if (--pending === 0 || failure) draw(failure);
@@ -101,6 +111,7 @@ function draw(failure) {
   // They keep the focus, which a disabled button would lose.
   for (const id of ["step", "play"]) byId(id).ariaDisabled = String(!panel);
   for (const id of ["back", "restart", "save"]) byId(id).ariaDisabled = String(ticks === 0);
+  if (byId("controls").querySelector('[aria-invalid="true"]')) failure ??= objection;
   const stale = loaded?.refusal instanceof Refusal && loaded.refusal;
   const status = failure ? refusal(failure) : stale ? explainStale(stale) : message(panel?.reload ?? "");
   if (html("div", {}, status.map((part) => part.cloneNode(true))).textContent !== byId("sandbox-status").textContent) fill(byId("sandbox-status"), status);
@@ -181,7 +192,10 @@ node.onchange = () => {
 };
 byId("sandbox-seed").onchange = () => perform();
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !byId("sandbox").hidden) byId("step").click();
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || byId("sandbox").hidden || document.querySelector("dialog[open]")) return;
+  if (event.target === node && node.value !== runningNode) chosenNode = node.value;
+  step();
+  pause();
 });
 addEventListener("message", ({ source, data }) => {
   const window = byId("sandbox-debugger").querySelector("iframe")?.contentWindow;

@@ -82,7 +82,8 @@ function noteSaved(isKept) {
 }
 
 shelf.onChange((changed) => {
-  const other = changed === id && shelf.read(id);
-  if (other) take(other, shown);
+  const other = shelf.read(changed);
+  if (changed === id && other) take(other, shown);
+  else if (changed === id) open("");
   tell("shelve");
 });

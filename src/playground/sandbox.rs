@@ -93,18 +93,30 @@ fn nothing_runs() -> Refusal {
 /// What to add to the end of the main file. It is given only once it has passed there.
 pub fn record(sandbox: Option<&mut Sandbox>, project: &Project, name: &str) -> Answer {
     let taken = project.load().map_err(|errors| Refusal::new("mend the program's errors first", &errors))?.ir;
-    if taken.tests.iter().any(|test| test.name.text == name) {
+    if name.is_empty() {
+        return Err("a test needs a name".to_owned().into());
+    } else if taken.tests.iter().any(|test| test.name.text == name) {
         return Err("there is a test of that name already; choose another".to_owned().into());
     }
     let written = sandbox.and_then(|sandbox| sandbox.as_test(name));
     let written = written.ok_or_else(|| "there is nothing to save yet; take a step first".to_owned())?;
+    if let Some(hidden) = written.hidden {
+        return Err(format!("a test in this file cannot speak of the host's `{hidden}`, since something else has that name too; rename one of them").into());
+    }
     let text = project.text();
     let line_ends = text.len() - text.trim_end_matches('\n').len();
     let addition = "\n".repeat(2usize.saturating_sub(line_ends)) + &written.text;
-    let refuse = |errors: Diagnostics| Refusal::new("what was done cannot be written as a test", &errors);
+    // Their places are in a text that the user never sees.
+    let refuse = |errors: Diagnostics| {
+        let first = errors.iter().find(|it| it.finding.is_error());
+        format!(
+            "what was done cannot be written as a test in this file: {}",
+            first.map_or("", |it| it.message())
+        )
+    };
     let program = project.with_text(format!("{text}{addition}")).load().map_err(refuse)?.ir;
     if let Some((_, failure)) = testing::run(&program, &Vec::from_iter(program.tests.last()), None).pop() {
-        return Err(refuse(Diagnostics::new(vec![failure], &program.sources)));
+        return Err(refuse(Diagnostics::new(vec![failure], &program.sources)).into());
     }
     Ok(json!({ "addition": addition, "differs_at": written.differs_at }))
 }

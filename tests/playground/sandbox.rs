@@ -213,7 +213,12 @@ fn going_back_restores_the_controls_and_keeps_the_program() {
 
 #[test]
 fn it_runs_any_node_with_any_seed() {
-    let mut page = page_with("action go(to: int); tree far(to: int) { go(to) }; tree near { go(1) }");
+    let mut page = page_with("action go(to: int); tree far(to: int) { go(to) }");
+    assert_eq!(
+        page.load("", 0).unwrap_err()["problems"][0]["message"],
+        "there is no tree that runs without arguments"
+    );
+    page.files[0].1 += "; tree near { go(1) }";
     assert_eq!(page.load("", 0).unwrap()["loaded"], json!({ "node": "near", "trees": ["far(to)", "near"] }));
     page.tick();
     assert_eq!(page.load("retry 2 { far(7) }", 5).unwrap()["panel"]["ticks"], 0);
@@ -238,4 +243,31 @@ fn it_keeps_ten_thousand_ticks_of_a_thousand_leaves() {
     let refusal = page.ask(json!({ "sandbox": { "tick": { "seconds": "1" } } })).unwrap_err();
     assert_eq!(refusal["message"], "the sandbox keeps 10,000 ticks; go back, or start again");
     assert_eq!(page.steps(), ["run main", "tick -> running []", "tick 1s times 9999 -> running []"]);
+}
+
+#[test]
+fn a_test_uses_no_name_that_would_mean_something_else() {
+    let mut page = page_with(
+        "import \"a.bt\"; import \"b.bt\"; enum Mood { calm, angry }
+         input angry: Mood; input mood: Mood; action show(mood: Mood)
+         tree main { a; b; show(mood) }",
+    );
+    for name in ["a", "b"] {
+        page.files.push((format!("{name}.bt"), format!("var n = 0; tree {name} {{ n += 1 }}")));
+    }
+    page.load("", 0).unwrap();
+    page.set("mood", &["angry"]).unwrap();
+    page.tick();
+    assert_eq!(
+        page.steps()[1..],
+        ["given mood = Mood.angry", "given show = running", "tick -> running [start show(Mood.angry)]"]
+    );
+
+    page.files[1].1 = "input hp: int; tree a { hp < 5 }".to_owned();
+    page.edit("enum", "let hp = 3; enum");
+    page.record();
+    page.set("hp", &["4"]).unwrap();
+    page.tick();
+    let refusal = page.ask(json!({ "record": { "project": page.project(), "name": "it" } })).unwrap_err();
+    assert!(refusal["message"].as_str().unwrap().contains("cannot speak of the host's `hp`"), "{refusal}");
 }

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::lexicon::Lexicon;
 use super::settings::{Field, Settings};
 use super::value;
 use crate::base::Status;
-use crate::front::ir::{Id, Leaf, Phase, Program, Role};
+use crate::front::ir::{Id, Leaf, Phase, Role};
 use crate::host::Host;
 use crate::host::leaves::{ActionData, Layout, LeafCall};
 use crate::tools::declared::{self, StandIn, Types};
@@ -65,7 +66,7 @@ pub struct Call {
     pub is_by_hand: bool,
 }
 
-pub fn host(program: &Arc<Program>) -> Host<Desk> {
+pub fn host(program: &Arc<Lexicon>) -> Host<Desk> {
     let data = ActionData::Bytes(Layout::of::<u64>(&[]));
     let (mut host, types) = (declared::host(program, &data, Clerk(program.clone())), Types::new(program));
     for (_, event) in program.events.iter() {
@@ -74,7 +75,7 @@ pub fn host(program: &Arc<Program>) -> Host<Desk> {
     host
 }
 
-struct Clerk(Arc<Program>);
+struct Clerk(Arc<Lexicon>);
 
 impl Clerk {
     /// Those that a test lists. Nothing for one that has no literal.

@@ -4,6 +4,7 @@
 //! and a test is written by doing it all again.
 
 mod desk;
+mod lexicon;
 mod panel;
 mod scene;
 mod scribe;

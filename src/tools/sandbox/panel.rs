@@ -131,7 +131,8 @@ fn inputs(scene: &Scene) -> Vec<Field<'_>> {
             [Local { ty: Type::Enum(id), is_optional: false, .. }]
                 if program.enums[*id].members.len() <= FEW_MEMBERS =>
             {
-                program.enums[*id].members.iter().map(|member| format!("{}({member})", leaf.name)).collect()
+                let members = (0..program.enums[*id].members.len()).map(|place| program.member(*id, place));
+                members.map(|member| format!("{}({member})", leaf.name)).collect()
             }
             _ => {
                 let known = calls.remove(&*leaf.name.text).unwrap_or_default().into_iter().take(MOST_SHOWN);

@@ -2,26 +2,29 @@
 //!
 //! A test has one program, so all is done again with the latest, and the block says what happens then.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::desk::Call;
-use super::scene::{Scene, Turn};
+use super::lexicon::Lexicon;
+use super::scene::{Deed, Scene, Turn};
 use super::settings::{Field, Settings};
 use super::version::Version;
 use super::{Past, value};
 use crate::base::Status;
-use crate::front::ir::{Leaf, Phase, Program, show_duration, show_string};
+use crate::front::ir::{Leaf, Phase, show_duration, show_string};
 use crate::tools::declared::Types;
 
 pub struct Written {
     pub text: String,
     /// The first tick that went otherwise before an edit.
     pub differs_at: Option<usize>,
+    /// The name of a leaf or an event that it needs, and that means something else where the test stands.
+    pub hidden: Option<String>,
 }
 
 pub fn write(name: &str, version: &Rc<Version>, seed: u64, past: &[Past]) -> Written {
-    let mut scribe = Scribe { version, lines: Vec::new(), given: HashMap::new() };
+    let mut scribe = Scribe { version, lines: Vec::new(), given: HashMap::new(), named: HashSet::new() };
     let (mut scene, mut differs_at) = (Scene::new(version.clone(), seed), None);
     scribe.step(format!("run {}", version.node));
     if seed != 0 {
@@ -36,10 +39,23 @@ pub fn write(name: &str, version: &Rc<Version>, seed: u64, past: &[Past]) -> Wri
         scribe.give_inputs(&scene);
         scribe.give_answers(&scene.desk.calls, &turn.settings);
         sends.into_iter().for_each(|send| scribe.step(send));
+        for deed in &turn.deeds {
+            if let Deed::Send(event, _) = deed {
+                scribe.named.insert(event.clone());
+            }
+        }
         scribe.tick(turn.step, answer, &scene.desk.calls);
     }
     scribe.expect_variables(&scene);
-    Written { text: format!("test {} {{\n{}}}\n", show_string(name), scribe.finish()), differs_at }
+    let program = version.program();
+    let (leaves, events) =
+        (program.leaves.iter().map(|(_, it)| &it.name), program.events.iter().map(|(_, it)| &it.name));
+    let hidden = leaves.chain(events).find(|it| scribe.named.contains(&it.text) && !program.is_in_sight(it));
+    Written {
+        hidden: hidden.map(|name| name.text.clone()),
+        text: format!("test {} {{\n{}}}\n", show_string(name), scribe.finish()),
+        differs_at,
+    }
 }
 
 struct Scribe<'a> {
@@ -47,6 +63,8 @@ struct Scribe<'a> {
     lines: Vec<Line>,
     /// What stands after the latest `given` of each input and action.
     given: HashMap<String, String>,
+    /// The leaves and events in its steps.
+    named: HashSet<String>,
 }
 
 #[derive(PartialEq)]
@@ -65,6 +83,7 @@ impl Scribe<'_> {
         if self.given.get(target).map_or(unset, String::as_str) != text {
             self.step(format!("given {target} = {text}"));
             self.given.insert(target.to_owned(), text);
+            self.named.extend(target.split('(').next().map(str::to_owned));
         }
     }
 
@@ -116,6 +135,8 @@ impl Scribe<'_> {
 
     fn tick(&mut self, step: i64, answer: Status, calls: &[Call]) {
         let events = Vec::from_iter(calls.iter().map(|call| format!("{} {}", call.phase.word(), call.text)));
+        self.named
+            .extend(calls.iter().map(|call| self.version.program().leaves[call.action].name.text.clone()));
         self.lines.push(Line::Tick { step, answer, events: events.join(", ") });
     }
 
@@ -123,9 +144,9 @@ impl Scribe<'_> {
     fn expect_variables(&mut self, scene: &Scene) {
         let (program, behavior) = (self.version.program(), &self.version.behavior);
         let (types, fresh) = (Types::new(program), behavior.spawn(0));
-        for (id, variable) in program.variables.iter() {
+        for (_, variable) in program.variables.iter() {
             let name = &variable.name.text;
-            if program.find(&program.variables, name, |it| &it.name) == Some(id)
+            if program.is_unique(&variable.name)
                 && let Ok(handle) = behavior.untyped_variable(name, types.of(variable.ty))
                 && let (Ok(first), Ok(last)) = (handle.get(&fresh), handle.get(&scene.agent))
                 && let Some(last) = value::literal(program, variable.ty, &last)
@@ -159,7 +180,7 @@ impl Scribe<'_> {
 }
 
 /// `failure`, or `success(spot: Place(1))`
-fn spell_answer(program: &Program, action: &Leaf, answer: Status, settings: &Settings) -> String {
+fn spell_answer(program: &Lexicon, action: &Leaf, answer: Status, settings: &Settings) -> String {
     let outputs = Field::outputs(&action.name, &action.parameters);
     if answer != Status::Success || outputs.is_empty() {
         return answer.to_string();

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::lexicon::Lexicon;
 use super::value;
 use crate::base::Status;
 use crate::front::ir::{Local, Named, Program, Role, Type};
@@ -86,7 +87,7 @@ impl Settings {
     }
 
     /// As a test writes it.
-    pub fn literal(&self, program: &Program, field: &Field) -> String {
+    pub fn literal(&self, program: &Lexicon, field: &Field) -> String {
         let values = self.plain(program, field);
         let literals =
             Vec::from_iter(values.iter().filter_map(|it| value::literal(program, field.single(), it)));

@@ -1,5 +1,6 @@
 //! Values as a control holds them: as text, which means the same after an edit of the program.
 
+use super::lexicon::Lexicon;
 use crate::base::words::excerpt;
 use crate::front::ir::{Program, Type, show_duration, show_float, show_string};
 use crate::host::leaves::Plain;
@@ -55,7 +56,7 @@ pub fn zero(program: &Program, ty: Type) -> &str {
 }
 
 /// As a test writes it. Nothing if it cannot, as for NaN.
-pub fn literal(program: &Program, ty: Type, value: &Plain) -> Option<String> {
+pub fn literal(program: &Lexicon, ty: Type, value: &Plain) -> Option<String> {
     Some(match *value {
         Plain::Bool(value) => value.to_string(),
         Plain::Int(i64::MIN) | Plain::Duration(i64::MIN) | Plain::Object(_) => return None,
@@ -64,7 +65,10 @@ pub fn literal(program: &Program, ty: Type, value: &Plain) -> Option<String> {
         Plain::Float(_) => return None,
         Plain::Duration(value) => show_duration(value),
         Plain::String(ref text) => show_string(text),
-        Plain::Member(place) => program.show_value(place as u64, ty),
+        Plain::Member(place) => {
+            let Type::Enum(id) = ty else { return None };
+            program.member(id, place)
+        }
         Plain::Host(None) | Plain::Absent => NONE.to_owned(),
         Plain::Host(Some([a, b, c, d, ..])) => {
             format!("{}({})", program.type_name(ty), u32::from_le_bytes([a, b, c, d]))

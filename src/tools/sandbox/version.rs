@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::desk::{self, Desk};
+use super::lexicon::{Declarations, Lexicon};
 use super::settings::{Field, Settings};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::Span;
 use crate::base::words::thousands;
 use crate::compile;
-use crate::front::ir::{Event, Id, Leaf, Program};
+use crate::front::ir::{Event, Id, Leaf};
 use crate::front::load::{Loaded, Root};
 use crate::front::syntax::ast::DeclarationKind;
 use crate::host::trace::format::Edition;
@@ -27,6 +28,7 @@ pub struct Version {
     pub node: String,
     pub behavior: Behavior<Desk>,
     pub outline: Outline,
+    lexicon: Arc<Lexicon>,
     /// Those that the node can reach or the first file declares, in the order of their declarations.
     pub leaves: Vec<Id<Leaf>>,
     pub events: Vec<Id<Event>>,
@@ -36,10 +38,12 @@ impl Version {
     /// With no node, it runs `main`, or else the first file's first tree that needs no arguments.
     /// The file's own tests are left out, so that one that an edit has outdated stops nothing.
     pub fn load(programs: &ProgramBuilder, path: &Path, node: &str) -> Result<Version, Diagnostics> {
-        let mut node = node.to_owned();
+        let (mut node, mut declarations) = (node.to_owned(), Declarations::default());
         let amend = |loaded: &mut Loaded| {
+            declarations = Declarations::of(loaded);
             if node.is_empty() {
-                node = usual_entry(loaded);
+                let Some(entry) = usual_entry(loaded) else { return loaded.findings.push(no_entry()) };
+                node = entry;
             }
             loaded.add_run(&node);
         };
@@ -59,14 +63,15 @@ impl Version {
             );
             return Err(report(vec![Finding::new(Code::Limit, Span::default(), message)]));
         }
-        let host = desk::host(&program);
+        let lexicon = Arc::new(Lexicon { program: program.clone(), declarations });
+        let host = desk::host(&lexicon);
         let behavior = host.link_plan(&host.linker(&program, &plan.leaves), plan).map_err(report)?;
         let outline = Outline::new(Arc::new(Edition::of(&behavior.compiled)));
-        Ok(Version { node, behavior, outline, leaves, events })
+        Ok(Version { node, behavior, outline, lexicon, leaves, events })
     }
 
-    pub fn program(&self) -> &Program {
-        &self.behavior.compiled.program
+    pub fn program(&self) -> &Lexicon {
+        &self.lexicon
     }
 
     pub fn is_same_as(&self, other: &Version) -> bool {
@@ -116,10 +121,15 @@ impl Version {
     }
 }
 
-fn usual_entry(loaded: &Loaded) -> String {
+fn usual_entry(loaded: &Loaded) -> Option<String> {
     let declarations = loaded.files.iter().flat_map(|file| &file.syntax.declarations);
     let trees = || declarations.clone().filter(|it| matches!(it.kind, DeclarationKind::Tree(_)));
     let own = trees().find(|it| it.span.file == 0 && it.parameters.iter().all(|it| it.default.is_some()));
     let found = trees().find(|it| it.name.text == "main").or(own);
-    found.map_or("main", |tree| &tree.name.text).to_owned()
+    found.map(|tree| tree.name.text.to_string())
+}
+
+fn no_entry() -> Finding {
+    Finding::new(Code::UnknownName, Span::default(), "there is no tree that runs without arguments")
+        .help("write `tree main { … }`, or say what to run, as in `patrol(3)`")
 }

@@ -99,23 +99,33 @@ test("a program from a link is only text", () => {
   }, {}, linkTo("", { main: name, files: [{ name, text }] }));
 });
 
-test("a missing import can be dropped in, and a deleted file brought back", () =>
+test("missing imports can be dropped in, a renamed file keeps its undo, and deleting asks first", () =>
   play(async (page) => {
-    await drop(page, { "a.bt": '\ufeffimport "b.bt"\r\ntree main { walk }\r\n' });
+    const text = 'import "lib/b.bt"\ntree main { walk }\n';
+    await drop(page, { "a.bt": `\ufeff${text.replaceAll("\n", "\r\n")}` });
     assert.match(await said(page, "problems"), /b\.bt/);
-    await drop(page, { "b.bt": "action walk" });
-    assert.deepEqual([await textOf(page), await page.textContent("#verdict")], ['import "b.bt"\ntree main { walk }\n', "No problems"]);
-    await click(page, "#delete-file");
-    assert.deepEqual(await texts(page, "#files button"), ["b.bt"]);
-    await click(page, "#notice >> text=Undo");
+    await drop(page, { "b.bt": 'import "c.bt"', "c.bt": "action walk" });
+    assert.deepEqual([await textOf(page), await page.textContent("#verdict")], [text, "No problems"]);
+
+    await setText(page, "oops");
     await page.click("#rename-file");
-    await page.fill("#reply", "b");
-    await page.keyboard.press("Enter");
-    assert.match(await said(page, "objection"), /b\.bt already/);
-    await page.fill("#reply", "c");
+    for (const [name, words] of [["lib/b", /b\.bt already/], ["../a", /name such as/]]) {
+      await page.fill("#reply", name);
+      await act(page, page.keyboard.press("Enter"));
+      assert.match(await said(page, "objection"), words);
+    }
+    await page.fill("#reply", "d");
     await act(page, page.keyboard.press("Enter"));
+    await page.press(".cm-content", "Control+z");
+    assert.equal(await textOf(page), text);
+
+    await page.press("#delete-file", "Enter");
+    await page.keyboard.press("Enter");
     await reload(page);
-    assert.deepEqual(await texts(page, "#files button"), ["c.bt (main)", "b.bt"]);
+    assert.deepEqual(await texts(page, "#files button"), ["d.bt (main)", "lib/b.bt", "lib/c.bt"]);
+    await page.click("#delete-file");
+    await click(page, "#confirm");
+    assert.deepEqual(await texts(page, "#files button"), ["lib/b.bt (main)", "lib/c.bt"]);
   }));
 
 test("when the browser's storage is full, the page says so and keeps the text", () =>

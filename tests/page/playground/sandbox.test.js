@@ -123,6 +123,20 @@ test("it plays and pauses, goes back to the tick that the debugger shows, and ta
     assert.deepEqual([await said(page, "clock"), await running(page)], ["", []]);
   }));
 
+test("once a tree has ticked, no edit makes the sandbox run another", () =>
+  play(async (page) => {
+    const state = async () => [await page.inputValue("#node"), await running(page)];
+    await setText(page, "action walk\ntree guard { walk }");
+    await click(page, "#step");
+    await setText(page, "action walk\ntree main { wait }\ntree guard { walk }");
+    assert.deepEqual(await state(), ["guard", ["walk"]]);
+    await click(page, "#restart");
+    assert.deepEqual(await state(), ["main", []]);
+    await page.fill("#node", "guard");
+    await act(page, page.keyboard.press("Control+Enter"));
+    assert.deepEqual(await state(), ["guard", ["walk"]]);
+  }));
+
 test("each input has a control that fits its type", () =>
   play(async (page) => {
     await setText(page, `type Place\nenum Mood { calm, cross }\ninput mood: Mood\ninput route: list Place\ninput word: string\ninput gold: int

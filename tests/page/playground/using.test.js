@@ -59,13 +59,16 @@ test("it can be used by keyboard alone", () =>
     await tabTo(page, "#sandbox iframe");
     await page.keyboard.press("ArrowLeft");
     await debuggerIn(page, "sandbox").locator("#clock", { hasText: "Tick 3 of 4" }).waitFor();
+    await tabTo(page, "#divider");
+    await key(page, "ArrowRight");
+    assert.equal(await page.getAttribute("#divider", "aria-valuenow"), "44");
     await tabTo(page, "#save");
     await key(page, "Enter");
     await page.keyboard.type("by keyboard");
     await key(page, "Enter");
     await tabTo(page, "#sandbox-tab");
     await key(page, "ArrowRight");
-    assert.equal(await said(page, "tests-verdict"), "2 passed, 0 failed");
+    assert.equal(await said(page, "tests-verdict"), "4 passed, 0 failed");
   }));
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 360], ["dark", 360]]) {
@@ -106,6 +109,6 @@ test("the folder is under 2 MB compressed, and a server of plain files is all th
     await click(page, "#step");
     assert.deepEqual(await running(page), ["sweep"]);
     await click(page, "#tests-tab");
-    assert.equal(await said(page, "tests-verdict"), "1 passed, 0 failed");
+    assert.equal(await said(page, "tests-verdict"), "3 passed, 0 failed");
   }).finally(() => server.close());
 });
