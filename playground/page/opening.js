@@ -115,4 +115,7 @@ byId("share").onclick = () => track(share().catch(complain));
 addEventListener("hashchange", followLink);
 workspace.on("change", () => byId("notice").querySelector("#link") && notify([]));
 workspace.on("shelve", listPrograms);
-workspace.on("unsaved", () => complain(new Refusal("the browser has no room for this program, or keeps nothing for this page, so a reload would lose it; download it, or delete others")));
+
+const NO_ROOM = message("the browser has no room for this program, or keeps nothing for this page, so a reload would lose it; download it, or delete others", [], "bad");
+workspace.on("unsaved", () => notify(NO_ROOM));
+workspace.on("saved", () => NO_ROOM[0].isConnected && notify([]));

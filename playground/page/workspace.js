@@ -4,7 +4,7 @@ import { EXAMPLES } from "./examples.js";
 import { encode } from "./project.js";
 import * as shelf from "./shelf.js";
 
-/** @typedef {"open" | "change" | "show" | "shelve" | "unsaved"} Happening */
+/** @typedef {"open" | "change" | "show" | "shelve" | "unsaved" | "saved"} Happening */
 
 const events = new EventTarget();
 
@@ -77,7 +77,7 @@ function take(changed, name) {
 
 /** @param {boolean} isKept */
 function noteSaved(isKept) {
-  if (isSaved && !isKept) tell("unsaved");
+  if (isSaved !== isKept) tell(isKept ? "saved" : "unsaved");
   isSaved = isKept;
 }
 

@@ -109,10 +109,9 @@ pub fn record(sandbox: Option<&mut Sandbox>, project: &Project, name: &str) -> A
     // Their places are in a text that the user never sees.
     let refuse = |errors: Diagnostics| {
         let first = errors.iter().find(|it| it.finding.is_error());
-        format!(
-            "what was done cannot be written as a test in this file: {}",
-            first.map_or("", |it| it.message())
-        )
+        let cause =
+            first.map_or("", |it| if it.code() == "test-failed" { &it.finding.label } else { it.message() });
+        format!("what was done cannot be written as a test in this file: {cause}")
     };
     let program = project.with_text(format!("{text}{addition}")).load().map_err(refuse)?.ir;
     if let Some((_, failure)) = testing::run(&program, &Vec::from_iter(program.tests.last()), None).pop() {

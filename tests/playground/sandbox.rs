@@ -271,3 +271,11 @@ fn a_test_uses_no_name_that_would_mean_something_else() {
     let refusal = page.ask(json!({ "record": { "project": page.project(), "name": "it" } })).unwrap_err();
     assert!(refusal["message"].as_str().unwrap().contains("cannot speak of the host's `hp`"), "{refusal}");
 }
+
+#[test]
+fn minus_zero_is_the_zero_that_the_test_gives() {
+    let mut page = running("input x: float; tree main { 1 / x > 0 }");
+    page.set("x", &["-0"]).unwrap();
+    page.tick();
+    assert_eq!(page.steps(), ["run main", "tick -> success []"]);
+}

@@ -17,7 +17,10 @@ pub fn read<'t>(program: &Program, ty: Type, text: &'t str) -> Result<Plain<'t>,
             text.parse().ok().filter(|&it| it != i64::MIN).map(Plain::Int),
             "a whole number of up to 18 digits",
         ),
-        Type::Float => (text.parse().ok().filter(|it: &f64| it.is_finite()).map(Plain::Float), "a number"),
+        // The sum makes -0 the 0 that a test is given.
+        Type::Float => {
+            (text.parse().ok().filter(|it: &f64| it.is_finite()).map(|it| Plain::Float(it + 0.0)), "a number")
+        }
         Type::Duration => (nanoseconds(text).map(Plain::Duration), "a number of seconds, up to 290 years"),
         Type::String => {
             let string = if has_literal(text) { Some(Plain::String(text.into())) } else { None };
