@@ -80,7 +80,10 @@ export class Engine {
     if (!this.#worker) {
       const worker = (this.#worker = new Worker(script));
       worker.onmessage = ({ data }) => worker === this.#worker && this.#receive(data);
-      worker.onerror = () => this.stop(new Refusal("the playground cannot start a worker"));
+      worker.onerror = (event) => {
+        event.preventDefault();
+        if (worker === this.#worker) this.stop(new Refusal("the playground cannot start a worker"));
+      };
       worker.postMessage(module);
     }
     const answer = Promise.withResolvers();

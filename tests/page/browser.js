@@ -64,7 +64,8 @@ export async function visit(name, use, options = {}) {
   const own = [address.split("#")[0].replace(/index\.html$/, ""), "data:", "about:", "blob:"];
   const faults = [];
   page.on("console", (message) => isServed && /connect/i.test(message.text()) || faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.stack));
+  // Firefox logs that of a worker which is ended in the middle of WebAssembly.
+  page.on("pageerror", ({ stack }) => stack.startsWith("uncaught exception: undefined") || faults.push(stack));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("request", (request) => own.some((start) => request.url().startsWith(start)) || faults.push(request.url()));
   try {

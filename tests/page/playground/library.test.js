@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { btc, folder, root, texts, write } from "../browser.js";
-import { act, click, debuggerIn, drop, labelled, pick, play, said, setText, textOf } from "./visit.js";
+import { act, click, debuggerIn, drop, labelled, pick, play, said, setText, textOf, typeInto } from "./visit.js";
 
 const read = (name) => readFileSync(join(folder, name), "utf8");
 const picture = async (page) => decodeURIComponent((await page.getAttribute("#canvas img", "src")).replace(/^[^,]*,/, ""));
@@ -50,7 +50,7 @@ test("trees and tables are drawn as by `btc show`", () =>
     await act(page, page.selectOption("#figure", "stance"));
     assert.equal(await picture(page), show("--name", "stance"));
     await act(page, page.selectOption("#axes select >> nth=1", ""));
-    await act(page, page.fill("#axes input", "0.1"));
+    await act(page, typeInto(page.locator("#axes input"), "0.1"));
     assert.equal(await picture(page), show("--name", "stance", "--over", "health", "--at", "stamina=0.1"));
   }));
 

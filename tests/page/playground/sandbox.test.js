@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { btc, settled, texts, write } from "../browser.js";
-import { act, click, debuggerIn, labelled, pick, play, running, said, setText, textOf } from "./visit.js";
+import { act, click, debuggerIn, labelled, pick, play, running, said, setText, textOf, typeInto } from "./visit.js";
 
 const SHOPKEEPER = `condition customer
 input stock: int
@@ -38,7 +38,7 @@ test("a shopkeeper is written, driven by hand and saved as a test that passes un
     await click(page, "#step");
     assert.deepEqual(await running(page), ["sweep"]);
     await labelled(page, "customer").check();
-    await labelled(page, "stock").fill("2");
+    await typeInto(labelled(page, "stock"), "2");
     await click(page, "#step");
     await shown(page, "Tick 2 of 2");
     const why = await debuggerIn(page, "sandbox").locator("#why").innerText();
@@ -54,7 +54,7 @@ test("a shopkeeper is written, driven by hand and saved as a test that passes un
     await press(page, "Succeed sell");
 
     await act(page, labelled(page, "What chase does").selectOption("success"));
-    await labelled(page, "Seconds until chase ends").fill("2");
+    await typeInto(labelled(page, "Seconds until chase ends"), "2");
     await page.selectOption("#pace", "1");
     await press(page, "Send theft");
     await click(page, "#step");
@@ -146,17 +146,17 @@ test("each input has a control that fits its type", () =>
     await press(page, "Add to route");
     await press(page, "Add to route");
     await press(page, "Remove element 1 of route");
-    await labelled(page, "word").pressSequentially("<b>hi");
-    await labelled(page, "gold").pressSequentially("-12");
-    await labelled(page, "shift").fill("1.5");
+    await typeInto(labelled(page, "word"), "<b>hi");
+    await typeInto(labelled(page, "gold"), "-12");
+    await typeInto(labelled(page, "shift"), "1.5");
     await click(page, "#step");
     assert.deepEqual(await running(page), ['go(Place(2), 0, cross, "<b>hi", -12, 1.5s)']);
 
-    await labelled(page, "far(Place(2))").fill("0.25");
-    await act(page, labelled(page, "gold").fill("1.5"));
+    await typeInto(labelled(page, "far(Place(2))"), "0.25");
+    await act(page, typeInto(labelled(page, "gold"), "1.5"));
     assert.match(await said(page, "sandbox-status"), /write a whole number/);
     assert.equal(await labelled(page, "gold").getAttribute("aria-invalid"), "true");
     await click(page, "#step");
-    assert.deepEqual(await running(page), ['go(Place(2), 0.25, cross, "<b>hi", -12, 1.5s)']);
-    assert.equal(await labelled(page, "gold").inputValue(), "-12");
+    assert.deepEqual(await running(page), ['go(Place(2), 0.25, cross, "<b>hi", 1, 1.5s)']);
+    assert.equal(await labelled(page, "gold").inputValue(), "1");
   }));

@@ -27,6 +27,12 @@ export const textOf = (page) => page.$eval(".cm-content", (content) => content.c
 export const setText = (page, insert) =>
   act(page, page.$eval(".cm-content", ({ cmTile: { view } }, insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }), insert));
 
+/** In place of what it has. In Firefox, Playwright's `fill` adds to a number. */
+export async function typeInto(field, text) {
+  await field.press("Control+a");
+  await field.pressSequentially(text);
+}
+
 /** Each a name and its text, or its size. */
 export async function drop(page, files) {
   await page.$eval(".cm-content", (target, files) => {
