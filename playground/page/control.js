@@ -71,7 +71,7 @@ function list(control, name, set) {
 
 /** With its label. @param {Control} control @param {Setter} set @returns {import("./rows.js").Row<Control>} */
 export function controlRow(control, set) {
-  const name = control.key.includes("(") ? control.key : control.key.replace(".", " ");
+  const name = control.is_question ? control.key : control.key.replace(".", " ");
   const { element, update } = control.is_list ? list(control, name, set) : single(control, name, (value) => set(control.key, [value]));
   const row = html(control.is_list ? "div" : "label", { class: control.is_question ? "row part" : "row" }, [html("code", {}, [control.label]), element]);
   return { element: row, update: ({ values }) => /** @type {(value: unknown) => void} */ (update)(control.is_list ? values : values[0]) };

@@ -1,6 +1,6 @@
 // What the page tells and asks the user.
 
-import { byId, fill, html, say } from "page/dom.js";
+import { byId, fill, html, say, thousands } from "page/dom.js";
 import { sentence, withCode } from "page/words.js";
 import { Refusal, SUPERSEDED } from "./engine.js";
 
@@ -101,6 +101,6 @@ export function download(name, text) {
 }
 
 /** "1 error", "2 errors" @param {number} number @param {string} noun */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 byId("dismiss").onclick = () => notify([]);

@@ -17,7 +17,7 @@ const showPanel = sandboxPanel(perform, press);
 const node = /** @type {HTMLInputElement} */ (byId("node"));
 /** @type {Panel | undefined} */
 let panel;
-/** What the agent was last given, and why it could not take that. @type {{project: Project, options: string, refusal?: unknown} | undefined} */
+/** What the agent was last given, and why it could not take that. @type {{project: Project, node: string, seed: string, refusal?: unknown} | undefined} */
 let loaded;
 /** What the user has asked to run. Without it, the library chooses. */
 let chosenNode = "";
@@ -63,14 +63,14 @@ async function load() {
   const [{ project }, seed] = [workspace, valueOf("sandbox-seed")];
   // Once it has ticked, no edit is to make the library choose another.
   const wanted = chosenNode || (panel?.ticks ? runningNode : "");
-  const options = JSON.stringify([wanted, seed]);
-  if (loaded?.project === project && loaded.options === options) return;
+  const hasNode = loaded?.node === wanted || (!loaded?.refusal && runningNode === wanted);
+  if (loaded?.project === project && loaded.seed === seed && hasNode) return;
   if (!viewer) {
     const page = await engine.ask("debugger", {});
     viewer = Promise.withResolvers();
     showDebugger("sandbox-debugger", page);
   }
-  const attempt = (loaded = /** @type {NonNullable<typeof loaded>} */ ({ project, options }));
+  const attempt = (loaded = /** @type {NonNullable<typeof loaded>} */ ({ project, node: wanted, seed }));
   try {
     const answer = await ask({ load: { project, node: wanted, seed } });
     showValue(node, (runningNode = answer.loaded?.node ?? ""));

@@ -24,6 +24,11 @@ pub const SOLDIERS: &[(&str, &str)] = &[
     ("threshold", include_str!("../../trees/threshold.bt")),
 ];
 
+/// The text of a bundled one.
+pub fn soldier(name: &str) -> Option<&'static str> {
+    SOLDIERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
+
 /// Every file can `import battle`.
 pub fn programs() -> ProgramBuilder<'static> {
     let (text, yielding_names) = (leaves::host().declarations(), leaves::YIELDING_NAMES);

@@ -1,5 +1,6 @@
 //! Small pieces of English, for messages.
 
+use std::borrow::Borrow;
 use std::fmt::Display;
 
 /// Lists are cut here, so that a message stays readable whatever the program holds.
@@ -37,6 +38,11 @@ fn list(items: &mut dyn Iterator<Item = String>, conjunction: &str) -> String {
         Some((only, [])) => only.clone(),
         Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
     }
+}
+
+/// `walk(3, 4)`, or `walk` with no arguments.
+pub fn as_call(name: &str, arguments: &[impl Borrow<str>]) -> String {
+    if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) }
 }
 
 /// "1 argument", "2 arguments"

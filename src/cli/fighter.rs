@@ -36,8 +36,7 @@ impl From<OsString> for Fighter {
 }
 
 fn bundled(name: &Path) -> Option<&'static str> {
-    let name = name.to_str()?.replace('-', "_");
-    SOLDIERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    arena::soldier(&name.to_str()?.replace('-', "_"))
 }
 
 impl Fighter {

@@ -53,7 +53,7 @@ fn link(project: &Project) -> Result<Tree, Refusal> {
 }
 
 fn bundled(name: &str) -> Result<Tree, Refusal> {
-    let Some(&(_, text)) = SOLDIERS.iter().find(|(known, _)| *known == name) else {
+    let Some(text) = arena::soldier(name) else {
         return Err(format!("a bundled soldier is {}", one_of(SOLDIERS.iter().map(|(name, _)| name))).into());
     };
     let program = arena::programs().loader(MemoryLoader::new().file(name, text)).load(name)?;

@@ -46,7 +46,7 @@ pub fn open(files: &[File]) -> Answer {
         return Err("a fuzzy model stands alone, so drop one at a time".to_owned().into());
     }
     let found = Vec::from_iter(files.iter().map(|file| PathBuf::from(&file.name)));
-    // Of several, the main one is a project, or else that which needs the most of the others.
+    // Of several, the main one is a project, or else that with the longest result, which takes the others in.
     let attempts = foreign.iter().rev().filter_map(|(file, bytes)| {
         let output = output_for(file, &own);
         let request =

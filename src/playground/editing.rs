@@ -27,7 +27,10 @@ impl Editor {
 
     pub fn complete(&mut self, project: Project, at: usize) -> Value {
         let analysis = self.analysis(project);
-        let item = |Completion { label, sort, explanation, blanks }| json!({ "label": label, "sort": sort, "blanks": blanks, "explanation": explanation.map(explain) });
+        let item = |Completion { label, sort, explanation, blanks }| {
+            let explanation = explanation.map(explain);
+            json!({ "label": label, "sort": sort, "blanks": blanks, "explanation": explanation })
+        };
         complete::complete(&analysis.index, offset(analysis, at)).into_iter().map(item).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics, Fix, Location, Severity};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Fix, Severity};
 use crate::base::source::{Sources, Span};
 
 /// Why a request was not served.
@@ -57,9 +57,9 @@ pub struct Place {
 
 impl Place {
     pub fn new(sources: &Sources, span: Span) -> Place {
-        let (location, source) = (Location::new(sources, span), sources.file(span.file));
+        let source = sources.file(span.file);
         let [from, to] = [span.start, span.end].map(|offset| source.utf16_units_in(0..offset as usize));
-        Place { file: location.file().to_owned(), line: location.start().line, from, to }
+        Place { file: source.name.clone(), line: sources.line_number(span), from, to }
     }
 }
 

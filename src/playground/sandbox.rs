@@ -101,7 +101,8 @@ pub fn record(sandbox: Option<&mut Sandbox>, project: &Project, name: &str) -> A
     let written = sandbox.and_then(|sandbox| sandbox.as_test(name));
     let written = written.ok_or_else(|| "there is nothing to save yet; take a step first".to_owned())?;
     if let Some(hidden) = written.hidden {
-        return Err(format!("a test in this file cannot speak of the host's `{hidden}`, since something else has that name too; rename one of them").into());
+        let why = "since something else has that name too; rename one of them";
+        return Err(format!("a test in this file cannot speak of the host's `{hidden}`, {why}").into());
     }
     let text = project.text();
     let line_ends = text.len() - text.trim_end_matches('\n').len();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Event, Leaf, Local, Program, Role, Type};
 use crate::base::arithmetic::{Word, float, int};
+use crate::base::words::as_call;
 
 const SHOWN_ELEMENTS: usize = 32;
 
@@ -70,10 +71,7 @@ impl Program {
             };
             format!("{mode}{}: {}{default}", parameter.name, self.type_name(parameter.ty))
         };
-        match parameters {
-            [] => name.to_owned(),
-            _ => format!("{name}({})", parameters.iter().map(parameter).collect::<Vec<_>>().join(", ")),
-        }
+        as_call(name, &Vec::from_iter(parameters.iter().map(parameter)))
     }
 
     pub fn show_event(&self, event: &Event) -> String {

@@ -8,6 +8,7 @@ use super::lexicon::Lexicon;
 use super::settings::{Field, Settings};
 use super::value;
 use crate::base::Status;
+use crate::base::words::as_call;
 use crate::front::ir::{Id, Leaf, Phase, Role};
 use crate::host::Host;
 use crate::host::leaves::{ActionData, Layout, LeafCall};
@@ -87,11 +88,7 @@ impl Clerk {
 
 /// `walk(3, _)`
 fn spell(leaf: &Leaf, arguments: &[Option<String>]) -> String {
-    if arguments.is_empty() {
-        return leaf.name.text.clone();
-    }
-    let arguments = Vec::from_iter(arguments.iter().map(|it| it.as_deref().unwrap_or("_")));
-    format!("{}({})", leaf.name, arguments.join(", "))
+    as_call(&leaf.name.text, &Vec::from_iter(arguments.iter().map(|it| it.as_deref().unwrap_or("_"))))
 }
 
 impl StandIn<Desk> for Clerk {
@@ -127,7 +124,7 @@ impl StandIn<Desk> for Clerk {
             let running = Running { action: leaf.name.text.clone(), text: text.clone(), start, answer: None };
             desk.running.insert(number, running);
         } else if answer == Status::Success {
-            for (place, field) in Field::outputs(&leaf.name, &leaf.parameters) {
+            for (place, field) in Field::outputs(leaf) {
                 let value = desk.settings.plain(&self.0, &field).swap_remove(0);
                 call.set(place, value).expect("a control has its parameter's type");
             }

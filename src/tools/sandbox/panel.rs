@@ -107,7 +107,7 @@ impl Panel {
 pub fn find<'a>(scene: &'a Scene, key: &str) -> Option<Field<'a>> {
     let version = &scene.version;
     let values = version.events.iter().flat_map(|&id| values_of(&version.program().events[id]));
-    let outputs = version.actions().flat_map(|leaf| Field::outputs(&leaf.name, &leaf.parameters));
+    let outputs = version.actions().flat_map(Field::outputs);
     inputs(scene).into_iter().chain(values).chain(outputs.map(|(_, field)| field)).find(|it| it.key == key)
 }
 
@@ -179,7 +179,7 @@ fn action(scene: &Scene, leaf: &Leaf) -> Action {
         age: show_duration(desk.now - call.start),
         answer: call.answer.map(|answer| answer.to_string()),
     });
-    let outputs = Field::outputs(&leaf.name, &leaf.parameters).into_iter();
+    let outputs = Field::outputs(leaf).into_iter();
     Action {
         ending: rule.map_or("running".to_owned(), |rule| rule.ending.to_string()),
         seconds: show_float(rule.map_or(0, |rule| rule.after) as f64 / 1e9),

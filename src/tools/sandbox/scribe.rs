@@ -181,7 +181,7 @@ impl Scribe<'_> {
 
 /// `failure`, or `success(spot: Place(1))`
 fn spell_answer(program: &Lexicon, action: &Leaf, answer: Status, settings: &Settings) -> String {
-    let outputs = Field::outputs(&action.name, &action.parameters);
+    let outputs = Field::outputs(action);
     if answer != Status::Success || outputs.is_empty() {
         return answer.to_string();
     }

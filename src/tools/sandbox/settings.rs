@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::lexicon::Lexicon;
 use super::value;
 use crate::base::Status;
-use crate::front::ir::{Local, Named, Program, Role, Type};
+use crate::front::ir::{Leaf, Local, Named, Program, Role, Type};
 use crate::host::leaves::Plain;
 
 #[derive(Clone, Default)]
@@ -52,9 +52,9 @@ impl<'a> Field<'a> {
     }
 
     /// An action's `out` parameters, each with its place.
-    pub fn outputs(action: &Named, parameters: &[Local]) -> Vec<(usize, Field<'a>)> {
-        let outs = parameters.iter().enumerate().filter(|(_, local)| local.role == Role::Out);
-        outs.map(|(place, local)| (place, Field::part(action, local))).collect()
+    pub fn outputs(action: &Leaf) -> Vec<(usize, Field<'a>)> {
+        let outs = action.parameters.iter().enumerate().filter(|(_, local)| local.role == Role::Out);
+        outs.map(|(place, local)| (place, Field::part(&action.name, local))).collect()
     }
 
     /// Its type, or that of its elements.
@@ -65,7 +65,7 @@ impl<'a> Field<'a> {
 
 impl Settings {
     /// What an edit has made unfit for its type counts as not set.
-    pub fn own(&self, program: &Program, key: &str, ty: Type) -> Option<&[String]> {
+    fn own(&self, program: &Program, key: &str, ty: Type) -> Option<&[String]> {
         let texts = self.values.get(key)?;
         let fits = |text: &String| value::read(program, ty.element().unwrap_or(ty), text).is_ok();
         ((ty.is_list() || texts.len() == 1) && texts.iter().all(fits)).then_some(texts)

@@ -9,7 +9,7 @@ use super::lexicon::{Declarations, Lexicon};
 use super::settings::{Field, Settings};
 use crate::base::diagnostic::{Code, Diagnostics, Finding};
 use crate::base::source::Span;
-use crate::base::words::thousands;
+use crate::base::words::{as_call, thousands};
 use crate::compile;
 use crate::front::ir::{Event, Id, Leaf};
 use crate::front::load::{Loaded, Root};
@@ -85,12 +85,7 @@ impl Version {
             program.trees.iter().filter(|(_, it)| !program.sources.file(it.name.span.file).is_standard())
         {
             let needed = tree.parameters().iter().filter(|it| it.default.is_none());
-            let names = Vec::from_iter(needed.map(|it| it.name.text.as_str())).join(", ");
-            calls.push(if names.is_empty() {
-                tree.name.text.clone()
-            } else {
-                format!("{}({names})", tree.name)
-            });
+            calls.push(as_call(&tree.name.text, &Vec::from_iter(needed.map(|it| it.name.text.as_str()))));
         }
         calls
     }
@@ -113,11 +108,7 @@ impl Version {
         let values = Vec::from_iter(fields.iter().flat_map(|field| settings.plain(program, field)));
         sender.ok()?.send(agent, &values).ok()?;
         let literals = Vec::from_iter(fields.iter().map(|field| settings.literal(program, field)));
-        Some(if fields.is_empty() {
-            format!("send {name}")
-        } else {
-            format!("send {name}({})", literals.join(", "))
-        })
+        Some(format!("send {}", as_call(name, &literals)))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::Status;
 use crate::base::arithmetic::{Word, float};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::base::words::{excerpt, thousands};
+use crate::base::words::{as_call, excerpt, thousands};
 use crate::front::ir::{
     Expected, Expr, Phase, Program, Role, Test, TestStep, TestStepKind, Type, show_duration,
 };
@@ -117,12 +117,7 @@ impl Mismatch<'_> {
                 value.map_or("none".to_owned(), |it| self.program.show_value(it, parameter.ty))
             })
             .collect();
-        let phase = event.phase.word();
-        if arguments.is_empty() {
-            format!("{phase} {}", leaf.written_name())
-        } else {
-            format!("{phase} {}({})", leaf.written_name(), arguments.join(", "))
-        }
+        format!("{} {}", event.phase.word(), as_call(leaf.written_name(), &arguments))
     }
 }
 
