@@ -45,6 +45,9 @@ pub const STEP_EVENTS: usize = 5_000_000;
 /// The size of what a test runs, for each tick that `times` adds. Also the comparisons that a `..` may need.
 pub const TEST_WORK: u64 = 1_000_000_000;
 
+/// A `prove` block's time step, and the time after `within`: a year, in nanoseconds.
+pub const PROOF_TIME: i64 = 366 * 24 * 3600 * 1_000_000_000;
+
 /// Terms of one scale. With the next limits, it bounds the stack space that inference needs.
 pub const SCALE_TERMS: usize = 64;
 

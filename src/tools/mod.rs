@@ -2,6 +2,7 @@
 //!
 //! None has a terminal, a clock, a thread or a file of its own, so that a browser can use them.
 
+mod activity;
 mod declared;
 #[cfg(feature = "tools")]
 pub mod draw;

@@ -18,6 +18,7 @@ mod flow;
 pub mod index;
 mod measure;
 mod node;
+mod proof;
 mod scale;
 mod scope;
 mod signature;
@@ -49,7 +50,7 @@ pub use {
 use crate::base::diagnostic::Finding;
 use crate::base::source::{FileId, Span};
 use crate::base::stack::with_stack_for;
-use crate::front::ir::{Arena, Event, Expr, ExprKind, Id, Local, Program, StandIns, Type};
+use crate::front::ir::{Arena, Event, Expr, ExprKind, Id, Leaf, Local, Program, Question, StandIns, Type};
 use crate::front::load::{File, Loaded};
 use crate::front::syntax::ast;
 
@@ -57,7 +58,7 @@ use crate::front::syntax::ast;
 pub struct Checked {
     pub program: Program,
     pub findings: Vec<Finding>,
-    /// For each root, what is found in its tests.
+    /// For each root, what is found in its tests and proofs.
     pub test_findings: Vec<Vec<Finding>>,
 }
 
@@ -103,6 +104,7 @@ fn check_on_this_stack<T>(
     for root in roots {
         let mark = checker.findings.len();
         checker.check_tests(root);
+        checker.check_proofs(root);
         test_findings.push(checker.findings.split_off(mark));
     }
     checker.analyze_tables();
@@ -129,6 +131,7 @@ struct Checker<'a> {
     lists_as_floats: HashMap<u64, u64>,
     /// Those that any test has needed, so that tests which need the same can share their code.
     stand_ins: StandIns,
+    question_inputs: HashMap<(Question, Id<Leaf>), Id<Leaf>>,
     findings: Vec<Finding>,
     /// Items that the one being defined needs first.
     missing: Vec<usize>,
@@ -182,7 +185,10 @@ struct Frame {
     calls: tree::Calls,
     /// The nesting of the expression being checked.
     level: u32,
+    /// Or in a `prove` block.
     in_test: bool,
+    /// Only in their conditions.
+    askable: Option<expr::Askable>,
 }
 
 #[derive(Clone, Copy, Default)]

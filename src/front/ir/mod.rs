@@ -7,6 +7,7 @@ mod expr;
 mod formula;
 mod id;
 mod node;
+mod proof;
 mod show;
 mod table;
 mod test;
@@ -22,6 +23,7 @@ pub use arm::Arm;
 pub use expr::{Expr, ExprKind, Place, Step};
 pub use id::{Arena, Id};
 pub use node::{Composite, Decorator, Node, NodeKind, Order, Pace, Use};
+pub use proof::{Claim, ClaimKind, Proof, Question};
 pub use show::{show_duration, show_float, show_string};
 pub use table::{Inference, Table, Written};
 pub use test::{
@@ -58,6 +60,9 @@ pub struct Program {
     pub bound: Vec<Local>,
     /// Those of the files that were asked for, and not of their imports.
     pub tests: Vec<Test>,
+    pub proofs: Vec<Proof>,
+    /// The inputs that the checker has made up for `running(walk)` and its like, each with its action.
+    pub questions: HashMap<Id<Leaf>, (Question, Id<Leaf>)>,
     /// A string's value is its index here. The first is empty, as the type's default.
     pub strings: Vec<String>,
     /// A constant list's value is its index here. The first is empty.

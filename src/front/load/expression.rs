@@ -21,14 +21,15 @@ impl Loaded {
         self.add_typed("<expression>", &tokens, declarations);
     }
 
-    /// The program's only test is then `run` and this node.
+    /// The program's only test is then `run` and this node, and it has no proofs.
     pub fn add_run(&mut self, node: &str) {
         let (id, text) = (self.files.len() as FileId, format!("run {node}"));
         let tokens = Tokens::new(id, &text);
         let step = syntax::parse_run(&tokens).map_err(|finding| self.findings.push(finding));
         let test =
             ast::Test { name: ast::Name::new("", Span::new(id, 0..text.len())), steps: Vec::from_iter(step) };
-        let others = std::mem::replace(&mut self.files[0].syntax.tests, vec![test]);
+        let first = &mut self.files[0].syntax;
+        let others = (std::mem::replace(&mut first.tests, vec![test]), std::mem::take(&mut first.proofs));
         crate::base::stack::with_stack_for(self.depth(), || drop(others));
         self.add_typed("<sandbox>", &tokens, Vec::new());
     }

@@ -15,8 +15,10 @@ impl Loaded {
         if text.len() <= limits::FILE_BYTES {
             syntax = syntax::parse(&mut Tokens::new(id, &text), &mut mistakes);
         }
-        let has_more =
-            !(syntax.imports.is_empty() && syntax.declarations.is_empty() && syntax.tests.is_empty());
+        let has_more = !(syntax.imports.is_empty()
+            && syntax.declarations.is_empty()
+            && syntax.tests.is_empty()
+            && syntax.proofs.is_empty());
         if mistakes.is_empty() && (has_more || syntax.sets.len() != 1) {
             let finding =
                 Finding::new(Code::Syntax, Span::new(id, 0..3), "this is not one name and one value");

@@ -15,6 +15,7 @@ pub struct File {
     pub declarations: Vec<Declaration>,
     pub sets: Vec<Set>,
     pub tests: Vec<Test>,
+    pub proofs: Vec<Proof>,
     /// Warnings silenced by `// allow(code)`, and where.
     pub allowed: Vec<(Code, Span)>,
     /// Each `allow` comment with a word that is no code, and how far it would have reached.
@@ -502,4 +503,27 @@ pub struct Event {
     /// Nothing for `..`.
     pub action: Option<Reference>,
     pub span: Span,
+}
+
+/// A `prove` block.
+#[derive(Debug)]
+pub struct Proof {
+    pub name: Name,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub kind: LineKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum LineKind {
+    Run(Block),
+    Tick(Expr),
+    Assume(Expr),
+    Always(Expr),
+    Possibly(Expr),
+    Whenever { trigger: Expr, response: Expr, within: Expr },
 }

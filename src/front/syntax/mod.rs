@@ -60,6 +60,7 @@ pub fn parse(tokens: &mut Tokens, findings: &mut Vec<Finding>) -> File {
             Ok(Item::Declaration(declaration)) => file.declarations.push(*declaration),
             Ok(Item::Set(set)) => file.sets.push(set),
             Ok(Item::Test(test)) => file.tests.push(test),
+            Ok(Item::Proof(proof)) => file.proofs.push(proof),
             Err(finding) => {
                 findings.push(finding);
                 broken_indent = Some(indent);
@@ -186,7 +187,7 @@ fn salvage_plain(tokens: &Tokens, range: Range<usize>) -> Option<Declaration> {
             return Some(head);
         }
     }
-    if matches!(keyword, "test" | "import" | "set") {
+    if matches!(keyword, "test" | "prove" | "import" | "set") {
         return None;
     }
     let name_at = |index: usize| {

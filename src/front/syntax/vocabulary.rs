@@ -3,7 +3,7 @@
 pub const RESERVED: [&str; 10] =
     ["and", "else", "false", "if", "match", "none", "not", "or", "true", "while"];
 
-pub const DECLARATION_WORDS: [&str; 17] = [
+pub const DECLARATION_WORDS: [&str; 18] = [
     "tree",
     "action",
     "input",
@@ -17,6 +17,7 @@ pub const DECLARATION_WORDS: [&str; 17] = [
     "scale",
     "rules",
     "test",
+    "prove",
     "event",
     "setting",
     "set",
@@ -46,6 +47,9 @@ pub const INNER_WORDS: [&str; 18] = [
 
 pub const STEP_WORDS: [&str; 9] = ["run", "seed", "given", "tick", "stop", "halt", "reset", "expect", "send"];
 
+/// These begin the lines of a `prove` block.
+pub const PROOF_WORDS: [&str; 6] = ["run", "tick", "assume", "always", "possibly", "whenever"];
+
 pub const ANSWER_WORDS: [&str; 3] = ["success", "failure", "running"];
 
 #[cfg(test)]
@@ -71,13 +75,14 @@ mod tests {
     #[test]
     fn the_lists_hold_the_grammars_words() {
         let inside_steps = ["start", "resume", "times", "after"];
-        let lists: [&[&str]; 8] = [
+        let lists: [&[&str]; 9] = [
             &RESERVED,
             &DECLARATION_WORDS,
             &NODE_WORDS,
             &LEADING_WORDS,
             &INNER_WORDS,
             &STEP_WORDS,
+            &PROOF_WORDS,
             &ANSWER_WORDS,
             &inside_steps,
         ];

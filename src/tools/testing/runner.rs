@@ -226,6 +226,7 @@ impl<'a> Runner<'a> {
 
     fn tick(&mut self, stops: bool, nanoseconds: i64, occasion: Occasion) -> Status {
         self.script.now = (self.agent.now().as_nanos() as i64).saturating_add(nanoseconds);
+        self.script.activity.begin_tick();
         let step = Duration::from_nanos(nanoseconds as u64);
         let Runner { tree, agent, script, audience, .. } = self;
         match audience.observer(occasion) {
@@ -237,6 +238,7 @@ impl<'a> Runner<'a> {
     }
 
     fn halt(&mut self, occasion: Occasion) {
+        self.script.activity.begin_tick();
         match self.audience.observer(occasion) {
             Some(observer) => self.tree.halt_observed(&mut self.agent, &mut self.script, observer),
             None => self.tree.halt(&mut self.agent, &mut self.script),

@@ -8,6 +8,7 @@ use crate::base::Status;
 use crate::base::arithmetic::{Word, float};
 use crate::base::limits;
 use crate::front::ir::{Id, Leaf, Phase, Type};
+use crate::tools::activity::Activity;
 
 /// Arguments are always without those that are `out`.
 #[derive(Default)]
@@ -22,6 +23,7 @@ pub struct Script {
     starts: HashMap<usize, i64>,
     /// Those of the step under way, up to one more than the limit.
     pub events: Vec<Event>,
+    pub activity: Activity,
 }
 
 #[derive(Clone)]
@@ -66,11 +68,13 @@ impl Script {
             Some(answers) if answers.len() == 1 => answers[0].clone(),
             Some(answers) => answers.pop_front().expect("the last answer stays"),
         };
+        self.activity.note_call(action, site, is_starting, answer.status);
         self.note(Event { phase: if is_starting { Phase::Start } else { Phase::Resume }, action, arguments });
         answer
     }
 
-    pub fn halt(&mut self, action: Id<Leaf>) {
+    pub fn halt(&mut self, action: Id<Leaf>, site: usize) {
+        self.activity.note_halt(action, site);
         self.note(Event { phase: Phase::Halt, action, arguments: Vec::new() });
     }
 

@@ -18,6 +18,11 @@ pub fn host(program: &Arc<Program>) -> Host<Script> {
 
 impl StandIn<Script> for Values {
     fn read(&self, script: &Script, input: Id<Leaf>, call: &mut LeafCall) {
+        if let Some(&(question, action)) = self.program.questions.get(&input) {
+            return call
+                .give(Plain::Bool(script.activity.answers(question, action)))
+                .expect("it is a condition");
+        }
         let values = script.read(input, &self.arguments(input, call));
         let ty = self.program.leaves[input].result.unwrap_or_default();
         let given = match ty.element() {
@@ -36,8 +41,8 @@ impl StandIn<Script> for Values {
         answer.status
     }
 
-    fn halt(&self, script: &mut Script, action: Id<Leaf>, _: &mut LeafCall) {
-        script.halt(action);
+    fn halt(&self, script: &mut Script, action: Id<Leaf>, call: &mut LeafCall) {
+        script.halt(action, call.site());
     }
 }
 

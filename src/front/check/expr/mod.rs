@@ -5,11 +5,13 @@ mod list;
 mod literal;
 mod name;
 mod operator;
+mod question;
 mod table;
 
 pub use built_in::BUILT_IN_VALUES;
 #[cfg(feature = "tune")]
 pub use literal::UNITS;
+pub use question::Askable;
 pub use table::Question;
 
 use super::{Checker, error};

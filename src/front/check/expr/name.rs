@@ -5,7 +5,7 @@ use crate::base::source::Span;
 use crate::front::check::scope::{Entry, Found, Namespace, Symbol};
 use crate::front::check::unknown::{Wanted, texts};
 use crate::front::check::{Checker, Progress, error};
-use crate::front::ir::{Enum, Expr, ExprKind, HostType, Id, Local, Named, Place, Table, Type};
+use crate::front::ir::{Enum, Expr, ExprKind, HostType, Id, Local, Named, Place, Question, Table, Type};
 use crate::front::syntax::ast::{self, DeclarationKind, Name, Reference};
 
 /// How well an expression knows its type without being told.
@@ -39,6 +39,11 @@ impl Checker<'_> {
         match declared.map(|found| self.settle(found, name)) {
             Some(entry) => self.declared_value(entry, None, reference, span, expected),
             None if name.text == "count" && !is_bare => self.count(reference, span),
+            None if let Some(question) =
+                Question::named(&name.text).filter(|_| self.frame.askable.is_some()) =>
+            {
+                self.question(question, reference, span)
+            }
             None => self
                 .built_in(reference, span)
                 .unwrap_or_else(|| self.unknown_call(reference, Wanted::Value(expected))),

@@ -14,14 +14,14 @@ impl Checker<'_> {
         tolerance: Option<&ast::Expr>,
         test: &mut Test,
     ) -> TestStepKind {
-        let (mut claim, is_equality) = match &syntax.kind {
+        let (mut claim, is_equality) = self.asking(Some(test), |checker| match &syntax.kind {
             ast::ExprKind::Chain(left, rest)
                 if (Operator::Equal as u8..=Operator::GreaterOrEqual as u8).contains(&(rest[0].0 as u8)) =>
             {
-                (self.compare(rest[0].0, left, &rest[0].1, syntax.span), rest[0].0 == Operator::Equal)
+                (checker.compare(rest[0].0, left, &rest[0].1, syntax.span), rest[0].0 == Operator::Equal)
             }
-            _ => (self.expect(syntax, Type::Bool), false),
-        };
+            _ => (checker.expect(syntax, Type::Bool), false),
+        });
         let sides = match (&claim.kind, &claim.operands[..]) {
             (ExprKind::Compare(_), [left, right]) => {
                 Some([probe(test, left.clone()), probe(test, right.clone())])

@@ -165,7 +165,7 @@ impl Checker<'_> {
         None
     }
 
-    fn time_span(&mut self, syntax: &ast::Expr, what: &str) -> Option<i64> {
+    pub(super) fn time_span(&mut self, syntax: &ast::Expr, what: &str) -> Option<i64> {
         let time = int(self.constant(syntax, Type::Duration, what)?);
         if time < 0 {
             self.report(
@@ -176,7 +176,7 @@ impl Checker<'_> {
         Some(time)
     }
 
-    fn declared(&mut self, name: &Name, wanted: Wanted) -> Option<Entry> {
+    pub(super) fn declared(&mut self, name: &Name, wanted: Wanted) -> Option<Entry> {
         let Some(found) = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text) else {
             self.unknown(name, wanted);
             return None;

@@ -28,7 +28,12 @@ impl Checker<'_> {
         *test.stand_ins.lets.entry(id).or_insert(self.stand_ins.lets[&id])
     }
 
-    fn made_up_leaf(&mut self, name: Named, parameters: Vec<Local>, result: Option<Type>) -> Id<Leaf> {
+    pub(in crate::front::check) fn made_up_leaf(
+        &mut self,
+        name: Named,
+        parameters: Vec<Local>,
+        result: Option<Type>,
+    ) -> Id<Leaf> {
         let name = Named { text: format!("{name}#{}", self.program.leaves.len()), ..name };
         self.program.leaves.add(Leaf { name, parameters: parameters.into(), result })
     }

@@ -5,12 +5,12 @@ mod nearest;
 
 use nearest::foreign_word;
 
-use super::scope::{Entry, Found, Symbol};
+use super::scope::{Entry, Found, Namespace, Symbol};
 use super::{Checker, error};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::base::words::{all_of, nearest, one_of};
-use crate::front::ir::{Enum, Expr, Local, Named, Role, Type};
+use crate::front::ir::{Enum, Expr, Local, Named, Question, Role, Type};
 use crate::front::syntax::ast::{Name, Reference};
 use crate::front::syntax::vocabulary::ANSWER_WORDS;
 
@@ -55,6 +55,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_call(&mut self, call: &Reference, wanted: Wanted) -> Expr {
+        if let (Some(_), Some([only])) = (Question::named(&call.name.text), call.arguments.as_deref())
+            && let Some(asked) = only.value.as_name()
+            && let Some(found) = self.scope.lookup(self.frame.file, Namespace::Declarations, &asked.text)
+            && matches!(found.entry.symbol, Symbol::Action(_))
+        {
+            let message =
+                format!("only an `expect` or a `prove` block's condition can ask `{}`", call.name.text);
+            let help =
+                "in a tree, the action's answer decides what comes next; to know more, keep it in a `var`";
+            return self.fail(Finding::new(Code::UnknownName, call.name.span, message).help(help));
+        }
         let types = self.check_arguments_loosely(call);
         if let [Type::List(_)] = types[..]
             && matches!(call.name.text.as_str(), "len" | "length" | "size")

@@ -13,6 +13,7 @@ impl Builder {
         match pair.as_rule() {
             Rule::import => self.import(Parts::of(pair).required()).map(Item::Import),
             Rule::set => self.set(pair).map(Item::Set),
+            Rule::proof => self.proof(pair).map(Item::Proof),
             Rule::test => self.test(pair).map(Item::Test),
             _ => self.declaration(pair).map(|declaration| Item::Declaration(Box::new(declaration))),
         }

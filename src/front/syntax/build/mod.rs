@@ -3,6 +3,7 @@
 mod declaration;
 mod expr;
 mod node;
+mod proof;
 mod rule;
 mod test;
 
@@ -11,7 +12,7 @@ use std::cell::Cell;
 use pest::iterators::Pairs;
 use unicode_normalization::UnicodeNormalization;
 
-use super::ast::{Declaration, Import, Name, Set, Test};
+use super::ast::{Declaration, Import, Name, Proof, Set, Test};
 use super::piece::Rule;
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
@@ -25,6 +26,7 @@ pub enum Item {
     Declaration(Box<Declaration>),
     Set(Set),
     Test(Test),
+    Proof(Proof),
 }
 
 pub struct Builder {
@@ -129,5 +131,6 @@ fn carries_meaning(pair: &Pair) -> bool {
             | k_random | k_recover | k_reset | k_restart | k_rules | k_run | k_scale | k_seed | k_send | k_set
             | k_setting | k_test | k_then | k_tick | k_times | k_tree | k_type | k_utility | k_var | k_wait
             | k_weight | k_when | k_where | k_with | k_within
+            | k_always | k_assume | k_possibly | k_prove | k_whenever
     )
 }
