@@ -18,6 +18,7 @@ mod live;
 mod lsp;
 mod new;
 mod output;
+mod prove;
 mod render;
 mod rows;
 mod run;
@@ -42,7 +43,7 @@ use fighter::Fighter;
 
 use crate::host::{Program, ProgramBuilder};
 
-/// Checks, tests, draws and runs `.bt` behavior trees and fuzzy rule tables.
+/// Checks, tests, proves, draws and runs `.bt` behavior trees and fuzzy rule tables.
 #[derive(Parser)]
 #[command(name = "btc", version, after_help = "Example:\n  btc new soldier.bt\n  btc run soldier.bt")]
 struct Cli {
@@ -54,6 +55,7 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Test(test::Test),
+    Prove(prove::Prove),
     Fmt(fmt::Fmt),
     Run(run::Run),
     Tune(tune::Tune),
@@ -92,6 +94,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match cli.command {
         Command::Check(command) => command.run(&mut console),
         Command::Test(command) => command.run(&mut console),
+        Command::Prove(command) => command.run(&mut console),
         Command::Fmt(command) => command.run(&mut console),
         Command::Completions(command) => command.run(&mut console),
         Command::Run(command) => command.run(&mut console),

@@ -23,10 +23,12 @@ pub use description::{Children, Field, Halting, Life};
 pub use ending::Ending;
 pub use expand::{expand, expand_tree};
 pub use layout::lay_out;
-#[cfg(test)]
+#[cfg(any(test, feature = "tools"))]
 pub use layout::width;
 pub use plan::{NodeId, Plan, PlanLocal, PlanNode, Standing};
 pub use readings::{Form, Phrase, Readings, Role, Term};
+#[cfg(feature = "tools")]
+pub use survey::survey;
 
 use crate::base::arithmetic::{Word, int};
 use crate::base::diagnostic::Finding;
@@ -122,6 +124,25 @@ pub fn compile(
     target: &Target,
     purpose: Purpose,
 ) -> Result<(runtime::Bytecode, Readings), Finding> {
+    assemble(program, plan, target, purpose).map(|(assembly, readings)| (assembly.code, readings))
+}
+
+/// The code for ticking, with the node that each instruction came from.
+#[cfg(feature = "tools")]
+pub fn compile_with_origins(
+    program: &Program,
+    plan: &Plan,
+    target: &Target,
+) -> Result<(runtime::Bytecode, Vec<NodeId>), Finding> {
+    assemble(program, plan, target, Purpose::Ticking).map(|(assembly, _)| (assembly.code, assembly.origins))
+}
+
+fn assemble(
+    program: &Program,
+    plan: &Plan,
+    target: &Target,
+    purpose: Purpose,
+) -> Result<(assembler::Assembly, Readings), Finding> {
     let (mut assembly, readings) = program.with_stack(|| emit::emit(program, plan, target, purpose));
     if assembly.code.initial.len() * 8 > limits::STATE_BYTES {
         return Err(limits::too_much_state(plan.span));
@@ -130,5 +151,5 @@ pub fn compile(
     if purpose == Purpose::Ticking {
         assembly.code.rests = program.with_stack(|| rests::rests(plan));
     }
-    Ok((assembly.code, readings))
+    Ok((assembly, readings))
 }

@@ -78,7 +78,7 @@ pub enum Standing {
     Restarting,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlanLocal {
     pub ty: Type,
     /// Its index among its tree's locals, or among the program's bound names.

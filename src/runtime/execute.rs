@@ -21,7 +21,7 @@ pub enum Flow {
 
 /// The child that a reactive node was running, while it tries the earlier ones. Those start
 /// afresh, so no reactive node inside them has one too: one of these serves a whole tick.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Displaced(u32);
 
 impl Displaced {

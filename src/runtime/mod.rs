@@ -33,6 +33,8 @@ pub use special::{Specializer, specialize};
 pub use store::{NO_STORE, Object, Shared, Store, Stored};
 pub use tally::Tally;
 pub use threshold::Threshold;
+#[cfg(feature = "tools")]
+pub use {order::shuffle, random::Generator};
 
 use crate::base::Status;
 use crate::base::arithmetic::Word;

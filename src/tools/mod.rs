@@ -17,6 +17,8 @@ pub mod page;
 #[cfg(feature = "tools")]
 pub mod profile;
 #[cfg(feature = "tools")]
+pub mod prove;
+#[cfg(feature = "tools")]
 pub mod rows;
 #[cfg(feature = "tools")]
 pub mod sandbox;

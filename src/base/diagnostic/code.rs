@@ -71,7 +71,10 @@ codes! {
         Scenario = "scenario",
         CannotImport = "cannot-import",
         CannotTune = "cannot-tune",
-        TestFailed = "test-failed";
+        TestFailed = "test-failed",
+        BrokenClaim = "broken-claim",
+        UnknownClaim = "unknown-claim",
+        AssumesTooMuch = "assumes-too-much";
     Warning:
         Unreachable = "unreachable",
         IfInSelector = "if-in-selector",

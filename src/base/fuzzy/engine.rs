@@ -12,7 +12,7 @@ use crate::base::arithmetic::{Word, float};
 pub struct Engine {
     pub rule_base: RuleBase,
     pub output: Output,
-    otherwise: Option<Formula>,
+    pub otherwise: Option<Formula>,
     /// A faster way, for the tables that have one.
     grid: Option<Grid>,
     /// Where each input's degrees start in the scratch space, and then where they all end.
@@ -20,9 +20,9 @@ pub struct Engine {
     needs: Needs,
     shared: Option<Shared>,
     /// For each rule, the inputs that its condition or its outcome asks about.
-    questions: Vec<InputSet>,
+    pub questions: Vec<InputSet>,
     /// The inputs that `otherwise` reads.
-    otherwise_reads: InputSet,
+    pub otherwise_reads: InputSet,
     may_lack_value: bool,
 }
 

@@ -1,6 +1,6 @@
 //! `btc test`
 
-mod story;
+pub mod story;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -12,6 +12,24 @@ const LINES_OF_SHOT: usize = 40;
 
 /// As lines under a heading.
 pub fn text(sources: &Sources, recording: &Recording, is_whole: bool) -> String {
+    let heading = |shot: &Shot| {
+        let (line, now) = (sources.line_number(shot.step), show_duration(shot.tick.now as i64));
+        format!("line {line}, at {now}: {}", shot.caption(sources))
+    };
+    tell(recording, is_whole, heading, "`--verbose` prints")
+}
+
+/// The same for a counterexample, whose lines have no numbers. Its last step is its only `expect`.
+pub fn of_ticks(recording: &Recording) -> String {
+    let last = recording.shots.last().map(|shot| shot.number);
+    let heading = |shot: &Shot| match Some(shot.number) == last {
+        true => "and then:".to_owned(),
+        false => format!("tick {}:", shot.number),
+    };
+    tell(recording, false, heading, "`--replay` shows")
+}
+
+fn tell(recording: &Recording, is_whole: bool, heading: impl Fn(&Shot) -> String, rest: &str) -> String {
     let mut told = narrate(recording);
     if !is_whole {
         told.drain(..told.len().saturating_sub(SHOTS_PRINTED));
@@ -22,13 +40,11 @@ pub fn text(sources: &Sources, recording: &Recording, is_whole: bool) -> String 
         if let left_out @ 1.. = shot.number - printed - 1 {
             text += &format!("\n  … {} not shown", count(left_out as usize, "step"));
         }
-        let (line, now) = (sources.line_number(shot.step), show_duration(shot.tick.now as i64));
-        text += &format!("\n  line {line}, at {now}: {}", shot.caption(sources));
+        text += &format!("\n  {}", heading(shot));
         let shown = if is_whole { lines.len() } else { lines.len().min(LINES_OF_SHOT) };
         text.extend(lines[..shown].iter().map(|line| format!("\n    {line}")));
         if shown < lines.len() {
-            text +=
-                &format!("\n    … and {}, which `--verbose` prints", count(lines.len() - shown, "more line"));
+            text += &format!("\n    … and {}, which {rest}", count(lines.len() - shown, "more line"));
         }
         if alike.len() > 1 {
             text += &format!("\n  … the same {}", count(alike.len() - 1, "more time"));

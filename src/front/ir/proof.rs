@@ -4,7 +4,6 @@ use super::{Expr, Id, Leaf, Named, Node};
 use crate::base::source::Span;
 
 #[derive(Debug)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the prover reads them"))]
 pub struct Proof {
     pub name: Named,
     pub run: Option<Node>,
@@ -17,7 +16,6 @@ pub struct Proof {
 }
 
 #[derive(Debug)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the prover reads them"))]
 pub struct Claim {
     pub kind: ClaimKind,
     /// For a `whenever`, the one after `then`.
@@ -28,7 +26,6 @@ pub struct Claim {
 }
 
 #[derive(Debug)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the prover reads them"))]
 pub enum ClaimKind {
     Always,
     Possibly,

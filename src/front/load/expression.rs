@@ -1,4 +1,4 @@
-//! What is typed after `btc eval`, or into the sandbox. Each piece becomes a file, so that it is checked like any other.
+//! What is typed after `btc eval`, or into the sandbox, and what the prover writes. Each piece becomes a file, so that it is checked like any other.
 
 use super::{File, Loaded};
 use crate::base::source::{FileId, Source, Span};
@@ -28,10 +28,22 @@ impl Loaded {
         let step = syntax::parse_run(&tokens).map_err(|finding| self.findings.push(finding));
         let test =
             ast::Test { name: ast::Name::new("", Span::new(id, 0..text.len())), steps: Vec::from_iter(step) };
-        let first = &mut self.files[0].syntax;
-        let others = (std::mem::replace(&mut first.tests, vec![test]), std::mem::take(&mut first.proofs));
-        crate::base::stack::with_stack_for(self.depth(), || drop(others));
+        self.replace_tests(vec![test]);
         self.add_typed("<sandbox>", &tokens, Vec::new());
+    }
+
+    /// The same for a whole `test` block.
+    pub fn add_counterexample(&mut self, text: &str) {
+        let mut tokens = Tokens::new(self.files.len() as FileId, text);
+        let tests = syntax::parse(&mut tokens, &mut self.findings).tests;
+        self.replace_tests(tests);
+        self.add_typed("<counterexample>", &tokens, Vec::new());
+    }
+
+    fn replace_tests(&mut self, tests: Vec<ast::Test>) {
+        let first = &mut self.files[0].syntax;
+        let others = (std::mem::replace(&mut first.tests, tests), std::mem::take(&mut first.proofs));
+        crate::base::stack::with_stack_for(self.depth(), || drop(others));
     }
 
     fn add_given(&mut self, setting: &str) -> Option<ast::Step> {

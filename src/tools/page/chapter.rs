@@ -55,7 +55,15 @@ impl Chapter {
 /// Each chapter comes with its file's name.
 pub fn of_tests(chapters: Vec<(String, Chapter)>) -> Page<()> {
     let failed = chapters.iter().filter(|(_, chapter)| chapter.failure.is_some()).count();
-    let mut page = Page::new(format!("Tests: {} passed, {failed} failed", chapters.len() - failed));
+    of_chapters(format!("Tests: {} passed, {failed} failed", chapters.len() - failed), chapters)
+}
+
+pub fn of_counterexamples(chapters: Vec<(String, Chapter)>) -> Page<()> {
+    of_chapters(if chapters.len() == 1 { "A counterexample" } else { "Counterexamples" }.into(), chapters)
+}
+
+fn of_chapters(title: String, chapters: Vec<(String, Chapter)>) -> Page<()> {
+    let mut page = Page::new(title);
     for (file, Chapter { name, failure, programs, track }) in chapters {
         page.library.0.extend(programs);
         page.tracks.push(track);

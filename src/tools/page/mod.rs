@@ -13,7 +13,7 @@ mod track;
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-pub use chapter::{Chapter, MOST_SHOTS, of_tests};
+pub use chapter::{Chapter, MOST_SHOTS, of_counterexamples, of_tests};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 pub use frame::{Frame, Framer, Item};

@@ -21,6 +21,8 @@ pub use evaluate::evaluate;
 pub use recording::{Recording, Shot, record};
 use runner::{Audience, Occasion, Runner};
 use script::Script;
+#[cfg(feature = "tools")]
+pub use script::comparable;
 use sharing::Group;
 
 use crate::base::diagnostic::{Diagnostics, Finding};

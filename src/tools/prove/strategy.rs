@@ -1,0 +1,157 @@
+//! Which searches are made for one goal, and in what order.
+//!
+//! A wide search can show that no run reaches the goal, or how many ticks one takes at least. A narrow one can only find runs.
+
+use foldhash::HashMap;
+
+use super::budget::{Meter, Spent};
+use super::doubt::{Cause, Doubt};
+use super::machine::{Mode, Precision};
+use super::model::{Aim, Goal, Model, Slice, Subject};
+use super::search::{Search, Searched};
+use super::witness::Run;
+use crate::base::diagnostic::Finding;
+use crate::compile::NodeId;
+use crate::front::ir::Expr;
+
+/// Tried one after another, where a run needs more luck than a search for its seed can have.
+const SEEDS: u64 = 64;
+
+/// For expanding and compiling a node.
+const STEPS_OF_A_NODE: u64 = 60;
+
+pub enum Reach {
+    Never,
+    By { run: Run, is_shortest: bool },
+    Unknown(Doubt),
+}
+
+pub struct Answer {
+    pub reach: Reach,
+    /// Of the last search.
+    pub states: usize,
+    /// If a list had a bound.
+    pub list_length: Option<u64>,
+}
+
+/// Whether a run of at most so many ticks reaches the aim. `conditions` are the goal's own probes.
+pub fn reach(
+    subject: &Subject,
+    aim: Aim,
+    conditions: &[&Expr],
+    most_ticks: usize,
+    meter: &mut Meter,
+) -> Result<Answer, Finding> {
+    let (program, plan) = (subject.program, subject.plan(conditions));
+    let goal = Goal { assumptions: subject.assumptions.conditions.len(), aim };
+    let mut attempt = Attempt { most_ticks, safe_ticks: 0, states: 0, found: None };
+    // If that is too much already, the first search says so.
+    _ = meter.spend(STEPS_OF_A_NODE * plan.nodes.len() as u64);
+    let mut groups = None;
+    if let Some(slice) = Slice::find(program, &plan, goal.assumptions) {
+        let (smaller, stand_ins) = slice.cut(program, &plan, &subject.assumptions, subject.proof.any_action);
+        let model =
+            Model::new(subject, smaller, Goal { assumptions: slice.kept_assumptions(), aim }, stand_ins)?;
+        if let Ok(None) = meter.with_part(3, |meter| attempt.search_widely(&model, meter)) {
+            return Ok(attempt.answer(&model, Reach::Never));
+        }
+        groups = Some(slice.group_of_each(&plan));
+    }
+    let model = Model::new(subject, plan, goal, HashMap::default())?;
+    if let Some(groups) = &groups {
+        let a_little_longer = most_ticks.min(2 * attempt.safe_ticks + 4);
+        meter.with_part(4, |meter| attempt.search_narrowly(&model, Some(groups), a_little_longer, meter));
+    }
+    let doubt = match attempt.has_shortest() {
+        true => None,
+        false => match attempt.search_widely(&model, meter) {
+            Ok(None) => return Ok(attempt.answer(&model, Reach::Never)),
+            Ok(Some(run)) => return Ok(attempt.answer(&model, Reach::By { run, is_shortest: true })),
+            Err(doubt) => Some(doubt),
+        },
+    };
+    if doubt.as_ref().is_some_and(|doubt| matches!(doubt.cause, Cause::Obstacle(_))) {
+        meter.with_part(4, |meter| attempt.search_narrowly(&model, None, most_ticks, meter));
+    }
+    let is_shortest = attempt.has_shortest();
+    let reach = match (attempt.found.take(), doubt) {
+        (Some(run), _) => Reach::By { run, is_shortest },
+        (None, doubt) => Reach::Unknown(doubt.expect("there is a doubt unless there is a run")),
+    };
+    Ok(attempt.answer(&model, reach))
+}
+
+struct Attempt {
+    most_ticks: usize,
+    /// No run of so many ticks reaches the goal.
+    safe_ticks: usize,
+    states: usize,
+    /// The shortest from a narrow search.
+    found: Option<Run>,
+}
+
+impl Attempt {
+    fn answer(&self, model: &Model, reach: Reach) -> Answer {
+        Answer {
+            reach,
+            states: self.states,
+            list_length: (!model.walked_lists.is_empty()).then_some(model.list_length),
+        }
+    }
+
+    fn has_shortest(&self) -> bool {
+        self.found.as_ref().is_some_and(|run| run.ticks.len() <= self.safe_ticks + 1)
+    }
+
+    /// Nothing if no run reaches the goal.
+    fn search_widely(&mut self, model: &Model, meter: &mut Meter) -> Result<Option<Run>, Doubt> {
+        let mut precision = Precision::default();
+        let most_ticks = self.found.as_ref().map_or(self.most_ticks, |run| run.ticks.len() - 1);
+        loop {
+            let mut search = Search::new(model, Mode::Wide, precision, None);
+            let searched = search.run(most_ticks, meter);
+            (self.safe_ticks, self.states) = (self.safe_ticks.max(search.safe_ticks), search.state_count());
+            let cause = match searched {
+                Ok(Searched::Exhausted) => return Ok(self.found.take()),
+                Ok(Searched::Found(run)) => return Ok(Some(run)),
+                Ok(Searched::Closer(closer)) => {
+                    precision = closer;
+                    continue;
+                }
+                Ok(Searched::Stuck(obstacle)) => Cause::Obstacle(obstacle),
+                Err(spent) => Cause::Spent(spent),
+            };
+            return Err(Doubt::new(model, &search.machine.precision, cause, self.safe_ticks));
+        }
+    }
+
+    fn search_narrowly(
+        &mut self,
+        model: &Model,
+        in_step: Option<&[Option<NodeId>]>,
+        most_ticks: usize,
+        meter: &mut Meter,
+    ) {
+        let seeds = (0..if model.draws() { SEEDS } else { 0 }).map(Some);
+        for seed in [None].into_iter().chain(seeds) {
+            let most_ticks = self.found.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
+            let mut search = Search::new(model, Mode::Narrow { seed }, Precision::default(), in_step);
+            let parts = if !model.draws() {
+                1
+            } else if seed.is_none() {
+                2
+            } else {
+                8
+            };
+            match meter.with_part(parts, |meter| search.run(most_ticks, meter)) {
+                Ok(Searched::Found(run)) => (self.found, self.states) = (Some(run), search.state_count()),
+                // Real draws do no more than open ones.
+                Ok(Searched::Exhausted) if seed.is_none() => return,
+                Ok(_) | Err(Spent::Steps | Spent::Memory) => {}
+            }
+            if self.has_shortest() {
+                return;
+            }
+        }
+    }
+}
