@@ -34,6 +34,26 @@ fn spaces_follow_meaning() {
 }
 
 #[test]
+fn a_proof_is_spaced_by_meaning() {
+    formats(
+        "prove\"p\"{run wait- t;tick(1s);assume- x<xs [0];always(a)or running (b);possibly- 1>x}",
+        "prove \"p\" { run wait -t; tick (1s); assume -x < xs[0]; always (a) or running(b); possibly -1 > x }\n",
+    );
+    formats(
+        "prove \"p\"{whenever(a)then- x>0 within(1s);whenever always (1)then(b)within- t}",
+        "prove \"p\" { whenever (a) then -x > 0 within (1s); whenever always(1) then (b) within -t }\n",
+    );
+}
+
+#[test]
+fn a_whenever_goes_on_around_its_then() {
+    formats(
+        "prove \"p\"\n{run sequence{\na}\nwhenever a\nthen b within 1s\nwhenever a then\nalways within 1s\nalways a or\nb\n}",
+        "prove \"p\" {\n  run sequence {\n    a\n  }\n  whenever a\n    then b within 1s\n  whenever a then\n    always within 1s\n  always a or\n    b\n}\n",
+    );
+}
+
+#[test]
 fn a_slow_cleanup_joins_its_do() {
     formats(
         "tree t{do{\na\n}\nfinally  within(1s)\n{b};do{a}finally within- x{b}}",

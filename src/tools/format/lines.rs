@@ -182,7 +182,7 @@ impl Writer<'_> {
             && !self.continues_expression(at)
     }
 
-    /// Whether this is the `then` or `else` of an `if` expression, the `where` or `by` of a `best`, or comes right after one.
+    /// Whether this is a `then`, the `else` of an `if` expression, the `where` or `by` of a `best`, or comes right after one.
     fn continues_expression(&self, at: usize) -> bool {
         self.tokens.code[at..].iter().take(2).any(|&token| self.roles.has(token, Role::Outcome))
     }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::base::source::Span;
 use crate::front::syntax::ast::{
-    Block, DeclarationKind, Expr, ExprKind, File, NodeKind, Reference, StepKind,
+    Block, DeclarationKind, Expr, ExprKind, File, LineKind, NodeKind, Reference, StepKind,
 };
 use crate::front::syntax::token::Token;
 
@@ -14,7 +14,7 @@ pub enum Role {
     Negation,
     /// A `(` that groups, and calls nothing.
     Group,
-    /// What follows the `then` or `else` of an `if` expression, or the `where` or `by` of a `best`.
+    /// What follows the `then` or `else` of an `if` expression, the `then` of a `whenever`, or the `where` or `by` of a `best`.
     Outcome,
     /// What follows a `[` that takes an element.
     Index,
@@ -35,6 +35,7 @@ impl Roles {
         }
         roles.exprs(file.sets.iter().map(|set| &set.value));
         file.tests.iter().flat_map(|test| &test.steps).for_each(|step| roles.step(&step.kind));
+        file.proofs.iter().flat_map(|proof| &proof.lines).for_each(|line| roles.line(&line.kind));
         roles
     }
 
@@ -84,6 +85,18 @@ impl Roles {
             StepKind::Send(call) => self.reference(call),
             StepKind::Tick { time, .. } => self.exprs(time),
             StepKind::Expect { claim, tolerance } => self.exprs(tolerance.iter().chain([claim])),
+        }
+    }
+
+    fn line(&mut self, kind: &LineKind) {
+        use LineKind::*;
+        match kind {
+            Run(block) => self.block(block),
+            Tick(value) | Assume(value) | Always(value) | Possibly(value) => self.expr(value),
+            Whenever { trigger, response, within } => {
+                self.mark(response.span, Role::Outcome);
+                self.exprs([trigger, response, within]);
+            }
         }
     }
 
