@@ -187,6 +187,7 @@ struct Frame {
     level: u32,
     /// Or in a `prove` block.
     in_test: bool,
+    in_proof: bool,
     /// Only in their conditions.
     askable: Option<expr::Askable>,
 }

@@ -16,7 +16,7 @@ impl Checker<'_> {
     pub(super) fn check_proofs(&mut self, file: FileId) {
         for syntax in &self.files[file as usize].syntax.proofs {
             let mark = self.findings.len();
-            self.frame = Frame { file, in_test: true, ..Frame::default() };
+            self.frame = Frame { file, in_test: true, in_proof: true, ..Frame::default() };
             self.check_outline(syntax);
             let proof = self.proof(syntax);
             self.measure_conditions(&proof);

@@ -4,7 +4,7 @@ use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
 use crate::front::check::scope::{Entry, Found, Namespace, Symbol};
 use crate::front::check::unknown::{Wanted, texts};
-use crate::front::check::{Checker, Progress, error};
+use crate::front::check::{Checker, Frame, Progress, error};
 use crate::front::ir::{Enum, Expr, ExprKind, HostType, Id, Local, Named, Place, Question, Table, Type};
 use crate::front::syntax::ast::{self, DeclarationKind, Name, Reference};
 
@@ -37,10 +37,11 @@ impl Checker<'_> {
             return self.read_local(local, reference, span);
         }
         match declared.map(|found| self.settle(found, name)) {
+            Some(entry) if let Some(finding) = self.hidden_question(reference, entry) => self.fail(finding),
             Some(entry) => self.declared_value(entry, None, reference, span, expected),
             None if name.text == "count" && !is_bare => self.count(reference, span),
             None if let Some(question) =
-                Question::named(&name.text).filter(|_| self.frame.askable.is_some()) =>
+                Question::named(&name.text).filter(|_| self.frame.askable.is_some() && !is_bare) =>
             {
                 self.question(question, reference, span)
             }
@@ -183,6 +184,12 @@ impl Checker<'_> {
                     finding.help(format!("for how well it fits a number, write `degree({written}, …)`")),
                 )
             }
+            Some(Symbol::Action(_))
+                if self.frame.askable.is_some() && Question::named(&member.text).is_some() =>
+            {
+                let meant = format!("{}({})", member.text, owner.text);
+                self.fail(Finding::new(Code::Type, span, "an action has no fields").did_you_mean(&meant))
+            }
             None if self.local_type(&owner.text).is_none() => self.unknown(owner, Wanted::Type),
             _ => {
                 let message = format!("`{}` is not an enum, so it has no `.{}`", owner.text, member.text);
@@ -228,7 +235,7 @@ impl Checker<'_> {
         let (ty, declared) = (self.frame.locals[index].ty, self.frame.locals[index].name.span);
         self.note_use(&reference.name, declared);
         if ty == Type::Tree {
-            return self.fail(not_a_value(&reference.name, "a tree", declared, false));
+            return self.fail(not_a_value(&reference.name, "a tree", declared, &self.frame));
         }
         self.arguments(reference, &[], Some(declared));
         self.node_of(ExprKind::Read(Place::Local(index)), Vec::new(), ty, span)
@@ -252,8 +259,7 @@ impl Checker<'_> {
             return if is_reported {
                 error(span)
             } else {
-                let finding =
-                    not_a_value(&reference.name, entry.symbol.noun(), entry.span, self.frame.in_test);
+                let finding = not_a_value(&reference.name, entry.symbol.noun(), entry.span, &self.frame);
                 self.fail(match expected {
                     Some(Type::Enum(id)) => finding.help(format!(
                         "write {}; a `match` can then run a node for each",
@@ -318,10 +324,21 @@ impl Checker<'_> {
     }
 }
 
-fn not_a_value(name: &Name, noun: &str, declared: Span, in_test: bool) -> Finding {
+fn not_a_value(name: &Name, noun: &str, declared: Span, frame: &Frame) -> Finding {
     let text = &name.text;
     let help = match noun {
-        "an action" if in_test => format!("to check that it is called, list it in a tick: `tick [{text}]`"),
+        "an action" if frame.in_proof && frame.askable.is_some() => {
+            format!("ask about it: `running({text})`, or `started`, `succeeded`, `failed` or `halted`")
+        }
+        "a tree" if frame.in_proof && frame.askable.is_some() => {
+            "ask about an action that it calls, as in `running(walk)`, or have it set a top-level `var`"
+                .to_owned()
+        }
+        "an action" if frame.in_test && !frame.in_proof => {
+            format!(
+                "to check that it is called, write `expect started({text})`, or list it in a tick: `tick [{text}]`"
+            )
+        }
         "a tree" => "it runs as a node: in another tree, or after `run` in a test. \
                      For `and`, `or` and `not` of nodes, use `sequence`, `selector` and `invert`"
             .to_owned(),

@@ -2,7 +2,8 @@
 
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
-use crate::front::check::scope::Symbol;
+use crate::base::words::{nearest, one_of};
+use crate::front::check::scope::{Entry, Namespace, Symbol};
 use crate::front::check::unknown::Wanted;
 use crate::front::check::{Checker, error};
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, Named, Question, Test, Tree, Type};
@@ -37,6 +38,58 @@ impl Checker<'_> {
         self.node_of(ExprKind::Input(input), Vec::new(), Type::Bool, span)
     }
 
+    /// Whether its only argument is an action, which nothing but a question can take.
+    fn is_about_an_action(&mut self, call: &Reference) -> bool {
+        let Some([only]) = call.arguments.as_deref() else { return false };
+        let Some(name) = only.value.as_name() else { return false };
+        let found = self.scope.lookup(self.frame.file, Namespace::Declarations, &name.text);
+        found.is_some_and(|found| matches!(found.entry.symbol, Symbol::Action(_)))
+    }
+
+    /// For a call of something that is declared.
+    pub(super) fn hidden_question(&mut self, call: &Reference, entry: Entry) -> Option<Finding> {
+        let word = Question::named(&call.name.text).filter(|_| self.frame.askable.is_some())?.word();
+        let asked = &call.arguments.as_deref()?.first()?.value.as_name()?.text;
+        // Such a value would be a proper argument.
+        let is_also_a_value = self.find_bound(asked).is_some()
+            || self.scope.lookup(self.frame.file, Namespace::Members, asked).is_some();
+        (entry.symbol != Symbol::Broken && !is_also_a_value && self.is_about_an_action(call)).then(|| {
+            let message =
+                format!("`{word}` is {} here, so it cannot ask about an action", entry.symbol.noun());
+            Finding::new(Code::Type, call.name.span, message)
+                .also(entry.span, "this hides the built-in")
+                .help("give the declaration another name")
+        })
+    }
+
+    /// For a call of an unknown name: a question in the wrong place, or in the wrong words.
+    pub(in crate::front::check) fn unknown_question(&mut self, call: &Reference) -> Option<Finding> {
+        if !self.is_about_an_action(call) {
+            return None;
+        }
+        let (text, words) = (call.name.text.as_str(), Question::ALL.map(Question::word));
+        let unknown = |message| Finding::new(Code::UnknownName, call.name.span, message);
+        if self.frame.askable.is_none() {
+            let help =
+                "in a tree, the action's answer decides what comes next; to know more, keep it in a `var`";
+            let message = format!("only an `expect` or a `prove` block's condition can ask `{text}`");
+            return words.contains(&text).then(|| unknown(message).help(help));
+        }
+        let meant = match text.trim_start_matches("is_").trim_start_matches("has_") {
+            "running" | "runs" | "active" => Some("running"),
+            "started" | "start" | "starts" | "called" => Some("started"),
+            "succeeded" | "success" | "succeed" | "succeeds" => Some("succeeded"),
+            "failed" | "failure" | "fail" | "fails" => Some("failed"),
+            "halted" | "halt" | "halts" | "stopped" | "aborted" | "cancelled" => Some("halted"),
+            other => nearest(other, words),
+        };
+        let finding = unknown(format!("`{text}` is not a question about an action"));
+        Some(match meant {
+            Some(meant) => finding.did_you_mean(meant),
+            None => finding.help(format!("write {}", one_of(words))),
+        })
+    }
+
     fn asked_action(&mut self, word: &str, call: &Reference, span: Span) -> Option<Id<Leaf>> {
         let written = match call.arguments.as_deref() {
             Some([ast::Argument { name: None, value }]) if call.block.is_none() => Some(&value.kind),
@@ -56,6 +109,12 @@ impl Checker<'_> {
             other => {
                 let message = format!("`{}` is {}, not an action", name.text, other.noun());
                 let help = match other {
+                    Symbol::Tree(_) if !self.frame.in_proof => {
+                        format!(
+                            "ask about an action that it calls, or script it first: `given {} = running`",
+                            name.text
+                        )
+                    }
                     Symbol::Tree(_) => {
                         "ask about an action that it calls, or have it set a top-level `var`".into()
                     }

@@ -168,7 +168,8 @@ impl Checker<'_> {
     /// The work of a tick with lists of the host that are so long, if it is sound and within the limits.
     pub(super) fn measure_test(&mut self, node: &Node, longest_list: u64) -> Option<u64> {
         let measure = self.walk(&[], |walk| walk.node(node, 1, 0));
-        let measure = self.within_limits(measure, limits::EXPANDED_SIZE, node.span, "what this test runs")?;
+        let what = if self.frame.in_proof { "what this block runs" } else { "what this test runs" };
+        let measure = self.within_limits(measure, limits::EXPANDED_SIZE, node.span, what)?;
         (!measure.has_errors)
             .then_some(measure.size.saturating_mul(longest_list.saturating_pow(measure.loops.0)))
     }

@@ -5,7 +5,7 @@ mod nearest;
 
 use nearest::foreign_word;
 
-use super::scope::{Entry, Found, Namespace, Symbol};
+use super::scope::{Entry, Found, Symbol};
 use super::{Checker, error};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::source::Span;
@@ -55,16 +55,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_call(&mut self, call: &Reference, wanted: Wanted) -> Expr {
-        if let (Some(_), Some([only])) = (Question::named(&call.name.text), call.arguments.as_deref())
-            && let Some(asked) = only.value.as_name()
-            && let Some(found) = self.scope.lookup(self.frame.file, Namespace::Declarations, &asked.text)
-            && matches!(found.entry.symbol, Symbol::Action(_))
-        {
-            let message =
-                format!("only an `expect` or a `prove` block's condition can ask `{}`", call.name.text);
-            let help =
-                "in a tree, the action's answer decides what comes next; to know more, keep it in a `var`";
-            return self.fail(Finding::new(Code::UnknownName, call.name.span, message).help(help));
+        if let Some(finding) = self.unknown_question(call) {
+            return self.fail(finding);
         }
         let types = self.check_arguments_loosely(call);
         if let [Type::List(_)] = types[..]
@@ -94,6 +86,12 @@ impl Checker<'_> {
             && let Some(help) = self.out_of_a_tests_reach(text, wanted)
         {
             return self.fail(finding.help(help));
+        }
+        if matches!(wanted, Wanted::Value(_))
+            && self.frame.askable.is_some()
+            && Question::named(text).is_some()
+        {
+            return self.fail(finding.help(format!("to ask about an action, name it: `{text}(walk)`")));
         }
         if wanted == Wanted::Node(true) && matches!(text, "every" | "once") {
             let start = Span::new(name.span.file, 0..0);
@@ -138,7 +136,10 @@ impl Checker<'_> {
             }
             (None, Wanted::Value(Some(ty @ Type::Host(_)))) if self.frame.in_test => {
                 let ty = self.program.type_name(ty);
-                finding.help(format!("in a test, write `{ty}(1)`, `{ty}(2)` and so on for its values"))
+                finding.help(format!(
+                    "in {}, write `{ty}(1)`, `{ty}(2)` and so on for its values",
+                    self.block_noun()
+                ))
             }
             (None, Wanted::Value(_)) if matches!(text, "random" | "rand" | "chance") => finding.help(
                 "chance is a node, not a value: `random { 3 => rest, 7 => work }` draws an arm by weight",
@@ -160,6 +161,9 @@ impl Checker<'_> {
     /// Names that mean something nearby, but not where a test uses them.
     fn out_of_a_tests_reach(&mut self, text: &str, wanted: Wanted) -> Option<String> {
         if matches!(wanted, Wanted::Value(_)) && ANSWER_WORDS.contains(&text) {
+            if self.frame.in_proof {
+                return Some("a condition sees no tree's answer; ask about an action: `failed(walk)`".into());
+            }
             return Some(format!(
                 "a condition is `true` or `false`; to check the tree's answer, write `tick -> {text}`"
             ));
@@ -172,7 +176,15 @@ impl Checker<'_> {
         let view = self.scope.view(self.frame.file);
         let mut seen = self.program.trees.iter().filter(|(_, tree)| view.sees(tree.name.span.file));
         let (_, tree) = seen.find(|(_, tree)| tree.locals.iter().any(is_it))?;
-        Some(format!("it is local to the tree `{}`; a test sees only a top-level `var`", tree.name))
+        Some(format!(
+            "it is local to the tree `{}`; {} sees only a top-level `var`",
+            tree.name,
+            self.block_noun()
+        ))
+    }
+
+    fn block_noun(&self) -> &'static str {
+        if self.frame.in_proof { "a `prove` block" } else { "a test" }
     }
 
     /// A name that is not among a few known ones: "`Size` has no member `huge`".

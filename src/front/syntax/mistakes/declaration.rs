@@ -24,6 +24,7 @@ pub fn not_a_declaration(m: &Mistake) -> Option<Finding> {
         "table" | "fuzzy" => Some("rules"),
         "param" | "parameter" | "option" | "config" => Some("setting"),
         "signal" | "message" => Some("event"),
+        "proof" | "verify" | "property" | "theorem" => Some("prove"),
         "struct" | "class" => Some("type"),
         _ => nearest(word, DECLARATION_WORDS),
     };
@@ -52,6 +53,9 @@ pub fn not_a_declaration(m: &Mistake) -> Option<Finding> {
                 .contains(&word) =>
         {
             finding.help("nodes go inside a tree: `tree main { … }`")
+        }
+        _ if matches!(word, "always" | "never" | "assume" | "possibly" | "whenever" | "invariant") => {
+            finding.help("claims go inside a block: `prove \"a name\" { run main; always … }`")
         }
         Some(meant) => finding.did_you_mean(meant),
         None => finding.help(format!("a declaration begins with {}", one_of(DECLARATION_WORDS))),

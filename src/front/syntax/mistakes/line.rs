@@ -143,6 +143,10 @@ pub fn in_test(m: &Mistake) -> Option<Finding> {
         "set" => finding.help("a `set` stands at the top level, and holds for every test; for an input or a `var`, write `given`"),
         "on" | "memory" | "restart" | "eager" | "pipeline" => finding.help("a node to be tested follows `run`"),
         "wait" | "sleep" => finding.help("time passes with a tick: `tick 2s`"),
+        "always" | "never" | "eventually" | "possibly" | "whenever" => finding.help(
+            "a test follows one run, and checks it with `expect`; for a claim about every run, write a `prove` block",
+        ),
+        "assume" => finding.help("that is for a `prove` block; a test sets inputs and answers with `given`"),
         "if" | "match" => {
             finding.help("a test has no branches: write a test for each case, and check with `expect`")
         }

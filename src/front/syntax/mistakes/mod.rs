@@ -8,6 +8,7 @@ mod line;
 mod list;
 mod node;
 mod pair;
+mod proof;
 mod setting;
 mod table;
 mod token;
@@ -44,6 +45,7 @@ impl Mistake<'_> {
         // The mistakes that people really make get their own words. The surest signs come first.
         let recognizers = [
             declaration::not_a_declaration,
+            proof::in_proof,
             line::in_table,
             line::in_times,
             list::in_type,
