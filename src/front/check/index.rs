@@ -53,6 +53,7 @@ pub enum Kind {
     Parameter {
         is_required: bool,
     },
+    /// Or a `prove` block.
     Test,
 }
 
@@ -88,11 +89,14 @@ impl Checker<'_> {
                     .insert(name.span, part(&name, Kind::Variable, format!("{}: {ty}", name.text), &ty));
             }
         }
-        for test in &self.files[0].syntax.tests {
-            let whole = test.steps.last().map_or(test.name.span, |last| test.name.span.to(last.span));
+        let syntax = &self.files[0].syntax;
+        let tests = syntax.tests.iter().map(|test| (&test.name, test.steps.last().map(|it| it.span)));
+        let proofs = syntax.proofs.iter().map(|proof| (&proof.name, proof.lines.last().map(|it| it.span)));
+        for (name, last) in tests.chain(proofs) {
+            let whole = name.span.to(last.unwrap_or(name.span));
             let declared =
-                Declared { whole, is_top_level: true, ..part(&test.name, Kind::Test, String::new(), "") };
-            index.declarations.insert(test.name.span, declared);
+                Declared { whole, is_top_level: true, ..part(name, Kind::Test, String::new(), "") };
+            index.declarations.insert(name.span, declared);
         }
         // A definition may have been tried more than once, and its last try counts.
         for (used, declared) in self.uses.iter().flatten() {

@@ -2,7 +2,7 @@
 
 use super::split::split;
 use super::token::{Kind, Tokens};
-use super::vocabulary::{DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, RESERVED, STEP_WORDS};
+use super::vocabulary::{DECLARATION_WORDS, INNER_WORDS, NODE_WORDS, PROOF_WORDS, RESERVED, STEP_WORDS};
 
 /// The text's tokens, and for each one of its code whether it is a keyword.
 pub fn keywords(text: &str) -> (Tokens<'_>, Vec<bool>) {
@@ -93,11 +93,14 @@ impl Reader<'_> {
     fn begins_form(&self, at: usize) -> bool {
         let (word, next) = (self.tokens.word(at), self.on_line(at + 1));
         let goes_on = matches!(next, "=" | "+=" | "-=" | "=>" | "," | "or" | "/" | "*");
+        let follows = |keyword| at > 0 && self.found[at - 1] && self.tokens.word(at - 1) == keyword;
+        let is_line = self.depth == 1 && !follows("run");
         match word {
             _ if self.depth == 0 => DECLARATION_WORDS.contains(&word) || matches!(word, "then" | "with"),
             _ if matches!(self.declaration, "enum" | "scale" | "rules") => false,
-            _ if self.depth == 1 && self.declaration == "test" && self.tokens.word(at - 1) != "run" => {
-                STEP_WORDS.contains(&word)
+            _ if is_line && self.declaration == "test" => STEP_WORDS.contains(&word),
+            _ if is_line && self.declaration == "prove" => {
+                !follows("then") && (PROOF_WORDS.contains(&word) || word == "then")
             }
             "on" | "send" | "var" => self.is_name(at + 1),
             "finally" => matches!(next, "{" | "within") && self.tokens.word(at - 1) == "}",
@@ -199,6 +202,27 @@ mod tests {
               «tick» times «times» 2 -> «running» [«start» start, ..]; «tick» «times» 2
               «stop» «times» 2 [«halt» stop]
             }",
+        );
+    }
+
+    #[test]
+    fn the_words_of_a_proof_are_keywords_only_in_its_lines() {
+        check(
+            "«var» prove = always
+            «tree» assume { always; possibly(whenever); prove }
+            «prove» \"p\" {
+              «run» «sequence» { always; tick }
+              «tick» tick; «assume» assume «and»
+                possibly
+              «always» run
+              «possibly» running(run)
+              «whenever» then «then» within «within» within
+              «whenever» whenever
+                «then» (a) «within» 1s
+              «whenever» a «then»
+                always «within» 1s
+            }
+            «test» \"t\" { «run» always; «expect» running(possibly) }",
         );
     }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::base::source::Span;
 use crate::front::check::index::{Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, BUILT_IN_VALUES, SHAPES};
+use crate::front::ir::Question;
 use crate::front::syntax::keywords::keywords;
-use crate::front::syntax::token::{self, Token};
+use crate::front::syntax::token::{self, Token, Tokens};
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,9 +34,11 @@ pub enum Color {
 pub fn colors(index: &Index) -> Vec<(Range<usize>, Color)> {
     let (tokens, are_keywords) = keywords(&index.sources.file(0).text);
     let mut colors = Vec::new();
-    let comments = tokens.comments.iter().map(|comment| (comment, false));
-    for (&token, is_keyword) in tokens.code.iter().zip(are_keywords).chain(comments) {
-        if let Some(color) = color_of(index, token, tokens.text_of(token), is_keyword) {
+    let code = tokens.code.iter().enumerate().map(|(at, token)| (token, are_keywords[at], asks(&tokens, at)));
+    let comments = tokens.comments.iter().map(|comment| (comment, false, false));
+    for (&token, is_keyword, asks) in code.chain(comments) {
+        let color = color_of(index, token, tokens.text_of(token), is_keyword);
+        if let Some(color) = color.or(asks.then_some(Color::Function)) {
             colors.push((token.start as usize..token.end as usize, color));
         }
     }
@@ -72,6 +75,11 @@ pub fn built_in(text: &str) -> Option<Color> {
         }
         _ => return None,
     })
+}
+
+/// Whether the token is a question such as `running(walk)`, unless it is a keyword or a declaration hides it.
+pub fn asks(tokens: &Tokens, at: usize) -> bool {
+    tokens.word(at + 1) == "(" && Question::named(tokens.word(at)).is_some()
 }
 
 /// The checker keeps `count` apart, as it takes a list.

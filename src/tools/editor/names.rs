@@ -1,11 +1,12 @@
 //! Hover, definition, occurrences and outline.
 
-use super::highlight::built_in;
+use super::highlight::{asks, built_in};
 use super::{Explanation, manual};
 use crate::base::source::Span;
 use crate::front::check::index::{Declared, Index, Kind};
 use crate::front::syntax::keywords::keywords;
-use crate::front::syntax::token::{self, Token};
+use crate::front::syntax::token::{self, Token, Tokens};
+use crate::front::syntax::vocabulary::{DECLARATION_WORDS, PROOF_WORDS};
 
 /// The name or word at this offset, and what it is.
 pub fn hover(index: &Index, offset: usize) -> Option<(Span, Explanation)> {
@@ -21,6 +22,11 @@ pub fn hover(index: &Index, offset: usize) -> Option<(Span, Explanation)> {
     let (tokens, are_keywords) = keywords(&index.sources.file(0).text);
     let touches = |it: &Token| it.kind == token::Kind::Word && (it.start..=it.end).contains(&(offset as u32));
     let at = tokens.code.iter().position(touches)?;
+    let is_for_proofs =
+        if are_keywords[at] { makes_a_proofs_line(&tokens, &are_keywords, at) } else { asks(&tokens, at) };
+    if is_for_proofs {
+        return Some((tokens.span(at), Explanation::Word(manual::explain_for_proofs(tokens.word(at))?)));
+    }
     if !are_keywords[at] {
         built_in(tokens.word(at))?;
     }
@@ -29,6 +35,19 @@ pub fn hover(index: &Index, offset: usize) -> Option<(Span, Explanation)> {
         word => word,
     };
     Some((tokens.span(at), Explanation::Word(manual::explain(word)?)))
+}
+
+/// Whether this keyword begins a line of a `prove` block, or goes on with a `whenever`.
+fn makes_a_proofs_line(tokens: &Tokens, are_keywords: &[bool], at: usize) -> bool {
+    let latest = |words: &[&str]| {
+        let mut keywords = (0..=at).filter(|&at| are_keywords[at]).map(|at| tokens.word(at));
+        keywords.rfind(|word| words.contains(word))
+    };
+    latest(&DECLARATION_WORDS) == Some("prove")
+        && match tokens.word(at) {
+            "then" | "within" => latest(&PROOF_WORDS) == Some("whenever"),
+            word => PROOF_WORDS.contains(&word),
+        }
 }
 
 /// Each name in the file that means what this one does.

@@ -5,6 +5,7 @@ mod capabilities;
 mod editor;
 mod forms;
 mod names;
+mod proofs;
 mod protocol;
 
 use editor::Editor;

@@ -3,7 +3,7 @@
 use super::place::Wanted;
 use crate::front::check::TABLE_OPTIONS;
 use crate::front::syntax::token::{Kind, Tokens};
-use crate::front::syntax::vocabulary::{ANSWER_WORDS, OVERRIDABLE};
+use crate::front::syntax::vocabulary::{ANSWER_WORDS, OVERRIDABLE, PROOF_WORDS, STEP_WORDS};
 
 pub struct Cursor<'a> {
     /// Those before the word being typed.
@@ -41,6 +41,7 @@ impl<'a> Cursor<'a> {
         let (keyword, last) = (self.tokens.word(self.start), self.back(1));
         let in_head = self.body == self.tokens.code.len();
         let continues = matches!(last, "and" | "or" | "=")
+            || last == "then" && self.are_keywords[self.tokens.code.len() - 1]
             || self.tokens.code.last().is_some_and(|it| it.kind == Kind::Operator);
         let begins = self.starts_line && !continues || matches!(last, "{" | ";");
         let has_value = (self.start..self.body).any(|at| self.tokens.word(at) == "=");
@@ -64,10 +65,18 @@ impl<'a> Cursor<'a> {
             (_, Some((_, "{"))) if keyword == "scale" => Wanted::Nothing,
             (_, Some((_, "{"))) if keyword == "rules" => self.in_table(locals),
             (_, Some((open, "{"))) if keyword == "test" && open == self.body && begins => Wanted::Step,
+            (_, Some((open, "{"))) if keyword == "prove" && open == self.body && begins => {
+                if self.next_in_whenever() == Some("then") && last != ";" {
+                    Wanted::InWhenever("then")
+                } else {
+                    Wanted::Line
+                }
+            }
             (_, Some((open, "["))) if keyword != "test" || !self.opens_events(open) => Wanted::Value,
             ("[" | ",", Some((_, "["))) => Wanted::Call(&["start", "resume", "halt"]),
             (_, Some((_, "["))) => Wanted::Call(&[]),
             ("run" | "given", _) if keyword == "test" => Wanted::Node,
+            ("run", _) if keyword == "prove" && self.are_keywords[self.tokens.code.len() - 1] => Wanted::Node,
             ("=>", _) => Wanted::Node,
             (_, Some((open, "{"))) if begins || matches!(last, "," | "or") => {
                 let head = (self.line_start(open)..open).rev().take_while(|&at| self.tokens.word(at) != "{");
@@ -86,7 +95,7 @@ impl<'a> Cursor<'a> {
     fn after_a_keyword(&self, keyword: &str, in_head: bool) -> Option<Wanted<'a>> {
         let (end, word) = (self.tokens.code.len(), |at| self.tokens.word(at));
         let has_options = keyword == "rules" && in_head && (self.start..end).any(|at| word(at) == "with");
-        let has_nodes = matches!(keyword, "tree" | "test") && !in_head;
+        let has_nodes = matches!(keyword, "tree" | "test" | "prove") && !in_head;
         let step = self.item_start(end.checked_sub(1)?);
         let is_first = has_nodes && step + 1 == end;
         let is_given = keyword == "test" && word(step) == "given" && self.open == Some(self.body);
@@ -140,6 +149,12 @@ impl<'a> Cursor<'a> {
             _ if word(last) == "within" && self.are_keywords[last] => Wanted::Value,
             "keep" | "for" if keyword == "event" && !follows_value => Wanted::Value,
             _ if !follows_value => return None,
+            "" | "by"
+                if self.open == Some(self.body)
+                    && let Some(next) = self.next_in_whenever() =>
+            {
+                Wanted::InWhenever(next)
+            }
             "best" => Wanted::Word(&["where", "by"]),
             "where" => Wanted::Word(&["by", "and", "or"]),
             "keep" => Wanted::Word(&["for"]),
@@ -151,6 +166,28 @@ impl<'a> Cursor<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// The keywords of the step or the `prove` block's line at hand, from its first word on.
+    fn keywords_of_step(&self) -> Vec<&'a str> {
+        let keywords = (self.body..self.tokens.code.len()).filter(|&at| self.are_keywords[at]);
+        let mut keywords: Vec<_> = keywords.map(|at| self.tokens.word(at)).collect();
+        let first = keywords.iter().rposition(|word| STEP_WORDS.contains(word) || PROOF_WORDS.contains(word));
+        keywords.split_off(first.unwrap_or(keywords.len()))
+    }
+
+    pub fn can_ask(&self) -> bool {
+        let keywords = self.keywords_of_step();
+        matches!(keywords[..], ["expect" | "assume" | "always" | "possibly" | "whenever", ..])
+            && !keywords.contains(&"within")
+    }
+
+    /// The word that the `whenever` at hand needs next. Each `if` in it has a `then` of its own.
+    fn next_in_whenever(&self) -> Option<&'static str> {
+        let keywords = self.keywords_of_step();
+        let count = |word| keywords.iter().filter(|it| **it == word).count();
+        let next = if count("then") > count("if") { "within" } else { "then" };
+        (count("whenever") > 0 && count("within") == 0).then_some(next)
     }
 
     /// The first token of the node or step that has this one, if that is on its line.

@@ -11,8 +11,9 @@ use super::highlight::built_in_values;
 use super::{Explanation, manual};
 use crate::front::check::index::{Declared, Index, Kind};
 use crate::front::check::{BUILT_IN_TYPES, SHAPES, table_settings};
+use crate::front::ir::Question;
 use crate::front::syntax::vocabulary::{
-    ANSWER_WORDS, DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, STEP_WORDS,
+    ANSWER_WORDS, DECLARATION_WORDS, LEADING_WORDS, NODE_WORDS, PROOF_WORDS, STEP_WORDS,
 };
 use place::{Place, Wanted};
 
@@ -40,7 +41,7 @@ pub enum Sort {
 /// Nearer names come first, and hide the others.
 pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
     let text = &index.sources.file(0).text;
-    let Place { wanted, locals, given } = place::place(text, offset);
+    let Place { wanted, locals, given, can_ask } = place::place(text, offset);
     let has_arguments =
         text[offset..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with('(');
     let local_names = || locals.iter().map(|(name, _)| *name);
@@ -50,6 +51,12 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
         sends: false,
         items: Vec::new(),
         labels: HashSet::new(),
+    };
+    let mut questions = Vec::from(Question::ALL.map(Question::word));
+    questions.retain(|word| can_ask && list.named(word).is_none());
+    let wanted = match wanted {
+        Wanted::Argument(callee) if questions.contains(&callee) => Wanted::Call(&[]),
+        other => other,
     };
     match wanted {
         Wanted::Nothing => {}
@@ -91,6 +98,11 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
         },
         Wanted::Declaration => list.words(Sort::Keyword, DECLARATION_WORDS),
         Wanted::Step => list.words(Sort::Keyword, STEP_WORDS),
+        Wanted::Line => list.words_of_proofs(Sort::Keyword, PROOF_WORDS),
+        Wanted::InWhenever(word) => {
+            list.words_of_proofs(Sort::Keyword, [word]);
+            list.words(Sort::Keyword, ["and", "or"]);
+        }
         Wanted::Shape => list.words(Sort::Function, SHAPES.map(|(name, _)| name)),
         Wanted::Type => {
             list.declared(|it| matches!(it.kind, Kind::Type | Kind::Enum | Kind::Scale));
@@ -151,6 +163,7 @@ pub fn complete(index: &Index, offset: usize) -> Vec<Completion> {
             list.words(Sort::Variable, local_names());
             list.declared(|it| !it.ty.is_empty() || it.kind == Kind::Event);
             list.all_members();
+            list.words_of_proofs(Sort::Function, questions);
             list.words(Sort::Function, built_in_values());
             list.words(Sort::Keyword, ["true", "false", "none", "not", "best"]);
         }
@@ -185,6 +198,13 @@ impl<'a> List<'a> {
                 item.explanation = manual::explain(word).map(Explanation::Word);
             }
             self.add(item);
+        }
+    }
+
+    fn words_of_proofs<'w>(&mut self, sort: Sort, words: impl IntoIterator<Item = &'w str>) {
+        for word in words {
+            let explanation = manual::explain_for_proofs(word).map(Explanation::Word);
+            self.add(Completion { label: word.to_owned(), sort, explanation, blanks: Vec::new() });
         }
     }
 

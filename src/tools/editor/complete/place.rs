@@ -31,6 +31,10 @@ pub enum Wanted<'a> {
     Call(&'static [&'static str]),
     Declaration,
     Step,
+    /// The first word of a line in a `prove` block.
+    Line,
+    /// This word of a `whenever`, or more of the condition before it.
+    InWhenever(&'static str),
     Shape,
     Type,
     Node,
@@ -53,6 +57,8 @@ pub struct Place<'a> {
     pub locals: Vec<(&'a str, &'a str)>,
     /// What this test has named after `given` so far.
     pub given: HashSet<&'a str>,
+    /// Whether `running(walk)` and its like can stand here.
+    pub can_ask: bool,
 }
 
 pub fn place(text: &str, offset: usize) -> Place<'_> {
@@ -61,7 +67,7 @@ pub fn place(text: &str, offset: usize) -> Place<'_> {
     let in_comment = tokens.comments.last().is_some_and(|it| it.kind == Kind::LineComment && touches(it.end));
     let in_text = tokens.code.last().is_some_and(|it| it.kind == Kind::Invalid && touches(it.end));
     if in_comment || in_text {
-        return Place { wanted: Wanted::Nothing, locals: Vec::new(), given: HashSet::new() };
+        return Place { wanted: Wanted::Nothing, locals: Vec::new(), given: HashSet::new(), can_ask: false };
     }
     tokens.code.pop_if(|last| last.kind == Kind::Word && touches(last.end));
     let (mut start, mut open) = (0, Vec::new());
@@ -89,5 +95,5 @@ pub fn place(text: &str, offset: usize) -> Place<'_> {
     let starts_line =
         tokens.code.last().is_none_or(|last| text[last.end as usize..offset].contains(['\n', '\r']));
     let cursor = Cursor { tokens, are_keywords, start, body, open: open.last().copied(), starts_line };
-    Place { wanted: cursor.wanted(&locals), locals, given }
+    Place { wanted: cursor.wanted(&locals), locals, given, can_ask: cursor.can_ask() }
 }
