@@ -14,12 +14,13 @@ const words = (list) => r`\b(?:${list.trim().split(/\s+/).join("|")})\b`;
 
 const NAME = r`[_\p{XID_Start}]\p{XID_Continue}*+`;
 const STRING = r`"(?:[^"\\]|\\.)*+"`;
-const DECLARATION = words("tree action input condition import type enum const let scale rules test setting set event override");
+const DECLARATION = words("tree action input condition import type enum const let scale rules test prove setting set event override");
 const NODE = words(`sequence selector priority reactive random parallel race utility repeat retry wait timeout
   cooldown invert optional do succeed fail`);
 const SHAPE = words(`triangle trapezoid rising falling smooth_rising smooth_falling smooth_trapezoid gaussian bell
   sigmoid points gaussian_trapezoid sigmoid_product sigmoid_difference`);
 const BUILT_IN = words("abs min max clamp sqrt floor round pow exp ln sin cos atan2 lerp count degree strength");
+const QUESTION = words("running started succeeded failed halted");
 const ANSWER = words("success failure running");
 
 /** Ends whatever is open, so that a missing bracket spoils one declaration. `var` may be a local. */
@@ -117,6 +118,7 @@ const repository = {
     declaration("scale", TYPE, BODY_END, braces("term"), "expression"),
     declaration("rules", FUNCTION, BODY_END, "parameters", "result", "options", braces("rule")),
     span(r`(\btest\b)`, [KEYWORD], BODY_END, "literal", braces("step")),
+    span(r`(\bprove\b)`, [KEYWORD], BODY_END, "literal", braces("line")),
     // What goes on from the line above.
     "clause",
     span(r`(?=\S)(?![;}])`, [], LINE_END, "expression"),
@@ -238,8 +240,24 @@ const repository = {
     step("given", span("(=)", [OPERATOR], LINE_END, "answer", "expression"), "expression"),
     step("tick stop halt reset", keyword(words("times"), "", r`(?=\s+[0-9])`), "answer", "events", "expression"),
     span(r`(\bsend\b)[ \t]*(${NAME})?`, [KEYWORD, FUNCTION], LINE_END, "expression"),
-    step("seed expect", "expression"),
+    step("seed", "expression"),
+    step("expect", "claim"),
     span(r`(?=[^\s;}])`, [], LINE_END, "expression"),
+  ],
+  line: [
+    "clause",
+    step("run", "node"),
+    step("tick", "expression"),
+    step("assume always possibly whenever", "claim"),
+    // No line begins with a name, so this goes on from the line above.
+    span(r`(?=\bthen\b)`, [], LINE_END, continuing(r`\G(then)`, KEYWORD), "claim"),
+    span(r`(?=[^\s;}])`, [], LINE_END, "claim"),
+  ],
+  // An expression that can ask about actions.
+  claim: [
+    token(r`(${QUESTION})\s*\(\s*(${NAME})\s*\)`, "support.function", FUNCTION),
+    parentheses(token(r`(${NAME})(?=\s*:)`, PARAMETER), "claim"),
+    "expression",
   ],
   answer: [token(`(${ANSWER})`, `${KEYWORD}.answer`)],
   events: [

@@ -23,6 +23,8 @@ for (const [scope, sample] of [
   ["variable.parameter", "tree a(live «b»: int = c) { go(b, «speed»: 2) }"],
   ["variable.other.enummember", "enum E { «a», «none» }\nscale S 0 .. top { «low» = rising(a, 1) }\nconst c = E.«a»"],
   ["support.function", "let a = «min»(max, «now»)\nscale S 0 .. 1 { bell = «bell»(0, 1, 2) }"],
+  ["support.function", 'tree a { failed(b) }\ntest "t" { expect «failed»(b) }\nprove "p" { always not (started or «halted»(b)) }'],
+  ["entity.name.function", 'prove "p" { possibly running(«walk») }'],
   ["punctuation.separator.table", "rules r -> float {\n«|» «:---» «|» «-» «|» -1 «|»\n}"],
 ]) {
   test(scope, () => marks(scope, sample));

@@ -104,6 +104,24 @@ export default {
   «expect» stance == running
 }`,
 
+  proofs: `«var» prove = always
+«tree» assume { always; possibly(whenever); prove }
+«prove» "p" {
+  «run» «sequence» { always; tick }
+  «tick» tick; «assume» assume «and»
+    possibly
+  «always» run
+  «possibly» running(run)
+  «whenever» started(a) «then» halted(a) «within» within
+  «whenever» whenever
+    «then» (a) «within» 1s
+  «whenever» a «then»
+    always «within» 1s
+  «whenever» a
+    «then»
+    tick «within» 1s
+}`,
+
   "settings, events and lists": `«setting» in: float = 8 «in» 2 .. 20; «set» set = in
 «event» keep(at: list, n: int = 1) «keep» keep «for» for
 «event» event «for» 3s

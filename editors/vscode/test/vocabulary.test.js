@@ -34,6 +34,7 @@ test("each list of vocabulary.rs is known in its place", () => {
   knows(vocabulary.DECLARATION_WORDS, "@ a", KEYWORD);
   knows(vocabulary.NODE_WORDS, "tree a { @ }", KEYWORD);
   knows(vocabulary.STEP_WORDS, 'test "a" { @ }', KEYWORD);
+  knows(vocabulary.PROOF_WORDS, 'prove "a" { @ }', KEYWORD);
 });
 
 test("every word of vocabulary.rs and bt.pest is a keyword in some sample", () => {
@@ -41,6 +42,11 @@ test("every word of vocabulary.rs and bt.pest is a keyword in some sample", () =
   const words = [...pest.join("\n").matchAll(/"([a-z][a-z_]+)"/g)].map(([, word]) => word);
   assert(words.includes("finally"));
   assert.deepEqual([...words, ...Object.values(vocabulary).flat()].filter((word) => !known.has(word)), []);
+});
+
+test("the questions about actions are known", () => {
+  const questions = [...read(root, "src/front/ir/proof.rs").matchAll(/Question::\w+ => "(\w+)"/g)].map(([, word]) => word);
+  knows(questions, 'prove "a" { always @(b) }', /^support\.function/);
 });
 
 test("the built-in types, values and shapes are known", () => {
