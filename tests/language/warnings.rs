@@ -342,3 +342,10 @@ fn the_lines_of_a_slow_cleanup_run_whatever_they_answer_until_its_time_is_up() {
     );
     assert_warns("restarts", trees(["reactive sequence { do { c } finally within 2s { wait 1s }; a }"]));
 }
+
+#[test]
+fn what_a_proof_runs_is_warned_of_as_a_tree_is() {
+    let line = "run selector { if c { a }; b }";
+    assert_warns("if-in-selector", [format!("prove \"p\" {{ {line}; always x == 0 }}")]);
+    assert_quiet([format!("prove \"p\" {{\n// allow(if-in-selector)\n{line}\nalways x == 0 }}")]);
+}
