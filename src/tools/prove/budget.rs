@@ -11,7 +11,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const USUAL: Budget = Budget { steps: 1_000_000_000, bytes: 1 << 30, list_length: 4 };
+    pub const USUAL: Budget = Budget { steps: 500_000_000, bytes: 1 << 30, list_length: 4 };
 }
 
 #[derive(Clone, Copy, Default)]

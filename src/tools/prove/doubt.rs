@@ -61,6 +61,12 @@ impl Doubt {
         doubt
     }
 
+    /// Of a search that could not even begin.
+    pub(super) fn without_steps() -> Doubt {
+        let advice = vec!["put fewer claims into one block, or give `btc prove` more `--steps`".into()];
+        Doubt { cause: Cause::Spent(Spent::Steps), safe_ticks: 0, places: Vec::new(), advice }
+    }
+
     /// It is about whether any run counts.
     pub(super) fn of_assumptions(mut self, first: Span) -> Doubt {
         self.places.push((first, "no first tick was found that meets the assumptions".into()));

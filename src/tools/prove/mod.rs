@@ -57,7 +57,8 @@ pub fn prove<'a>(
             outcome.verdicts.push(match (answer.reach, &claim.kind, &doubt) {
                 (Reach::Unknown(doubt), ..) => Verdict::Unknown(doubt),
                 (Reach::By { run, .. }, ClaimKind::Possibly, _) => Verdict::Holds(Some(run.ticks.len())),
-                (Reach::By { run, is_shortest }, ..) => {
+                (Reach::By { run, safe_ticks }, ..) => {
+ let is_shortest = run.ticks.len() <= safe_ticks.saturating_add(1);
                     let test = scribe::test(program, proof, claim, &run);
                     Verdict::Broken(Some(Counterexample { ticks: run.ticks.len(), is_shortest, test }))
                 }
@@ -91,18 +92,13 @@ fn first_tick(subject: &Subject, meter: &mut Meter) -> Result<Option<doubt::Doub
 }
 
 fn answer(subject: &Subject, claim: &Claim, meter: &mut Meter) -> Result<Answer, Finding> {
-    let (aim, trigger) = match &claim.kind {
-        ClaimKind::Always => (Aim::Condition(false), None),
-        ClaimKind::Possibly => (Aim::Condition(true), None),
-        ClaimKind::Whenever { trigger, within } => (Aim::Lateness(*within), Some(trigger)),
-    };
-    strategy::reach(
-        subject,
-        aim,
-        &Vec::from_iter([&claim.condition].into_iter().chain(trigger)),
-        usize::MAX,
-        meter,
-    )
+    match &claim.kind {
+        ClaimKind::Always => strategy::reach_condition(subject, &claim.condition, false, usize::MAX, meter),
+        ClaimKind::Possibly => strategy::reach_condition(subject, &claim.condition, true, usize::MAX, meter),
+        ClaimKind::Whenever { trigger, within } => {
+            strategy::reach(subject, Aim::Lateness(*within), &[&claim.condition, trigger], usize::MAX, meter)
+        }
+    }
 }
 
 impl Counterexample {

@@ -7,22 +7,23 @@ use foldhash::HashMap;
 use super::budget::{Meter, Spent};
 use super::doubt::{Cause, Doubt};
 use super::machine::{Mode, Precision};
-use super::model::{Aim, Goal, Model, Slice, Subject};
+use super::model::{self, Aim, Goal, Model, Slice, Subject};
 use super::search::{Search, Searched};
 use super::witness::Run;
 use crate::base::diagnostic::Finding;
 use crate::compile::NodeId;
-use crate::front::ir::Expr;
+use crate::front::ir::{Expr, ExprKind};
 
 /// Tried one after another, where a run needs more luck than a search for its seed can have.
 const SEEDS: u64 = 64;
 
-/// For expanding and compiling a node.
-const STEPS_OF_A_NODE: u64 = 60;
+/// For expanding and compiling a node or a term.
+const STEPS_OF_A_PART: u64 = 20;
 
 pub enum Reach {
     Never,
-    By { run: Run, is_shortest: bool },
+    /// None of `safe_ticks` does, so that may show it to be the shortest.
+    By { run: Run, safe_ticks: usize },
     Unknown(Doubt),
 }
 
@@ -34,7 +35,40 @@ pub struct Answer {
     pub list_length: Option<u64>,
 }
 
-/// Whether a run of at most so many ticks reaches the aim. `conditions` are the goal's own probes.
+/// Whether a run of at most so many ticks leaves a condition as `wanted`. Where any of its parts would do, each is asked alone, and so needs less of the tree.
+pub fn reach_condition(
+    subject: &Subject,
+    condition: &Expr,
+    wanted: bool,
+    most_ticks: usize,
+    meter: &mut Meter,
+) -> Result<Answer, Finding> {
+    let (mut parts, mut pending) = (Vec::new(), vec![(condition, wanted)]);
+    while let Some((part, wanted)) = pending.pop() {
+        match (&part.kind, wanted) {
+            (ExprKind::Not, _) => pending.push((&part.operands[0], !wanted)),
+            (ExprKind::All, false) | (ExprKind::Any, true) => pending.extend(part.operands.iter().rev().map(|it| (it, wanted))),
+            _ => parts.push((part, wanted)),
+        }
+    }
+    let (mut all, mut best, mut safe_ticks) = (Answer { reach: Reach::Never, states: 0, list_length: None }, None::<Run>, usize::MAX);
+    for (number, &(part, wanted)) in (1..).zip(&parts) {
+        let most_ticks = best.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
+        let share = if number == parts.len() { 1 } else { 2 };
+        let answer = meter.with_part(share, |meter| reach(subject, Aim::Condition(wanted), &[part], most_ticks, meter))?;
+        all.states += answer.states;
+        all.list_length = all.list_length.into_iter().chain(answer.list_length).min();
+        match answer.reach {
+            Reach::Never => {}
+            Reach::By { run, safe_ticks: own } => (best, safe_ticks) = (Some(run), safe_ticks.min(own)),
+            Reach::Unknown(doubt) if doubt.safe_ticks < safe_ticks => (safe_ticks, all.reach) = (doubt.safe_ticks, Reach::Unknown(doubt)),
+            Reach::Unknown(_) => {}
+        }
+    }
+    Ok(Answer { reach: best.map_or(all.reach, |run| Reach::By { run, safe_ticks }), ..all })
+}
+
+/// `conditions` are the goal's own probes.
 pub fn reach(
     subject: &Subject,
     aim: Aim,
@@ -42,11 +76,15 @@ pub fn reach(
     most_ticks: usize,
     meter: &mut Meter,
 ) -> Result<Answer, Finding> {
+    if most_ticks == 0 || meter.left() == 0 {
+        let reach = if most_ticks == 0 { Reach::Never } else { Reach::Unknown(Doubt::without_steps()) };
+        return Ok(Answer { reach, states: 0, list_length: None });
+    }
     let (program, plan) = (subject.program, subject.plan(conditions));
     let goal = Goal { assumptions: subject.assumptions.conditions.len(), aim };
     let mut attempt = Attempt { most_ticks, safe_ticks: 0, states: 0, found: None };
     // If that is too much already, the first search says so.
-    _ = meter.spend(STEPS_OF_A_NODE * plan.nodes.len() as u64);
+    _ = meter.spend(STEPS_OF_A_PART * model::size(&plan));
     let mut groups = None;
     if let Some(slice) = Slice::find(program, &plan, goal.assumptions) {
         let (smaller, stand_ins) = slice.cut(program, &plan, &subject.assumptions, subject.proof.any_action);
@@ -66,16 +104,15 @@ pub fn reach(
         true => None,
         false => match attempt.search_widely(&model, meter) {
             Ok(None) => return Ok(attempt.answer(&model, Reach::Never)),
-            Ok(Some(run)) => return Ok(attempt.answer(&model, Reach::By { run, is_shortest: true })),
+            Ok(Some(run)) => return Ok(attempt.answer(&model, Reach::By { safe_ticks: run.ticks.len() - 1, run })),
             Err(doubt) => Some(doubt),
         },
     };
     if doubt.as_ref().is_some_and(|doubt| matches!(doubt.cause, Cause::Obstacle(_))) {
         meter.with_part(4, |meter| attempt.search_narrowly(&model, None, most_ticks, meter));
     }
-    let is_shortest = attempt.has_shortest();
     let reach = match (attempt.found.take(), doubt) {
-        (Some(run), _) => Reach::By { run, is_shortest },
+        (Some(run), _) => Reach::By { run, safe_ticks: attempt.safe_ticks },
         (None, doubt) => Reach::Unknown(doubt.expect("there is a doubt unless there is a run")),
     };
     Ok(attempt.answer(&model, reach))

@@ -58,6 +58,15 @@ impl Subject<'_> {
     }
 }
 
+/// In nodes and terms.
+pub fn size(plan: &Plan) -> u64 {
+    let mut size = plan.nodes.len() as u64;
+    for expr in plan.nodes.iter().flat_map(|node| &node.exprs).chain(&plan.probes) {
+        relevance::each_part(expr, &mut |_| size += 1);
+    }
+    size
+}
+
 pub struct Model<'a> {
     pub subject: &'a Subject<'a>,
     pub program: &'a Program,

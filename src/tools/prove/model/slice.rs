@@ -145,8 +145,9 @@ fn groups(
         let own = match node.view() {
             _ if !may_cut => Vec::new(),
             View::Parallel(..) => runs(&node.children, 1, |child| !acts[child]),
+            View::Composite(Composite { order: Order::Random, .. }, _) => Vec::new(),
             // What looks at the same things is often what guards the claim.
-            View::Body(_) | View::Composite(Composite { order: Order::Plain, .. }, _) => {
+            View::Body(_) | View::Composite(..) => {
                 runs(&node.children, 2, |child| !acts[child] && !looks[child])
             }
             _ => Vec::new(),

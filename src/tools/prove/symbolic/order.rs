@@ -19,6 +19,7 @@ impl Order {
     pub const FIRST_IS_NAN: Order = Order(8);
     pub const SECOND_IS_NAN: Order = Order(16);
     pub const BOTH_ARE_NAN: Order = Order(32);
+    pub const AT_MOST: Order = Order(3);
     pub const ANY: Order = Order(63);
 
     const UNORDERED: Order = Order(56);

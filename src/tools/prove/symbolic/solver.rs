@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::set::{INFINITY, MINUS_INFINITY, float_key, key_float};
-use super::{Facts, Key, Kind, Order, Set, Sort, TermId, Terms};
+use super::set::{INFINITY, MINUS_INFINITY, NAN, float_key, key_float};
+use super::{Facts, Key, Kind, Set, Sort, TermId, Terms, circle};
 use crate::base::arithmetic::Word;
 
 #[derive(Clone)]
@@ -17,12 +17,12 @@ pub enum Solved {
 /// `a < b` and `b < c` narrow one another for as long as they are let.
 const ROUNDS: usize = 4;
 
-/// The search for a circle of orders takes the cube of it.
-const MOST_ORDERED: usize = 32;
+/// Until then, values that are pleasant to read have their chance.
+const DEPTH_FOR_ENDS: usize = 6;
 
 /// It gives up after so many steps.
 pub fn solve(terms: &Terms, facts: &Facts, steps: u64) -> Solved {
-    if has_circle(facts) {
+    if circle::is_among(terms, facts) {
         return Solved::Impossible;
     }
     let roots = facts.sets.iter().map(|&(id, _)| id).chain(facts.orders.iter().flat_map(|&(pair, _)| pair));
@@ -36,7 +36,10 @@ pub fn solve(terms: &Terms, facts: &Facts, steps: u64) -> Solved {
             return Solved::Unsure;
         }
         let Some(cell) = solver.narrow(cell) else { continue };
-        if let Some(values) = solver.try_plainest(cell.clone()) {
+        // Overflow happens at the ends, which halving would take long to come to.
+        let picks: [Pick; 3] = [Set::plainest, |set, sort| end(set, sort).1, |set, sort| end(set, sort).0];
+        let picks = &picks[..if depth == DEPTH_FOR_ENDS { 3 } else { 1 }];
+        if let Some(values) = picks.iter().find_map(|&pick| solver.try_values(cell.clone(), pick)) {
             return Solved::Found(values);
         }
         let Some((place, parts)) = solver.cut(&cell, depth) else { continue };
@@ -51,6 +54,12 @@ pub fn solve(terms: &Terms, facts: &Facts, steps: u64) -> Solved {
 
 /// A set for each term.
 type Cell = Vec<Set>;
+
+type Pick = fn(&Set, Sort) -> Key;
+
+fn end(set: &Set, sort: Sort) -> (Key, Key) {
+    set.numbers(sort).ends().unwrap_or((NAN, NAN))
+}
 
 struct Solver<'a> {
     terms: &'a Terms,
@@ -111,10 +120,10 @@ impl Solver<'_> {
         self.ids.iter().copied().enumerate().filter(|&(_, id)| self.terms.as_unknown(id).is_some())
     }
 
-    fn try_plainest(&self, mut cell: Cell) -> Option<Vec<(TermId, Word)>> {
+    fn try_values(&self, mut cell: Cell, pick: Pick) -> Option<Vec<(TermId, Word)>> {
         let mut values = Vec::new();
         for (place, id) in self.unknowns() {
-            let (sort, key) = (self.terms.sort(id), cell[place].plainest(self.terms.sort(id)));
+            let (sort, key) = (self.terms.sort(id), pick(&cell[place], self.terms.sort(id)));
             if cell[place].single().is_none() {
                 cell[place] = Set::point(key);
                 cell = self.narrow(cell).filter(|_| !self.is_spent())?;
@@ -185,28 +194,4 @@ fn halves(set: &Set, sort: Sort) -> Vec<Set> {
     let cut = cuts.into_iter().find(|cut| (first..last).contains(cut));
     let cut = cut.unwrap_or(first.midpoint(last).min(last - 1));
     vec![set.and(&Set::between(first, cut)), set.and(&Set::between(cut + 1, last))]
-}
-
-/// As in `a < b`, `b <= c` and `c <= a`, which no narrowing would ever refute.
-fn has_circle(facts: &Facts) -> bool {
-    let mut ids = Vec::from_iter(facts.orders.iter().flat_map(|&(pair, _)| pair));
-    ids.sort_unstable();
-    ids.dedup();
-    if !(3..=MOST_ORDERED).contains(&ids.len()) {
-        return false;
-    }
-    let row = |&a: &TermId| Vec::from_iter(ids.iter().map(|&b| facts.order_of(a, b)));
-    let (mut orders, at_most) = (Vec::from_iter(ids.iter().map(row)), Order::LESS | Order::EQUAL);
-    for middle in 0..ids.len() {
-        for (a, b) in (0..ids.len()).flat_map(|a| (0..ids.len()).map(move |b| (a, b))) {
-            let (first, second) = (orders[a][middle], orders[middle][b]);
-            if first.is_within(at_most) && second.is_within(at_most) {
-                let both =
-                    if first == Order::LESS || second == Order::LESS { Order::LESS } else { first | second };
-                orders[a][b] = orders[a][b] & both;
-                orders[b][a] = orders[b][a] & both.mirrored();
-            }
-        }
-    }
-    orders.iter().flatten().any(|&order| order == Order::NEVER)
 }
