@@ -20,6 +20,8 @@ mod packed;
 #[path = "../support/playground.rs"]
 mod playground;
 mod print;
+#[cfg(feature = "cli")]
+mod proving;
 mod random;
 #[cfg(feature = "cli")]
 mod reasons;

@@ -1,5 +1,7 @@
 //! Types, and the values that they have.
 
+use std::hash::{Hash, Hasher};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
     Bool,
@@ -27,6 +29,40 @@ pub enum Value {
     Route(Option<u32>),
     /// The `none` of an optional parameter.
     Absent,
+}
+
+/// A value as a key: NaN equals NaN, and 0 differs from -0.
+#[derive(Clone, Copy)]
+pub struct Exact(pub Value);
+
+impl Exact {
+    /// Enough to tell most values apart, and all floats.
+    fn bits(self) -> u64 {
+        match self.0 {
+            Value::Bool(value) => value.into(),
+            Value::Int(value) | Value::Duration(value) => value as u64,
+            Value::Float(value) => value.to_bits(),
+            Value::Mood(mood) => mood as u64,
+            _ => 0,
+        }
+    }
+}
+
+impl PartialEq for Exact {
+    fn eq(&self, other: &Exact) -> bool {
+        match (self.0, other.0) {
+            (Value::Float(_), Value::Float(_)) => self.bits() == other.bits(),
+            (own, other) => own == other,
+        }
+    }
+}
+
+impl Eq for Exact {}
+
+impl Hash for Exact {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

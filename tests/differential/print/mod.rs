@@ -59,8 +59,24 @@ impl Printed {
                 .filter(|named| named.layer >= layer)
                 .for_each(|named| out.named(named, layer));
         }
+        out.data(program)
+    }
+
+    /// For a program that has only trees, events, variables and the table. It declares no leaves.
+    #[cfg(feature = "cli")]
+    pub fn in_one_file(program: &Program) -> Printed {
+        let mut out = Printed::default();
+        program.trees.iter().for_each(|tree| out.tree(tree, Layer::Base));
+        out.data(program)
+    }
+
+    fn data(self, program: &Program) -> Printed {
+        let mut out = self;
         program.events.iter().for_each(|event| out.line(0, event));
         program.variables.iter().for_each(|variable| out.line(0, format!("var {variable}")));
+        if program.table.is_empty() {
+            return out;
+        }
         out.line(0, "scale Level 0 .. 4 { low, medium, high }");
         out.line(0, "rules feel(level: Level, alarmed: bool) -> Mood {");
         out.line(1, "| level | alarmed | then | weight |");

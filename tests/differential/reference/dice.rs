@@ -3,14 +3,22 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-pub struct Dice(Pcg32);
+use crate::world::dictated::Odometer;
+
+/// An odometer, if there is one, says what is drawn.
+pub struct Dice(Pcg32, pub Option<Odometer>);
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
-        Dice(Pcg32::seed_from_u64(seed))
+        Dice(Pcg32::seed_from_u64(seed), None)
     }
 
     pub fn between(&mut self, a: i64, b: i64) -> i64 {
+        if let Some(odometer) = &self.1 {
+            // Every place of a shuffle, but only three times of a wait.
+            let gaps = if a.abs_diff(b) < 10 { a.abs_diff(b).max(1) as i64 } else { 2 };
+            return a + (b - a) * odometer.choose(if a == b { 1 } else { gaps as usize + 1 }) as i64 / gaps;
+        }
         let offset = (u128::from(self.0.next_u64()) * (u128::from(a.abs_diff(b)) + 1)) >> 64;
         (i128::from(a.min(b)) + offset as i128) as i64
     }
@@ -31,6 +39,11 @@ impl Dice {
         let sums: Vec<f64> = weights.iter().map(add).collect();
         if total == 0.0 {
             return None;
+        }
+        if let Some(odometer) = &self.1 {
+            return Some(
+                odometer.pick(&Vec::from_iter((0..weights.len()).filter(|&arm| weights[arm] > 0.0))),
+            );
         }
         let fraction = (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
         sums.iter().position(|&sum| (fraction * total).min(total.next_down()) < sum)

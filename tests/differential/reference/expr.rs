@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::Turn;
 use super::arithmetic::{binary, extreme, signed};
-use super::instance::{Binding, Scope};
+use super::instance::{Binding, Instance, Scope, What};
 use crate::ast::Value::{Bool, Duration, Float, Int};
 use crate::ast::*;
-use crate::world::EVENTS;
+use crate::world::dictated::QUESTIONS;
 
 impl<'a> Turn<'a, '_> {
     pub fn is_true(&self, expr: &'a Expr, scope: &Scope<'a>) -> bool {
@@ -37,6 +37,9 @@ impl<'a> Turn<'a, '_> {
                 Some(Binding::Element(value, ..)) => *value,
                 _ => scope.variable(name).get(),
             },
+            Expr::Call(question, action) if QUESTIONS.contains(&&**question) => {
+                Bool(self.ask(question, action))
+            }
             Expr::Call(name, arguments) => match self.agent.written_out(name, arguments, scope) {
                 Some((body, scope)) => self.value(body, &scope)?,
                 None => match arguments.iter().map(value).collect::<Option<Vec<_>>>() {
@@ -77,6 +80,19 @@ impl<'a> Turn<'a, '_> {
         })
     }
 
+    fn ask(&self, question: &str, arguments: &[Expr]) -> bool {
+        let [Expr::Name(action)] = arguments else { panic!("`{question}` asks about an action") };
+        let is_under_way = |node: &&Instance| {
+            matches!(node.what, What::Node(Kind::Call(name, _)) if name == action)
+                && node.is_running.get()
+                && !node.is_held_back.get()
+        };
+        match question {
+            "running" => self.agent.root.all().iter().any(is_under_way),
+            _ => self.world.dictated.as_ref().unwrap().has_happened(question, action),
+        }
+    }
+
     fn call(&self, name: &str, arguments: &[Value]) -> Option<Value> {
         Some(match (name, arguments) {
             ("now", []) => Duration(self.agent.clock),
@@ -93,7 +109,9 @@ impl<'a> Turn<'a, '_> {
             ("pow", &[Float(x), Float(y)]) => Float(libm::pow(x, y)),
             ("atan2", &[Float(y), Float(x)]) => Float(libm::atan2(y, x)),
             ("lerp", &[Float(a), Float(b), Float(t)]) => Float(a + (b - a) * t),
-            (event, []) if EVENTS.contains(&event) => Bool(self.agent.queues.is_waiting(event)),
+            (event, []) if self.agent.program.events.iter().any(|queue| queue.name == event) => {
+                Bool(self.agent.queues.is_waiting(event))
+            }
             ("floor", &[Float(x)]) => Int(x.floor() as i64),
             ("round", &[Float(x)]) => Int(x.round() as i64),
             ("feel", &[Float(level), Bool(alarmed)]) => self.feel(level, alarmed, None),

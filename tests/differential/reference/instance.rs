@@ -44,6 +44,11 @@ impl<'a> Scope<'a> {
         self.0.iter().rfind(|(own, _)| *own == name).map(|(_, binding)| binding)
     }
 
+    #[cfg(feature = "cli")]
+    pub fn variables(&self) -> impl Iterator<Item = &Rc<Cell<Value>>> {
+        self.0.iter().filter_map(|(_, it)| if let Binding::Stored(cell) = it { Some(cell) } else { None })
+    }
+
     pub fn variable(&self, name: &str) -> &Cell<Value> {
         let Some(Binding::Stored(cell)) = self.get(name) else { panic!("`{name}` is not a variable") };
         cell
@@ -78,7 +83,7 @@ pub enum What<'a> {
     SlowCleanup(&'a Expr),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Memory {
     pub entered_at: i64,
     /// A time or a count that was evaluated on entry.
@@ -86,7 +91,7 @@ pub struct Memory {
     /// The children still to try, the next one first.
     pub order: Vec<usize>,
     pub finished: Vec<(usize, btlang::Status)>,
-    pub outcome: Option<Value>,
+    pub outcome: Option<Exact>,
     pub ticket: u32,
     /// The last child that a pipeline has reached.
     pub reached: usize,

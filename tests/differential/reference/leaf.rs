@@ -9,10 +9,10 @@ use super::arithmetic::binary;
 use super::instance::{Instance, Scope, passed};
 use super::reading::{Uses, first_values};
 use crate::ast::*;
-use crate::world::{ACTIONS, Action, Phase, event_parameters};
+use crate::world::{ACTIONS, Action, Phase, dictated, event_parameters};
 
 fn action_named(name: &str) -> &'static Action {
-    ACTIONS.into_iter().find(|action| action.name == name).unwrap()
+    ACTIONS.into_iter().chain(&dictated::ACTIONS).find(|action| action.name == name).unwrap()
 }
 
 impl<'a> Turn<'a, '_> {

@@ -36,7 +36,10 @@ impl<'a> Turn<'a, '_> {
                 None => {
                     let arguments: Option<Vec<_>> =
                         arguments.iter().map(|it| self.value(it, scope)).collect();
-                    Some(List::Given(self.world.list(name, &arguments?)?.collect()))
+                    Some(List::Given(match &self.world.dictated {
+                        Some(dictated) => dictated.read(name, &arguments?),
+                        None => self.world.list(name, &arguments?)?.collect(),
+                    }))
                 }
             },
             _ => panic!("`{expr}` is not a list"),

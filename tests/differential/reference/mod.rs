@@ -13,6 +13,8 @@ mod narrow;
 mod queues;
 mod reading;
 mod record;
+#[cfg(feature = "cli")]
+pub mod state;
 mod tick;
 
 use std::cell::Cell;

@@ -43,6 +43,13 @@ impl<'a> Queues<'a> {
         self.0.values().flat_map(|(_, waiting)| waiting).flat_map(|waiting| waiting.values.clone())
     }
 
+    /// Each with how long it has waited, if that matters.
+    #[cfg(feature = "cli")]
+    pub fn waiting(&self, event: &str, clock: i64) -> impl Iterator<Item = (&[Value], i64)> {
+        let (queue, waiting) = &self.0[event];
+        waiting.iter().map(move |it| (&*it.values, queue.lifetime.map_or(0, |_| clock - it.since.unwrap())))
+    }
+
     pub fn begin_tick(&mut self, clock: i64) {
         for (queue, waiting) in self.0.values_mut() {
             waiting.retain_mut(|it| {

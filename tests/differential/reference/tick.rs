@@ -160,10 +160,10 @@ impl<'a> Turn<'a, '_> {
             return self.value(subject, &node.scope);
         };
         let outcome = &mut node.memory.borrow_mut().outcome;
-        let held = outcome.map(|held| (held, self.float(margin, &node.scope).unwrap_or(0.0)));
+        let held = outcome.map(|Exact(held)| (held, self.float(margin, &node.scope).unwrap_or(0.0)));
         let (level, alarmed) =
             (self.float(&arguments[0], &node.scope)?, self.value(&arguments[1], &node.scope)?);
-        Some(*outcome.insert(self.feel(level, alarmed == Value::Bool(true), held)))
+        Some(outcome.insert(Exact(self.feel(level, alarmed == Value::Bool(true), held))).0)
     }
 
     fn decorate(&mut self, node: &Instance<'a>, decorator: Decorator, amount: &'a Option<Expr>) -> Status {

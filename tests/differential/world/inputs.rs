@@ -6,6 +6,7 @@ use crate::ast::{HOST_TEXTS, MOODS, Place, Value};
 impl World {
     pub fn read(&self, input: &str, arguments: &[Value]) -> Value {
         match (input, arguments) {
+            _ if let Some(dictated) = &self.dictated => dictated.read(input, arguments)[0],
             ("hungry", []) => Value::Bool(self.flags[0]),
             ("tired", []) => Value::Bool(self.flags[1]),
             ("near", &[Value::Place(Some(place)), Value::Float(reach)]) => {

@@ -9,7 +9,7 @@ pub struct Action {
     pub is_all_optional: bool,
 }
 
-const fn action(name: &'static str, parameters: &'static [(&'static str, Role)]) -> Action {
+pub(super) const fn action(name: &'static str, parameters: &'static [(&'static str, Role)]) -> Action {
     Action { name, parameters, hears_halts: true, is_all_optional: false }
 }
 
@@ -93,6 +93,10 @@ pub fn event_parameters(event: &str) -> Vec<Parameter> {
     let parameters: &[_] = match event {
         "heard" => &[("at", Type::Place, None), ("loudness", Type::Float, Some(Value::Float(0.5)))],
         "told" => &[("words", Type::Text, None), ("way", Type::Route, None), ("n", Type::Int, None)],
+        "felt" => &[("how", Type::Mood, None)],
+        "paid" => &[("coins", Type::Int, None)],
+        "warmed" => &[("to", Type::Float, None)],
+        "saw" => &[("at", Type::Place, None)],
         _ => &[],
     };
     let parameter = |&(name, ty, default): &(&str, Type, Option<Value>)| Parameter {

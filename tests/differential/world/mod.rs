@@ -1,5 +1,7 @@
 //! What the leaves do. The library's host and the reference interpreter each drive one of these.
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub mod dictated;
 mod inputs;
 mod leaves;
 
@@ -45,6 +47,8 @@ pub struct World {
     /// What has been claimed and not released.
     pub claims: Vec<i64>,
     pub census: Census,
+    /// If there is one, it says what the leaves do.
+    pub dictated: Option<dictated::Dictated>,
     flags: [bool; 2],
     count: i64,
     heat: f64,
@@ -71,6 +75,7 @@ impl World {
             sensors: [0.0; 2],
             claims: Vec::new(),
             census: Census::of_this_thread(),
+            dictated: None,
             flags: [false; 2],
             count: 0,
             heat: 0.0,
@@ -129,6 +134,9 @@ impl World {
         ticket: &mut u32,
         values: &mut [Value],
     ) -> Status {
+        if let Some(dictated) = &mut self.dictated {
+            return dictated.act(action, phase, values);
+        }
         if phase == Phase::Start {
             assert_eq!(*ticket, 0, "an action's data starts as zeros");
             self.tickets += 1;
@@ -151,6 +159,9 @@ impl World {
 
     /// The hook writes the `out` arguments too.
     pub fn halt(&mut self, action: &'static Action, ticket: u32, outs: &mut [Value]) {
+        if let Some(dictated) = &mut self.dictated {
+            return dictated.halt(action);
+        }
         let arguments = std::array::from_fn(|index| outs.get(index).copied());
         self.record(Event { action, phase: Phase::Halt, ticket, arguments, answer: None });
         outs.iter_mut().for_each(|value| self.overwrite(value));
