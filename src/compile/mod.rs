@@ -115,6 +115,15 @@ pub enum Purpose {
     Reloading,
     /// With those, and a [`runtime::Note`] wherever something happens.
     Observing,
+    /// As for ticking, with a [`runtime::Note::Ended`] wherever a node's words cease to be live.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the prover asks for it"))]
+    Proving,
+}
+
+impl Purpose {
+    fn has_lone_halts(self) -> bool {
+        matches!(self, Purpose::Reloading | Purpose::Observing)
+    }
 }
 
 /// The plan must have been laid out for the same target. Only code for observing has readings.
@@ -127,14 +136,14 @@ pub fn compile(
     assemble(program, plan, target, purpose).map(|(assembly, readings)| (assembly.code, readings))
 }
 
-/// The code for ticking, with the node that each instruction came from.
+/// With the node that each instruction came from.
 #[cfg(feature = "tools")]
-pub fn compile_with_origins(
+pub fn compile_for_proving(
     program: &Program,
     plan: &Plan,
     target: &Target,
 ) -> Result<(runtime::Bytecode, Vec<NodeId>), Finding> {
-    assemble(program, plan, target, Purpose::Ticking).map(|(assembly, _)| (assembly.code, assembly.origins))
+    assemble(program, plan, target, Purpose::Proving).map(|(assembly, _)| (assembly.code, assembly.origins))
 }
 
 fn assemble(

@@ -139,6 +139,8 @@ pub enum Note {
     Answered(u32, Status),
     Halted(u32),
     Stopping(u32),
+    /// It has succeeded, failed or been halted. Only the prover is told so.
+    Ended(u32),
     HeldBack(u32),
     /// What the action of an [`Op::ActOnce`] has really answered. Its node goes on to succeed.
     ActedOnce(Status),

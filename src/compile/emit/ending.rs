@@ -3,7 +3,7 @@
 use super::{Emitter, Exits};
 use crate::base::Status;
 use crate::compile::assembler::Label;
-use crate::compile::{Ending, Field, PlanNode, Purpose};
+use crate::compile::{Ending, Field, PlanNode};
 use crate::runtime::{Op, Slot};
 
 /// Ends a run of the interpreter, and changes nothing.
@@ -33,7 +33,7 @@ impl Emitter<'_> {
     pub(super) fn go_on_by_ending(&mut self, node: &PlanNode, exits: Exits) {
         let done = self.out.label();
         let mut targets = vec![done, exits.failure, exits.halted];
-        if self.purpose != Purpose::Ticking {
+        if self.purpose.has_lone_halts() {
             targets.push(self.out.aside([], STOP));
         }
         self.out.switch(ending_of(node), &targets);
@@ -42,7 +42,7 @@ impl Emitter<'_> {
 
     /// Sets what halts the node at hand, and none around it. It must come before the node's children.
     pub(super) fn lone_halt(&mut self, work: impl IntoIterator<Item = Op>, last: Op) {
-        if self.purpose != Purpose::Ticking {
+        if self.purpose.has_lone_halts() {
             let start = self.out.aside(self.between_ticks().into_iter().chain(work), last);
             self.out.code.lone_halts.push((self.out.origin, start));
         }

@@ -27,7 +27,7 @@ mod stopping;
 use std::collections::HashMap;
 
 use super::assembler::{Assembler, Assembly, Label, START};
-use super::{Field, NodeId, Plan, PlanLocal, PlanNode, Purpose, Readings, Target, cleanups};
+use super::{Field, Life, NodeId, Plan, PlanLocal, PlanNode, Purpose, Readings, Target, cleanups};
 use crate::base::Status;
 use crate::front::ir::{Id, Order, Place, Program, Table, Use, View};
 use crate::runtime::{self, Note, Op, Operand, Point, PointId, Points, Slot};
@@ -176,6 +176,11 @@ impl<'a> Emitter<'a> {
             }
             self.out.push(Op::Note(Note::Entered(id as u32)));
         }
+        let ended = self.note_of_ending(id);
+        if let Some(ended) = ended {
+            (exits.failure, exits.halted) =
+                (self.noting(ended, exits.failure), self.noting(ended, exits.halted));
+        }
         self.held_back = self.hold_back(id, exits);
         (self.free, self.missing) = (self.plan.state_words, exits.failure);
         match node.view() {
@@ -237,8 +242,16 @@ impl<'a> Emitter<'a> {
         if self.is_traced() {
             self.out.push(Op::Note(Note::Answered(id as u32, Status::Success)));
         }
+        self.out.extend(ended.map(Op::Note));
         self.free = self.plan.state_words;
         self.out.origin = outer;
+    }
+
+    fn note_of_ending(&self, id: NodeId) -> Option<Note> {
+        let fields = &self.plan.nodes[id].description.fields;
+        let has_words =
+            fields.iter().any(|(field, _)| field.life() != Life::Agent && !matches!(field, Field::Data(_)));
+        (self.purpose == Purpose::Proving && has_words).then_some(Note::Ended(id as u32))
     }
 
     /// Sets where the node resumes, and what halts it: `halting`, then the nodes around it.

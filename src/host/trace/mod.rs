@@ -213,7 +213,7 @@ fn relay(
         Note::Read(term) => reading(term, Some(compiled.readings().terms[term as usize].value)),
         Note::Holds(term, holds) => reading(term, Some(Operand::Constant(holds.into()))),
         Note::Lacks(term) => reading(term, None),
-        Note::ActedOnce(_) => None,
+        Note::ActedOnce(_) | Note::Ended(_) => None,
         Note::Entered(id) => node(id).map(Event::Entered),
         Note::Stopping(id) => node(id).map(Event::Stopping),
         Note::HeldBack(id) => node(id).map(Event::HeldBack),

@@ -23,7 +23,10 @@ const STEPS_OF_A_PART: u64 = 20;
 pub enum Reach {
     Never,
     /// None of `safe_ticks` does, so that may show it to be the shortest.
-    By { run: Run, safe_ticks: usize },
+    By {
+        run: Run,
+        safe_ticks: usize,
+    },
     Unknown(Doubt),
 }
 
@@ -47,21 +50,27 @@ pub fn reach_condition(
     while let Some((part, wanted)) = pending.pop() {
         match (&part.kind, wanted) {
             (ExprKind::Not, _) => pending.push((&part.operands[0], !wanted)),
-            (ExprKind::All, false) | (ExprKind::Any, true) => pending.extend(part.operands.iter().rev().map(|it| (it, wanted))),
+            (ExprKind::All, false) | (ExprKind::Any, true) => {
+                pending.extend(part.operands.iter().rev().map(|it| (it, wanted)))
+            }
             _ => parts.push((part, wanted)),
         }
     }
-    let (mut all, mut best, mut safe_ticks) = (Answer { reach: Reach::Never, states: 0, list_length: None }, None::<Run>, usize::MAX);
+    let (mut all, mut best, mut safe_ticks) =
+        (Answer { reach: Reach::Never, states: 0, list_length: None }, None::<Run>, usize::MAX);
     for (number, &(part, wanted)) in (1..).zip(&parts) {
         let most_ticks = best.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
         let share = if number == parts.len() { 1 } else { 2 };
-        let answer = meter.with_part(share, |meter| reach(subject, Aim::Condition(wanted), &[part], most_ticks, meter))?;
+        let answer = meter
+            .with_part(share, |meter| reach(subject, Aim::Condition(wanted), &[part], most_ticks, meter))?;
         all.states += answer.states;
         all.list_length = all.list_length.into_iter().chain(answer.list_length).min();
         match answer.reach {
             Reach::Never => {}
             Reach::By { run, safe_ticks: own } => (best, safe_ticks) = (Some(run), safe_ticks.min(own)),
-            Reach::Unknown(doubt) if doubt.safe_ticks < safe_ticks => (safe_ticks, all.reach) = (doubt.safe_ticks, Reach::Unknown(doubt)),
+            Reach::Unknown(doubt) if doubt.safe_ticks < safe_ticks => {
+                (safe_ticks, all.reach) = (doubt.safe_ticks, Reach::Unknown(doubt))
+            }
             Reach::Unknown(_) => {}
         }
     }
@@ -104,7 +113,9 @@ pub fn reach(
         true => None,
         false => match attempt.search_widely(&model, meter) {
             Ok(None) => return Ok(attempt.answer(&model, Reach::Never)),
-            Ok(Some(run)) => return Ok(attempt.answer(&model, Reach::By { safe_ticks: run.ticks.len() - 1, run })),
+            Ok(Some(run)) => {
+                return Ok(attempt.answer(&model, Reach::By { safe_ticks: run.ticks.len() - 1, run }));
+            }
             Err(doubt) => Some(doubt),
         },
     };

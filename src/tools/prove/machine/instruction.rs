@@ -115,6 +115,10 @@ impl Machine<'_> {
                 path.state.put(to, Value::Known(0));
                 return Ok(self.execute(path, op, Status::Success));
             }
+            Op::Note(Note::Ended(node)) => {
+                self.clear_ended(&mut path.state, node as usize);
+                return Ok(Flow::Next);
+            }
             // These touch only words that are never open.
             Op::Formula { .. }
             | Op::AgeEvents { .. }

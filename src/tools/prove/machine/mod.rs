@@ -15,7 +15,7 @@ use foldhash::HashMap;
 pub use path::{Fork, Path, Stage, State, Way};
 pub use precision::{Holder, Precision};
 
-use super::model::{Model, Next};
+use super::model::{Model, Next, Thing};
 use super::symbolic::{Fact, Facts, Kind, Name, Solved, TermId, Terms, Value, solve};
 use crate::base::Status;
 use crate::base::arithmetic::Word;
@@ -192,10 +192,10 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// At an instruction's first fork: drops the facts that nothing ahead can ask about.
-    pub fn forget(&self, path: &mut Path) {
-        let (reads, terms) = (&self.model.reads, &self.terms);
-        if path.is_retrying || path.state.facts == Facts::default() {
+    /// At an instruction's first fork: drops the facts and events that nothing ahead can ask about.
+    pub fn forget(&mut self, path: &mut Path) {
+        let reads = &self.model.reads;
+        if path.is_retrying {
             return;
         }
         let place = match path.stage {
@@ -203,9 +203,11 @@ impl<'a> Machine<'a> {
             Stage::Asking(probe) => reads.at_probe(probe),
             Stage::After(_) => usize::MAX,
         };
+        self.forget_events(path, place);
+        let terms = &self.terms;
         let in_words = terms.within(path.state.open.iter().map(|&(_, id)| id));
         path.state.facts.keep(terms, |id| match terms.as_unknown(id).map(|it| &it.name) {
-            Some(Name::Input { leaf, .. }) if reads.is_ahead(*leaf, place) => true,
+            Some(Name::Input { leaf, .. }) if reads.is_ahead(Thing::Input(*leaf), place) => true,
             _ => in_words.binary_search(&id).is_ok(),
         });
     }

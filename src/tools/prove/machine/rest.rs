@@ -85,6 +85,23 @@ impl Machine<'_> {
         })
     }
 
+    /// So that ways which differed only inside it meet again.
+    pub(super) fn clear_ended(&self, state: &mut State, id: NodeId) {
+        let (plan, node) = (&self.model.plan, &self.model.plan.nodes[id]);
+        for &(field, first) in node.description.fields.iter().filter(|(field, _)| field.life() != Life::Agent)
+        {
+            let width = compile::width(field, node.children.len(), &plan.locals, &self.model.target);
+            (first..).take(width).for_each(|slot| state.put(slot, Value::Known(0)));
+        }
+        self.clear_passing(state);
+    }
+
+    pub(super) fn clear_passing(&self, state: &mut State) {
+        let passing = self.model.plan.state_words..usize::from(state.last_tick());
+        state.open.retain(|&(slot, _)| !passing.contains(&slot.into()));
+        state.words[passing].fill(0);
+    }
+
     /// After the tree's part of a tick: clears the words that no running node uses.
     pub(super) fn sweep(&self, state: &mut State) {
         let mut is_live = vec![false; state.words.len()];

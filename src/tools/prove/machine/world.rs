@@ -56,6 +56,8 @@ impl Machine<'_> {
         let (model, origin) = (self.model, self.model.origins[path.pc as usize]);
         let site = &model.code.actions[site as usize];
         let action = Id::new(site.leaf);
+        // They hold only its arguments, which change no answer.
+        self.clear_passing(&mut path.state);
         let answers =
             model.stand_ins.get(&origin).copied().unwrap_or(model.subject.assumptions.answers(action)).list();
         let status = answers.clone().nth(path.pick(answers.count())?).ok_or(Fork::DEAD_END)?;
@@ -98,6 +100,22 @@ impl Machine<'_> {
     pub(super) fn receive_all_that_is_kept(&self, path: &Path) -> Result<(), Fork> {
         let mut kept = (0..self.model.code.queues.len()).filter(|&queue| self.is_exact(Holder::Queue(queue)));
         kept.try_for_each(|queue| self.look_into(path, queue))
+    }
+
+    /// Of queues that no state keeps, and that nothing looks into from this `place` on. If anything did, it could find anything.
+    pub(super) fn forget_events(&mut self, path: &mut Path, place: usize) {
+        let (model, state) = (self.model, &mut path.state);
+        path.received.retain(|&queue| {
+            let (event, ring) = model.plan.queues[queue];
+            if self.is_exact(Holder::Queue(queue)) || model.reads.is_ahead(Thing::Queue(event), place) {
+                return true;
+            }
+            if ring.len(&state.words) > 0 {
+                self.note(|| Entry::Forgot(Holder::Queue(queue)));
+            }
+            (ring.slot..).take(ring.words()).for_each(|slot| state.put(slot, Value::Known(0)));
+            false
+        });
     }
 
     pub(super) fn receive(&mut self, path: &mut Path, queue: usize, count: usize) {

@@ -98,7 +98,7 @@ impl<'a> Model<'a> {
     ) -> Result<Model<'a>, Finding> {
         let (program, target) = (subject.program, Target::without_host(subject.program));
         compile::lay_out(program, &mut plan, &target)?;
-        let (code, origins) = compile::compile_with_origins(program, &plan, &target)?;
+        let (code, origins) = compile::compile_for_proving(program, &plan, &target)?;
         let table = |engine| {
             let mut tables = program.tables.iter();
             let (id, _) = tables
@@ -113,7 +113,7 @@ impl<'a> Model<'a> {
             remembering: (0..plan.nodes.len()).filter(remembers).collect(),
             tables: code.engines.iter().map(table).collect(),
             landmarks: Landmarks::of(&relevance),
-            reads: Reads::of(&plan),
+            reads: Reads::of(program, &plan),
             walked_lists: numbers::walked_lists(&plan).into_iter().collect(),
             list_length: numbers::list_length(&plan, &relevance, subject.usual_list_length),
             relevant: relevance.things,

@@ -1,37 +1,36 @@
-//! Which inputs a tick may still read. What it knows of the others can be forgotten, and ways that differ only in that meet again.
+//! Which inputs and queues a tick may still read. What it knows of the others can be forgotten, and ways that differ only in that meet again.
 //!
 //! To forget too early would only let more happen, so no verdict rests on this being right.
 
 use foldhash::HashMap;
 
-use super::relevance::each_part;
+use super::relevance::{Thing, each_mention};
 use crate::compile::{NodeId, Plan};
-use crate::front::ir::{Composite, Expr, ExprKind, Id, Leaf, NodeKind, Order, Pace};
+use crate::front::ir::{Composite, NodeKind, Order, Pace, Program};
 
 pub struct Reads {
     /// For each node, the first that a tick can still come to from there.
     earliest: Vec<NodeId>,
     /// Probes count as nodes after the last.
-    last_reader: HashMap<Id<Leaf>, usize>,
+    last_reader: HashMap<Thing, usize>,
 }
 
 impl Reads {
-    pub fn of(plan: &Plan) -> Reads {
+    pub fn of(program: &Program, plan: &Plan) -> Reads {
         let (count, mut last_reader) = (plan.nodes.len(), HashMap::default());
-        let mut note = |expr: &Expr, reader: usize| {
-            each_part(expr, &mut |part| {
-                if let ExprKind::Input(leaf) = part.kind {
-                    let last = last_reader.entry(leaf).or_insert(reader);
-                    *last = reader.max(*last);
-                }
-            })
+        let mut note = |thing: Thing, reader: usize| {
+            let last = last_reader.entry(thing).or_insert(reader);
+            *last = reader.max(*last);
         };
         let (mut earliest, mut is_cleanup) = (Vec::from_iter(0..count), vec![false; count]);
         for (id, node) in plan.nodes.iter().enumerate() {
             // A halt can run a cleanup from anywhere, and goes back there.
-            node.exprs.iter().for_each(|expr| note(expr, if is_cleanup[id] { count } else { id }));
+            let reader = if is_cleanup[id] { count } else { id };
+            node.exprs.iter().for_each(|expr| each_mention(program, expr, |thing| note(thing, reader)));
+            if let NodeKind::On(event, _) | NodeKind::Send(event) = node.kind {
+                note(Thing::Queue(event), reader);
+            }
             let goes_back = earliest[id] < id
-                || node.can_wait()
                 || matches!(
                     node.kind,
                     NodeKind::Utility
@@ -50,7 +49,9 @@ impl Reads {
                 }
             }
         }
-        plan.probes.iter().zip(count..).for_each(|(probe, reader)| note(probe, reader));
+        for (probe, reader) in plan.probes.iter().zip(count..) {
+            each_mention(program, probe, |thing| note(thing, reader));
+        }
         Reads { earliest, last_reader }
     }
 
@@ -63,7 +64,7 @@ impl Reads {
     }
 
     /// `place` is from one of those two.
-    pub fn is_ahead(&self, input: Id<Leaf>, place: usize) -> bool {
-        self.last_reader.get(&input).is_some_and(|&last| last >= place)
+    pub fn is_ahead(&self, thing: Thing, place: usize) -> bool {
+        self.last_reader.get(&thing).is_some_and(|&last| last >= place)
     }
 }
