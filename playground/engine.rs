@@ -23,7 +23,8 @@ extern "C" fn serve() {
     std::panic::set_hook(Box::new(|panic| BUFFER.set(panic.to_string().into())));
     NEW_STACK.set(on_new_stack);
     let request = BUFFER.take();
-    BUFFER.set(PLAYGROUND.with_borrow_mut(|playground| playground.answer(&request)).into());
+    let mut report = |json: &str| tell(json.as_ptr(), json.len());
+    BUFFER.set(PLAYGROUND.with_borrow_mut(|playground| playground.answer(&request, &mut report)).into());
 }
 
 #[unsafe(no_mangle)]
@@ -45,6 +46,8 @@ struct Work<'a> {
 unsafe extern "C" {
     /// It calls [`resume`] with this, on a new stack if the browser can make one, before it returns.
     safe fn hand_over(work: *mut ());
+    /// It sends this JSON to the page, while the work goes on.
+    safe fn tell(start: *const u8, length: usize);
 }
 
 fn on_new_stack(run: &mut dyn FnMut()) {

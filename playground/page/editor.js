@@ -107,10 +107,19 @@ function present(findings) {
 }
 
 /** @param {Pick<Span, "file" | "from" | "to">} place */
-export function reveal({ file, from, to }) {
+function reveal({ file, from, to }) {
   if (file !== workspace.shown) workspace.show(file);
   const [anchor, head] = [to, from].map((offset) => Math.min(offset, view.state.doc.length));
   view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(head, { y: "center" }) });
+}
+
+/** Adds it to the end of the main file, and shows it. @param {string} addition */
+export function appendTest(addition) {
+  const file = workspace.project.main;
+  const text = workspace.textOf(file) ?? "";
+  workspace.edit(file, text + addition);
+  const from = text.length + addition.indexOf("test");
+  reveal({ file, from, to: from });
 }
 
 /** @param {Span} place */

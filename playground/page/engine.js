@@ -4,7 +4,7 @@ import { byId } from "page/dom.js";
 import { inflate } from "page/recording.js";
 
 /** Milliseconds. Work that is over sooner is not worth a word. */
-const PATIENCE = 400;
+export const PATIENCE = 400;
 
 /** Why a request has no answer. */
 export class Refusal extends Error {
@@ -44,6 +44,8 @@ export class Engine {
   #worker;
   /** @type {PromiseWithResolvers<unknown>[]} */
   #waiting = [];
+  /** Hears of the request under way. @type {((progress: Progress) => void) | undefined} */
+  onProgress;
 
   /** @param {() => void} [onLost] Called when all that the worker kept is gone. */
   constructor(onLost) {
@@ -94,7 +96,8 @@ export class Engine {
   }
 
   /** @param {Reply} reply */
-  #receive({ answer, refusal, crash }) {
+  #receive({ answer, refusal, crash, progress }) {
+    if (progress) return this.onProgress?.(progress);
     if (crash) return this.stop(new Refusal(crash));
     const asker = this.#waiting.shift();
     if (refusal) asker?.reject(new Refusal(refusal.message, refusal.problems));

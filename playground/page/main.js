@@ -8,6 +8,7 @@ import { EXAMPLES } from "./examples.js";
 import "./files.js";
 import "./layout.js";
 import { followLink } from "./opening.js";
+import { proofs } from "./proofs.js";
 import { sandbox } from "./sandbox.js";
 import { tests } from "./tests.js";
 import * as workspace from "./workspace.js";
@@ -16,7 +17,7 @@ import * as workspace from "./workspace.js";
 const LULL = 300;
 
 /** @type {Record<string, Tab>} */
-const tabs = { sandbox, tests, drawing, battle };
+const tabs = { sandbox, tests, proofs, drawing, battle };
 const names = Object.keys(tabs);
 let [current, edits] = ["sandbox", 0];
 

@@ -16,7 +16,7 @@ export const linkPlaces = (given) => (ways = given);
 export const button = (children, onclick, attributes = {}) => Object.assign(html("button", { type: "button", ...attributes }, children), { onclick });
 
 /** @param {Span} place */
-function link(place) {
+export function link(place) {
   // What is typed into the sandbox's own field is no file to the user.
   if (place.file === "<sandbox>") return html("span", { class: "place" }, ["Run"]);
   const text = `${place.file}:${place.line}`;

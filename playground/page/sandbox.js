@@ -1,7 +1,7 @@
 // The tab that runs a tree with no host.
 
 import { byId, fill, html, say, thousands } from "page/dom.js";
-import { reveal } from "./editor.js";
+import { appendTest } from "./editor.js";
 import { Engine, Refusal, SUPERSEDED, track } from "./engine.js";
 import { showDebugger } from "./frame.js";
 import { askFor, message, notify, refusal } from "./messages.js";
@@ -155,10 +155,7 @@ async function save(name) {
   const { project } = workspace;
   const { addition, differs_at } = await engine.ask("record", { project, name });
   if (project !== workspace.project) throw new Refusal("the text has changed meanwhile; save again");
-  const text = workspace.textOf(project.main) ?? "";
-  workspace.edit(project.main, text + addition);
-  const from = text.length + addition.indexOf("test");
-  reveal({ file: project.main, from, to: from });
+  appendTest(addition);
   const caveat = differs_at === null ? "" : `. It says what the program does now, which from tick ${thousands(differs_at)} on is not what it did before your edits`;
   notify(message(`added the test to \`${project.main}\`, and it passes${caveat}`));
 }

@@ -63,6 +63,32 @@ interface Drawing {
   why_not?: string;
 }
 
+/** A `prove` block that is decided. */
+interface Block {
+  name: string;
+  place: Span;
+  /** After an error, such as assumptions that nothing meets, it has no extent. */
+  verdict: "holds" | "broken" | "unknown" | "error";
+  extent: string | null;
+  /** One, unless it holds. */
+  problems: Problem[];
+  /** The addition is for the end of the main file. There is none if the test cannot run there. */
+  counterexample: { test: string; addition: string | null; is_added: boolean } | null;
+}
+
+/** Of a long proof. */
+interface Progress {
+  /** Since the last report. */
+  decided: Block[];
+  /** How many the file has. The rest is of the one under way. */
+  blocks: number;
+  name: string;
+  /** Of its steps, from 0 to 1. */
+  spent: number;
+  states: number;
+  ticks: number;
+}
+
 type Answer = "success" | "failure" | "running";
 
 type Control = { key: string; label: string; is_question: boolean; is_list: boolean; values: string[] } & (
@@ -108,6 +134,7 @@ interface Requests {
   hover: [{ project: Project; at: number }, { place: Span; explanation: Explanation } | null];
   format: [{ project: Project }, string];
   test: [{ project: Project }, { passed: number; failed: number; problems: Problem[]; page: string | null }];
+  prove: [{ project: Project }, { blocks: Block[]; page: string | null }];
   draw: [{ project: Project; name: string; over: string[]; at: string[] }, Drawing];
   soldiers: [object, string[]];
   battle: [{ project: Project; opponent: string; seed: string; battles: string }, { report: string; page: string }];
@@ -122,6 +149,8 @@ interface Reply {
   answer?: unknown;
   refusal?: { message: string; problems: Problem[] };
   crash?: string;
+  /** The answer is still to come. */
+  progress?: Progress;
 }
 
 /** One of the tabs. */

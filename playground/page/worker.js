@@ -14,7 +14,9 @@ const onNewStack = (exported) => WebAssembly.promising?.(exported) ?? exported;
 async function start(module) {
   // The module sees for itself if the work has broken off.
   const hand_over = (/** @type {number} */ work) => void Promise.resolve(onNewStack(engine.resume)(work)).catch(() => {});
-  const engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { worker: { hand_over } })).exports);
+  const tell = (/** @type {number} */ from, /** @type {number} */ length) =>
+    postMessage(JSON.parse(new TextDecoder().decode(new Uint8Array(engine.memory.buffer, from >>> 0, length >>> 0))));
+  const engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { worker: { hand_over, tell } })).exports);
   return engine;
 }
 

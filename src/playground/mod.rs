@@ -6,6 +6,7 @@ mod dropped;
 mod editing;
 mod problem;
 mod project;
+mod proving;
 mod sandbox;
 mod testing;
 
@@ -49,6 +50,9 @@ enum Request {
     Test {
         project: Project,
     },
+    Prove {
+        project: Project,
+    },
     Draw(drawing::Request),
     Soldiers {},
     Battle(battle::Request),
@@ -65,22 +69,24 @@ enum Request {
 }
 
 impl Playground {
-    /// Gives `{"answer": …}`, or `{"refusal": …}`.
-    pub fn answer(&mut self, request: &[u8]) -> String {
+    /// Gives `{"answer": …}`, or `{"refusal": …}`. Long work may `report` some `{"progress": …}` first.
+    pub fn answer(&mut self, request: &[u8], report: &mut dyn FnMut(&str)) -> String {
         let request = serde_json::from_slice(request).map_err(|error| Refusal::from(error.to_string()));
-        match request.and_then(|request| self.serve(request)) {
+        let mut report = |progress: Value| report(&json!({ "progress": progress }).to_string());
+        match request.and_then(|request| self.serve(request, &mut report)) {
             Ok(answer) => json!({ "answer": answer }).to_string(),
             Err(refusal) => json!({ "refusal": refusal }).to_string(),
         }
     }
 
-    fn serve(&mut self, request: Request) -> Answer {
+    fn serve(&mut self, request: Request, report: &mut dyn FnMut(Value)) -> Answer {
         match request {
             Request::Check { project } => Ok(self.editor.check(project)),
             Request::Complete { project, at } => Ok(self.editor.complete(project, at)),
             Request::Hover { project, at } => Ok(self.editor.hover(project, at)),
             Request::Format { project } => editing::format(&project),
             Request::Test { project } => testing::run(&project),
+            Request::Prove { project } => proving::decide(&project, report),
             Request::Draw(request) => drawing::draw(&request),
             Request::Soldiers {} => Ok(SOLDIERS.iter().map(|&(name, _)| name).collect()),
             Request::Battle(request) => battle::fight(&request),

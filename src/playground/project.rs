@@ -40,6 +40,12 @@ impl Project {
         self.files.iter().find(|file| file.name == self.main).map_or("", |file| &file.text)
     }
 
+    /// What puts a block at the end of the main file, after an empty line.
+    pub fn addition(&self, block: &str) -> String {
+        let line_ends = self.text().len() - self.text().trim_end_matches('\n').len();
+        "\n".repeat(2usize.saturating_sub(line_ends)) + block
+    }
+
     pub fn with_text(&self, text: String) -> Project {
         let others = self.files.iter().filter(|file| file.name != self.main).cloned();
         Project {

@@ -104,9 +104,7 @@ pub fn record(sandbox: Option<&mut Sandbox>, project: &Project, name: &str) -> A
         let why = "since something else has that name too; rename one of them";
         return Err(format!("a test in this file cannot speak of the host's `{hidden}`, {why}").into());
     }
-    let text = project.text();
-    let line_ends = text.len() - text.trim_end_matches('\n').len();
-    let addition = "\n".repeat(2usize.saturating_sub(line_ends)) + &written.text;
+    let (text, addition) = (project.text(), project.addition(&written.text));
     // Their places are in a text that the user never sees.
     let refuse = |errors: Diagnostics| {
         let first = errors.iter().find(|it| it.finding.is_error());

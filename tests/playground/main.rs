@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod jobs;
+mod proofs;
 mod sandbox;
 #[path = "../support/playground.rs"]
 mod support;

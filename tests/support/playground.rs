@@ -9,6 +9,8 @@ pub struct Page {
     engine: Playground,
     /// The first is the main one.
     pub files: Vec<(String, String)>,
+    /// All that long work has reported.
+    pub progress: Vec<Value>,
 }
 
 impl Page {
@@ -20,8 +22,9 @@ impl Page {
 
     /// The answer, or the refusal.
     pub fn ask(&mut self, request: Value) -> Result<Value, Value> {
-        let mut reply: Value =
-            serde_json::from_str(&self.engine.answer(request.to_string().as_bytes())).unwrap();
+        let parse = |json: &str| serde_json::from_str::<Value>(json).unwrap();
+        let mut report = |json: &str| self.progress.push(parse(json)["progress"].take());
+        let mut reply = parse(&self.engine.answer(request.to_string().as_bytes(), &mut report));
         reply.get_mut("answer").map(Value::take).ok_or_else(|| reply["refusal"].take())
     }
 

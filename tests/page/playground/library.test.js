@@ -100,7 +100,7 @@ const NESTINGS = [
   (depth) => nest(Math.min(depth, 200), "pass({ ready; ", deepest(depth), " })"),
 ];
 
-test("a program nested to the limit is checked, formatted, run and drawn, and one past it gets the limit's error", () =>
+test("a program nested to the limit is checked, formatted, run, drawn and proved, and one past it gets the limit's error", () =>
   play(async (page) => {
     const program = (body) => `action work\ncondition ready\ninput x: float\nlet one(unused: bool) = 1.0\ntree pass(body: tree) { body }\ntree main {  ${body} }\n`;
     const errors = () => texts(page, "#problems .error .dim");
@@ -125,5 +125,8 @@ test("a program nested to the limit is checked, formatted, run and drawn, and on
       await act(page, page.keyboard.press("Enter"));
       await click(page, "#tests-tab");
       assert.equal(await said(page, "tests-verdict"), "1 passed, 0 failed");
+      await setText(page, `${program(body(199))}prove "deep" { run main; always not running(work) }`);
+      await click(page, "#proofs-tab");
+      assert.deepEqual([await said(page, "proofs-status"), await page.locator("#blocks li").count()], ["", 1]);
     }
   }));

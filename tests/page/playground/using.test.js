@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { texts, visit } from "../browser.js";
-import { act, built, click, debuggerIn, pick, play, running, said, setText, textOf } from "./visit.js";
+import { WALKER, act, built, click, debuggerIn, pick, play, running, said, setText, textOf } from "./visit.js";
 
 const key = (page, name) => act(page, page.keyboard.press(name));
 
@@ -69,6 +69,11 @@ test("it can be used by keyboard alone", () =>
     await tabTo(page, "#sandbox-tab");
     await key(page, "ArrowRight");
     assert.equal(await said(page, "tests-verdict"), "4 passed, 0 failed");
+    await setText(page, WALKER);
+    await key(page, "ArrowRight");
+    await tabTo(page, "#blocks .fix");
+    await key(page, "Enter");
+    assert.match(await textOf(page), /test "it stays dry"/);
   }));
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 360], ["dark", 360]]) {
@@ -80,7 +85,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
       const inspect = async () => {
         const { violations } = await page.evaluate(() => window.axe.run({ iframes: false, preload: false, runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
         assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)), []);
-        const overflowing = await page.$$eval("html, [role=tabpanel], #controls > div", (all) => all.filter((it) => it.scrollWidth > it.clientWidth).map(({ id }) => id));
+        const overflowing = await page.$$eval("html, #tabs, [role=tabpanel], #controls > div", (all) => all.filter((it) => it.scrollWidth > it.clientWidth).map(({ id }) => id));
         assert.deepEqual(overflowing, []);
       };
       await pick(page, "Stealth guard, in four files");
@@ -95,6 +100,13 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
         await click(page, `#${tab}-tab`);
         await inspect();
       }
+      await click(page, "#proofs-tab");
+      for (const text of ["tree main { succeed }", WALKER]) {
+        await setText(page, text);
+        await inspect();
+      }
+      const heights = await page.$$eval("[role=tab]", (tabs) => tabs.map((tab) => tab.offsetHeight));
+      assert.deepEqual(heights, Array(5).fill(28), "no tab's name is broken");
     }, { colorScheme, viewport: { width, height: 800 } }));
 }
 

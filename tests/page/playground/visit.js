@@ -7,6 +7,24 @@ import { root, settled, texts, visit } from "../browser.js";
 export const built = join(root, "target/playground");
 export const address = pathToFileURL(join(built, "index.html")).href;
 
+/** Of its blocks one holds, one is broken, and one assumes too much. */
+export const WALKER = `condition raining
+action stroll
+action shelter
+
+tree main { selector { while raining { shelter }; stroll } }
+
+prove "it can stroll" { run main; possibly running(stroll) }
+
+prove "it stays dry" {
+  run main
+  assume not failed(shelter)
+  always not (raining and running(stroll))
+}
+
+prove "no weather" { run main; assume raining and not raining; always true }
+`;
+
 export const play = (use, options, hash = "") => visit(address + hash, use, options);
 
 /** Does it, and waits for all the work that follows. */
