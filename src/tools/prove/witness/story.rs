@@ -31,8 +31,11 @@ pub struct Story {
 pub struct OpenTick {
     pub step: i64,
     pub sent: Vec<(Id<Event>, Vec<Value>)>,
-    pub answers: Vec<(Id<Leaf>, Status, Vec<(usize, Value)>)>,
+    pub answers: Vec<(Id<Leaf>, Status, Outputs)>,
 }
+
+/// By the places of their parameters.
+type Outputs = Vec<(usize, Value)>;
 
 pub enum Draw {
     Number { op: Op, operands: [Value; 2], drawn: Value },
