@@ -1,12 +1,14 @@
 //! The lines of `prove` blocks.
 
+use foldhash::HashSet;
+
 use super::declare::named;
 use super::flow::Flow;
 use super::{Checker, Frame};
 use crate::base::diagnostic::{Code, Finding};
 use crate::base::limits;
 use crate::base::source::FileId;
-use crate::front::ir::{Claim, ClaimKind, Expr, Named, Proof, Type};
+use crate::front::ir::{Claim, ClaimKind, Expr, ExprKind, Named, Place, Proof, Type};
 use crate::front::syntax::ast::{self, LineKind};
 
 /// 100 ms, for a block with no `tick` line.
@@ -20,6 +22,9 @@ impl Checker<'_> {
             self.check_outline(syntax);
             let proof = self.proof(syntax);
             self.measure_conditions(&proof);
+            if proof.run.is_none() && !self.has_errors_since(mark) {
+                self.require_run(&proof);
+            }
             if let Some(node) = &proof.run
                 && self.measure_test(node, 1).is_some()
                 && !self.has_errors_since(mark)
@@ -98,17 +103,34 @@ impl Checker<'_> {
     }
 
     fn measure_conditions(&mut self, proof: &Proof) {
-        let mut conditions = Vec::from_iter(&proof.assumptions);
-        for claim in &proof.claims {
-            conditions.push(&claim.condition);
-            if let ClaimKind::Whenever { trigger, .. } = &claim.kind {
-                conditions.push(trigger);
-            }
-        }
-        let size: u64 = conditions.iter().filter_map(|it| self.measure_alone(it)).map(|it| it.size).sum();
+        let size: u64 = proof.conditions().filter_map(|it| self.measure_alone(it)).map(|it| it.size).sum();
         if size > limits::EXPANDED_SIZE {
             let message = "this block's conditions expand to more than 1,000,000 terms";
             self.report(Finding::new(Code::Limit, proof.name.span, message).help("split it into several"));
+        }
+    }
+
+    /// With nothing that runs, a claim about actions or variables would hold for no good reason.
+    fn require_run(&mut self, proof: &Proof) {
+        let (mut pending, mut lets) =
+            (Vec::from_iter(proof.conditions().map(|it| (it, None))), HashSet::default());
+        while let Some((part, named_at)) = pending.pop() {
+            let needs_run = match part.kind {
+                ExprKind::Read(Place::Global(_)) => true,
+                ExprKind::Input(input) => self.program.questions.contains_key(&input),
+                ExprKind::Let(id) if lets.insert(id) => {
+                    pending.push((&self.program.lets[id].value, named_at.or(Some(part.span))));
+                    false
+                }
+                _ => false,
+            };
+            if needs_run {
+                let finding =
+                    Finding::new(Code::Syntax, named_at.unwrap_or(part.span), "this block runs nothing");
+                return self
+                    .report(finding.label("so this never changes").help("say what it runs: `run main`"));
+            }
+            pending.extend(part.operands.iter().map(|operand| (operand, named_at)));
         }
     }
 }

@@ -32,6 +32,23 @@ pub enum ClaimKind {
     Whenever { trigger: Expr, within: i64 },
 }
 
+impl Proof {
+    /// Of its assumptions and its claims.
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        self.assumptions.iter().chain(self.claims.iter().flat_map(Claim::conditions))
+    }
+}
+
+impl Claim {
+    pub fn trigger(&self) -> Option<&Expr> {
+        if let ClaimKind::Whenever { trigger, .. } = &self.kind { Some(trigger) } else { None }
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        self.trigger().into_iter().chain([&self.condition])
+    }
+}
+
 /// The first is about now, and the others about the last tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Question {

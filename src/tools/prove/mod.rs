@@ -8,6 +8,7 @@
 
 mod budget;
 mod doubt;
+mod hollow;
 mod machine;
 mod model;
 mod scribe;
@@ -47,7 +48,14 @@ pub fn prove<'a>(
     };
     program.with_stack(|| {
         let mut meter = Meter::new(budget, report);
-        let mut outcome = Outcome { proof, verdicts: Vec::new(), states: 0, steps: 0, list_length: None };
+        let mut outcome = Outcome {
+            proof,
+            verdicts: Vec::new(),
+            states: 0,
+            steps: 0,
+            list_length: None,
+            notes: Vec::new(),
+        };
         let doubt = meter.with_part(4, |meter| first_tick(&subject, meter))?;
         for (number, claim) in (1..).zip(&proof.claims) {
             let parts = if number == proof.claims.len() { 1 } else { 2 };
@@ -66,6 +74,9 @@ pub fn prove<'a>(
                 (Reach::Never, ClaimKind::Possibly, None) => Verdict::Broken(None),
                 (Reach::Never, ..) => Verdict::Holds(None),
             });
+        }
+        if matches!(outcome.decisive().1, Verdict::Holds(_)) {
+            outcome.notes = hollow::notes(&subject, &mut meter)?;
         }
         Ok(Outcome { steps: meter.progress.steps, ..outcome })
     })

@@ -32,6 +32,8 @@ pub struct Outcome<'a> {
     pub steps: u64,
     /// The longest that a list was taken to be, if one needed a bound.
     pub list_length: Option<u64>,
+    /// Why a claim may hold for a worse reason than its author thinks.
+    pub notes: Vec<String>,
 }
 
 impl Verdict {
@@ -74,12 +76,14 @@ impl Outcome<'_> {
         if let Verdict::Broken(counterexample) = self.decisive().1 { counterexample.as_ref() } else { None }
     }
 
-    /// How much was searched.
+    /// How much was searched, and the notes.
     pub fn extent(&self) -> String {
         let states =
             format!("{} state{}", thousands(self.states as u64), if self.states == 1 { "" } else { "s" });
-        self.list_length
-            .map_or(states.clone(), |length| format!("{states}, lists of up to {}", thousands(length)))
+        let lists = self.list_length.map(|length| format!(", lists of up to {}", thousands(length)));
+        self.notes
+            .iter()
+            .fold(states + &lists.unwrap_or_default(), |extent, note| format!("{extent}; {note}"))
     }
 
     /// Nothing if the block holds.
@@ -148,6 +152,9 @@ impl Outcome<'_> {
         (json["states"], json["steps"]) = (self.states.into(), self.steps.into());
         if let Some(length) = self.list_length {
             json["list_length"] = length.into();
+        }
+        if !self.notes.is_empty() {
+            json["notes"] = self.notes.clone().into();
         }
         if let Some(counterexample) = self.counterexample() {
             json["test"] = counterexample.test.clone().into();

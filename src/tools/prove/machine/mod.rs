@@ -28,7 +28,7 @@ const CLOCK_BASE: Word = 1 << 61;
 /// For one group of facts. What it cannot refute in that time counts as possible.
 const STEPS_TO_REFUTE: u64 = 400_000;
 
-/// It lets others look at the budget after so many instructions.
+/// It lets others look at the budget after so many steps.
 const LONGEST_STRETCH: u64 = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,8 +111,8 @@ impl<'a> Machine<'a> {
     }
 
     fn go_on(&mut self, path: &mut Path) -> Result<Stop, Fork> {
-        let model = self.model;
-        for _ in 0..LONGEST_STRETCH {
+        let (model, end) = (self.model, self.terms.work.get() + LONGEST_STRETCH);
+        while self.terms.work.get() < end {
             self.terms.spend(1);
             let stage = path.stage;
             let answered = match stage {

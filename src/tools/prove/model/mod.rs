@@ -17,7 +17,7 @@ pub use goal::{Aim, Goal, Next};
 use numbers::Landmarks;
 use reads::Reads;
 use relevance::Relevance;
-pub use relevance::Thing;
+pub use relevance::{Thing, each_mention};
 pub use slice::Slice;
 
 use super::symbolic::{Key, Set, Table};

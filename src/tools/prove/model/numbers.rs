@@ -1,9 +1,11 @@
 //! The numbers that a program names, at which its values are cut.
 
-use super::relevance::{Relevance, Thing, each_part};
+use foldhash::HashSet;
+
+use super::relevance::{Relevance, each_part};
 use crate::base::arithmetic::{Unary, int};
 use crate::compile::Plan;
-use crate::front::ir::{Expr, ExprKind, Id, Leaf, NodeKind, Type};
+use crate::front::ir::{Expr, ExprKind, Id, Leaf, NodeKind, Place, Type, View};
 use crate::tools::prove::symbolic::{Key, Set, Sort};
 
 /// However far a program counts.
@@ -74,23 +76,38 @@ pub fn walked_lists(plan: &Plan) -> Vec<Id<Leaf>> {
     lists
 }
 
-/// How long those can be. Where a program can count elements, they go past every whole number that it names.
+/// How long those can be. Where a program counts elements, they go past every number that the count is compared with.
 pub fn list_length(plan: &Plan, relevance: &Relevance, usual: u64) -> u64 {
-    let counts_in = |id| {
-        plan.nodes[plan.subtree(id)].iter().any(|node| {
-            matches!(node.kind, NodeKind::Assign(place) if relevance.things.contains(&Thing::Variable(place)))
-                && matches!(node.exprs[0].ty, Type::Int | Type::Float)
-        })
+    let is_count = |part: &Expr| matches!(part.kind, ExprKind::Count);
+    let (mut counters, mut loop_end) = (HashSet::default(), 0);
+    for (id, node) in plan.nodes.iter().enumerate() {
+        match node.view() {
+            View::For { .. } => loop_end = plan.subtree(id).end.max(loop_end),
+            View::Assign { place, value } if id < loop_end || value.find(&is_count).is_some() => {
+                _ = counters.insert(place)
+            }
+            View::Scope { locals, values, .. } => {
+                let counting = locals.iter().zip(values).filter(|(_, value)| value.find(&is_count).is_some());
+                counters.extend(counting.map(|(&local, _)| Place::Local(local)));
+            }
+            _ => {}
+        }
+    }
+    let counts = |part: &Expr| {
+        is_count(part) || matches!(part.kind, ExprKind::Read(place) if counters.contains(&place))
     };
-    let mut counts =
-        (0..plan.nodes.len()).any(|id| matches!(plan.nodes[id].kind, NodeKind::For { .. }) && counts_in(id));
-    let mut greatest = 0;
+    let mut longest = usual;
+    let mut go_past = |part: &Expr| {
+        if let (Some(word), Type::Int | Type::Float) = (part.as_constant(), part.ty) {
+            longest = longest.max((part.ty.number(word).abs() as u64).min(LONGEST_LIST - 1) + 1);
+        }
+    };
     for expr in &relevance.exprs {
-        each_part(expr, &mut |part| match (&part.kind, part.ty) {
-            (ExprKind::Count | ExprKind::Index, _) => counts = true,
-            (&ExprKind::Constant(word), Type::Int) => greatest = int(word).unsigned_abs().max(greatest),
+        each_part(expr, &mut |part| match part.kind {
+            ExprKind::Compare(_) if part.find(&counts).is_some() => each_part(part, &mut go_past),
+            ExprKind::Index => go_past(&part.operands[1]),
             _ => {}
         });
     }
-    if counts { usual.max(greatest.min(LONGEST_LIST - 1) + 1) } else { usual }
+    longest
 }

@@ -62,7 +62,13 @@ impl Table {
         if let Output::Weighted(weighted) = &engine.output {
             read |= weighted.outcomes.iter().fold(0, |read, it| read | it.reads(inputs.len()));
         }
-        cost += corners.iter().map(|corners| (corners.len() as u64).pow(2)).sum::<u64>();
+        for (input, corners) in inputs.iter().zip(&corners) {
+            cost += if let Input::Scale(scale) = input {
+                3 * (scale.terms.len() * corners.len()) as u64
+            } else {
+                0
+            };
+        }
         Table { sort: Sort::of(table.result), engine, cost, corners, supports, read }
     }
 

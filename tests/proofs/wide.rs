@@ -1,0 +1,67 @@
+//! Trees with far more states than could be gone through, of which a claim needs only a part.
+
+use crate::has_the_verdicts_that_it_names;
+
+/// Each block is a verdict, and its lines.
+fn checklist(node: &str, pairs: usize, blocks: &[(&str, &str)]) {
+    let each = |text: &str| String::from_iter((0..pairs).map(|pair| text.replace('#', &pair.to_string())));
+    let mut text = each("condition check_#\naction backup_#\n");
+    text += &format!("tree main {{ {node} {{\n{}}} }}\n", each("selector { check_#; backup_# }\n"));
+    for (number, (verdict, lines)) in blocks.iter().enumerate() {
+        let lines = String::from_iter(
+            lines
+                .lines()
+                .map(|it| if it.contains('#') { each(&format!("{it}\n")) } else { format!("{it}\n") }),
+        );
+        text += &format!("prove \"block {number}\" {{ // {verdict}\nrun main\n{lines}}}\n");
+    }
+    has_the_verdicts_that_it_names(&text);
+}
+
+const OF_ONE_PAIR: [(&str, &str); 3] = [
+    ("holds", "always not (check_# and started(backup_#))"),
+    ("broken 2", "always not (check_30 and running(backup_30))"),
+    ("broken 7", "whenever started(backup_30) then not running(backup_30) within 500ms"),
+];
+
+#[test]
+fn in_turn() {
+    for node in ["sequence", "memory sequence", "selector"] {
+        checklist(
+            node,
+            60,
+            &[&OF_ONE_PAIR[..], &[("broken", "possibly running(backup_3) and running(backup_50)")]].concat(),
+        );
+    }
+    for node in ["reactive sequence", "priority"] {
+        checklist(node, 60, &[&OF_ONE_PAIR[..], &[("broken 2", "always not halted(backup_30)")]].concat());
+    }
+}
+
+#[test]
+fn side_by_side() {
+    let together = [
+        ("broken 1", "always not (running(backup_3) and running(backup_50))"),
+        ("broken 1", "always not halted(backup_30)"),
+    ];
+    for node in ["parallel", "parallel 25", "race"] {
+        checklist(node, 60, &[&OF_ONE_PAIR[..], &together].concat());
+    }
+    checklist(
+        "parallel",
+        60,
+        &[("holds", "assume not failed(backup_#)\nalways not halted(backup_30)"), OF_ONE_PAIR[1]],
+    );
+}
+
+/// One action that stood for the first two would always halt the old branch before it failed.
+#[test]
+fn what_is_left_out_need_not_interrupt() {
+    has_the_verdicts_that_it_names(
+        "condition a; condition b; action work
+prove \"it goes on\" { // broken 2
+  run priority { sequence { a; b }; work }
+  always not running(work) or started(work)
+}",
+    );
+}
