@@ -33,9 +33,10 @@ fn in_turn() {
             &[&OF_ONE_PAIR[..], &[("broken", "possibly running(backup_3) and running(backup_50)")]].concat(),
         );
     }
-    for node in ["reactive sequence", "priority"] {
-        checklist(node, 60, &[&OF_ONE_PAIR[..], &[("broken 2", "always not halted(backup_30)")]].concat());
-    }
+    let halting = ("broken 2", "always not halted(backup_30)");
+    checklist("reactive sequence", 60, &[&OF_ONE_PAIR[..], &[halting]].concat());
+    // An earlier pair fails only after it has started its action, so a later one always starts afresh.
+    checklist("priority", 35, &[halting, ("holds", OF_ONE_PAIR[1].1)]);
 }
 
 #[test]
@@ -54,14 +55,23 @@ fn side_by_side() {
     );
 }
 
-/// One action that stood for the first two would always halt the old branch before it failed.
+/// An action that stood for the conditions would halt the old branch, which they do not.
 #[test]
 fn what_is_left_out_need_not_interrupt() {
     has_the_verdicts_that_it_names(
-        "condition a; condition b; action work
-prove \"it goes on\" { // broken 2
-  run priority { sequence { a; b }; work }
+        "condition a; condition b; condition c; action work; action note; var is_asked = false
+tree ask { a; b }
+prove \"as branches\" { // broken 2
+  run priority { a; b; work }
   always not running(work) or started(work)
+}
+prove \"as a branch's body\" { // broken 2
+  run priority { ask; work }
+  always not running(work) or started(work)
+}
+prove \"beside a child that then fails\" { // broken 2
+  run priority { parallel { wait until c; sequence { is_asked = true; fail } }; work }
+  always not (running(work) and is_asked) or started(work)
 }",
     );
 }

@@ -96,7 +96,7 @@ pub fn reach(
     _ = meter.spend(STEPS_OF_A_PART * model::size(&plan));
     let mut groups = None;
     if let Some(slice) = Slice::find(program, &plan, goal.assumptions) {
-        let (smaller, stand_ins) = slice.cut(program, &plan, &subject.assumptions, subject.proof.any_action);
+        let (smaller, stand_ins) = model::cut(subject, &plan, &slice);
         let model =
             Model::new(subject, smaller, Goal { assumptions: slice.kept_assumptions(), aim }, stand_ins)?;
         if let Ok(None) = meter.with_part(3, |meter| attempt.search_widely(&model, meter)) {

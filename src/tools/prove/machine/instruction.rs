@@ -100,17 +100,6 @@ impl Machine<'_> {
             }
             Op::Send { .. } | Op::Take { .. } => return self.send_or_take(path, op),
             Op::Act { site, .. } | Op::ActOnce { site } => return self.act(path, op, site),
-            // What it stands for may have started no action.
-            Op::Preempt
-                if self.model.stand_ins.contains_key(&self.model.origins[path.pc as usize])
-                    && path.displaced != runtime::Displaced::NONE =>
-            {
-                return Ok(if path.pick(2)? == 0 {
-                    self.execute(path, op, Status::Success)
-                } else {
-                    Flow::Next
-                });
-            }
             Op::HasCleanup { to, .. } => {
                 path.state.put(to, Value::Known(0));
                 return Ok(self.execute(path, op, Status::Success));

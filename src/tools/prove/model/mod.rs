@@ -1,6 +1,7 @@
 //! One claim about one tree: the real bytecode, and what can be known of it before any search.
 
 mod assumptions;
+mod cut;
 mod goal;
 mod numbers;
 mod reads;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 pub use assumptions::{Answers, Assumptions};
+pub use cut::cut;
 pub use goal::{Aim, Goal, Next};
 use numbers::Landmarks;
 use reads::Reads;

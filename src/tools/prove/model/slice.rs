@@ -1,22 +1,21 @@
-//! Lets one action stand for children that a claim does not depend on. It can do all that they can, and perhaps more.
+//! Finds the children that a claim does not depend on.
 
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::assumptions::{Answers, Assumptions};
-use super::relevance::{Flow, Thing, each_mention, flows, may_lack_value};
-use crate::compile::{self, Children, NodeId, Plan, PlanNode};
-use crate::front::ir::{Composite, Decorator, Id, Leaf, NodeKind, Order, Place, Program, Quorum, View};
+use super::relevance::{Flow, Thing, each_mention, flows};
+use crate::compile::{Children, NodeId, Plan, PlanNode};
+use crate::front::ir::{Composite, NodeKind, Order, Place, Program, View};
 
 /// What is needed grows round by round. A chain that is longer than this is not worth following.
 const ROUNDS: usize = 12;
 
 pub struct Slice {
     /// For a node, the runs of its children that are left out.
-    groups: HashMap<NodeId, Vec<Range<usize>>>,
+    pub(super) groups: HashMap<NodeId, Vec<Range<usize>>>,
     /// For each assumption.
-    is_kept: Vec<bool>,
+    pub(super) is_kept: Vec<bool>,
 }
 
 impl Slice {
@@ -63,38 +62,6 @@ impl Slice {
             }
         }
         of_each
-    }
-
-    /// The smaller plan, and what each action that stands in can answer.
-    pub fn cut(
-        &self,
-        program: &Program,
-        plan: &Plan,
-        assumptions: &Assumptions,
-        any_action: Id<Leaf>,
-    ) -> (Plan, HashMap<NodeId, Answers>) {
-        let answers = answers(program, plan, assumptions);
-        let mut cutter = Cutter {
-            slice: self,
-            plan,
-            answers,
-            any_action,
-            nodes: Vec::new(),
-            stand_ins: HashMap::default(),
-        };
-        cutter.copy(0);
-        let kept =
-            plan.probes.iter().enumerate().filter(|&(place, _)| self.is_kept.get(place) != Some(&false));
-        let mut smaller = Plan {
-            nodes: cutter.nodes,
-            locals: plan.locals.clone(),
-            probes: kept.map(|(_, probe)| probe.clone()).collect(),
-            events: plan.events.clone(),
-            span: plan.span,
-            ..Plan::default()
-        };
-        compile::survey(&mut smaller);
-        (smaller, cutter.stand_ins)
     }
 }
 
@@ -171,112 +138,4 @@ fn runs(children: &[NodeId], shortest: usize, can_go: impl Fn(NodeId) -> bool) -
         start += alike.len();
     }
     runs
-}
-
-/// Of children that must all succeed.
-fn all_of(children: impl Iterator<Item = Answers>) -> Answers {
-    children.fold(Answers { success: true, running: false, failure: false }, |all, child| Answers {
-        success: all.success && child.success,
-        running: all.running || child.running,
-        failure: all.failure || child.failure,
-    })
-}
-
-/// Of some of a node's children together, as that node sees them.
-fn together(node: &PlanNode, children: impl Iterator<Item = Answers>) -> Answers {
-    match node.view() {
-        View::Body(_) | View::Composite(Composite { selects: false, .. }, _) => all_of(children),
-        View::Composite(..) => all_of(children.map(Answers::inverted)).inverted(),
-        View::Parallel(Quorum { to_succeed, .. }, all) if to_succeed == all.len() => all_of(children),
-        _ => Answers::ANY,
-    }
-}
-
-/// For each node.
-fn answers(program: &Program, plan: &Plan, assumptions: &Assumptions) -> Vec<Answers> {
-    let mut answers = vec![Answers::ANY; plan.nodes.len()];
-    for (id, node) in plan.nodes.iter().enumerate().rev() {
-        let own = match node.view() {
-            View::Action { leaf, .. } => assumptions.answers(leaf),
-            View::Scope { body, .. } | View::Parameter { argument: Some(body), .. } => answers[*body],
-            View::Invert(body) => answers[*body].inverted(),
-            View::Optional(_)
-            | View::Succeed
-            | View::Assign { .. }
-            | View::WaitFor { .. }
-            | View::WaitUntil(_) => Answers { failure: false, ..Answers::ANY },
-            _ => together(node, node.children.iter().map(|&child| answers[child])),
-        };
-        let lacks = node.exprs.iter().any(|expr| may_lack_value(program, expr));
-        answers[id] = Answers { running: node.can_run, failure: own.failure || lacks, ..own };
-    }
-    answers
-}
-
-struct Cutter<'a> {
-    slice: &'a Slice,
-    plan: &'a Plan,
-    answers: Vec<Answers>,
-    any_action: Id<Leaf>,
-    nodes: Vec<PlanNode>,
-    stand_ins: HashMap<NodeId, Answers>,
-}
-
-impl Cutter<'_> {
-    fn add(
-        &mut self,
-        kind: NodeKind,
-        like: &PlanNode,
-        children: impl FnOnce(&mut Self) -> Vec<NodeId>,
-    ) -> NodeId {
-        let id = self.nodes.len();
-        self.nodes.push(PlanNode { kind, span: like.span, head: like.head, ..PlanNode::default() });
-        self.nodes[id].children = children(self);
-        id
-    }
-
-    fn stand_in(&mut self, like: &PlanNode, answers: Answers) -> NodeId {
-        let id = self.add(NodeKind::Action(self.any_action), like, |_| Vec::new());
-        self.stand_ins.insert(id, answers);
-        id
-    }
-
-    fn copy(&mut self, original: NodeId) -> NodeId {
-        let (node, groups) = (&self.plan.nodes[original], self.slice.groups.get(&original));
-        // With a count of its own, no one action can stand for several. It becomes a race that anything may end.
-        let has_count =
-            matches!(node.kind, NodeKind::Parallel(count) if groups.is_some() && count < node.children.len());
-        let id = self.add(node.kind.clone(), node, |cutter| {
-            let (mut children, mut next) = (Vec::new(), 0);
-            let mut groups = groups.into_iter().flatten().peekable();
-            while let Some(&child) = node.children.get(next) {
-                let group = groups.next_if(|group| group.start == next);
-                next = group.map_or(next + 1, |group| group.end);
-                children.push(match group {
-                    Some(group) => {
-                        let answers =
-                            together(node, node.children[group.clone()].iter().map(|&it| cutter.answers[it]));
-                        cutter.stand_in(node, answers)
-                    }
-                    None if has_count => cutter.add(NodeKind::Body, node, |cutter| {
-                        let optional = NodeKind::Decorator(Decorator::Optional);
-                        vec![
-                            cutter.add(optional, node, |it| vec![it.copy(child)]),
-                            cutter.stand_in(node, Answers::ANY),
-                        ]
-                    }),
-                    None => cutter.copy(child),
-                });
-            }
-            children
-        });
-        let copy = &mut self.nodes[id];
-        copy.exprs = node.exprs.clone();
-        if has_count {
-            copy.kind = NodeKind::Race;
-        } else if let (NodeKind::Parallel(count), Some(_)) = (&mut copy.kind, groups) {
-            *count = copy.children.len();
-        }
-        id
-    }
 }
