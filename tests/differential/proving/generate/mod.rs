@@ -93,7 +93,7 @@ impl Generator {
         self.types = vec![Bool, own, own, self.pick(&[Bool, Bool, Mood])];
         self.case.program.variables = [Bool, own].map(|ty| self.variable("global", ty)).into();
         let size = 3 + self.below(9);
-        let body = self.body(size);
+        let body = self.one_in(3, Generator::among_bystanders).unwrap_or_else(|| self.body(size));
         self.case.program.trees.push(Tree { name: "main".into(), body, ..Tree::default() });
     }
 
@@ -155,6 +155,11 @@ impl Generator {
     }
 
     fn situation(&mut self) -> Expr {
+        // An action that goes on from an earlier tick shows that nothing has interrupted it.
+        if let Some(action) = self.one_in(6, |own| own.pick_any(own.actions.clone())).flatten() {
+            let ask = |question: &str| Expr::Call(question.into(), vec![Expr::Name(action.into())]);
+            return binary(Operator::And, ask(self.pick(&["running", "succeeded"])), not(ask("started")));
+        }
         let mut situation = self.fact();
         for _ in 0..self.pick(&[0, 1, 1, 1, 2]) {
             let operator = self.one_in(8, |_| Operator::Or).unwrap_or(Operator::And);

@@ -17,6 +17,27 @@ impl Generator {
         self.nodes(count, size)
     }
 
+    /// A small branch that claims ask about, beside others that the prover will want to leave out.
+    pub(super) fn among_bystanders(&mut self) -> Body {
+        use Composite::*;
+        let bystander = |own: &mut Self| match own.below(6) {
+            0 | 1 => unlabelled(Kind::Condition(own.test())),
+            2 => unlabelled(Kind::WaitUntil(own.test())),
+            3 => own.nodes(1, 1).remove(0),
+            _ => own.nodes(1, 3).remove(0),
+        };
+        let mut children = Vec::from_iter((0..self.pick(&[2, 2, 3])).map(|_| bystander(self)));
+        self.actions.clear();
+        let (size, place) = (self.pick(&[1, 1, 2, 3]), self.pick(&[children.len(), children.len(), 2, 0]));
+        children.insert(place, self.nodes(1, size).remove(0));
+        let all =
+            [Priority, Priority, Priority, ReactiveSelector, ReactiveSequence, MemorySequence, Selector];
+        vec![unlabelled(match self.below(4) {
+            0 => Kind::Parallel(self.one_in(2, |own| 1 + own.below(children.len())), children),
+            _ => Kind::Composite(self.pick(&all), children),
+        })]
+    }
+
     fn shares(&mut self, count: usize, size: usize) -> Vec<usize> {
         let mut shares = vec![1; count];
         (count..size).for_each(|_| shares[self.below(count)] += 1);
