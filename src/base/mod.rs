@@ -12,3 +12,7 @@ pub mod text;
 pub mod words;
 
 pub use status::Status;
+
+#[cfg(test)]
+#[path = "../../tests/support/seeded.rs"]
+pub mod seeded;

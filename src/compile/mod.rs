@@ -116,7 +116,6 @@ pub enum Purpose {
     /// With those, and a [`runtime::Note`] wherever something happens.
     Observing,
     /// As for ticking, with a [`runtime::Note::Ended`] wherever a node's words cease to be live.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the prover asks for it"))]
     Proving,
 }
 

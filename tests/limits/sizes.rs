@@ -189,3 +189,24 @@ fn tests_that_fit_only_with_their_constants_folded_still_run() {
     );
     assert_eq!(load(vec![text]).unwrap().run_tests().unwrap(), 2);
 }
+
+#[test]
+fn the_times_of_a_proof() {
+    const YEAR: usize = 366 * 24 * 60;
+    for line in ["tick #min; always ready", "whenever ready then x > 0 within #min"] {
+        let block = |minutes: usize| line.replace('#', &minutes.to_string());
+        assert_limit(YEAR, Some(200 * YEAR), |minutes| {
+            format!("tree main {{ work }}; prove \"p\" {{ {} }}", block(minutes))
+        });
+    }
+}
+
+#[test]
+fn the_conditions_of_a_proof() {
+    let text = |lines| {
+        let claims = "always wide\n".repeat(lines);
+        vec![format!("condition c\nlet wide = c{}\nprove \"p\" {{ {claims} }}", " and c".repeat(9_990))]
+    };
+    assert!(load(text(100)).is_ok());
+    assert_one_error(load(text(101)), "limit");
+}

@@ -129,11 +129,13 @@ fn assumptions_that_nothing_meets_are_an_error() {
 #[test]
 fn a_claim_about_what_never_happens_says_so() {
     let folder = folder_with(
-        "action a; action b\nprove \"p\" { run a\n always not running(b)\n whenever halted(a) then false within 1s }",
+        "action a; action b; var v = true\nprove \"p\" { run while v { a }\n always not running(b)\n whenever halted(a) then false within 1s }",
     );
     let outcome = btc(folder.path(), &["prove"]);
     assert!(
-        outcome.out.contains("nothing here calls `b`; the `whenever` on line 4 is never set off"),
+        outcome.out.contains(
+            "nothing here calls `b`; nothing here changes `v`; the `whenever` on line 4 is never set off"
+        ),
         "{}",
         outcome.out
     );

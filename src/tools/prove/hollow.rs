@@ -1,28 +1,37 @@
 //! A claim also holds if what it speaks of never happens. That is seldom what was meant, so it is said.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::budget::Meter;
-use super::model::{Subject, Thing, each_mention};
+use super::model::{Relevance, Subject, Thing};
 use super::strategy::{self, Reach};
 use crate::base::diagnostic::Finding;
 use crate::base::words::one_of;
-use crate::front::ir::{Claim, Id};
+use crate::front::ir::{Claim, NodeKind, Place};
 
 /// Of a block that holds.
 pub fn notes(subject: &Subject, meter: &mut Meter) -> Result<Vec<String>, Finding> {
-    let (Subject { program, proof, .. }, mut uncalled) = (subject, BTreeSet::new());
-    for condition in proof.claims.iter().flat_map(Claim::conditions) {
-        each_mention(program, condition, |thing| {
-            if let Thing::Action(action) = thing {
-                uncalled.insert(action.index());
-            }
-        });
+    let Subject { program, proof, .. } = subject;
+    let plan = subject.plan(&Vec::from_iter(proof.claims.iter().flat_map(Claim::conditions)));
+    let (mut idle, mut notes): (HashSet<Thing>, _) = (Relevance::of(program, &plan).things, Vec::new());
+    for node in &plan.nodes {
+        node.kind
+            .writes(program, &node.exprs)
+            .into_iter()
+            .for_each(|it| _ = idle.remove(&Thing::Variable(it)));
+        if let NodeKind::Action(action) = node.kind {
+            idle.remove(&Thing::Action(action));
+        }
     }
-    subject.plan(&[]).leaves.iter().for_each(|(leaf, _)| _ = uncalled.remove(&leaf.index()));
-    let names = uncalled.iter().map(|&action| &program.leaves[Id::new(action)].name);
-    let mut notes =
-        Vec::from_iter((!uncalled.is_empty()).then(|| format!("nothing here calls {}", one_of(names))));
+    let actions = program.leaves.iter().filter(|&(id, _)| idle.contains(&Thing::Action(id)));
+    let variables =
+        program.variables.iter().filter(|&(id, _)| idle.contains(&Thing::Variable(Place::Global(id))));
+    for (verb, names) in [
+        ("calls", Vec::from_iter(actions.map(|(_, it)| &it.name))),
+        ("changes", Vec::from_iter(variables.map(|(_, it)| &it.name))),
+    ] {
+        notes.extend((!names.is_empty()).then(|| format!("nothing here {verb} {}", one_of(names))));
+    }
     for trigger in proof.claims.iter().filter_map(Claim::trigger) {
         let answer = meter
             .with_part(20, |meter| strategy::reach_condition(subject, trigger, true, usize::MAX, meter))?;

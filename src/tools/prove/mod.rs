@@ -66,9 +66,8 @@ pub fn prove<'a>(
                 (Reach::Unknown(doubt), ..) => Verdict::Unknown(doubt),
                 (Reach::By { run, .. }, ClaimKind::Possibly, _) => Verdict::Holds(Some(run.ticks.len())),
                 (Reach::By { run, safe_ticks }, ..) => {
-                    let is_shortest = run.ticks.len() <= safe_ticks.saturating_add(1);
                     let test = scribe::test(program, proof, claim, &run);
-                    Verdict::Broken(Some(Counterexample { ticks: run.ticks.len(), is_shortest, test }))
+                    Verdict::Broken(Some(Counterexample { ticks: run.ticks.len(), safe_ticks, test }))
                 }
                 (Reach::Never, _, Some(doubt)) => Verdict::Unknown(doubt.clone()),
                 (Reach::Never, ClaimKind::Possibly, None) => Verdict::Broken(None),

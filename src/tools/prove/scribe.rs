@@ -1,6 +1,8 @@
 //! A counterexample, as a `test` block that checks the claim and nothing else.
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 
 use super::witness::{Answer, Call, Run, Tick};
 use crate::base::Status;
@@ -60,7 +62,7 @@ impl<'a> Scribe<'a> {
             );
             self.lines.push(format!("send {}", as_call(&event.name.text, &values)));
         }
-        let mut by_action = indexmap::IndexMap::<_, Vec<_>, foldhash::fast::FixedState>::default();
+        let mut by_action = IndexMap::<_, Vec<_>, FixedState>::default();
         tick.answers.iter().for_each(|(action, answer)| by_action.entry(*action).or_default().push(answer));
         by_action.into_iter().for_each(|(action, answers)| self.give_answers(action, answers));
     }

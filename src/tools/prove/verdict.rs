@@ -18,8 +18,8 @@ pub enum Verdict {
 
 pub struct Counterexample {
     pub ticks: usize,
-    /// Otherwise a shorter one was neither found nor ruled out.
-    pub is_shortest: bool,
+    /// No run of so many breaks the claim. Between the two, a run was neither found nor ruled out.
+    pub safe_ticks: usize,
     /// A `test` block.
     pub test: String,
 }
@@ -36,6 +36,12 @@ pub struct Outcome<'a> {
     pub notes: Vec<String>,
 }
 
+impl Counterexample {
+    fn is_shortest(&self) -> bool {
+        self.ticks - 1 <= self.safe_ticks
+    }
+}
+
 impl Verdict {
     pub fn word(&self) -> &'static str {
         match self {
@@ -49,7 +55,7 @@ impl Verdict {
         json["verdict"] = self.word().into();
         match self {
             Verdict::Broken(Some(it)) => {
-                (json["ticks"], json["shortest"]) = (it.ticks.into(), it.is_shortest.into())
+                (json["ticks"], json["shortest"]) = (it.ticks.into(), it.is_shortest().into())
             }
             Verdict::Holds(_) | Verdict::Broken(None) => {}
             Verdict::Unknown(doubt) => {
@@ -74,6 +80,19 @@ impl Outcome<'_> {
 
     pub fn counterexample(&self) -> Option<&Counterexample> {
         if let Verdict::Broken(counterexample) = self.decisive().1 { counterexample.as_ref() } else { None }
+    }
+
+    /// No run of so many breaks any claim.
+    fn safe_ticks(&self) -> usize {
+        let of_claims =
+            self.proof.claims.iter().zip(&self.verdicts).filter_map(|(claim, verdict)| match verdict {
+                Verdict::Broken(Some(counterexample)) => Some(counterexample.safe_ticks),
+                Verdict::Unknown(doubt) if !matches!(claim.kind, ClaimKind::Possibly) => {
+                    Some(doubt.safe_ticks)
+                }
+                _ => None,
+            });
+        of_claims.min().unwrap_or(usize::MAX)
     }
 
     /// How much was searched, and the notes.
@@ -131,7 +150,7 @@ impl Outcome<'_> {
                         format!("this can be false after {}", count(ticks, "tick"))
                     }
                 };
-                if counterexample.is_shortest { label } else { label + "; a shorter run may do that too" }
+                if counterexample.is_shortest() { label } else { label + "; a shorter run may do that too" }
             }
             (Verdict::Unknown(Doubt { safe_ticks: 0, .. }), _) => {
                 "this is unknown from the first tick on".into()
@@ -157,6 +176,7 @@ impl Outcome<'_> {
             json["notes"] = self.notes.clone().into();
         }
         if let Some(counterexample) = self.counterexample() {
+            json["shortest"] = (counterexample.ticks - 1 <= self.safe_ticks()).into();
             json["test"] = counterexample.test.clone().into();
         }
         let claim = |(claim, verdict): (&Claim, &Verdict)| {

@@ -32,7 +32,8 @@ fn fits(family: Family, claim: &Claim, found: Found, said: &Json, block: &Json) 
     if family == Family::Free {
         // The search misses some runs, so it can only object with one that it has found.
         let Found::Run(fewest) = found else { return true };
-        let is_surely_shortest = block["shortest"] == true && block["ticks"].as_u64() > Some(fewest);
+        let is_surely_shortest =
+            [block, said].iter().any(|it| it["shortest"] == true && it["ticks"].as_u64() > Some(fewest));
         return !has_none && (!is_surely_shortest || matches!(claim, Claim::Possibly(_)));
     }
     match found {

@@ -10,9 +10,7 @@ use crate::base::fuzzy::{
     And, Condition, Engine, Formula, FormulaStep, Hedge, Input, Or, Output, Rule, RuleBase, Scale, Shape,
     Weighted,
 };
-
-#[path = "../../../../tests/support/seeded.rs"]
-mod seeded;
+use crate::base::seeded;
 
 /// Few enough that points coincide, and not exact in binary.
 fn number() -> impl Strategy<Value = f64> {

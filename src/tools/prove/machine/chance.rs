@@ -3,7 +3,7 @@
 use super::{Entry, Fork, Machine, Mode, Path};
 use crate::base::Status;
 use crate::compile::Field;
-use crate::runtime::{Flow, Op, Slot, order_words, read_order, write_order};
+use crate::runtime::{CLOCK, Flow, Op, Slot, order_words, read_order, write_order};
 use crate::tools::prove::symbolic::{Order, Set, Sort, Value};
 
 /// In a range of more nanoseconds, no seed that can be found draws one certain value.
@@ -101,7 +101,7 @@ impl Machine<'_> {
                     let plainest = path.state.facts.range(&self.terms, id).plainest(self.terms.sort(id));
                     return Err(Fork::among(id, [Set::point(plainest)]));
                 }
-                known if slot != crate::runtime::CLOCK => path.state.put(slot, known),
+                known if slot != CLOCK => path.state.put(slot, known),
                 _ => return Err(Fork::DEAD_END),
             }
         }

@@ -5,6 +5,7 @@ use crate::base::Status;
 use crate::base::arithmetic::{Comparison, Word};
 use crate::base::fuzzy::Input;
 use crate::runtime::{self, CLOCK, Flow, IDLE, Leaves, Note, Op, Pc, Slot, Test, Threshold};
+use crate::tools::activity::Activity;
 use crate::tools::prove::symbolic::{Ask, Key, Kind, Order, Set, Sort, Value};
 
 impl Machine<'_> {
@@ -226,7 +227,7 @@ fn admitted(threshold: Threshold) -> (Sort, Set) {
 struct Told<'a> {
     machine: &'a Machine<'a>,
     answer: Status,
-    activity: &'a mut crate::tools::activity::Activity,
+    activity: &'a mut Activity,
 }
 
 impl Leaves for Told<'_> {

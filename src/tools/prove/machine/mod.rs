@@ -4,6 +4,7 @@
 
 mod chance;
 mod instruction;
+mod live;
 mod path;
 mod precision;
 mod rest;

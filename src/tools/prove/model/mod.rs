@@ -18,11 +18,10 @@ pub use cut::cut;
 pub use goal::{Aim, Goal, Next};
 use numbers::Landmarks;
 use reads::Reads;
-use relevance::Relevance;
-pub use relevance::{Thing, each_mention};
+pub use relevance::{Relevance, Thing};
 pub use slice::Slice;
 
-use super::symbolic::{Key, Set, Table};
+use super::symbolic::{Key, Set, Sort, Table};
 use crate::base::diagnostic::Finding;
 use crate::base::source::Span;
 use crate::compile::{self, Life, NodeId, Plan, Target};
@@ -156,7 +155,7 @@ impl<'a> Model<'a> {
             Type::Enum(id) => Set::between(0, self.program.enums[id].members.len() as Key - 1),
             Type::String => Set::between(0, u32::MAX.into()),
             Type::Host(_) => Set::host_values(),
-            _ => super::symbolic::Sort::of(ty).all(),
+            _ => Sort::of(ty).all(),
         }
     }
 }

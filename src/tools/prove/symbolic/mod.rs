@@ -3,7 +3,6 @@
 //! Whatever is worked out here may hold too much, and never too little. Arithmetic is the language's own, rounding included.
 
 mod circle;
-mod degrees;
 mod facts;
 mod interval;
 mod order;

@@ -8,11 +8,9 @@ use proptest::sample::select;
 use super::interval::{self, binary_sorts, unary_sorts};
 use super::*;
 use crate::base::arithmetic::{Binary, Comparison, Unary, Word};
+use crate::base::seeded;
 use crate::host::Program;
 use crate::runtime::Test;
-
-#[path = "../../../../tests/support/seeded.rs"]
-mod seeded;
 
 #[rustfmt::skip]
 const UNARY: [Unary; 12] = {
@@ -69,7 +67,10 @@ impl Sample {
         let ([key, a, b], (least, greatest)) =
             (self.0.map(|pick| edges[pick % edges.len()]), sort.all().ends().unwrap());
         let key = key.saturating_add(self.1).clamp(least, greatest);
-        (key, if self.0[1] % 7 == 0 { Set::point(key) } else { Set::between(key.min(a), key.max(b)) })
+        (
+            key,
+            if self.0[1].is_multiple_of(7) { Set::point(key) } else { Set::between(key.min(a), key.max(b)) },
+        )
     }
 }
 

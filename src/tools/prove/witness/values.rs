@@ -1,12 +1,13 @@
 //! A value for every unknown of a story, such that an input gives one answer to one question.
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::story::{Draw, Story};
+use super::story::{Draw, OpenTick, Story};
 use super::{Answer, Call, Tick};
 use crate::base::arithmetic::Word;
-use crate::front::ir::Type;
+use crate::front::ir::{Program, Type};
 use crate::tools::prove::budget::{Meter, Spent};
 use crate::tools::prove::symbolic::{
     FIRST_HOST_VALUE, Fact, Facts, Name, Order, Solved, Sort, TermId, Terms, Unknown, Value, solve,
@@ -23,7 +24,7 @@ const MOST_CLASHES: usize = 64;
 const LONGEST_LIST: Word = 10_000;
 
 /// Of every term that a run needs, in order.
-pub struct Values(pub IndexMap<TermId, Word, foldhash::fast::FixedState>);
+pub struct Values(pub IndexMap<TermId, Word, FixedState>);
 
 pub fn find(terms: &Terms, story: &Story, meter: &mut Meter) -> Result<Option<Values>, Spent> {
     let (mut facts, mut ways) = (story.facts.clone(), vec![story.facts.clone()]);
@@ -128,14 +129,8 @@ impl Values {
     }
 
     /// Nothing if a list is too long to write.
-    pub fn ticks(
-        &self,
-        program: &crate::front::ir::Program,
-        terms: &Terms,
-        story: &Story,
-    ) -> Option<Vec<Tick>> {
-        let mut inputs =
-            vec![IndexMap::<Call, Vec<Word>, foldhash::fast::FixedState>::default(); story.ticks.len()];
+    pub fn ticks(&self, program: &Program, terms: &Terms, story: &Story) -> Option<Vec<Tick>> {
+        let mut inputs = vec![IndexMap::<Call, Vec<Word>, FixedState>::default(); story.ticks.len()];
         // A length has been asked for before any element.
         for (id, (tick, (leaf, arguments), index)) in self.inputs(terms) {
             let (input, word) = (&program.leaves[leaf], self.0[&id]);
@@ -151,7 +146,7 @@ impl Values {
                 (true, Some(index)) => *given.get_mut(index as usize)? = word,
             }
         }
-        let tick = |(tick, inputs): (&super::story::OpenTick, IndexMap<_, _, _>)| {
+        let tick = |(tick, inputs): (&OpenTick, IndexMap<_, _, _>)| {
             let answers = tick.answers.iter().map(|(action, status, outputs)| {
                 (
                     *action,

@@ -1,13 +1,19 @@
 //! What a rule table can give for sets of arguments.
 
+mod blend;
+mod degrees;
+mod winners;
+
 use std::sync::Arc;
 
-use super::degrees::{Degrees, STRAIGHT_SLACK};
-use super::interval::{self, binary_sorts, unary_sorts};
+use blend::{Entry, formula_range, greatest_blend};
+use degrees::Degrees;
+use winners::{backing, winners};
+
 use super::set::{NAN, float_key, key_float};
 use super::{Key, Set, Sort};
 use crate::base::arithmetic::{Word, float, int};
-use crate::base::fuzzy::{Candidate, Engine, Formula, FormulaStep, Input, Output, Shape, Truth, Weighted};
+use crate::base::fuzzy::{Engine, Formula, Input, Output, Scale, Shape, Truth, Weighted};
 use crate::front::ir::{self, Id, Inference, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,8 +25,7 @@ pub enum Ask {
     Holding,
 }
 
-/// As a share of its size: how far a blend can be from the exact one, and a figure's result from its outcomes.
-const BLEND_SLACK: f64 = 1e-9;
+/// How far a figure's result can be from its outcomes, as a share of the range.
 const FIGURE_SLACK: f64 = 1e-4;
 
 pub struct Table {
@@ -245,49 +250,6 @@ impl Table {
     }
 }
 
-/// A constant does not say of what sort it is.
-#[derive(Clone)]
-enum Entry {
-    Constant(Word),
-    Among(Set),
-}
-
-impl Entry {
-    fn as_set(&self, sort: Sort) -> Set {
-        match self {
-            Entry::Constant(word) => Set::point(sort.key(*word)),
-            Entry::Among(set) => set.clone(),
-        }
-    }
-}
-
-/// Nothing for one with more than arithmetic.
-fn formula_range(formula: &Formula, mut stack: Vec<Entry>) -> Option<Entry> {
-    for step in &formula.steps {
-        let entry = match *step {
-            FormulaStep::Constant(word) => Entry::Constant(word),
-            FormulaStep::Copy(position) => stack[position].clone(),
-            FormulaStep::Unary(operation) => {
-                Entry::Among(interval::unary(operation, &stack.pop()?.as_set(unary_sorts(operation)[0])))
-            }
-            FormulaStep::Binary(operation) => {
-                let (b, a, sorts) = (stack.pop()?, stack.pop()?, binary_sorts(operation));
-                Entry::Among(interval::binary(operation, &a.as_set(sorts[0]), &b.as_set(sorts[1])))
-            }
-            FormulaStep::Squeeze(count) => {
-                let top = stack.pop()?;
-                stack.truncate(stack.len() - count);
-                top
-            }
-            FormulaStep::Store(_) | FormulaStep::Compare(_) | FormulaStep::Select | FormulaStep::Infer(_) => {
-                return None;
-            }
-        };
-        stack.push(entry);
-    }
-    stack.pop()
-}
-
 /// With both zeros, if it has one.
 fn floats((low, high): (f64, f64)) -> Set {
     Set::between(float_key(if low == 0.0 { -0.0 } else { low }), float_key(high + 0.0))
@@ -297,7 +259,7 @@ fn turns(shape: &Shape, low: f64, high: f64) -> Vec<f64> {
     [&shape.joints(low, high)[..], shape.corners()].concat()
 }
 
-fn support(scale: &crate::base::fuzzy::Scale, shape: &Shape) -> (f64, f64) {
+fn support(scale: &Scale, shape: &Shape) -> (f64, f64) {
     let cuts = scale.cut_at(turns(shape, scale.low, scale.high));
     let is_present = |pair: &&[f64]| {
         [pair[0], pair[0].midpoint(pair[1]), pair[1]].iter().any(|&x| shape.truth(x) != Truth::Zero)
@@ -306,70 +268,4 @@ fn support(scale: &crate::base::fuzzy::Scale, shape: &Shape) -> (f64, f64) {
     let slack = FIGURE_SLACK * (scale.high - scale.low);
     let (low, high) = (first.map_or(scale.low, |pair| pair[0]), last.map_or(scale.high, |pair| pair[1]));
     (scale.clamp(low - slack), scale.clamp(high + slack))
-}
-
-/// The least and the greatest strength of one candidate.
-fn sum(rules: &[usize], strengths: &[Degrees]) -> (f64, f64) {
-    let firing = rules.iter().map(|&rule| strengths[rule]).filter(|strength| strength.may_be_more);
-    let (low, high, count) =
-        firing.fold((0.0, 0.0, 0.0), |sum, it| (sum.0 + it.low, sum.1 + it.high, sum.2 + 1.0));
-    if rules.len() == 1 {
-        return (low, high);
-    }
-    let slack = STRAIGHT_SLACK * count * count;
-    ((low - slack).max(0.0), high + slack)
-}
-
-/// The same of an outcome, or of whichever is strongest.
-fn backing(candidates: &[Candidate], strengths: &[Degrees], outcome: Option<Word>) -> (f64, f64) {
-    let own = candidates.iter().filter(|(own, _)| outcome.is_none_or(|outcome| *own == outcome));
-    own.map(|(_, rules)| sum(rules, strengths)).fold((0.0, 0.0), |a, b| (b.0.max(a.0), b.1.max(a.1)))
-}
-
-/// `holding` is empty, or the held outcome and the margin.
-fn winners(candidates: &[Candidate], strengths: &[Degrees], holding: &[Set]) -> Set {
-    let to_beat = backing(candidates, strengths, None).0;
-    let may_win = |(_, rules): &&Candidate| {
-        rules.iter().any(|&rule| strengths[rule].may_be_more)
-            && sum(rules, strengths).1 + STRAIGHT_SLACK >= to_beat
-    };
-    let winners =
-        Set::of(candidates.iter().filter(may_win).map(|&(outcome, _)| (int(outcome), int(outcome))));
-    let [held, margin] = holding else { return winners };
-    let (Some(key), Some(margin)) = (held.single(), margin.single().map(key_float).filter(|it| !it.is_nan()))
-    else {
-        return winners.or(held);
-    };
-    let (least, most) = backing(candidates, strengths, Some(key as Word));
-    let rules = || candidates.iter().filter(|(own, _)| int(*own) == key).flat_map(|(_, rules)| rules);
-    let may_fade = rules().all(|&rule| strengths[rule].may_be_zero);
-    let may_take_over = |&winner: &Key| {
-        let lead = backing(candidates, strengths, Some(winner as Word)).1 - least;
-        winner == key || may_fade || lead + STRAIGHT_SLACK > margin
-    };
-    let may_stay =
-        rules().any(|&rule| strengths[rule].may_be_more) && to_beat - most - STRAIGHT_SLACK <= margin;
-    Set::of(winners.keys().filter(may_take_over).chain(may_stay.then_some(key)).map(|key| (key, key)))
-}
-
-/// Each rule comes with its greatest outcome.
-fn greatest_blend(mut rules: Vec<(Degrees, f64)>, is_sum: bool) -> f64 {
-    let slack = BLEND_SLACK * rules.iter().map(|(_, outcome)| outcome.abs()).sum::<f64>();
-    if is_sum {
-        let greatest =
-            |&(strength, outcome): &(Degrees, f64)| (strength.low * outcome).max(strength.high * outcome);
-        return rules.iter().map(greatest).sum::<f64>() + slack;
-    }
-    rules.sort_by(|a, b| b.1.total_cmp(&a.1));
-    // The greatest average gives the first so many all their strength, and the rest their least.
-    let least = |strength: Degrees| if strength.low < 1e-100 { 0.0 } else { strength.low };
-    let (mut weighted, mut total) =
-        rules.iter().fold((0.0, 0.0), |sum, &(it, x)| (sum.0 + least(it) * x, sum.1 + least(it)));
-    let mut greatest = f64::NEG_INFINITY;
-    for &(strength, outcome) in &rules {
-        let more = strength.high.max(1e-100) - least(strength);
-        (weighted, total) = (weighted + more * outcome, total + more);
-        greatest = greatest.max(weighted / total);
-    }
-    (greatest + slack).min(rules[0].1)
 }
