@@ -115,6 +115,8 @@ fn what_arithmetic_cannot_settle_is_unknown() {
     );
     let outcome = btc(folder.path(), &["prove", "--steps", "10000000"]);
     assert!(outcome.err.contains("no numbers were found"), "{}", outcome.err);
+    let folder = folder_with("input xs: list int\nprove \"p\" { always count(xs) < 100_000 }");
+    assert!(btc(folder.path(), &["prove"]).err.contains("a list of over 10,000"));
 }
 
 #[test]
@@ -171,4 +173,13 @@ fn a_counterexample_that_no_test_can_write_is_still_reported() {
     let outcome = btc(folder.path(), &["prove", "main.bt", "--tests", "found"]);
     assert!(outcome.out.contains("1 broken") && outcome.err.contains("may be hidden"), "{}", outcome.err);
     assert!(!folder.path().join("found").exists());
+}
+
+#[test]
+fn a_steady_run_is_found_where_all_runs_are_too_many() {
+    let folder = folder_with(
+        "condition shot; var fear = 0.0\nprove \"p\" { run fear = lerp(fear, if shot then 1 else 0, 0.1); always fear < 0.95 }",
+    );
+    let block = &btc(folder.path(), &["prove", "--steps", "4000000", "--format", "json"]).json()[0];
+    assert_eq!([&block["ticks"], &block["shortest"]], [&json!(29), &json!(false)]);
 }

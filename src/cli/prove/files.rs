@@ -24,9 +24,7 @@ pub fn write(folder: &Path, subject: &Subject, name: &str, test: &str) -> Result
     let sets = String::from_iter(
         subject.settings.values.iter().map(|(name, value)| format!("set {name} = {value}\n")),
     );
-    let text = format!(
-        "// A counterexample from `btc prove`. It fails for as long as this run breaks the claim.\n\nimport {import}\n{sets}\n{test}"
-    );
+    let text = format!("// A counterexample from `btc prove`.\n\nimport {import}\n{sets}\n{test}");
     let stem = stem(name);
     let names = [format!("{stem}.bt")].into_iter().chain((2..).map(|number| format!("{stem}_{number}.bt")));
     for path in names.map(|name| folder.join(name)) {

@@ -237,7 +237,9 @@ impl Prove {
         }
         match (&self.replay, &totals.page) {
             (Some(output), Some(html)) => output.write_page(html, console),
-            (Some(_), None) => console.remark("note: there is no counterexample, so no page was written"),
+            (Some(_), None) => {
+                console.remark("note: there is no counterexample to show, so no page was written")
+            }
             (None, _) => Ok(()),
         }
     }

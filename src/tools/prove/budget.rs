@@ -66,8 +66,17 @@ impl<'a> Meter<'a> {
 
     /// Gives the work only one of so many parts of what is left, so that a hopeless search starves no other.
     pub fn with_part<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_steps(self.left() / parts, work)
+    }
+
+    /// Gives it all but that.
+    pub fn keeping_part<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_steps(self.left() - self.left() / parts, work)
+    }
+
+    fn with_steps<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let whole = self.limit;
-        self.limit = whole.min(self.progress.steps + self.left() / parts);
+        self.limit = whole.min(self.progress.steps + steps);
         let result = work(self);
         self.limit = whole;
         result

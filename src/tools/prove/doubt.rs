@@ -50,6 +50,9 @@ impl Doubt {
                     .advice
                     .push("`run` a smaller part of the tree, so that fewer draws must fall just so".into());
             }
+            Cause::Obstacle(Obstacle::LongList) => {
+                doubt.advice.push("`assume` a bound on the list's `count`".into())
+            }
             Cause::Spent(spent) => {
                 doubt.blame_size(model, precision);
                 let flag = if spent == Spent::Steps { "--steps" } else { "--memory" };
@@ -129,12 +132,15 @@ impl Doubt {
     pub fn reason(&self) -> &'static str {
         match self.cause {
             Cause::Spent(Spent::Steps) => "the search has used up its steps",
+            Cause::Obstacle(Obstacle::LongList) => {
+                "a run seems to settle it, but needs a list of over 10,000 elements"
+            }
             Cause::Spent(Spent::Memory) => "the search has used up its memory",
             Cause::Obstacle(Obstacle::Numbers(_)) => {
                 "a run seems to settle it, but no numbers were found that take that run"
             }
             Cause::Obstacle(Obstacle::Chance) => {
-                "a run seems to settle it, but no seed was found that draws as that needs"
+                "a run seems to settle it, but no seed was found that gives its draws"
             }
         }
     }

@@ -29,6 +29,8 @@ pub struct Search<'a> {
     pub machine: Machine<'a>,
     /// For each node, its group. All in a group then do alike within a tick.
     in_step: Option<&'a [Option<NodeId>]>,
+    /// It goes on from only so many of each tick's first states, and as many of its last. Those have kept to one way longest.
+    pub breadth: usize,
     states: IndexSet<State, FixedState>,
     /// For each state: the one before it, and the way taken at each fork since.
     trails: Vec<(usize, Box<[u32]>)>,
@@ -54,6 +56,7 @@ impl<'a> Search<'a> {
             trails: vec![Default::default()],
             machine,
             in_step,
+            breadth: usize::MAX,
             state_bytes: 0,
             met: HashSet::default(),
             met_bytes: 0,
@@ -70,6 +73,9 @@ impl<'a> Search<'a> {
         let mut layer = 0..1;
         for ticks in 1..=most_ticks {
             for from in layer.clone() {
+                if (from - layer.start).min(layer.end - 1 - from) >= self.breadth {
+                    continue;
+                }
                 (meter.progress.states, meter.progress.ticks) = (self.states.len(), ticks);
                 if let Some(searched) = self.tick(from, meter)? {
                     return Ok(searched);

@@ -17,6 +17,9 @@ use crate::front::ir::{Expr, ExprKind};
 /// Tried one after another, where a run needs more luck than a search for its seed can have.
 const SEEDS: u64 = 64;
 
+/// Of a last search, which goes deep where the wide one has used up its budget.
+const BREADTH: usize = 16;
+
 /// For expanding and compiling a node or a term.
 const STEPS_OF_A_PART: u64 = 20;
 
@@ -107,11 +110,13 @@ pub fn reach(
     let model = Model::new(subject, plan, goal, HashMap::default())?;
     if let Some(groups) = &groups {
         let a_little_longer = most_ticks.min(2 * attempt.safe_ticks + 4);
-        meter.with_part(4, |meter| attempt.search_narrowly(&model, Some(groups), a_little_longer, meter));
+        meter.with_part(4, |meter| {
+            attempt.search_narrowly(&model, Some(groups), usize::MAX, a_little_longer, meter)
+        });
     }
     let doubt = match attempt.has_shortest() {
         true => None,
-        false => match attempt.search_widely(&model, meter) {
+        false => match meter.keeping_part(8, |meter| attempt.search_widely(&model, meter)) {
             Ok(None) => return Ok(attempt.answer(&model, Reach::Never)),
             Ok(Some(run)) => {
                 return Ok(attempt.answer(&model, Reach::By { safe_ticks: run.ticks.len() - 1, run }));
@@ -119,8 +124,9 @@ pub fn reach(
             Err(doubt) => Some(doubt),
         },
     };
-    if doubt.as_ref().is_some_and(|doubt| matches!(doubt.cause, Cause::Obstacle(_))) {
-        meter.with_part(4, |meter| attempt.search_narrowly(&model, None, most_ticks, meter));
+    if let Some(doubt) = &doubt {
+        let (parts, breadth) = if let Cause::Spent(_) = doubt.cause { (1, BREADTH) } else { (4, usize::MAX) };
+        meter.with_part(parts, |meter| attempt.search_narrowly(&model, None, breadth, most_ticks, meter));
     }
     let reach = match (attempt.found.take(), doubt) {
         (Some(run), _) => Reach::By { run, safe_ticks: attempt.safe_ticks },
@@ -177,6 +183,7 @@ impl Attempt {
         &mut self,
         model: &Model,
         in_step: Option<&[Option<NodeId>]>,
+        breadth: usize,
         most_ticks: usize,
         meter: &mut Meter,
     ) {
@@ -184,6 +191,7 @@ impl Attempt {
         for seed in [None].into_iter().chain(seeds) {
             let most_ticks = self.found.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
             let mut search = Search::new(model, Mode::Narrow { seed }, Precision::default(), in_step);
+            search.breadth = breadth;
             let parts = if !model.draws() {
                 1
             } else if seed.is_none() {
@@ -194,7 +202,7 @@ impl Attempt {
             match meter.with_part(parts, |meter| search.run(most_ticks, meter)) {
                 Ok(Searched::Found(run)) => (self.found, self.states) = (Some(run), search.state_count()),
                 // Real draws do no more than open ones.
-                Ok(Searched::Exhausted) if seed.is_none() => return,
+                Ok(Searched::Exhausted) if seed.is_none() && breadth == usize::MAX => return,
                 Ok(_) | Err(Spent::Steps | Spent::Memory) => {}
             }
             if self.has_shortest() {

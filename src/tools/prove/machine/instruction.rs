@@ -33,10 +33,10 @@ impl Machine<'_> {
                 (to, self.terms.add(Kind::Unary(operation), &[a]))
             }
             Op::Binary { operation, to, a, b } => {
-                (to, self.binary(path, operation, path.state.get(a), path.state.get(b)))
+                (to, self.binary(path, operation, path.state.get(a), path.state.get(b))?)
             }
             Op::BinaryConstant { operation, to, a, value } => {
-                (to, self.binary(path, operation, path.state.get(a), Value::Known(value)))
+                (to, self.binary(path, operation, path.state.get(a), Value::Known(value))?)
             }
             Op::Read { to, site, .. } => (to, self.read(path, site)?),
             Op::Element { to, index, list } => {

@@ -1,7 +1,7 @@
 //! From the end of a tick to a state, in which whatever cannot matter any more is gone.
 
 use super::live::Content;
-use super::values::FAR;
+use super::values::{FAR, LONGEST_AGO};
 use super::{Entry, Holder, Machine, Mode, Path, Stage, State};
 use crate::base::arithmetic::{Binary, Word};
 use crate::compile::NodeId;
@@ -86,7 +86,7 @@ impl Machine<'_> {
     fn offset_from_now(&mut self, path: &Path, value: Value) -> Option<(Value, Set)> {
         let offset =
             self.terms.binary(Binary::AddInt, self.terms.offset(value)?, Value::Known(-path.step as Word));
-        let range = self.range(path, offset, Sort::Int);
+        let range = self.range(path, offset, Sort::Int).and(&Set::between(LONGEST_AGO, Key::MAX));
         // Or a time of any length would be a new one on each tick.
         let has_no_end = range.ends().is_some_and(|(_, last)| last > FAR);
         Some((offset, if has_no_end { range.or(&Set::between(FAR, Key::MAX)) } else { range }))
@@ -113,8 +113,9 @@ impl Machine<'_> {
             return Some(if is_moment { self.terms.add(Kind::Moment, &[kept]) } else { kept });
         }
         let mut blurred = self.model.landmarks.blur(&range, sort);
-        if is_moment && range.ends()?.1 <= FAR {
-            blurred = blurred.and(&Set::between(Key::MIN, FAR));
+        if is_moment {
+            blurred =
+                blurred.and(&Set::between(LONGEST_AGO, if range.ends()?.1 <= FAR { FAR } else { Key::MAX }));
         }
         let kept = self.hold(value, blurred, sort, Some(holder), keeper)?;
         Some(if is_moment { self.terms.add(Kind::Moment, &[kept]) } else { kept })
@@ -135,7 +136,7 @@ impl Machine<'_> {
             return Some(Value::Known(0));
         }
         let is_exact = self.mode != Mode::Wide || self.precision.keeps(holder, &ahead);
-        let past = if ahead == range { Set::default() } else { Set::between(Key::MIN, 0) };
+        let past = if ahead == range { Set::default() } else { Set::between(LONGEST_AGO, 0) };
         let values = past.or(if is_exact { &ahead } else { &future });
         let kept = if is_exact {
             self.hold(offset, values, Sort::Duration, None, keeper)?

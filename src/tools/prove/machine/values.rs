@@ -10,6 +10,9 @@ use crate::tools::prove::symbolic::{Fact, Key, Kind, Order, Set, Sort, Value};
 /// About 73 years. A clock stays below that, so a moment that is no further ahead does not overflow.
 pub const FAR: Key = 1 << 61;
 
+/// No moment is made that is more than `FAR` before the clock's start, so none gets older than this.
+pub const LONGEST_AGO: Key = -2 * FAR;
+
 /// Of a set that is gone through value by value.
 const FEW: u64 = 64;
 
@@ -41,22 +44,53 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, path: &Path, operation: Binary, a: Value, b: Value) -> Value {
+    pub(super) fn binary(
+        &mut self,
+        path: &Path,
+        operation: Binary,
+        a: Value,
+        b: Value,
+    ) -> Result<Value, Fork> {
         if let (Value::Known(a), Value::Known(b)) = (a, b) {
-            return Value::Known(operation.apply(a, b));
+            return Ok(Value::Known(operation.apply(a, b)));
         }
-        let (a, b, is_moment) = match (operation, self.terms.offset(a), self.terms.offset(b)) {
+        let moment = match (operation, self.terms.offset(a), self.terms.offset(b)) {
             (Binary::SubtractInt, Some(a), Some(b)) if self.is_near(path, a) && self.is_near(path, b) => {
-                (a, b, false)
+                return Ok(self.plainly(path, operation, a, b));
             }
-            (Binary::MinInt | Binary::MaxInt, Some(a), Some(b)) => (a, b, true),
-            (Binary::AddInt | Binary::SubtractInt, Some(a), None) if self.is_near(path, a) => (a, b, true),
-            (Binary::AddInt, _, Some(b)) if self.is_near(path, b) => (b, a, true),
-            _ => (a, b, false),
+            (Binary::MinInt | Binary::MaxInt, Some(a), Some(b)) => Some(self.plainly(path, operation, a, b)),
+            (Binary::AddInt | Binary::SubtractInt, Some(a), None) => self.shifted(path, operation, a, b)?,
+            (Binary::AddInt, _, Some(b)) => self.shifted(path, operation, b, a)?,
+            _ => None,
         };
+        Ok(match moment {
+            Some(offset) => self.terms.add(Kind::Moment, &[offset]),
+            None => self.plainly(path, operation, a, b),
+        })
+    }
+
+    fn plainly(&mut self, path: &Path, operation: Binary, a: Value, b: Value) -> Value {
         let (a, b) = (self.plain(path, a), self.plain(path, b));
-        let result = self.terms.binary(operation, a, b);
-        if is_moment { self.terms.add(Kind::Moment, &[result]) } else { result }
+        self.terms.binary(operation, a, b)
+    }
+
+    /// The offset of a moment that is moved by a time. Nothing if it could then overflow where the time itself does not.
+    fn shifted(
+        &mut self,
+        path: &Path,
+        operation: Binary,
+        offset: Value,
+        by: Value,
+    ) -> Result<Option<Value>, Fork> {
+        if !self.is_near(path, offset) {
+            return Ok(None);
+        }
+        let (by, shifted) = (self.plain(path, by), self.plainly(path, operation, offset, by));
+        let later =
+            if operation == Binary::AddInt { Set::between(0, Key::MAX) } else { Set::between(Key::MIN, 0) };
+        let is_moment = self.range(path, by, Sort::Int).is_within(&later)
+            || self.is_among(path, shifted, Sort::Int, &Set::between(-FAR, Key::MAX))?;
+        Ok(is_moment.then_some(shifted))
     }
 
     /// Whether they stand in one of these ways.

@@ -39,8 +39,7 @@ impl Machine<'_> {
         let Some(element) = ty.element() else {
             return Ok(self.terms.unknown(name(None), Sort::of(ty), model.values_of(ty)));
         };
-        let longest = if model.walked_lists.contains(&leaf) { model.list_length as Key } else { Key::MAX };
-        let length = self.terms.unknown(name(None), Sort::Int, Set::between(0, longest));
+        let length = self.terms.unknown(name(None), Sort::Int, Set::between(0, Key::MAX));
         let Part::Element(index) = site.part else { return Ok(length) };
         let index = self.plain(path, Self::operand(path, index));
         if self.decide(path, index, Order::LESS, Value::Known(0), Sort::Int)?
@@ -49,6 +48,11 @@ impl Machine<'_> {
             return Ok(Value::Known(0));
         }
         let index = self.plain(path, index);
+        // Only a run that goes past the bound is given up, and not every run with a longer list.
+        if model.walked_lists.contains(&leaf) && index.word().is_some_and(|index| index >= model.list_length)
+        {
+            return Err(Fork::DEAD_END);
+        }
         Ok(self.terms.unknown(name(Some(index)), Sort::of(element), model.values_of(element)))
     }
 

@@ -1,5 +1,7 @@
 //! The operators, on sets of values.
 
+use std::f64::consts::{PI, TAU};
+
 use super::set::{INFINITY, Key, MINUS_INFINITY, NAN, Set, Sort, float_key, key_float};
 use crate::base::arithmetic::{Binary, Unary};
 
@@ -9,7 +11,7 @@ const FEW: u64 = 64;
 /// A result with more stretches becomes one.
 const MOST_STRETCHES: usize = 32;
 
-/// `exp`, `ln` and `pow` are right to within a step or so, and may turn by as much.
+/// `exp`, `sin`, `pow` and their like are right to within a step or so, and may turn by as much.
 const ROUNDING: Key = 4;
 
 /// Of its operand, and of its result.
@@ -76,7 +78,7 @@ pub fn unary(operation: Unary, a: &Set) -> Set {
         match operation {
             _ if first == last || is_steady_unary(operation) => ends,
             Unary::Exp | Unary::Ln => with_rounding(ends),
-            _ => (float_key(-1.0), float_key(1.0)),
+            _ => wave(operation, (first, last), ends),
         }
     }))
 }
@@ -97,9 +99,30 @@ pub fn binary(operation: Binary, a: &Set, b: &Set) -> Set {
     }))
 }
 
+/// `sin` or `cos` of a piece, with what it gives at the ends.
+fn wave(operation: Unary, (first, last): (Key, Key), ends: (Key, Key)) -> (Key, Key) {
+    // In turns from a crest. Up to a million, that is right to far less than the margin.
+    let turns = |key| key_float(key) / TAU - if operation == Unary::Sin { 0.25 } else { 0.0 };
+    let (from, to, (low, high)) = (turns(first) - 1e-6, turns(last) + 1e-6, with_rounding(ends));
+    let passes = |phase: f64| from.abs().max(to.abs()) > 1e6 || (from - phase).ceil() <= to - phase;
+    let (bottom, top) = (float_key(-1.0), float_key(1.0));
+    (if passes(0.5) { bottom } else { low.max(bottom) }, if passes(0.0) { top } else { high.min(top) })
+}
+
 /// Of two pieces, with the ends of what it gives at their corners.
 fn unsteady(operation: Binary, a: (Key, Key), b: (Key, Key), corners: (Key, Key)) -> (Key, Key) {
+    let apply = binary_keys(operation);
+    let is_short = match operation {
+        Binary::RemainderFloat => key_float(a.1) - key_float(a.0) < key_float(b.0).abs() / 2.0,
+        _ => a.1.abs_diff(a.0) < b.0.unsigned_abs(),
+    };
     match operation {
+        // It does not come round within the piece.
+        Binary::RemainderInt | Binary::RemainderFloat
+            if b.0 == b.1 && is_short && apply(a.0, b.0) <= apply(a.1, b.0) =>
+        {
+            corners
+        }
         Binary::RemainderInt if b == (0, 0) => (0, 0),
         Binary::RemainderInt => {
             let (least, greatest) = around([b.0, b.1].map(Key::saturating_abs));
@@ -112,7 +135,10 @@ fn unsteady(operation: Binary, a: (Key, Key), b: (Key, Key), corners: (Key, Key)
         }
         Binary::Pow if b.0 != NAN && (a.0 >= 0 || b.0 == b.1) => with_rounding(corners),
         Binary::Atan2 if corners.0 == NAN => corners,
-        Binary::Atan2 => (float_key(-std::f64::consts::PI), float_key(std::f64::consts::PI)),
+        Binary::Atan2 => {
+            let (low, high) = with_rounding(corners);
+            (low.max(float_key(-PI)), high.min(float_key(PI)))
+        }
         _ => (MINUS_INFINITY, NAN),
     }
 }

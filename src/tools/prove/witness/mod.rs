@@ -49,6 +49,7 @@ pub enum Obstacle {
     /// No values were found. It says where they were asked about, unless that was in a condition of the block.
     Numbers(Option<Span>),
     Chance,
+    LongList,
 }
 
 pub struct Miss {
@@ -81,7 +82,7 @@ pub fn find(machine: &mut Machine, journal: &[Entry], meter: &mut Meter) -> Resu
     let unsolved = Obstacle::Numbers(story.hardest.and_then(|pc| model.place_of(pc)));
     let Some(values) = values::find(terms, &story, meter)? else { return miss(unsolved, BTreeSet::new()) };
     let Some(ticks) = values.ticks(model.program, terms, &story) else {
-        return miss(unsolved, BTreeSet::new());
+        return miss(Obstacle::LongList, BTreeSet::new());
     };
     let seed = match machine.mode {
         Mode::Narrow { seed: Some(seed) } => Some(seed),

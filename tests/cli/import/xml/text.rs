@@ -107,7 +107,7 @@ fn any_word_of_ours_can_be_a_key_a_port_a_leaf_a_tree_or_a_type() {
             <ForceFailure><RunOnce _while="{word}"><A/></RunOnce></ForceFailure>"#
         )
     };
-    let words: Vec<&str> = words.chain(ours.split(' ')).collect();
+    let words = Vec::from_iter(std::collections::BTreeSet::from_iter(words.chain(ours.split(' '))));
     for words in words.chunks(25) {
         let each = |write: &dyn Fn(&str) -> String| words.iter().map(|word| write(word)).collect::<String>();
         let as_keys = each(&uses);
