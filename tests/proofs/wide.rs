@@ -75,3 +75,20 @@ prove \"beside a child that then fails\" { // broken 2
 }",
     );
 }
+
+#[test]
+fn pairs_that_share_their_leaves() {
+    let pairs =
+        String::from_iter((0..60).map(|pair| format!("selector {{ check({pair}); backup({pair}) }}\n")));
+    has_the_verdicts_that_it_names(&format!(
+        "condition check(n: int); action backup(n: int); action go\ntree main {{ {pairs} go }}
+prove \"one at a time\" {{ // holds
+  run main
+  always not (running(backup) and running(go))
+}}
+prove \"it does not look back\" {{ // broken 2
+  run main
+  always not started(go) or check(30) or succeeded(backup) and started(backup)
+}}"
+    ));
+}

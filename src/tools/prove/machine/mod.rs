@@ -207,9 +207,15 @@ impl<'a> Machine<'a> {
         self.forget_events(path, place);
         let terms = &self.terms;
         let in_words = terms.within(path.state.open.iter().map(|&(_, id)| id));
-        path.state.facts.keep(terms, |id| match terms.as_unknown(id).map(|it| &it.name) {
-            Some(Name::Input { leaf, .. }) if reads.is_ahead(Thing::Input(*leaf), place) => true,
-            _ => in_words.binary_search(&id).is_ok(),
+        path.state.facts.keep(terms, |id| {
+            let is_ahead = match terms.as_unknown(id).map(|it| &it.name) {
+                Some(Name::Input { leaf, arguments, .. }) => {
+                    let own = Thing::input(*leaf, arguments.iter().map(|it| it.and_then(Value::word)));
+                    reads.is_ahead(own, place) || reads.is_ahead(Thing::Input(*leaf, None), place)
+                }
+                _ => false,
+            };
+            is_ahead || in_words.binary_search(&id).is_ok()
         });
     }
 

@@ -129,7 +129,14 @@ impl Machine<'_> {
         node: NodeId,
         keeper: &mut Keeper,
     ) -> Option<Value> {
-        let Some((offset, range)) = self.offset_from_now(path, value) else { return Some(Value::Known(0)) };
+        let Some((offset, range)) = self.offset_from_now(path, value) else {
+            let is_past = value == Value::Known(0) || self.range(path, value, Sort::Int).ends()?.1 <= 0;
+            return if is_past {
+                Some(Value::Known(0))
+            } else {
+                self.keep(path, value, Holder::Amount(node), Type::Duration, keeper)
+            };
+        };
         let (future, holder) = (Set::between(1, Key::MAX), Holder::Timer(node));
         let ahead = range.and(&future);
         if ahead.is_empty() {

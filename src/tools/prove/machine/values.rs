@@ -60,6 +60,9 @@ impl Machine<'_> {
             }
             (Binary::MinInt | Binary::MaxInt, Some(a), Some(b)) => Some(self.plainly(path, operation, a, b)),
             (Binary::AddInt | Binary::SubtractInt, Some(a), None) => self.shifted(path, operation, a, b)?,
+            (Binary::AddInt, Some(a), Some(_)) if self.is_near(path, a) => {
+                self.shifted(path, operation, a, b)?
+            }
             (Binary::AddInt, _, Some(b)) => self.shifted(path, operation, b, a)?,
             _ => None,
         };

@@ -3,7 +3,7 @@
 use super::{Entry, Fork, Holder, Machine, Path, Way};
 use crate::base::Status;
 use crate::front::ir::{Id, Type};
-use crate::runtime::{CLOCK, Flow, Op, Operand, Part, Slot};
+use crate::runtime::{CLOCK, Flow, IDLE, Op, Operand, Part, Slot};
 use crate::tools::prove::model::Thing;
 use crate::tools::prove::symbolic::{Key, Name, Order, Set, Sort, Value};
 
@@ -76,7 +76,12 @@ impl Machine<'_> {
             }
         }
         self.note(|| Entry::Answered { action, status, outputs });
-        Ok(self.execute(path, op, status))
+        let flow = self.execute(path, op, status);
+        // No code counts on the point that a finished action leaves behind, and it would keep ways apart.
+        if let (Op::Act { position, .. }, Status::Success | Status::Failure) = (op, status) {
+            path.state.words[usize::from(position)] = IDLE.into();
+        }
+        Ok(flow)
     }
 
     fn any_value(&mut self, path: &mut Path, source: usize, ty: Type) -> Value {

@@ -2,19 +2,30 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::base::arithmetic::Word;
 use crate::compile::{Plan, PlanNode};
 use crate::front::ir::{Event, Expr, ExprKind, Id, Leaf, Place, Program, View};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Thing {
     Variable(Place),
-    Input(Id<Leaf>),
+    /// With a hash of its arguments, if they are constants. No verdict rests on telling two of these apart.
+    Input(Id<Leaf>, Option<u32>),
     /// As asked about by `running` and its like.
     Action(Id<Leaf>),
     Queue(Id<Event>),
     /// Those that its events hold.
     Values(Id<Event>),
     Clock,
+}
+
+impl Thing {
+    pub fn input(leaf: Id<Leaf>, mut arguments: impl Iterator<Item = Option<Word>>) -> Thing {
+        // The same on every platform, since the number of states depends on it.
+        let mut hash = crc32fast::Hasher::new();
+        let hashed = arguments.try_for_each(|word| word.map(|word| hash.update(&word.to_le_bytes())));
+        Thing::Input(leaf, hashed.map(|()| hash.finalize()))
+    }
 }
 
 pub fn each_part<'e>(expr: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
@@ -25,9 +36,10 @@ pub fn each_part<'e>(expr: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
 pub fn each_mention(program: &Program, expr: &Expr, mut visit: impl FnMut(Thing)) {
     each_part(expr, &mut |part| match part.kind {
         ExprKind::Read(place) => visit(Thing::Variable(place)),
-        ExprKind::Input(leaf) => visit(
-            program.questions.get(&leaf).map_or(Thing::Input(leaf), |&(_, action)| Thing::Action(action)),
-        ),
+        ExprKind::Input(leaf) => visit(match program.questions.get(&leaf) {
+            Some(&(_, action)) => Thing::Action(action),
+            None => Thing::input(leaf, part.operands.iter().map(Expr::as_constant)),
+        }),
         ExprKind::Waiting(event) => visit(Thing::Queue(event)),
         ExprKind::Now => visit(Thing::Clock),
         _ => {}
