@@ -15,7 +15,10 @@ use crate::compile::NodeId;
 use crate::front::ir::{Expr, ExprKind};
 
 /// Tried one after another, where a run needs more luck than a search for its seed can have.
-const SEEDS: u64 = 64;
+const SEEDS: u64 = 4_000;
+
+/// Only the first so many are followed for any number of ticks.
+const DEEP_SEEDS: u64 = 4;
 
 /// Of a last search, which goes deep where the wide one has used up its budget.
 const BREADTH: usize = 16;
@@ -109,7 +112,7 @@ pub fn reach(
     }
     let model = Model::new(subject, plan, goal, HashMap::default())?;
     if let Some(groups) = &groups {
-        let a_little_longer = most_ticks.min(2 * attempt.safe_ticks + 4);
+        let a_little_longer = most_ticks.min(attempt.a_little_longer());
         meter.with_part(4, |meter| {
             attempt.search_narrowly(&model, Some(groups), usize::MAX, a_little_longer, meter)
         });
@@ -153,6 +156,11 @@ impl Attempt {
         }
     }
 
+    /// Than the shortest that there can be.
+    fn a_little_longer(&self) -> usize {
+        2 * self.safe_ticks + 4
+    }
+
     fn has_shortest(&self) -> bool {
         self.found.as_ref().is_some_and(|run| run.ticks.len() <= self.safe_ticks + 1)
     }
@@ -189,7 +197,10 @@ impl Attempt {
     ) {
         let seeds = (0..if model.draws() { SEEDS } else { 0 }).map(Some);
         for seed in [None].into_iter().chain(seeds) {
-            let most_ticks = self.found.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
+            let mut most_ticks = self.found.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
+            if seed.is_some_and(|seed| seed >= DEEP_SEEDS) {
+                most_ticks = most_ticks.min(self.a_little_longer());
+            }
             let mut search = Search::new(model, Mode::Narrow { seed }, Precision::default(), in_step);
             search.breadth = breadth;
             let parts = if !model.draws() {
@@ -205,7 +216,7 @@ impl Attempt {
                 Ok(Searched::Exhausted) if seed.is_none() && breadth == usize::MAX => return,
                 Ok(_) | Err(Spent::Steps | Spent::Memory) => {}
             }
-            if self.has_shortest() {
+            if self.has_shortest() || meter.left() == 0 {
                 return;
             }
         }
