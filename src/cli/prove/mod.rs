@@ -19,8 +19,7 @@ use crate::host::program::batch::{Batch, Names};
 use crate::tools::page::{self, Chapter, MOST_SHOTS};
 use crate::tools::prove::{self, Budget, Counterexample, Outcome, Progress};
 
-/// Of a counterexample: the last steps that are kept to be told, and the lines that are printed.
-const SHOTS_TOLD: usize = 200;
+/// Of a counterexample's test.
 const LINES_PRINTED: usize = 60;
 
 /// Decides `prove` blocks, for every run of a tree
@@ -167,8 +166,9 @@ impl Prove {
             Err(finding) => return console.report(&Diagnostics::new(vec![finding], &program.sources)),
         };
         *totals.verdicts.entry(outcome.decisive().1.word()).or_default() += 1;
-        console.has_failed |= outcome.finding().is_some();
-        match (self.format, outcome.finding()) {
+        let finding = outcome.finding();
+        console.has_failed |= finding.is_some();
+        match (self.format, finding) {
             (Format::Json, _) => console.print_json(&outcome.json(&program.sources))?,
             (Format::Human, None) => console.print(&format!("holds: \"{name}\" ({})", outcome.extent()))?,
             (Format::Human, Some(finding)) => {
@@ -191,7 +191,7 @@ impl Prove {
     ) -> Result<(), Stop> {
         let (programs, name) = (subject.settings.programs(), &outcome.proof.name.text);
         let wants_page = self.replay.is_some() && totals.page.is_none();
-        let most = if wants_page { MOST_SHOTS } else { SHOTS_TOLD };
+        let most = if wants_page { MOST_SHOTS } else { story::SHOTS_OF_FAILURE };
         let told = counterexample.record(&programs, subject.path, most, |sources, test, recording| {
             if wants_page {
                 let chapter = Chapter::new(sources, test, recording, 0);

@@ -20,9 +20,6 @@ use crate::host::program::batch::{Batch, Names};
 use crate::tools::page::{self, Chapter, MOST_SHOTS, MOST_TRACK_BYTES};
 use crate::tools::testing::{self, Coverage};
 
-/// The last steps that are kept of a test that fails.
-const SHOTS_OF_FAILURE: usize = 200;
-
 /// Runs `test` blocks against scripted leaves, with no host
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  btc test trees --filter door --replay tests.html")]
@@ -188,7 +185,7 @@ impl Test {
         if self.verbose || self.replay.is_some() {
             self.record(program, &chosen, MOST_SHOTS, &mut by_file, totals);
         } else {
-            self.record(program, &reported, SHOTS_OF_FAILURE, &mut by_file, totals);
+            self.record(program, &reported, story::SHOTS_OF_FAILURE, &mut by_file, totals);
         }
         by_file
     }

@@ -6,6 +6,9 @@ use crate::front::ir::{Test, show_duration};
 use crate::tools::testing::{Recording, Shot};
 use crate::tools::why::{Narrator, Outline};
 
+/// The last steps that are kept of a test that fails.
+pub const SHOTS_OF_FAILURE: usize = 200;
+
 /// What is printed of a test that fails, unless all is asked for.
 const SHOTS_PRINTED: usize = 8;
 const LINES_OF_SHOT: usize = 40;

@@ -33,8 +33,7 @@ pub fn notes(subject: &Subject, meter: &mut Meter) -> Result<Vec<String>, Findin
         notes.extend((!names.is_empty()).then(|| format!("nothing here {verb} {}", one_of(names))));
     }
     for trigger in proof.claims.iter().filter_map(Claim::trigger) {
-        let answer = meter
-            .with_part(20, |meter| strategy::reach_condition(subject, trigger, true, usize::MAX, meter))?;
+        let answer = meter.with_part(20, |meter| strategy::reach_condition(subject, trigger, true, meter))?;
         if let Reach::Never = answer.reach {
             notes.push(format!(
                 "the `whenever` on line {} is never set off",

@@ -103,8 +103,8 @@ fn first_tick(subject: &Subject, meter: &mut Meter) -> Result<Option<doubt::Doub
 
 fn answer(subject: &Subject, claim: &Claim, meter: &mut Meter) -> Result<Answer, Finding> {
     match &claim.kind {
-        ClaimKind::Always => strategy::reach_condition(subject, &claim.condition, false, usize::MAX, meter),
-        ClaimKind::Possibly => strategy::reach_condition(subject, &claim.condition, true, usize::MAX, meter),
+        ClaimKind::Always => strategy::reach_condition(subject, &claim.condition, false, meter),
+        ClaimKind::Possibly => strategy::reach_condition(subject, &claim.condition, true, meter),
         ClaimKind::Whenever { trigger, within } => {
             strategy::reach(subject, Aim::Lateness(*within), &[&claim.condition, trigger], usize::MAX, meter)
         }
@@ -113,7 +113,7 @@ fn answer(subject: &Subject, claim: &Claim, meter: &mut Meter) -> Result<Answer,
 
 impl Counterexample {
     /// Runs its test in the file that has the block, and keeps at most so many steps.
-    /// Nothing unless it fails at the last, as it may not if a name that it needs is hidden there.
+    /// Nothing unless it fails, as it may not if a name that it needs is hidden there.
     pub fn record<T>(
         &self,
         programs: &ProgramBuilder,

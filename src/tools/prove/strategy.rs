@@ -44,12 +44,11 @@ pub struct Answer {
     pub list_length: Option<u64>,
 }
 
-/// Whether a run of at most so many ticks leaves a condition as `wanted`. Where any of its parts would do, each is asked alone, and so needs less of the tree.
+/// Whether a run leaves a condition as `wanted`. Where any of its parts would do, each is asked alone, and so needs less of the tree.
 pub fn reach_condition(
     subject: &Subject,
     condition: &Expr,
     wanted: bool,
-    most_ticks: usize,
     meter: &mut Meter,
 ) -> Result<Answer, Finding> {
     let (mut parts, mut pending) = (Vec::new(), vec![(condition, wanted)]);
@@ -65,7 +64,7 @@ pub fn reach_condition(
     let (mut all, mut best, mut safe_ticks) =
         (Answer { reach: Reach::Never, states: 0, list_length: None }, None::<Run>, usize::MAX);
     for (number, &(part, wanted)) in (1..).zip(&parts) {
-        let most_ticks = best.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
+        let most_ticks = best.as_ref().map_or(usize::MAX, |run| run.ticks.len() - 1);
         let share = if number == parts.len() { 1 } else { 2 };
         let answer = meter
             .with_part(share, |meter| reach(subject, Aim::Condition(wanted), &[part], most_ticks, meter))?;
@@ -195,7 +194,8 @@ impl Attempt {
         most_ticks: usize,
         meter: &mut Meter,
     ) {
-        let seeds = (0..if model.draws() { SEEDS } else { 0 }).map(Some);
+        let draws = model.draws();
+        let seeds = (0..if draws { SEEDS } else { 0 }).map(Some);
         for seed in [None].into_iter().chain(seeds) {
             let mut most_ticks = self.found.as_ref().map_or(most_ticks, |run| run.ticks.len() - 1);
             if seed.is_some_and(|seed| seed >= DEEP_SEEDS) {
@@ -203,7 +203,7 @@ impl Attempt {
             }
             let mut search = Search::new(model, Mode::Narrow { seed }, Precision::default(), in_step);
             search.breadth = breadth;
-            let parts = if !model.draws() {
+            let parts = if !draws {
                 1
             } else if seed.is_none() {
                 2

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Editor, assert_renamed_everywhere};
+use super::{Editor, assert_renamed_everywhere, colors};
 
 const BASE: &str = "/// How far it sees.
 setting sight = 8.0 in 2 .. 20
@@ -201,19 +201,10 @@ fn completion_offers_what_each_form_takes() {
 
 #[test]
 fn a_word_is_colored_as_a_keyword_only_in_its_form() {
-    let mut editor = Editor::before_initializing(&[]);
-    let started = editor.request("initialize", json!({}));
-    let legend = &started["result"]["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
-    let mut colors = |text: &str| {
-        editor.open("a.bt", text);
-        let data = editor.ask("semanticTokens/full", "a.bt", "", json!({}))["result"]["data"].take();
-        let data: Vec<usize> = serde_json::from_value(data).unwrap();
-        data.chunks(5).map(|it| legend[it[3]].as_str().unwrap()).collect::<Vec<_>>().join(" ")
-    };
     assert_eq!(
-        colors("event on; tree for { for in in [1] { on on { in > 0 } } }"),
+        colors("event on; tree for { for in in [1] { on on { in > 0 } } }").join(" "),
         "keyword property keyword function keyword variable keyword number keyword property variable operator number"
     );
     // Nothing is known of the names in a tree that does not parse.
-    assert_eq!(colors("tree t { send(best); recover; on heard {"), "keyword function keyword");
+    assert_eq!(colors("tree t { send(best); recover; on heard {").join(" "), "keyword function keyword");
 }

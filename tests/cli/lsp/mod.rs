@@ -26,6 +26,17 @@ fn assert_renamed_everywhere(files: &[(&str, &str)], words: &str) {
     }
 }
 
+/// The kind of each token in a text.
+fn colors(text: &str) -> Vec<String> {
+    let mut editor = Editor::before_initializing(&[]);
+    let started = editor.request("initialize", json!({}));
+    let legend = &started["result"]["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
+    editor.open("a.bt", text);
+    let data = editor.ask("semanticTokens/full", "a.bt", "", json!({}))["result"]["data"].take();
+    let data: Vec<usize> = serde_json::from_value(data).unwrap();
+    data.chunks(5).map(|it| legend[it[3]].as_str().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn diagnostics_follow_unsaved_buffers_across_imports() {
     let mut editor = Editor::with(&[("é b.bt", "action eat")]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Editor, assert_renamed_everywhere};
+use super::{Editor, assert_renamed_everywhere, colors};
 
 const BASE: &str = "condition alarm\naction walk(to: int)\naction brake\ntree patrol { walk(1) }\n";
 const MAIN: &str = "import \"base.bt\"
@@ -116,18 +116,10 @@ fn completion_offers_what_each_line_takes() {
 
 #[test]
 fn a_question_is_colored_as_a_function_unless_it_is_hidden() {
-    let mut editor = Editor::before_initializing(&[]);
-    let started = editor.request("initialize", json!({}));
-    let legend = &started["result"]["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
-    editor.open(
-        "a.bt",
-        "action a; condition failed(n: int)\nprove \"p\" { whenever running(a) then failed(1) within 1s }",
-    );
-    let data = editor.ask("semanticTokens/full", "a.bt", "", json!({}))["result"]["data"].take();
-    let data: Vec<usize> = serde_json::from_value(data).unwrap();
-    let colors: Vec<_> = data.chunks(5).skip(6).map(|it| legend[it[3]].as_str().unwrap()).collect();
+    let text =
+        "action a; condition failed(n: int)\nprove \"p\" { whenever running(a) then failed(1) within 1s }";
     assert_eq!(
-        colors.join(" "),
+        colors(text)[6..].join(" "),
         "keyword string keyword function method keyword property number keyword number"
     );
 }

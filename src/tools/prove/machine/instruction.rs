@@ -6,7 +6,7 @@ use crate::base::arithmetic::{Comparison, Word};
 use crate::base::fuzzy::Input;
 use crate::runtime::{self, CLOCK, Flow, IDLE, Leaves, Note, Op, Pc, Slot, Test, Threshold};
 use crate::tools::activity::Activity;
-use crate::tools::prove::symbolic::{Ask, Key, Kind, Order, Set, Sort, Value};
+use crate::tools::prove::symbolic::{Ask, Key, Kind, Order, Set, Sort, Value, float_key};
 
 impl Machine<'_> {
     /// False at the end of the tick, or of a probe.
@@ -208,10 +208,7 @@ impl Machine<'_> {
 
 fn admitted(threshold: Threshold) -> (Sort, Set) {
     let floats = |order: Order, limit: f64| {
-        (
-            Sort::Float,
-            (order | Order::EQUAL).admitted(Sort::Float, &Set::point(Sort::Float.key(limit.to_bits()))),
-        )
+        (Sort::Float, (order | Order::EQUAL).admitted(Sort::Float, &Set::point(float_key(limit))))
     };
     match threshold {
         Threshold::Stretch { first, more } => match (first as Key, first.wrapping_add(more) as Key) {

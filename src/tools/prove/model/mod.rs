@@ -115,7 +115,7 @@ impl<'a> Model<'a> {
             tables: code.engines.iter().map(table).collect(),
             landmarks: Landmarks::of(&relevance),
             reads: Reads::of(program, &plan),
-            walked_lists: numbers::walked_lists(&plan).into_iter().collect(),
+            walked_lists: numbers::walked_lists(&plan),
             list_length: numbers::list_length(&plan, &relevance, subject.usual_list_length),
             relevant: relevance.things,
             subject,

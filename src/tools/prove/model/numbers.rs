@@ -6,7 +6,7 @@ use super::relevance::{Relevance, each_part};
 use crate::base::arithmetic::{Unary, int};
 use crate::compile::Plan;
 use crate::front::ir::{Expr, ExprKind, Id, Leaf, NodeKind, Place, Type, View};
-use crate::tools::prove::symbolic::{Key, Set, Sort};
+use crate::tools::prove::symbolic::{Key, Set, Sort, float_key};
 
 /// However far a program counts.
 const LONGEST_LIST: u64 = 1_000;
@@ -33,9 +33,7 @@ impl Landmarks {
             |keys: &mut dyn Iterator<Item = Key>| Vec::from_iter(std::collections::BTreeSet::from_iter(keys));
         Landmarks {
             whole: sorted(&mut whole.into_iter().flat_map(|key| [key, key.saturating_neg()])),
-            floats: sorted(
-                &mut floats.into_iter().flat_map(|x| [x, -x].map(|x| Sort::Float.key(x.to_bits()))),
-            ),
+            floats: sorted(&mut floats.into_iter().flat_map(|x| [x, -x].map(float_key))),
         }
     }
 
@@ -54,12 +52,12 @@ impl Landmarks {
 }
 
 /// The host's lists that a `for` or a `best` goes through.
-pub fn walked_lists(plan: &Plan) -> Vec<Id<Leaf>> {
-    let mut lists = Vec::new();
+pub fn walked_lists(plan: &Plan) -> HashSet<Id<Leaf>> {
+    let mut lists = HashSet::default();
     let mut note = |list: &Expr| {
         each_part(list, &mut |part| {
             if let (ExprKind::Input(leaf), true) = (&part.kind, part.ty.is_list()) {
-                lists.push(*leaf);
+                lists.insert(*leaf);
             }
         })
     };

@@ -15,7 +15,7 @@ mod tests;
 
 pub use facts::{Fact, Facts};
 pub use order::Order;
-pub use set::{FIRST_HOST_VALUE, Key, Set, Sort};
+pub use set::{FIRST_HOST_VALUE, Key, Set, Sort, float_key, key_float};
 pub use solver::{Solved, solve};
 pub use table::{Ask, Table};
 pub use term::{Kind, Name, TermId, Terms, Unknown, Value};

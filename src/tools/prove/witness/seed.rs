@@ -5,7 +5,7 @@ use super::values::Values;
 use crate::base::arithmetic::{Word, float, int};
 use crate::runtime::{self, FIRST_FREE_SLOT, Generator, Op, SEED, order_words, read_order};
 use crate::tools::prove::budget::{Meter, Spent};
-use crate::tools::prove::symbolic::{Facts, Set, Sort, Terms};
+use crate::tools::prove::symbolic::{Facts, Set, Sort, Terms, float_key, key_float};
 
 const MOST_SEEDS: f64 = 3e7;
 
@@ -73,8 +73,7 @@ impl Wish<'_> {
     fn chance(&self) -> f64 {
         match self {
             Wish::Below(total, wanted) => {
-                let length =
-                    |(first, last)| float(Sort::Float.word(last + 1)) - float(Sort::Float.word(first));
+                let length = |(first, last)| key_float(last + 1) - key_float(first);
                 wanted.stretches().map(length).sum::<f64>() / total
             }
             Wish::Between([a, b], wanted) => wanted.len() as f64 / (a.abs_diff(*b) as f64 + 1.0),
@@ -85,7 +84,7 @@ impl Wish<'_> {
     fn is_met(&self, words: &mut [Word]) -> bool {
         match *self {
             Wish::Below(total, ref wanted) => {
-                wanted.has(Sort::Float.key(Generator::with(words, |it, _| it.below(total)).to_bits()))
+                wanted.has(float_key(Generator::with(words, |it, _| it.below(total))))
             }
             Wish::Between([a, b], ref wanted) => wanted.has(Generator::with(words, |it, _| it.between(a, b))),
             Wish::Order(count, first) => {
